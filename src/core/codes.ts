@@ -1,0 +1,23 @@
+import { defineCodes } from './diagnostics.js';
+
+export const CORE = defineCodes('', {
+  FILE_CUT_SHORT: ['error', 'The data ends in the middle of a structure.', 'Get a whole copy of the file.'],
+  COUNT_TOO_LARGE: ['error', 'A count needs more bytes than remain.', 'The file may be cut short or damaged.'],
+  OFFSET_OUT_OF_RANGE: ['error', 'An offset points outside the file.', 'The file may be cut short or damaged.'],
+  BAD_COMPRESSED_DATA: ['error', 'A compressed stream is damaged.', 'Get a sound copy of the file.'],
+  LIMIT_EXCEEDED: [
+    'error',
+    'The input passes a limit on size, nesting or image size.',
+    'If the file is sound, raise the limit with --max-bytes, --max-depth or --max-image-size.',
+  ],
+  BAD_OPTION: ['error', 'An option has a value that cannot be used.', 'See relicmesh <command> --help.'],
+  FILE_NOT_FOUND: ['error', 'A file that is needed does not exist.', 'Check the path.'],
+  FILE_UNREADABLE: ['error', 'The system refused to read a file.', 'Check its permissions.'],
+  BAD_JSON: ['error', 'A JSON file does not parse, or has the wrong shape.', 'Mend it in a text editor.'],
+  UNSAFE_PATH: ['error', 'A name in a file would lead outside the output folder.', 'Do not trust this file.'],
+  TEXT_NOT_ENCODABLE: [
+    'warning',
+    'A name has characters that the output encoding lacks; each became "_".',
+    'Rename it, or choose another --text-encoding where the format has one.',
+  ],
+});

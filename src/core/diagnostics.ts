@@ -1,0 +1,125 @@
+export type Severity = 'error' | 'warning' | 'info';
+
+/** Where in a file something was found: a line and column for text, a byte offset for binary data. */
+export interface Place {
+  line?: number;
+  column?: number;
+  offset?: number;
+  /** The path of the field, such as `meshes[3].vertices`. */
+  field?: string;
+}
+
+/** One kind of thing that was refused, dropped, guessed or repaired in one file. */
+export interface Diagnostic {
+  /** Stable across releases. */
+  code: string;
+  severity: Severity;
+  /** What was found, the first time. */
+  message: string;
+  /** What to do about it. */
+  advice: string;
+  /** How many times it was found. */
+  count: number;
+  /** The messages of further finds, where they differ. */
+  others: string[];
+  file?: string;
+  place?: Place;
+}
+
+export interface DiagnosticKind {
+  code: string;
+  severity: Severity;
+  meaning: string;
+  advice: string;
+}
+
+/** Declares a module's diagnostics. docs/diagnostics.md is generated from these tables. */
+export function defineCodes<Name extends string>(
+  prefix: string,
+  table: Record<Name, [severity: Severity, meaning: string, advice: string]>,
+): Record<Name, DiagnosticKind> {
+  const kinds = {} as Record<Name, DiagnosticKind>;
+  for (const name of Object.keys(table) as Name[]) {
+    const [severity, meaning, advice] = table[name];
+    kinds[name] = { code: prefix ? `${prefix}_${name}` : name, severity, meaning, advice };
+  }
+  return kinds;
+}
+
+function createDiagnostic(kind: DiagnosticKind, message: string, place?: Place): Diagnostic {
+  const { code, severity, advice } = kind;
+  return { code, severity, message, advice, count: 1, others: [], ...(place && { place }) };
+}
+
+/** The one error that bad input raises. Any other exception is a bug in relicmesh. */
+export class RelicmeshError extends Error {
+  override readonly name = 'RelicmeshError';
+  readonly code: string;
+  readonly diagnostic: Diagnostic;
+
+  constructor(kind: DiagnosticKind, message: string, place?: Place) {
+    super(message);
+    this.code = kind.code;
+    this.diagnostic = { ...createDiagnostic(kind, message, place), severity: 'error' };
+  }
+}
+
+const MOST_OTHERS = 50;
+
+interface FindDetails {
+  count?: number;
+  /** Only the first find's place is kept, so one that is costly to work out can be a function. */
+  place?: Place | (() => Place);
+}
+
+/** Collects diagnostics, one for each kind and file. */
+export class Reporter {
+  #found = new Map<string, Diagnostic>();
+  #file: string | undefined;
+
+  get diagnostics(): Diagnostic[] {
+    return [...this.#found.values()];
+  }
+
+  /** A reporter into the same collection that marks its finds with a file's name. */
+  forFile(file: string): Reporter {
+    const reporter = new Reporter();
+    reporter.#found = this.#found;
+    reporter.#file = file;
+    return reporter;
+  }
+
+  /** Records `count` finds. A count of 0 records nothing, so a tally can be passed unchecked. */
+  add(kind: DiagnosticKind, message: string, { count = 1, place }: FindDetails = {}): void {
+    if (count === 0) return;
+    const key = `${kind.code} ${this.#file}`;
+    const known = this.#found.get(key);
+    if (!known) {
+      const first = createDiagnostic(kind, message, typeof place === 'function' ? place() : place);
+      this.#found.set(key, { ...first, count, ...(this.#file && { file: this.#file }) });
+      return;
+    }
+    known.count += count;
+    const isNew = message !== known.message && !known.others.includes(message);
+    if (isNew && known.others.length < MOST_OTHERS) known.others.push(message);
+  }
+
+  /** Takes over what another reporter collected. */
+  addAll(diagnostics: readonly Diagnostic[]): void {
+    for (const { message, others, count, place, file, ...rest } of diagnostics) {
+      const [reporter, kind] = [file ? this.forFile(file) : this, { ...rest, meaning: '' }];
+      reporter.add(kind, message, { count: count - others.length, place });
+      for (const other of others) reporter.add(kind, other);
+    }
+  }
+}
+
+/** `plural(1200, 'vertex', 'vertices')` gives "1,200 vertices". */
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? one : many}`;
+}
+
+/** Quotes a name from a file for a message, cut to a readable length. */
+export function quote(text: string): string {
+  return `"${text.length > 120 ? `${text.slice(0, 120)}…` : text}"`;
+}

@@ -1,0 +1,117 @@
+import { inflate } from '#deflate';
+import { ByteReader } from '../core/byte-reader.js';
+import { concatBytes } from '../core/bytes.js';
+import { sumOf } from '../core/collections.js';
+import type { Limits } from '../core/limits.js';
+import { decodeLatin1 } from '../core/text.js';
+import { IMAGE } from './codes.js';
+import { createPalette, paletteRowDecoder } from './masked-pixels.js';
+import { FILTER, unfilterRow } from './png-filters.js';
+import { checkImageSize, createImage, type RgbaImage } from './rgba.js';
+
+const PALETTE_TYPE = 3;
+const COLOR_TYPES: Record<number, { channels: number; depths: number[] } | undefined> = {
+  0: { channels: 1, depths: [1, 2, 4, 8, 16] },
+  2: { channels: 3, depths: [8, 16] },
+  3: { channels: 1, depths: [1, 2, 4, 8] },
+  4: { channels: 2, depths: [8, 16] },
+  6: { channels: 4, depths: [8, 16] },
+};
+type Pass = [x: number, y: number, stepX: number, stepY: number];
+const ADAM7: Pass[] = [
+  [0, 0, 8, 8],
+  [4, 0, 8, 8],
+  [0, 4, 4, 8],
+  [2, 0, 4, 4],
+  [0, 2, 2, 4],
+  [1, 0, 2, 2],
+  [0, 1, 1, 2],
+];
+
+type Chunks = Record<'IHDR' | 'PLTE' | 'tRNS' | 'IDAT', Uint8Array[]>;
+type RowExpander = (row: Uint8Array, count: number, rgba: Uint8Array) => void;
+
+function readChunks(reader: ByteReader): Chunks {
+  const chunks: Chunks = { IHDR: [], PLTE: [], tRNS: [], IDAT: [] };
+  reader.seek(8);
+  for (;;) {
+    const [size, type] = [reader.u32(), decodeLatin1(reader.view(4))];
+    if (type === 'IEND') return chunks;
+    const data = reader.view(size);
+    if (Object.hasOwn(chunks, type)) chunks[type as keyof Chunks].push(data);
+    reader.skip(4);
+  }
+}
+
+function paletteExpander(depth: number, { PLTE: [colors = new Uint8Array()], tRNS: [alphas] }: Chunks): RowExpander {
+  const palette = createPalette();
+  for (let entry = 0; entry < 256 && entry * 3 + 2 < colors.length; entry++) {
+    palette.set(colors.subarray(entry * 3, entry * 3 + 3), entry * 4);
+    palette[entry * 4 + 3] = alphas?.[entry] ?? 255;
+  }
+  const decodeRow = paletteRowDecoder(depth, palette);
+  return (row, count, rgba) => decodeRow(row, 0, count, rgba, 0);
+}
+
+function sampleExpander(depth: number, channels: number, { tRNS: [clearColor] }: Chunks): RowExpander {
+  if (depth === 8 && channels === 4) return (row, _count, rgba) => rgba.set(row);
+  const top = 2 ** depth - 1;
+  const sample = (row: Uint8Array, index: number): number => {
+    if (depth >= 8) return depth === 8 ? row[index] : (row[2 * index] << 8) | row[2 * index + 1];
+    return (row[(index * depth) >> 3] >> (8 - depth - ((index * depth) & 7))) & top;
+  };
+  return (row, count, rgba) => {
+    for (let x = 0; x < count; x++) {
+      let isClear = clearColor !== undefined;
+      for (let channel = 0; channel < 3; channel++) {
+        const source = channels < 3 ? 0 : channel;
+        const value = sample(row, x * channels + source);
+        rgba[x * 4 + channel] = (value * 255) / top + 0.5;
+        isClear &&= value === ((clearColor[2 * source] << 8) | clearColor[2 * source + 1]);
+      }
+      const alpha = channels % 2 === 0 ? sample(row, (x + 1) * channels - 1) : isClear ? 0 : top;
+      rgba[x * 4 + 3] = (alpha * 255) / top + 0.5;
+    }
+  };
+}
+
+export function decodePng(bytes: Uint8Array, limits: Limits): RgbaImage {
+  const file: ByteReader = new ByteReader(bytes, 'big');
+  const chunks = readChunks(file);
+  const header = new ByteReader(concatBytes(chunks.IHDR), 'big');
+  const [width, height, depth, colorType] = [header.u32(), header.u32(), header.u8(), header.u8()];
+  const isInterlaced = header.seek(12).u8() === 1;
+  checkImageSize(width, height, limits);
+  const layout = COLOR_TYPES[colorType];
+  if (!layout?.depths.includes(depth)) file.fail(IMAGE.DAMAGED, `PNG has no ${depth}-bit colour type ${colorType}.`);
+
+  const passes = (isInterlaced ? ADAM7 : [[0, 0, 1, 1]]).map(([x, y, stepX, stepY]) => {
+    const columns = Math.ceil((width - x) / stepX);
+    const rows = columns > 0 ? Math.ceil((height - y) / stepY) : 0;
+    return { x, y, stepX, stepY, columns, rows, rowSize: Math.ceil((columns * layout.channels * depth) / 8) };
+  });
+  const size = sumOf(passes, (pass) => pass.rows * (pass.rowSize + 1));
+  // Some encoders leave spare bytes after the last row, which browsers ignore.
+  const data = new ByteReader(inflate(concatBytes(chunks.IDAT), { maxSize: size + 65_536 }));
+  data.checkCount(size, 1, 'samples');
+
+  const expand =
+    colorType === PALETTE_TYPE ? paletteExpander(depth, chunks) : sampleExpander(depth, layout.channels, chunks);
+  const image = createImage(width, height);
+  const pixels = new Uint32Array(image.data.buffer);
+  const line = new Uint32Array(width);
+  const lineBytes = new Uint8Array(line.buffer);
+  for (const { x, y, stepX, stepY, columns, rows, rowSize } of passes) {
+    let above: Uint8Array = new Uint8Array(rowSize);
+    for (let index = 0; index < rows; index++) {
+      const [filter, row] = [data.u8(), data.view(rowSize)];
+      if (filter > FILTER.paeth) file.fail(IMAGE.DAMAGED, `PNG has no row filter ${filter}.`);
+      unfilterRow(filter, row, above, Math.ceil((layout.channels * depth) / 8));
+      expand(row, columns, lineBytes);
+      const start = (y + index * stepY) * width + x;
+      for (let column = 0; column < columns; column++) pixels[start + column * stepX] = line[column];
+      above = row;
+    }
+  }
+  return image;
+}

@@ -1,0 +1,43 @@
+import { createImage, type RgbaImage } from './rgba.js';
+
+/** Averages the pixels under each new one. Colour is weighted by alpha, so that clear pixels tint nothing. */
+export function resizeImage(source: RgbaImage, width: number, height: number): RgbaImage {
+  const { data } = source;
+  const target = createImage(width, height);
+  const [stepX, stepY] = [source.width / width, source.height / height];
+  for (let y = 0, out = 0; y < height; y++) {
+    const bottom = Math.min(source.height, Math.ceil((y + 1) * stepY));
+    for (let x = 0; x < width; x++, out += 4) {
+      const right = Math.min(source.width, Math.ceil((x + 1) * stepX));
+      let red = 0;
+      let green = 0;
+      let blue = 0;
+      let total = 0;
+      let count = 0;
+      for (let row = Math.floor(y * stepY); row < bottom; row++) {
+        for (let column = Math.floor(x * stepX); column < right; column++, count++) {
+          const at = (row * source.width + column) * 4;
+          const weight = data[at + 3] + 1;
+          red += data[at] * weight;
+          green += data[at + 1] * weight;
+          blue += data[at + 2] * weight;
+          total += weight;
+        }
+      }
+      target.data[out] = red / total + 0.5;
+      target.data[out + 1] = green / total + 0.5;
+      target.data[out + 2] = blue / total + 0.5;
+      target.data[out + 3] = total / count - 0.5;
+    }
+  }
+  return target;
+}
+
+/** The image and its halvings, down to one pixel or to `mostLevels` in all. */
+export function mipmapsOf(image: RgbaImage, mostLevels = Number.POSITIVE_INFINITY): RgbaImage[] {
+  const levels = [image];
+  for (let last = image; levels.length < mostLevels && last.width * last.height > 1; levels.push(last)) {
+    last = resizeImage(last, Math.max(1, last.width >> 1), Math.max(1, last.height >> 1));
+  }
+  return levels;
+}
