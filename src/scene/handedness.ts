@@ -1,0 +1,18 @@
+// Between left-handed files and the right-handed Scene, Z is mirrored. Each function is its own inverse.
+import { type Mat4, matrixAt } from '../core/matrix.js';
+
+/** Negates the third of every `width` numbers: for points, directions and tangents. */
+export function mirrorZ(values: ArrayLike<number>, width = 3): Float32Array {
+  const mirrored = new Float32Array(values);
+  for (let at = 2; at < mirrored.length; at += width) mirrored[at] = 0 - mirrored[at];
+  return mirrored;
+}
+
+const MIRRORED_ELEMENTS = [2, 6, 8, 9, 14];
+
+/** Row vectors in row-major order and column vectors in column-major order are the same 16 numbers. */
+export function mirrorMatrix(values: ArrayLike<number>, offset = 0): Mat4 {
+  const matrix = matrixAt(values, offset);
+  for (const at of MIRRORED_ELEMENTS) matrix[at] = 0 - matrix[at];
+  return matrix;
+}

@@ -1,0 +1,76 @@
+import { alignUp } from '../core/bytes.js';
+import type { Influences } from './types.js';
+
+export type AddWeight = (vertex: number, joint: number, weight: number) => void;
+
+/**
+ * Packs any number of weights a vertex, heaviest first, since many engines read only four.
+ * `visit` must call `add` for every weight; it runs twice. Weights that are not positive are left out.
+ */
+export function buildInfluences(vertexCount: number, visit: (add: AddWeight) => void): Influences {
+  const counts = new Uint32Array(vertexCount);
+  let most = 1;
+  visit((vertex, _joint, weight) => {
+    if (weight > 0 && weight < Infinity) most = Math.max(most, ++counts[vertex]);
+  });
+  const width = alignUp(most, 4);
+  const [joints, weights] = [new Uint16Array(vertexCount * width), new Float32Array(vertexCount * width)];
+  visit((vertex, joint, weight) => {
+    if (!(weight > 0 && weight < Infinity)) return;
+    const start = vertex * width;
+    let at = start;
+    while (weights[at] > 0 && joints[at] !== joint) at++;
+    const total = weights[at] + weight;
+    for (; at > start && weights[at - 1] < total; at--) {
+      joints[at] = joints[at - 1];
+      weights[at] = weights[at - 1];
+    }
+    joints[at] = joint;
+    weights[at] = total;
+  });
+  return { width, joints, weights };
+}
+
+/** Calls `visit` for each weight that is not zero, vertex by vertex. */
+export function forEachWeight({ width, joints, weights }: Influences, visit: AddWeight): void {
+  for (let at = 0; at < weights.length; at++)
+    if (weights[at] !== 0) visit(Math.floor(at / width), joints[at], weights[at]);
+}
+
+/** Whether each vertex names each joint at most once, within the skin, and zeros in its unused places. */
+function isWellFormed({ width, joints, weights }: Influences, jointCount: number): boolean {
+  for (let start = 0; start < weights.length; start += width) {
+    for (let at = start; at < start + width; at++) {
+      if (weights[at] === 0 && joints[at] === 0) continue;
+      if (!(weights[at] > 0 && weights[at] < Infinity) || joints[at] >= jointCount) return false;
+      for (let before = start; before < at; before++)
+        if (joints[before] === joints[at] && weights[before] > 0) return false;
+    }
+  }
+  return true;
+}
+
+/** Influences that glTF accepts, and the number of vertices whose weights did not sum to about 1. */
+export function repairInfluences(given: Influences, jointCount: number): { influences: Influences; repaired: number } {
+  const {
+    width,
+    joints,
+    weights: stored,
+  } = isWellFormed(given, jointCount)
+    ? given
+    : buildInfluences(given.weights.length / given.width, (add) =>
+        forEachWeight(given, (vertex, joint, weight) => add(vertex, joint, joint < jointCount ? weight : 0)),
+      );
+  const weights = new Float32Array(stored.length);
+  let repaired = 0;
+  for (let start = 0; start < weights.length; start += width) {
+    let sum = 0;
+    for (let at = start; at < start + width; at++) sum += stored[at];
+    if (Math.abs(sum - 1) > 0.01) repaired++;
+    // Dividing by a sum that is already 1 but for rounding would change the last bits on every pass.
+    const divisor = Math.abs(sum - 1) < 1e-7 ? 1 : sum;
+    if (sum === 0) weights[start] = 1;
+    else for (let at = start; at < start + width; at++) weights[at] = stored[at] / divisor;
+  }
+  return { influences: { width, joints, weights }, repaired };
+}

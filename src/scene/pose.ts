@@ -1,0 +1,60 @@
+import { getOrCreate, maxOf } from '../core/collections.js';
+import type { Transform } from '../core/matrix.js';
+import { normalizedQuat, type Quat, slerp } from '../core/quaternion.js';
+import type { Channel, ChannelPath, Clip, SceneNode } from './types.js';
+
+export const CHANNEL_PATHS: readonly ChannelPath[] = ['translation', 'rotation', 'scale'];
+
+export function valueWidth(path: ChannelPath): number {
+  return path === 'rotation' ? 4 : 3;
+}
+
+export function clipDuration(clip: Clip): number {
+  return maxOf(clip.channels, (channel) => channel.times.at(-1) ?? 0);
+}
+
+/** The index of the last of the rising `times` that is not after `time`, or -1. */
+export function keyBefore(times: ArrayLike<number>, time: number): number {
+  let [low, high] = [0, times.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (times[middle] <= time) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+/** A channel's value at any time. The first and last keys hold outside their range. */
+export function sampleChannel({ path, interpolation, times, values }: Omit<Channel, 'node'>, time: number): number[] {
+  const width = valueWidth(path);
+  const item = (index: number): number[] => Array.from(values.subarray(index * width, (index + 1) * width));
+  const valueOfKey = (key: number): number[] => item(interpolation === 'cubic' ? 3 * key + 1 : key);
+  const key = keyBefore(times, time);
+  if (key < 0 || key === times.length - 1 || interpolation === 'step') return valueOfKey(Math.max(key, 0));
+
+  const span = times[key + 1] - times[key];
+  const u = (time - times[key]) / span;
+  const [from, to] = [valueOfKey(key), valueOfKey(key + 1)];
+  if (interpolation === 'linear') {
+    return path === 'rotation'
+      ? slerp(from as Quat, to as Quat, u)
+      : from.map((value, i) => value + (to[i] - value) * u);
+  }
+  const [leaving, arriving] = [item(3 * key + 2), item(3 * key + 3)];
+  const eased = u * u * (3 - 2 * u);
+  const curved = from.map(
+    (value, i) => value + (to[i] - value) * eased + span * u * (1 - u) * ((1 - u) * leaving[i] - u * arriving[i]),
+  );
+  return path === 'rotation' ? normalizedQuat(curved as Quat) : curved;
+}
+
+/** The local transforms of the nodes that a clip moves. Pass it to `worldMatrices`. */
+export function poseAt(clip: Clip, time: number): Map<SceneNode, Transform> {
+  const pose = new Map<SceneNode, Transform>();
+  for (const channel of clip.channels) {
+    const { translation, rotation, scale } = channel.node;
+    const transform = getOrCreate(pose, channel.node, () => ({ translation, rotation, scale }));
+    Object.assign(transform, { [channel.path]: sampleChannel(channel, time) });
+  }
+  return pose;
+}

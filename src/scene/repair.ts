@@ -1,0 +1,96 @@
+// Real files hold much that glTF forbids. Every scene passes through here, so no format has to know those rules.
+import { maxOf } from '../core/collections.js';
+import { plural, quote, type Reporter } from '../core/diagnostics.js';
+import { normalizedQuat } from '../core/quaternion.js';
+import { clamp, type Vec3, type Vec4 } from '../core/vector.js';
+import { SCENE } from './codes.js';
+import { finiteOr, finiteValues } from './finite.js';
+import { repairNormals, repairTangents } from './normals.js';
+import { repairClips } from './repair-clips.js';
+import { repairSkins } from './repair-skins.js';
+import { allMaterials, allMeshes, allNodes, texturesOf } from './traverse.js';
+import type { Camera, Light, Material, Mesh, Primitive, Scene, SceneNode } from './types.js';
+import { vertexCount } from './vertices.js';
+
+const toUnitRange = (value: number): number => clamp(value, 0, 1);
+const toPositive = (value: number): number => clamp(value, 1e-6, 1e30);
+
+function repairPrimitive(primitive: Primitive, mesh: Mesh, report: Reporter): void {
+  primitive.positions = finiteValues(primitive.positions, 'positions', report);
+  primitive.uvs = primitive.uvs.map((set) => finiteValues(set, 'UVs', report));
+  primitive.colors = primitive.colors.map((set) => set.map(toUnitRange));
+  if (!primitive.normals) primitive.tangents = undefined;
+  const count = repairNormals(primitive) + repairTangents(primitive);
+  if (count > 0) {
+    const message = `${quote(mesh.name)} has ${plural(count, 'normal or tangent', 'normals or tangents')} not of unit length.`;
+    report.add(SCENE.NORMALS_REPAIRED, message, { count });
+  }
+  const textures = primitive.material ? texturesOf(primitive.material) : [];
+  const needed = maxOf(textures, ({ uvSet, image }) => (image.bytes || image.pixels ? uvSet + 1 : 0));
+  if (primitive.uvs.length < needed) report.add(SCENE.UVS_MISSING, `${quote(mesh.name)} lacks UV set ${needed - 1}.`);
+  while (primitive.uvs.length < needed) primitive.uvs.push(new Float32Array(vertexCount(primitive) * 2));
+}
+
+function repairMaterial(material: Material): void {
+  material.baseColor = material.baseColor.map(toUnitRange) as Vec4;
+  material.emissive = material.emissive.map(toUnitRange) as Vec3;
+  material.specular &&= material.specular.map(toUnitRange) as Vec3;
+  material.metallic = toUnitRange(material.metallic);
+  material.roughness = toUnitRange(material.roughness);
+  material.alphaCutoff = toUnitRange(material.alphaCutoff);
+}
+
+function repairLight({ type, color, intensity, range, cone = [0, Math.PI / 4] }: Light): Light {
+  const outer = clamp(cone[1], 1e-3, 1.5707);
+  return {
+    type,
+    color: color.map(toUnitRange) as Vec3,
+    intensity: clamp(intensity, 0, 1e30),
+    range: type !== 'directional' && range ? toPositive(range) : undefined,
+    cone: type === 'spot' ? [clamp(cone[0], 0, outer - 1e-4), outer] : undefined,
+  };
+}
+
+function repairCamera(camera: Camera): Camera {
+  const znear = toPositive(camera.znear);
+  const beyond = (zfar: number): number => clamp(zfar, znear * 1.001, 1e31);
+  if (camera.type === 'orthographic') {
+    return {
+      ...camera,
+      xmag: toPositive(camera.xmag),
+      ymag: toPositive(camera.ymag),
+      znear,
+      zfar: beyond(camera.zfar),
+    };
+  }
+  const { yfov, aspectRatio, zfar } = camera;
+  return {
+    ...camera,
+    yfov: clamp(yfov, 1e-3, 3.14),
+    aspectRatio: aspectRatio ? toPositive(aspectRatio) : undefined,
+    znear,
+    zfar: zfar ? beyond(zfar) : undefined,
+  };
+}
+
+function repairNode(node: SceneNode, report: Reporter): void {
+  node.translation = finiteOr(node.translation, [0, 0, 0], 'node transforms', report);
+  node.rotation = normalizedQuat(finiteOr(node.rotation, [0, 0, 0, 1], 'node transforms', report));
+  node.scale = finiteOr(node.scale, [1, 1, 1], 'node transforms', report);
+  node.light &&= repairLight(node.light);
+  node.camera &&= repairCamera(node.camera);
+  if (node.mesh?.primitives.length === 0) node.mesh = undefined;
+}
+
+/** Mends a scene in place until it meets glTF's rules, and reports each kind of change. */
+export function repairScene(scene: Scene, report: Reporter): void {
+  for (const mesh of allMeshes(scene)) {
+    mesh.primitives = mesh.primitives.filter((primitive) => primitive.indices.length > 0);
+    for (const primitive of mesh.primitives) repairPrimitive(primitive, mesh, report);
+    if (mesh.primitives.length === 0) report.add(SCENE.EMPTY_PART_DROPPED, `The mesh ${quote(mesh.name)} is empty.`);
+  }
+  for (const material of allMaterials(scene)) repairMaterial(material);
+  for (const node of allNodes(scene)) repairNode(node, report);
+  repairSkins(scene, report);
+  scene.clips = repairClips(scene.clips, allNodes(scene), report);
+}

@@ -1,0 +1,28 @@
+import type { Primitive } from './types.js';
+import { triangleCount, vertexCount, withTriangles } from './vertices.js';
+
+export interface SplitLimits {
+  maxVertices: number;
+  maxTriangles?: number;
+}
+
+/** Cuts a primitive into pieces within a format's limits, keeping the order of its triangles. */
+export function splitPrimitive(
+  primitive: Primitive,
+  { maxVertices, maxTriangles = Infinity }: SplitLimits,
+): Primitive[] {
+  if (vertexCount(primitive) <= maxVertices && triangleCount(primitive) <= maxTriangles) return [primitive];
+  const { indices } = primitive;
+  const pieces: Primitive[] = [];
+  const lastPieceOf = new Int32Array(vertexCount(primitive)).fill(-1);
+  let [start, used] = [0, 0];
+  for (let corner = 0; corner < indices.length; corner++) {
+    if (corner % 3 === 0 && (used + 3 > maxVertices || corner - start >= maxTriangles * 3)) {
+      pieces.push(withTriangles(primitive, indices.subarray(start, corner)));
+      [start, used] = [corner, 0];
+    }
+    if (lastPieceOf[indices[corner]] !== pieces.length) used++;
+    lastPieceOf[indices[corner]] = pieces.length;
+  }
+  return [...pieces, withTriangles(primitive, indices.subarray(start))];
+}
