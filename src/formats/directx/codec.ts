@@ -1,0 +1,28 @@
+import { CORE } from '../../core/codes.js';
+import { quote, RelicmeshError } from '../../core/diagnostics.js';
+import { type FoundFile, findFile } from '../../core/file-source.js';
+import { fileNameOf, folderOf, isAbsolutePath } from '../../core/paths.js';
+import type { Codec } from '../format.js';
+import { redirectOf } from './header.js';
+import { readX } from './read.js';
+import { xToScene } from './to-scene.js';
+import type { XDocument } from './types.js';
+
+export const xCodec: Codec<XDocument> = {
+  read: (bytes, { limits, report, options }) => readX(bytes, { limits, report, textEncoding: options.textEncoding }),
+  toScene: xToScene,
+  describe: async ({ items, ...header }) => ({
+    ...header,
+    templates: items.filter((item) => item.kind === 'template').length,
+  }),
+};
+
+export const redirectCodec: Codec<string> = {
+  read: (bytes) => redirectOf(bytes) ?? '',
+  async unwrap(target, { files, path }): Promise<FoundFile> {
+    const file = await findFile(files, folderOf(path), isAbsolutePath(target) ? fileNameOf(target) : target);
+    if (!file)
+      throw new RelicmeshError(CORE.FILE_NOT_FOUND, `The file only points to ${quote(target)}, which is not there.`);
+    return file;
+  },
+};

@@ -1,0 +1,90 @@
+// Finding things in a document.
+import { getOrCreate } from '../../core/collections.js';
+import { keyBefore } from '../../scene/pose.js';
+import type { XDocument, XObject, XReference } from './types.js';
+
+export type XChild = XObject | XReference;
+export type Floats = Float32Array | Float64Array;
+
+/** Whether this is an object that was read by the template `type`. */
+export function isObject(item: XChild | undefined, type: string): item is XObject & { tokens: undefined } {
+  if (item?.kind !== 'object' || item.type.length !== type.length || item.tokens) return false;
+  return item.type === type || item.type.toLowerCase() === type.toLowerCase();
+}
+
+export function topObjects(document: XDocument): XObject[] {
+  return document.items.filter((item) => item.kind === 'object');
+}
+
+/** These and all below them, in file order. */
+export function descendantsOf(roots: readonly XChild[]): XChild[] {
+  const all: XChild[] = [];
+  const pending = roots.toReversed();
+  for (let item = pending.pop(); item; item = pending.pop()) {
+    all.push(item);
+    if (item.kind === 'object') for (let i = item.children.length - 1; i >= 0; i--) pending.push(item.children[i]);
+  }
+  return all;
+}
+
+/** Calls `visit` with each face's number, the place of its first corner in the flat list, and its number of corners. */
+export function forEachFace(faces: Uint32Array, visit: (face: number, start: number, corners: number) => void): void {
+  for (let at = 0, face = 0; at < faces.length; at += faces[at] + 1) visit(face++, at + 1, faces[at]);
+}
+
+/** Calls `visit` with each key's time, the place of its first value in the flat list, and its number of values. */
+export function forEachKey(keys: Float64Array, visit: (time: number, start: number, width: number) => void): void {
+  for (let at = 0; at < keys.length; at += keys[at + 1] + 2) visit(keys[at], at + 2, keys[at + 1]);
+}
+
+/** Resolves references. Names repeat, so the expected type counts, and so does the order in the file. */
+export class ObjectIndex {
+  /** Every object, in file order. */
+  readonly objects: XObject[] = [];
+  readonly #namesakes = new Map<string, { objects: XObject[]; positions: number[] }>();
+  readonly #positions = new Map<XReference, number>();
+
+  constructor(document: XDocument) {
+    descendantsOf(topObjects(document)).forEach((item, position) => {
+      if (item.kind === 'reference') {
+        this.#positions.set(item, position);
+        return;
+      }
+      this.objects.push(item);
+      for (const key of [item.name && ` ${item.name}`, item.guid && `<${item.guid}`]) {
+        if (!key || item.tokens) continue;
+        const known = getOrCreate(this.#namesakes, item.type.toLowerCase() + key, () => ({
+          objects: [],
+          positions: [],
+        }));
+        known.objects.push(item);
+        known.positions.push(position);
+      }
+    });
+  }
+
+  /** The first object of a type with this GUID or name. */
+  first(type: string, target: Omit<XReference, 'kind'>): XObject | undefined {
+    return this.#lookUp(type, target)?.objects[0];
+  }
+
+  /** The child itself if it is of this type. For a reference: the nearest such object before it, else the first. */
+  resolve(child: XChild, type: string): XObject | undefined {
+    if (child.kind === 'object') return isObject(child, type) ? child : undefined;
+    const found = this.#lookUp(type, child);
+    return found?.objects[Math.max(0, keyBefore(found.positions, this.#positions.get(child) ?? 0))];
+  }
+
+  /** An object's children of one type, inline or by reference. */
+  children(parent: XObject, type: string): XObject[] {
+    return parent.children.map((child) => this.resolve(child, type)).filter((object) => object !== undefined);
+  }
+
+  #lookUp(
+    type: string,
+    { name, guid }: Omit<XReference, 'kind'>,
+  ): { objects: XObject[]; positions: number[] } | undefined {
+    const byGuid = guid === undefined ? undefined : this.#namesakes.get(`${type.toLowerCase()}<${guid}`);
+    return byGuid ?? (name === undefined ? undefined : this.#namesakes.get(`${type.toLowerCase()} ${name}`));
+  }
+}

@@ -1,0 +1,125 @@
+// The grammar that text and binary share. It keeps its own stack, so that no nesting can overflow the engine's.
+import { CORE } from '../../core/codes.js';
+import { type Place, RelicmeshError } from '../../core/diagnostics.js';
+import { type Context, checkDepth } from '../../core/limits.js';
+import { X } from './codes.js';
+import type { Layouts } from './layout.js';
+import { isSymbol, readTemplate, unexpected } from './read-template.js';
+import { describeObject, ValueReader } from './read-values.js';
+import type { Scanner } from './scanner.js';
+import { TextScanner } from './text-scanner.js';
+import type { XDocument, XObject, XReference, XToken } from './types.js';
+
+export class Parser {
+  readonly items: XDocument['items'] = [];
+  /** Set when a template came after an object that needs it. */
+  hasLateTemplate = false;
+  readonly #open: XObject[] = [];
+  readonly #values: ValueReader;
+
+  constructor(
+    private readonly scanner: Scanner,
+    private readonly layouts: Layouts,
+    floatBits: 32 | 64,
+    private readonly context: Context,
+  ) {
+    this.#values = new ValueReader(scanner, floatBits, context.report);
+  }
+
+  parse(): this {
+    const { scanner } = this;
+    for (;;) {
+      const { offset } = scanner;
+      const token = scanner.next();
+      if (!token) return this.#finish();
+      if (isSymbol(token, '}')) this.#close(offset);
+      else if (isSymbol(token, '{') && this.#open.length > 0) this.#open.at(-1)?.children.push(this.#readReference());
+      else if (token.kind !== 'name') throw unexpected(scanner, offset, token, 'an object');
+      else if (token.value.toLowerCase() === 'template') this.#declare();
+      else this.#readObject(token.value, offset);
+    }
+  }
+
+  #placeAt(offset: number): () => Place {
+    return () => this.scanner.placeAt(offset);
+  }
+
+  #close(offset: number): void {
+    if (this.#open.pop()) return;
+    this.context.report.add(X.SYNTAX_REPAIRED, 'A "}" closes nothing.', { place: this.#placeAt(offset) });
+  }
+
+  /** Some exporters leave out the last braces of a text file. One that has only just opened an object was cut. */
+  #finish(): this {
+    const innermost = this.#open.at(-1);
+    if (!innermost) return this;
+    const [message, place] = [
+      `The file ends inside ${describeObject(innermost)}.`,
+      this.scanner.placeAt(this.scanner.offset),
+    ];
+    const isEmpty = innermost.children.length === 0 && Object.keys(innermost.members).length === 0;
+    if (isEmpty || !(this.scanner instanceof TextScanner))
+      throw new RelicmeshError(CORE.FILE_CUT_SHORT, message, place);
+    this.context.report.add(X.BRACES_LEFT_OPEN, message, { place, count: this.#open.length });
+    return this;
+  }
+
+  #declare(): void {
+    const template = readTemplate(this.scanner);
+    this.hasLateTemplate ||= this.layouts.isLate(template);
+    this.layouts.declare(template);
+    this.items.push(template);
+  }
+
+  #expect(symbol: string, wanted: string): void {
+    const { offset } = this.scanner;
+    const token = this.scanner.next();
+    if (!isSymbol(token, symbol)) throw unexpected(this.scanner, offset, token, wanted);
+  }
+
+  #readReference(): XReference {
+    const [name, guid] = [this.scanner.readName(), this.scanner.readGuid()];
+    this.#expect('}', 'the "}" of a reference');
+    return { kind: 'reference', ...(name && { name }), ...(guid && { guid }) };
+  }
+
+  #readObject(type: string, offset: number): void {
+    const { scanner } = this;
+    checkDepth(this.#open.length + 1, this.context.limits, this.#placeAt(offset));
+    const object: XObject = { kind: 'object', type, members: {}, children: [] };
+    const [name, guidBefore] = [scanner.readName(), scanner.readGuid()];
+    if (name) object.name = name;
+    const brace = scanner.next();
+    if (!isSymbol(brace, '{'))
+      throw unexpected(scanner, offset, brace && { kind: 'name', value: type }, 'an object with its "{"');
+    const guid = scanner.readGuid() ?? guidBefore;
+    if (guid) object.guid = guid;
+    (this.#open.at(-1)?.children ?? this.items).push(object);
+
+    const layout = this.layouts.of(type);
+    const members = layout && this.#values.read(object, layout);
+    if (members) {
+      object.members = members;
+      this.#open.push(object);
+    } else {
+      object.tokens = this.#readTokens(object, offset);
+    }
+  }
+
+  #readTokens(object: XObject, offset: number): XToken[] {
+    const tokens: XToken[] = [];
+    for (let depth = 1; ; ) {
+      const token = this.scanner.next();
+      if (!token) {
+        throw new RelicmeshError(
+          CORE.FILE_CUT_SHORT,
+          `The file ends inside ${describeObject(object)}.`,
+          this.scanner.placeAt(offset),
+        );
+      }
+      if (isSymbol(token, '{')) checkDepth(this.#open.length + ++depth, this.context.limits, this.#placeAt(offset));
+      if (isSymbol(token, '}') && --depth === 0) return tokens;
+      tokens.push(token);
+    }
+  }
+}

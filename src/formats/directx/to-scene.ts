@@ -1,0 +1,127 @@
+import { getOrCreate, groupBy } from '../../core/collections.js';
+import { plural, quote, type Reporter } from '../../core/diagnostics.js';
+import { identityMatrix } from '../../core/matrix.js';
+import { UniqueNames } from '../../core/names.js';
+import { stemOf } from '../../core/paths.js';
+import { createNode, createScene } from '../../scene/create.js';
+import { createFrameNodes, type FrameNodes } from '../../scene/shear.js';
+import type { Influences, Material, Mesh, Scene, SceneNode } from '../../scene/types.js';
+import type { Job } from '../format.js';
+import { X } from './codes.js';
+import { isObject, ObjectIndex, topObjects } from './objects.js';
+import { INTERPRETED_TYPES, STANDARD_TEMPLATES } from './templates.js';
+import {
+  hasShearedKeys,
+  inferRate,
+  readTrackSets,
+  reportMadeFrames,
+  type TrackSet,
+  trackToChannels,
+} from './to-clips.js';
+import { buildFrameTree, type FrameTree, type MeshUse } from './to-frames.js';
+import { convertMaterials, NORMAL_MAP_TYPES } from './to-material.js';
+import { meshToPrimitives } from './to-mesh.js';
+import { convertSkin } from './to-skin.js';
+import type { XDocument, XObject } from './types.js';
+
+interface Conversion {
+  scene: Scene;
+  index: ObjectIndex;
+  tree: FrameTree;
+  report: Reporter;
+}
+
+/** A reference that leads nowhere keeps its place, so that the later materials keep their numbers. */
+function listMaterials(
+  mesh: XObject,
+  materials: Map<XObject, Material>,
+  { index, report }: Conversion,
+): (Material | undefined)[] {
+  const entries = index.children(mesh, 'MeshMaterialList')[0]?.children ?? [];
+  return entries
+    .filter((entry) => entry.kind === 'reference' || isObject(entry, 'Material'))
+    .map((entry) => {
+      const object = index.resolve(entry, 'Material');
+      if (!object) report.add(X.MATERIAL_MISSING, `No material is called ${quote(entry.name ?? entry.guid ?? '')}.`);
+      return object && materials.get(object);
+    });
+}
+
+function addMeshes(materials: Map<XObject, Material>, conversion: Conversion): void {
+  const { scene, tree, index, report } = conversion;
+  const addRoot = (node: SceneNode): SceneNode => scene.roots[scene.roots.push(node) - 1];
+  const convert = ({ mesh, holder }: MeshUse, reversesFaces: boolean, influences?: Influences): Mesh => {
+    const parts = { materials: listMaterials(mesh, materials, conversion), influences, reversesFaces };
+    return { name: mesh.name ?? holder?.name ?? '', primitives: meshToPrimitives(mesh, parts, index, report) };
+  };
+  for (const uses of groupBy(tree.meshUses, (use) => use.mesh).values()) {
+    const [first] = uses;
+    const name = first.mesh.name ?? (first.holder ? `${first.holder.name}_mesh` : scene.name);
+    const skinning = convertSkin(first.mesh, () => first.holder ?? addRoot(createNode(`${name}_anchor`)), conversion);
+    if (skinning) {
+      // Bones alone place a skin, so it stands at the top, where no viewer mirrors it.
+      const mesh = convert(first, true, skinning.influences);
+      for (const _use of uses) addRoot(createNode(name, { mesh, skin: skinning.skin }));
+      continue;
+    }
+    const byMirroring = new Map<boolean, Mesh>();
+    for (const use of uses) {
+      const mesh = getOrCreate(byMirroring, use.isMirrored, () => convert(use, !use.isMirrored));
+      if (use.holder && !use.holder.mesh) use.holder.mesh = mesh;
+      else (use.holder?.children ?? scene.roots).push(createNode(name, { mesh }));
+    }
+  }
+}
+
+function addClips(
+  sets: TrackSet[],
+  shearedByKeys: Set<unknown>,
+  givenRate: number | undefined,
+  conversion: Conversion,
+): void {
+  const { scene, tree, index, report } = conversion;
+  const tracks = sets.flatMap((set) => set.tracks);
+  const declared = index.objects.find(
+    (object) => isObject(object, 'AnimTicksPerSecond') && object.members.AnimTicksPerSecond,
+  );
+  const rate = givenRate ?? (declared?.members.AnimTicksPerSecond as number | undefined) ?? inferRate(tracks, report);
+  if (tracks.length > 0) scene.extras = { directx: { ticksPerSecond: rate } };
+
+  const made = new Map<string, FrameNodes[]>();
+  const nodesOf = (target: XObject | string): FrameNodes[] => {
+    if (typeof target !== 'string') return tree.nodes.get(target) ?? [];
+    return getOrCreate(made, target, () => [createFrameNodes(target, identityMatrix(), shearedByKeys.has(target))]);
+  };
+  const names = new UniqueNames();
+  scene.clips = sets.map((set) => ({
+    name: names.take(set.name ?? scene.name),
+    channels: set.tracks.flatMap((track) =>
+      nodesOf(track.target).flatMap((nodes) => trackToChannels(track, nodes, rate)),
+    ),
+  }));
+  for (const [nodes] of made.values()) scene.roots.push(nodes.outer);
+  reportMadeFrames([...made.keys()], report);
+}
+
+/** The standard templates that are not interpreted only repeat or hint at what the model holds anyway. */
+function reportCustomObjects({ index, report }: Conversion): void {
+  const isKnown = (type: string): boolean =>
+    INTERPRETED_TYPES.has(type) || STANDARD_TEMPLATES.has(type) || NORMAL_MAP_TYPES.includes(type);
+  const custom = index.objects.filter((object) => !isKnown(object.type.toLowerCase()));
+  for (const [type, { length: count }] of groupBy(custom, (object) => object.type)) {
+    report.add(X.OBJECTS_NOT_CONVERTED, `The file has ${plural(count, 'object')} of type ${quote(type)}.`, { count });
+  }
+}
+
+export async function xToScene(document: XDocument, job: Job): Promise<Scene> {
+  const { report } = job;
+  const [top, index] = [topObjects(document), new ObjectIndex(document)];
+  const sets = readTrackSets(index, top, report);
+  const shearedByKeys = new Set(sets.flatMap((set) => set.tracks.filter(hasShearedKeys).map((track) => track.target)));
+  const tree = buildFrameTree(top, index, shearedByKeys, job);
+  const conversion: Conversion = { scene: createScene(stemOf(job.path), { roots: tree.roots }), index, tree, report };
+  addClips(sets, shearedByKeys, job.options.ticksPerSecond, conversion);
+  addMeshes(await convertMaterials(index, [...new Set(tree.meshUses.map((use) => use.mesh))], job), conversion);
+  reportCustomObjects(conversion);
+  return conversion.scene;
+}
