@@ -1,0 +1,117 @@
+// The commands and their help. Each command's code is loaded only when it runs.
+import { readFileSync } from 'node:fs';
+import { Command, Option } from 'commander';
+import { FORMATS } from '../formats/table.js';
+import { FLAGS, type Flags } from './flags.js';
+import { UsageError } from './status.js';
+
+interface Definition {
+  usage: [name: string, argument: string];
+  summary: string;
+  flags: (Option | Option[])[];
+  examples: string[];
+  /** Returns the exit status. */
+  load(): Promise<{ run(argument: never, flags: Flags): Promise<number> }>;
+}
+
+const output = (name: string, description: string): Option => new Option(`-o, --output <${name}>`, description);
+
+const definitions = (): Definition[] => [
+  {
+    usage: ['convert', '<input...>'],
+    summary: 'Convert files, folders or globs to glTF or to a game format',
+    flags: [
+      output('path', 'a file, or a folder (default: beside each input)'),
+      new Option('--to <format>', "the format to write (default: that of the output's extension, or glb)"),
+      FLAGS.force(),
+      FLAGS.strict(),
+      FLAGS.jobs(),
+      FLAGS.reading(),
+      FLAGS.blitz3d(),
+      FLAGS.writing(),
+    ],
+    examples: [
+      'tiny.x',
+      'models -o converted',
+      '"game/**/*.x" -o out --to gltf',
+      'hero.x --animation walk.x -o hero.glb',
+      'hero.glb -o hero.x --encoding binary',
+    ],
+    load: () => import('./convert.js'),
+  },
+  {
+    usage: ['inspect', '<file>'],
+    summary: 'Show what a file holds: its tree, counts, textures and clips',
+    flags: [new Option('--raw', "print the file's own structure as JSON"), FLAGS.reading(), FLAGS.blitz3d()],
+    examples: ['tiny.x', 'level.mpk --json', 'tiny.x --raw'],
+    load: () => import('./inspect.js'),
+  },
+  {
+    usage: ['check', '<input...>'],
+    summary: 'Report what is damaged, missing or doubtful, and write nothing',
+    flags: [FLAGS.strict(), FLAGS.jobs(), FLAGS.reading(), FLAGS.blitz3d()],
+    examples: ['models', 'level.mpk --strict --json'],
+    load: () => import('./check.js'),
+  },
+  {
+    usage: ['extract', '<archive>'],
+    summary: 'Unpack an archive or a texture file into a folder, with a manifest',
+    flags: [
+      output('folder', 'where to put the files').makeOptionMandatory(),
+      FLAGS.force(),
+      FLAGS.strict(),
+      FLAGS.with(),
+    ],
+    examples: ['Levels.pak -o levels', 'st001.tpl -o textures', 'LEVEL.DGC -o level'],
+    load: () => import('./extract.js'),
+  },
+  {
+    usage: ['pack', '<folder>'],
+    summary: 'Build an archive or a texture file from a folder',
+    flags: [
+      output('archive', 'the file to write').makeOptionMandatory(),
+      new Option('--to <format>', "the format to write (default: that of the output's extension)"),
+      FLAGS.force(),
+      FLAGS.strict(),
+      FLAGS.textureFormat(),
+      FLAGS.game(),
+    ],
+    examples: ['levels -o Levels.pak', 'level -o LEVEL.DGC'],
+    load: () => import('./pack.js'),
+  },
+];
+
+function describeFormats(): string {
+  const listed = FORMATS.filter((format) => !format.needsExtension || format.id === format.extensions[0].slice(1));
+  return `\nFormats:\n${listed.map(({ id, title, extensions }) => `  ${id.padEnd(7)}${title} (${extensions.join(', ')})`).join('\n')}`;
+}
+
+function addCommand(program: Command, { usage: [name, argument], summary, flags, examples, load }: Definition): void {
+  const command = program.command(name).argument(argument).description(summary);
+  for (const option of [...flags, FLAGS.printing(), FLAGS.limits()].flat()) command.addOption(option);
+  if (name === 'convert') command.addHelpText('after', describeFormats);
+  command.addHelpText(
+    'after',
+    `\nExamples:\n${examples.map((example) => `  relicmesh ${name} ${example}`.trimEnd()).join('\n')}`,
+  );
+  command.action(async (value: unknown, given: Flags) => {
+    try {
+      process.exitCode = await (await load()).run(value as never, given);
+    } catch (error) {
+      if (error instanceof UsageError) command.error(`error: ${error.message}`);
+      throw error;
+    }
+  });
+}
+
+export function createProgram(): Command {
+  const { version, description } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+  const program = new Command('relicmesh').description(description).version(version).exitOverride();
+  program.showHelpAfterError('Add --help to see the options.');
+  program.addHelpText(
+    'after',
+    '\nExamples:\n  relicmesh convert tiny.x\n  relicmesh convert models -o converted\n  relicmesh convert --help',
+  );
+  for (const definition of definitions()) addCommand(program, definition);
+  return program;
+}

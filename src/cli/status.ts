@@ -1,0 +1,23 @@
+import { type Diagnostic, RelicmeshError } from '../core/diagnostics.js';
+
+export const EXIT = { done: 0, failed: 1, usage: 2 };
+
+/** Arguments that parse, but make no sense together. */
+export class UsageError extends Error {}
+
+/** Raises a wrong `--to` or output name as wrong usage, before any work is done. */
+export function asUsage<Result>(work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof RelicmeshError ? new UsageError(`${error.message} See the formats in --help.`) : error;
+  }
+}
+
+export function hasSeverity(diagnostics: readonly Diagnostic[], severity: Diagnostic['severity']): boolean {
+  return diagnostics.some((diagnostic) => diagnostic.severity === severity);
+}
+
+export function statusOf(diagnostics: readonly Diagnostic[], strict = false): number {
+  return hasSeverity(diagnostics, 'error') || (strict && hasSeverity(diagnostics, 'warning')) ? EXIT.failed : EXIT.done;
+}

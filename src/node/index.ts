@@ -1,0 +1,3 @@
+/** The disk, for Node. */
+export { diskFiles } from './disk.js';
+export { type WriteOptions, writeFiles } from './write.js';

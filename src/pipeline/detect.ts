@@ -1,0 +1,60 @@
+import { quote, RelicmeshError } from '../core/diagnostics.js';
+import { extensionOf, withoutExtension } from '../core/paths.js';
+import type { Format } from '../formats/format.js';
+import { FORMATS } from '../formats/table.js';
+import { PIPELINE } from './codes.js';
+
+export function formatsWithExtension(path: string): Format[] {
+  return FORMATS.filter((format) => format.extensions.includes(extensionOf(path)));
+}
+
+/** By content, with the extension to break a tie. */
+export function detectFormat(bytes: Uint8Array, path = ''): Format | undefined {
+  const named = formatsWithExtension(path);
+  const others = FORMATS.filter((format) => !named.includes(format) && !format.needsExtension);
+  return [...named, ...others].find((format) => format.sniff(bytes));
+}
+
+/** As `detectFormat`; but a file that only has a format's extension is taken for a damaged one of that format. */
+export function presumeFormat(bytes: Uint8Array, path: string): Format | undefined {
+  return detectFormat(bytes, path) ?? formatsWithExtension(path).find((format) => !format.sharesExtension);
+}
+
+export function isGltf(format: Format): boolean {
+  return format.id === 'glb' || format.id === 'gltf';
+}
+
+/** The path without the extension of a wrapper that is added to another, as in "st001.gma.lz". */
+export function splitWrapper(path: string): { inner: string; wrapper?: Format } {
+  const [first] = formatsWithExtension(path);
+  return first?.kind === 'wrapper' ? { inner: withoutExtension(path), wrapper: first } : { inner: path };
+}
+
+/** What to write. `path` lacks the wrapper's extension. */
+export interface Target {
+  format: Format;
+  wrapper?: Format;
+  path: string;
+}
+
+/** The format that `to` names, such as "glb" or "gma.lz"; else that of the path's extension. */
+export function targetOf(path: string, to?: string, fallback?: Format): Target {
+  const { inner, wrapper } = splitWrapper(path);
+  const asked = to === undefined ? undefined : splitWrapper(`file.${to.toLowerCase().replace(/^\./, '')}`);
+  const byId = FORMATS.find(({ id }) => asked?.inner === `file.${id}`);
+  const format = byId ?? formatsWithExtension(asked?.inner ?? inner)[0] ?? (asked ? undefined : fallback);
+  if (!format || format.kind === 'wrapper') {
+    const message =
+      to === undefined
+        ? `The name ${quote(path)} does not tell a format; give --to.`
+        : `There is no format ${quote(to)}.`;
+    throw new RelicmeshError(PIPELINE.FORMAT_UNKNOWN, message);
+  }
+  return { format, wrapper: wrapper ?? asked?.wrapper, path: inner };
+}
+
+/** The extension of what `to` names, with its dot. */
+export function extensionFor(to: string): string {
+  const { format, wrapper } = targetOf('', to);
+  return format.extensions[0] + (wrapper?.extensions[0] ?? '');
+}

@@ -1,0 +1,91 @@
+// From an input to its document: finding the bytes, telling the format, and taking off wrappers.
+import { CORE } from '../core/codes.js';
+import { quote, RelicmeshError } from '../core/diagnostics.js';
+import { describePath, type FileSource, memoryFiles, withCachedListings } from '../core/file-source.js';
+import { checkSize, createContext } from '../core/limits.js';
+import { joinPath } from '../core/paths.js';
+import type { Codec, Format, Job } from '../formats/format.js';
+import type { Options } from '../formats/options.js';
+import { PIPELINE } from './codes.js';
+import { formatsWithExtension, presumeFormat } from './detect.js';
+import { checkOptions } from './options.js';
+
+/** A file's bytes, or its path in the `files` option. */
+export type Input = Uint8Array | string;
+
+export interface SourceOptions {
+  /** Where paths lead, and where textures and companions are looked for. By default there are no other files. */
+  files?: FileSource;
+  /** For an input given as bytes: where it stands among `files`. */
+  path?: string;
+}
+
+export interface OpenFile {
+  format: Format;
+  codec: Codec;
+  document: unknown;
+  job: Job;
+  /** The outermost, if the file came in any. */
+  wrapper?: { format: Format; document: unknown };
+}
+
+const MOST_WRAPPERS = 4;
+
+export function createJob(
+  path: string,
+  { files = memoryFiles(), path: _path, ...options }: Options & SourceOptions,
+): Job {
+  checkOptions(options);
+  return {
+    ...createContext(options),
+    path: joinPath(path),
+    files: withCachedListings(files),
+    options,
+    wrapperExtension: '',
+  };
+}
+
+export async function readFile({ files, path }: Job): Promise<Uint8Array> {
+  const bytes = await files.read(path);
+  if (!bytes) throw new RelicmeshError(CORE.FILE_NOT_FOUND, `There is no file ${quote(describePath(files, path))}.`);
+  return bytes;
+}
+
+export async function openBytes(bytes: Uint8Array, job: Job, depth = 0): Promise<OpenFile> {
+  checkSize(bytes.length, 'The file', job.limits);
+  const format = presumeFormat(bytes, job.path) ?? formatsWithExtension(job.path)[0];
+  if (!format || depth > MOST_WRAPPERS) {
+    const message = bytes.length === 0 ? 'The file is empty.' : 'The content is of no known format.';
+    throw new RelicmeshError(PIPELINE.FORMAT_UNKNOWN, format ? 'The file only leads on to other wrappers.' : message);
+  }
+  const codec = await format.load();
+  const document = codec.read(bytes, job);
+  if (!codec.unwrap) return { format, codec, document, job };
+  const inner = await codec.unwrap(document, job);
+  const wrapperExtension = codec.wrap ? format.extensions[0] : '';
+  return {
+    ...(await openBytes(inner.bytes, { ...job, path: inner.path, wrapperExtension }, depth + 1)),
+    wrapper: { format, document },
+  };
+}
+
+export async function openInput(input: Input, options: Options & SourceOptions): Promise<OpenFile> {
+  const job = createJob(typeof input === 'string' ? input : (options.path ?? 'model'), options);
+  return openBytes(typeof input === 'string' ? await readFile(job) : input, job);
+}
+
+/** Works on a file other than the input, so that what goes wrong there carries that file's name. */
+export async function withOtherFile<Result>(
+  job: Job,
+  path: string,
+  work: (file: OpenFile) => Promise<Result>,
+): Promise<Result> {
+  const name = describePath(job.files, path);
+  const other: Job = { ...job, path: joinPath(path), report: job.report.forFile(name), wrapperExtension: '' };
+  try {
+    return await work(await openBytes(await readFile(other), other));
+  } catch (error) {
+    if (error instanceof RelicmeshError) error.diagnostic.file ??= name;
+    throw error;
+  }
+}
