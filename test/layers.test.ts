@@ -1,0 +1,53 @@
+import { readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { expect, test } from 'vitest';
+import { filesIn, ROOT } from './support/command.js';
+
+const RANKS = {
+  core: 0,
+  image: 1,
+  scene: 2,
+  formats: 3,
+  blitz3d: 4,
+  pipeline: 5,
+  three: 6,
+  node: 6,
+  cli: 7,
+  'index.ts': 7,
+};
+
+const imports = filesIn(join(ROOT, 'src')).flatMap((file) => {
+  const specifiers = readFileSync(join(ROOT, 'src', file), 'utf8').matchAll(/(?:from |import\(|^import )'([^']+)'/gm);
+  return [...specifiers].map(([, name]) => ({ file, name, target: posix.join(posix.dirname(file), name) }));
+});
+const own = imports.filter(({ name }) => name.startsWith('.'));
+const layerOf = (path: string) => path.split('/')[0];
+const show = ({ file, name }) => `${file} imports ${name}`;
+
+test('imports run one way through the layers', () => {
+  expect(own.length).toBeGreaterThan(100);
+  const isAllowed = ({ file, target }) =>
+    layerOf(file) === layerOf(target) || RANKS[layerOf(target)] < RANKS[layerOf(file)];
+  expect(own.filter((found) => !isAllowed(found)).map(show)).toEqual([]);
+});
+
+test('no format imports another', () => {
+  const familyOf = (path: string) => /^formats\/(\w+)\//.exec(path)?.[1];
+  const crossings = own.filter(
+    ({ file, target }) => familyOf(file) && familyOf(target) && familyOf(file) !== familyOf(target),
+  );
+  expect(crossings.map(show)).toEqual([]);
+});
+
+test("Node's modules stay in node/, cli/ and the Node half of deflate", () => {
+  const strays = imports.filter(
+    ({ file, name }) => name.startsWith('node:') && !/^(node\/|cli\/|core\/deflate-node)/.test(file),
+  );
+  expect(strays.map(show)).toEqual([]);
+});
+
+test('three.js stays in three/, since it is an optional peer', () => {
+  expect(imports.filter(({ file, name }) => /^three($|\/)/.test(name) && layerOf(file) !== 'three').map(show)).toEqual(
+    [],
+  );
+});
