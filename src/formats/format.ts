@@ -13,6 +13,14 @@ export interface Job extends Context {
   options: Options;
   /** The extension of the wrapper that the file came in or will go into, such as ".lz"; else empty. */
   wrapperExtension: string;
+  models: ModelExchange;
+}
+
+/** For an archive whose extracted folder holds editable models, since no format may import another. */
+export interface ModelExchange {
+  toGlb(scene: Scene): Promise<Uint8Array>;
+  /** `path` is for messages. The scene is repaired. */
+  fromGlb(bytes: Uint8Array, path: string): Promise<Scene>;
 }
 
 /** A row of the format table. It stays light, because every command loads it; the codec is loaded on use. */

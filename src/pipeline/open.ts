@@ -36,13 +36,18 @@ export function createJob(
   { files = memoryFiles(), path: _path, ...options }: Options & SourceOptions,
 ): Job {
   checkOptions(options);
-  return {
+  const job: Job = {
     ...createContext(options),
     path: joinPath(path),
     files: withCachedListings(files),
     options,
     wrapperExtension: '',
+    models: {
+      toGlb: async (scene) => (await import('./exchange.js')).toGlb(scene, job),
+      fromGlb: async (bytes, name) => (await import('./exchange.js')).fromGlb(bytes, name, job),
+    },
   };
+  return job;
 }
 
 export async function readFile({ files, path }: Job): Promise<Uint8Array> {

@@ -1,0 +1,28 @@
+// The GLB files of an extracted archive.
+import { RelicmeshError } from '../core/diagnostics.js';
+import type { Job } from '../formats/format.js';
+import { sceneToGltf } from '../formats/gltf/from-scene.js';
+import { readGltf } from '../formats/gltf/read.js';
+import { writeGlb } from '../formats/gltf/write.js';
+import { cloneScene } from '../scene/clone.js';
+import { repairScene } from '../scene/repair.js';
+import type { Scene } from '../scene/types.js';
+
+export async function toGlb(scene: Scene, job: Job): Promise<Uint8Array> {
+  const copy = cloneScene(scene);
+  repairScene(copy, job.report);
+  return writeGlb(await sceneToGltf(copy, job));
+}
+
+export async function fromGlb(bytes: Uint8Array, path: string, job: Job): Promise<Scene> {
+  const { gltfToScene } = await import('../formats/gltf/to-scene.js');
+  const report = job.report.forFile(path);
+  try {
+    const scene = await gltfToScene(readGltf(bytes), { ...job, path, report });
+    repairScene(scene, report);
+    return scene;
+  } catch (error) {
+    if (error instanceof RelicmeshError) error.diagnostic.file ??= path;
+    throw error;
+  }
+}
