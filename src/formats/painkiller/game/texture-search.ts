@@ -1,0 +1,97 @@
+import { getOrCreate } from '../../../core/collections.js';
+import { type DiagnosticKind, quote } from '../../../core/diagnostics.js';
+import { describePath, spellingsOf } from '../../../core/file-source.js';
+import { folderOf, withoutExtension } from '../../../core/paths.js';
+import { IMAGE_EXTENSIONS } from '../../../image/formats.js';
+import { SCENE } from '../../../scene/codes.js';
+import { missingImage } from '../../../scene/create.js';
+import { TextureFinder, type TexturePlace } from '../../../scene/texture-finder.js';
+import type { SceneImage } from '../../../scene/types.js';
+import type { Job } from '../../format.js';
+import { PAINKILLER } from '../codes.js';
+import { type GameLayout, spellFolder } from './layout.js';
+import { withGameArchives } from './neighbours.js';
+import { GAME_EXTENSIONS, gameFoldersFor, pathInName, textureStemOf } from './texture-names.js';
+
+const EXTENSIONS = [...new Set([...GAME_EXTENSIONS, ...IMAGE_EXTENSIONS.keys()])];
+
+interface SearchFolder {
+  folder: string;
+  isGames: boolean;
+  isEmpty: boolean;
+}
+
+/** Finds textures as the game does; failing that, beside the model and in the user's folders, in any image format. */
+export class TextureSearch {
+  readonly #finder: TextureFinder;
+  readonly #images = new Map<string, Promise<SceneImage>>();
+  readonly #folders = new Map<string, Promise<SearchFolder[]>>();
+
+  private constructor(
+    private readonly job: Job,
+    private readonly layout: GameLayout,
+  ) {
+    this.#finder = new TextureFinder(job);
+  }
+
+  static async open(job: Job, layout: GameLayout): Promise<TextureSearch> {
+    return new TextureSearch({ ...job, files: await withGameArchives(job, layout.data, 'Textures') }, layout);
+  }
+
+  find(name: string, whenMissing: DiagnosticKind = SCENE.TEXTURE_MISSING): Promise<SceneImage> {
+    return getOrCreate(this.#images, name.toLowerCase(), () => this.#search(name, whenMissing));
+  }
+
+  findLayer(name: string): Promise<SceneImage> {
+    return this.find(name);
+  }
+
+  async #search(name: string, whenMissing: DiagnosticKind): Promise<SceneImage> {
+    const { files, report } = this.job;
+    const path = pathInName(name);
+    const folders = await getOrCreate(this.#folders, path.toLowerCase(), () => this.#listFolders(path));
+    const [reachable, others] = await this.#placesOf(textureStemOf(name), folders);
+    const show = (folder: string): string => quote(describePath(files, folder));
+    if (reachable.length + others.length === 0) {
+      report.add(whenMissing, `${quote(name)} is not in ${folders.map(({ folder }) => show(folder)).join(', ')}.`);
+      return missingImage(name);
+    }
+    if (reachable.length === 0 && this.layout.isInGame) {
+      report.add(PAINKILLER.TEXTURE_OUT_OF_REACH, `The game looks for ${quote(name)} in ${show(folders[0].folder)}.`);
+    }
+    return this.#finder.find(name, [...reachable, ...others], whenMissing);
+  }
+
+  /** The files that could be meant: those that the game would find, and the rest. */
+  async #placesOf(stem: string, folders: SearchFolder[]): Promise<TexturePlace[][]> {
+    const [reachable, others]: TexturePlace[][] = [[], []];
+    const stems = new Set([stem, withoutExtension(stem)]);
+    for (const { folder, isGames, isEmpty } of folders) {
+      for (const tried of isEmpty ? [] : stems) {
+        for (const extension of EXTENSIONS) {
+          const [relative] = await spellingsOf(this.job.files, folder, tried + extension);
+          if (relative)
+            (isGames && GAME_EXTENSIONS.includes(extension) ? reachable : others).push({ folder, relative });
+        }
+      }
+    }
+    return [reachable, others];
+  }
+
+  /** A level has hundreds of names and few folders, so each folder is looked up once. */
+  async #listFolders(path: string): Promise<SearchFolder[]> {
+    const { files, options } = this.job;
+    const found = new Map<string, SearchFolder>();
+    const add = async (root: string, relative: string, isGames: boolean): Promise<void> => {
+      for (const folder of await spellFolder(files, root, relative)) {
+        const isEmpty = (await files.list?.(folder))?.length === 0;
+        getOrCreate(found, folder, () => ({ folder, isGames, isEmpty }));
+      }
+    };
+    for (const relative of gameFoldersFor(path, this.layout)) await add(this.layout.data, relative, true);
+    for (const root of [folderOf(this.job.path), ...(options.texturePaths ?? [])]) {
+      for (const relative of new Set([path, ''])) await add(root, relative, false);
+    }
+    return [...found.values()];
+  }
+}

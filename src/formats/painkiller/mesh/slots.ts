@@ -1,0 +1,55 @@
+// The four textures of a material run, and their form in a material's extras.
+import { isRecord } from '../../../core/collections.js';
+import type { Json } from '../../../scene/types.js';
+import { floatsIn, nameIn } from '../extras.js';
+import { type StoredName, textOf } from '../fields.js';
+
+export const SLOT_NAMES = ['color', 'lightmap', 'blend', 'mask'] as const;
+export type SlotName = (typeof SLOT_NAMES)[number];
+
+export interface Slot {
+  /** Usually without an extension; empty when the slot is unused. */
+  name: StoredName;
+  /** Offset U and V, then tiling U and V. The game uses them only on meshes with a blend mask. */
+  transform: Float32Array;
+}
+
+export type Slots = Record<SlotName, Slot>;
+
+/** A slot as it was stored, with the name of the texture that the material showed for it. */
+export interface KeptSlot extends Slot {
+  shows: string;
+}
+
+export const SLOT_FLOATS = 4;
+export const NO_TEXTURE = 'notex';
+const NO_TRANSFORM = [0, 0, 1, 1];
+
+export function createSlot(name: StoredName = ''): Slot {
+  return { name, transform: new Float32Array(NO_TRANSFORM) };
+}
+
+export function isTransformed({ transform }: Slot): boolean {
+  return NO_TRANSFORM.some((value, at) => transform[at] !== value);
+}
+
+/** Empty where the name means that there is no texture. */
+export function textureNameOf(name: StoredName): string {
+  const text = textOf(name);
+  return text.toLowerCase() === NO_TEXTURE ? '' : text;
+}
+
+export function slotToJson(slot: Slot, shows: string): Json {
+  return {
+    name: slot.name,
+    transform: isTransformed(slot) ? [...slot.transform] : undefined,
+    shows: shows === textureNameOf(slot.name) ? undefined : shows,
+  };
+}
+
+export function slotFromJson(json: unknown): KeptSlot | undefined {
+  const name = isRecord(json) ? nameIn(json.name) : undefined;
+  if (!isRecord(json) || name === undefined) return undefined;
+  const transform = floatsIn(json.transform, SLOT_FLOATS) ?? createSlot().transform;
+  return { name, transform, shows: typeof json.shows === 'string' ? json.shows : textureNameOf(name) };
+}

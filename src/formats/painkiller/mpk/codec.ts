@@ -1,0 +1,21 @@
+import { sumOf } from '../../../core/collections.js';
+import type { Codec } from '../../format.js';
+import { textOf } from '../fields.js';
+import { checkMesh } from '../mesh/check.js';
+import { readMpk } from './read.js';
+import { mpkToScene } from './to-scene.js';
+import type { MpkDocument } from './types.js';
+
+export const mpkCodec: Codec<MpkDocument> = {
+  read: readMpk,
+  rewrite: async (document, job) => [{ path: job.path, bytes: (await import('./write.js')).writeMpk(document, job) }],
+  toScene: mpkToScene,
+  describe: async ({ meshes }) => ({
+    meshes: meshes.length,
+    meshesWithTwoUvSets: meshes.filter(({ vertices }) => vertices.lightmapUvs).length,
+    materialRuns: sumOf(meshes, ({ materials }) => materials.length),
+  }),
+  async check({ meshes }, { report }): Promise<void> {
+    for (const { name, vertices, box } of meshes) checkMesh(textOf(name), vertices, box, report);
+  },
+};
