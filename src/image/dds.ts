@@ -71,10 +71,17 @@ export function decodeDds(bytes: Uint8Array, limits: Limits): RgbaImage {
   return fillUnusedAlpha(image);
 }
 
+/** DXT1 has only opaque pixels and clear black ones. */
+function fitsDxt1({ data }: RgbaImage): boolean {
+  for (let at = 0; at < data.length; at += 4) {
+    if (data[at + 3] !== 255 && (data[at] | data[at + 1] | data[at + 2] | data[at + 3]) !== 0) return false;
+  }
+  return true;
+}
+
 /** DXT1 where alpha is all or nothing, else DXT5, with every mipmap. */
 export function encodeDds(image: RgbaImage): Uint8Array {
-  const needsSmoothAlpha = image.data.some((value, at) => at % 4 === 3 && value !== 0 && value !== 255);
-  const format = needsSmoothAlpha ? 'DXT5' : 'DXT1';
+  const format = fitsDxt1(image) ? 'DXT1' : 'DXT5';
   const levels = mipmapsOf(image).map((level) => encodeDxt(level, format));
   const writer = new ByteWriter().ascii('DDS ');
   writer.array(Uint32Array.of(124, WRITTEN_FIELDS, image.height, image.width, levels[0].length, 0, levels.length));

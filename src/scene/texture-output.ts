@@ -18,6 +18,8 @@ export interface TextureOutputOptions {
   format?: WritableImageFormat;
   /** Further places where a file with the same stem and pixels makes writing needless. */
   alsoFoundIn?: { folders: string[]; extensions: string[] };
+  /** Fits the pixels to the game, when a file has to be encoded. */
+  prepare?: (pixels: RgbaImage, image: SceneImage) => RgbaImage;
 }
 
 function splitImageName(name: string): [stem: string, extension: string] {
@@ -50,7 +52,7 @@ export class TextureOutput {
 
   async #write(image: SceneImage): Promise<string> {
     const { files, limits, report } = this.context;
-    const { folder, alsoFoundIn } = this.options;
+    const { folder, alsoFoundIn, prepare = (same) => same } = this.options;
     const format = this.options.format ?? naturalFormat(image);
     const [wanted, given] = splitImageName(image.name);
     const usual = format === 'jpeg' ? '.jpg' : `.${format}`;
@@ -72,7 +74,7 @@ export class TextureOutput {
       }
     }
     const isAsStored = format === 'jpeg' || (image.bytes && detectImageFormat(image.bytes) === format);
-    const bytes = isAsStored ? (image.bytes as Uint8Array) : await encodeImage(await pixels(), format);
+    const bytes = isAsStored ? (image.bytes as Uint8Array) : await encodeImage(prepare(await pixels(), image), format);
     const path = (await findFile(files, folder, stem + extension))?.path ?? joinPath(folder, stem + extension);
     this.files.push({ path, bytes });
     return fileNameOf(path);

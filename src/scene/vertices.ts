@@ -50,14 +50,22 @@ export function pickVertices(primitive: Primitive, picks: ArrayLike<number>, ind
 
 /** The part of a primitive that these triangles draw, with its vertices in order of first use. */
 export function withTriangles(primitive: Primitive, triangles: ArrayLike<number>): Primitive {
-  const renumbered = new Map<number, number>();
-  const indices = new Uint32Array(triangles.length);
+  // A hash table sized by the triangles, so that a small part of a large primitive stays cheap.
+  const mask = 2 ** Math.ceil(Math.log2(triangles.length * 1.5 + 2)) - 1;
+  const table = new Int32Array(mask + 1).fill(-1);
+  const [indices, picks] = [new Uint32Array(triangles.length), new Uint32Array(triangles.length)];
+  let count = 0;
   for (let corner = 0; corner < triangles.length; corner++) {
-    const index = renumbered.get(triangles[corner]) ?? renumbered.size;
-    if (index === renumbered.size) renumbered.set(triangles[corner], index);
-    indices[corner] = index;
+    const vertex = triangles[corner];
+    let slot = (Math.imul(vertex, 0x9e3779b1) >>> 4) & mask;
+    while (table[slot] >= 0 && picks[table[slot]] !== vertex) slot = (slot + 1) & mask;
+    if (table[slot] < 0) {
+      table[slot] = count;
+      picks[count++] = vertex;
+    }
+    indices[corner] = table[slot];
   }
-  return pickVertices(primitive, Uint32Array.from(renumbered.keys()), indices);
+  return pickVertices(primitive, picks.subarray(0, count), indices);
 }
 
 function attributesOf({ positions, normals, tangents, uvs, colors, influences }: Primitive): Attribute[] {
