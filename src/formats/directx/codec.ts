@@ -11,6 +11,11 @@ import type { XDocument } from './types.js';
 export const xCodec: Codec<XDocument> = {
   read: (bytes, { limits, report, options }) => readX(bytes, { limits, report, textEncoding: options.textEncoding }),
   toScene: xToScene,
+  rewrite: async (document, job) => {
+    const [{ reencode }, { writeX }] = await Promise.all([import('./rewrite.js'), import('./write.js')]);
+    return [{ path: job.path, bytes: writeX(reencode(document, job), job) }];
+  },
+  fromScene: async (scene, job) => (await import('./from-scene.js')).sceneToX(scene, job),
   describe: async ({ items, ...header }) => ({
     ...header,
     templates: items.filter((item) => item.kind === 'template').length,

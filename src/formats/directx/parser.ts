@@ -20,7 +20,7 @@ export class Parser {
   constructor(
     private readonly scanner: Scanner,
     private readonly layouts: Layouts,
-    floatBits: 32 | 64,
+    private readonly floatBits: 32 | 64,
     private readonly context: Context,
   ) {
     this.#values = new ValueReader(scanner, floatBits, context.report);
@@ -119,6 +119,7 @@ export class Parser {
       }
       if (isSymbol(token, '{')) checkDepth(this.#open.length + ++depth, this.context.limits, this.#placeAt(offset));
       if (isSymbol(token, '}') && --depth === 0) return tokens;
+      if (token.kind === 'float' && this.floatBits === 32) token.value = Math.fround(token.value);
       tokens.push(token);
     }
   }

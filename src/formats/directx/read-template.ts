@@ -1,5 +1,6 @@
 import { CORE } from '../../core/codes.js';
 import { quote, RelicmeshError } from '../../core/diagnostics.js';
+import { KEYWORDS } from './binary-tokens.js';
 import { X } from './codes.js';
 import type { Scanner } from './scanner.js';
 import type { XMember, XTemplate, XToken } from './types.js';
@@ -42,7 +43,9 @@ export function readTemplate(scanner: Scanner): XTemplate {
   const readMember = (): XMember => {
     const isArray = String(token?.value).toLowerCase() === 'array' && take('name') !== undefined;
     const isNameless = token?.separators !== undefined;
-    const type = take('name') ?? fail("a member's type");
+    const written = take('name') ?? fail("a member's type");
+    // Binary has tokens for the primitive types, which keep no spelling.
+    const type = [...KEYWORDS.values()].find((keyword) => keyword === written.toUpperCase()) ?? written;
     const member: XMember = { type, name: (isNameless ? '' : take('name')) ?? '', dimensions: [] };
     // A bracket after the member's semicolon opens the restriction.
     for (let hasEnded = !isArray; !hasEnded && takeSymbol('['); ) {

@@ -73,20 +73,28 @@ function addMeshes(materials: Map<XObject, Material>, conversion: Conversion): v
   }
 }
 
-function addClips(
-  sets: TrackSet[],
-  shearedByKeys: Set<unknown>,
-  givenRate: number | undefined,
-  conversion: Conversion,
-): void {
-  const { scene, tree, index, report } = conversion;
-  const tracks = sets.flatMap((set) => set.tracks);
+/** Undefined for a file without clips. */
+function findRate(sets: TrackSet[], index: ObjectIndex, { options, report }: Job): number | undefined {
+  if (sets.length === 0) return undefined;
   const declared = index.objects.find(
     (object) => isObject(object, 'AnimTicksPerSecond') && object.members.AnimTicksPerSecond,
   );
-  const rate = givenRate ?? (declared?.members.AnimTicksPerSecond as number | undefined) ?? inferRate(tracks, report);
-  if (tracks.length > 0) scene.extras = { directx: { ticksPerSecond: rate } };
+  return (
+    options.ticksPerSecond ??
+    (declared?.members.AnimTicksPerSecond as number | undefined) ??
+    inferRate(
+      sets.flatMap((set) => set.tracks),
+      report,
+    )
+  );
+}
 
+function addClips(
+  sets: TrackSet[],
+  shearedByKeys: Set<unknown>,
+  rate: number,
+  { scene, tree, report }: Conversion,
+): void {
   const made = new Map<string, FrameNodes[]>();
   const nodesOf = (target: XObject | string): FrameNodes[] => {
     if (typeof target !== 'string') return tree.nodes.get(target) ?? [];
@@ -120,8 +128,11 @@ export async function xToScene(document: XDocument, job: Job): Promise<Scene> {
   const shearedByKeys = new Set(sets.flatMap((set) => set.tracks.filter(hasShearedKeys).map((track) => track.target)));
   const tree = buildFrameTree(top, index, shearedByKeys, job);
   const conversion: Conversion = { scene: createScene(stemOf(job.path), { roots: tree.roots }), index, tree, report };
-  addClips(sets, shearedByKeys, job.options.ticksPerSecond, conversion);
+  const ticksPerSecond = findRate(sets, index, job);
+  if (ticksPerSecond) addClips(sets, shearedByKeys, ticksPerSecond, conversion);
   addMeshes(await convertMaterials(index, [...new Set(tree.meshUses.map((use) => use.mesh))], job), conversion);
   reportCustomObjects(conversion);
+  const textEncoding = document.textEncoding === 'utf-8' ? undefined : document.textEncoding;
+  if (ticksPerSecond || textEncoding) conversion.scene.extras = { directx: { ticksPerSecond, textEncoding } };
   return conversion.scene;
 }

@@ -1,0 +1,73 @@
+import { linearToSrgb } from '../../core/color.js';
+import { stemOf } from '../../core/paths.js';
+import { clamp, type Vec3 } from '../../core/vector.js';
+import type { TextureOutput } from '../../scene/texture-output.js';
+import { texturesOf } from '../../scene/traverse.js';
+import type { Material, SceneImage, TextureSlot } from '../../scene/types.js';
+import { createObject } from './build.js';
+import { type EffectParameter, effectsInExtras, namesImage } from './effects.js';
+import type { XObject } from './types.js';
+
+const SHARPEST_POWER = 10_000;
+// An alpha of 0 is read as opaque.
+const FAINTEST_ALPHA = 0.001;
+
+const displayColor = (color: number[]): number[] =>
+  color.slice(0, 3).map((value) => Number(linearToSrgb(value).toFixed(6)));
+
+function colorMembers({ baseColor, alphaMode, roughness, specular, emissive, textures }: Material): XObject['members'] {
+  const gloss = 0.25 * (1 - roughness) ** 2;
+  // Without its own map, emission would light up the whole surface.
+  const isEmissionHeld = !textures.emissive || textures.emissive.image === textures.baseColor?.image;
+  return {
+    faceColor: [...displayColor(baseColor), alphaMode === 'opaque' ? 1 : Math.max(baseColor[3], FAINTEST_ALPHA)],
+    power: Number(clamp(2 / roughness ** 4 - 2, 0, SHARPEST_POWER).toFixed(4)),
+    specularColor: displayColor(specular ?? ([gloss, gloss, gloss] as Vec3)),
+    emissiveColor: displayColor(isEmissionHeld ? emissive : [0, 0, 0]),
+  };
+}
+
+function parameterObject({ name: ParamName, value }: EffectParameter): XObject {
+  if (Array.isArray(value)) return createObject('EffectParamFloats', { ParamName, Floats: value });
+  return createObject(typeof value === 'string' ? 'EffectParamString' : 'EffectParamDWord', {
+    ParamName,
+    Value: value,
+  });
+}
+
+/** So that what is left of the material is what .x cannot hold. */
+function forgetImages(material: Material, written: Set<SceneImage>): void {
+  material.layers = material.layers.filter(({ image }) => !written.has(image));
+  for (const slot of ['normal', 'emissive'] as TextureSlot[]) {
+    const texture = material.textures[slot];
+    if (texture && written.has(texture.image)) material.textures[slot] = undefined;
+  }
+}
+
+async function effectObjects(material: Material, textures: TextureOutput): Promise<XObject[]> {
+  const images = new Map(texturesOf(material).map(({ image }) => [stemOf(image.name).toLowerCase(), image]));
+  const written = new Set<SceneImage>();
+  const objects: XObject[] = [];
+  for (const { file, parameters } of effectsInExtras(material.extras)) {
+    const children: XObject[] = [];
+    for (const { name, value } of parameters) {
+      const image = namesImage(value) ? images.get(stemOf(value).toLowerCase()) : undefined;
+      if (image) written.add(image);
+      children.push(parameterObject({ name, value: image ? await textures.add(image) : value }));
+    }
+    objects.push(createObject('EffectInstance', { EffectFilename: file }, children));
+  }
+  forgetImages(material, written);
+  return objects;
+}
+
+export async function materialToObject(
+  material: Material,
+  name: string | undefined,
+  textures: TextureOutput,
+): Promise<XObject> {
+  const members = colorMembers(material);
+  const image = material.textures.baseColor?.image;
+  const filename = image ? [createObject('TextureFilename', { filename: await textures.add(image) })] : [];
+  return createObject('Material', members, [...filename, ...(await effectObjects(material, textures))], name);
+}
