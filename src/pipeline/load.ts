@@ -36,7 +36,7 @@ async function readWithAnimations(file: OpenFile): Promise<Scene> {
 /** The repaired scene of a file that `openModel` gave. `turnsUp` is false when the `up` option is about the output. */
 export async function sceneOf(file: OpenFile, turnsUp = true): Promise<Scene> {
   const { report, options } = file.job;
-  const scene = await readWithAnimations(file);
+  const scene = await (options.blitz3d ? (await import('./blitz3d.js')).readAsBlitz3d : readWithAnimations)(file);
   if (options.helpers === false) removeHelpers(scene, report);
   reframeScene(scene, options.scale ?? 1, turnsUp && options.up === 'z' ? 'z-up-to-y-up' : 'none');
   repairScene(scene, report);
