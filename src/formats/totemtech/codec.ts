@@ -1,0 +1,53 @@
+import { groupBy } from '../../core/collections.js';
+import type { OutputFile } from '../../core/file-source.js';
+import type { Json } from '../../scene/types.js';
+import type { Codec, Job } from '../format.js';
+import { checkArchive, checkNameTable } from './check.js';
+import { byteOrderOfPath, resourcesOf, versionOf } from './container.js';
+import { findNameTable, openLibrary } from './library.js';
+import { lodToJson } from './lod-json.js';
+import { findModel, listModels } from './models.js';
+import { readNgc, writeNgc } from './name-table.js';
+import { archiveFiles } from './output.js';
+import { readArchive } from './read.js';
+import { typeNameOf } from './records/table.js';
+import { dgcToScene } from './to-scene.js';
+import type { DgcDocument, NgcDocument } from './types.js';
+
+async function describeArchive(document: DgcDocument, job: Job): Promise<Record<string, Json>> {
+  const library = await openLibrary(document, job);
+  const resources = resourcesOf(document);
+  const counts = [...groupBy(resources, typeNameOf)].map(([type, { length }]) => [type, length]);
+  const selected = job.options.select === undefined ? undefined : findModel(library, job.options.select);
+  return {
+    version: versionOf(document),
+    byteOrder: document.byteOrder,
+    chunkSize: document.chunkSize,
+    chunks: document.chunks.length,
+    resources: Object.fromEntries(counts.sort()),
+    opaque: resources.filter(({ type }) => type === 'opaque').length,
+    ...(selected?.type === 'LOD' && { lod: lodToJson(selected.data, library.names) }),
+  };
+}
+
+async function rewriteArchive(document: DgcDocument, job: Job, source: Job): Promise<OutputFile[]> {
+  // Opening the library is what warns of opaque records, by name.
+  await openLibrary(document, source);
+  return archiveFiles(document, (await findNameTable(document, source))?.bytes, job);
+}
+
+export const dgcCodec: Codec<DgcDocument> = {
+  read: (bytes, job) => readArchive(bytes, byteOrderOfPath(job.path), job),
+  rewrite: rewriteArchive,
+  toScene: dgcToScene,
+  listModels: async (document, job) => listModels(await openLibrary(document, job)),
+  describe: describeArchive,
+  check: async (document, job) => checkArchive(await openLibrary(document, job)),
+};
+
+export const ngcCodec: Codec<NgcDocument> = {
+  read: readNgc,
+  rewrite: async (document, job) => [{ path: job.path, bytes: writeNgc(document, job) }],
+  describe: async ({ entries }) => ({ names: entries.length }),
+  check: async (document, { report }) => checkNameTable(document, report),
+};

@@ -1,0 +1,108 @@
+import { defineCodes } from '../../core/diagnostics.js';
+
+const LOOK = 'Look at the result.';
+const NOTHING = 'Nothing needs doing.';
+
+export const TOTEM = defineCodes('TOTEM', {
+  BAD_HEADER: [
+    'error',
+    'The file does not start as a TotemTech archive does.',
+    'Other engines use the same extensions; check which game it is from.',
+  ],
+  BAD_CHUNK: ['error', 'A chunk or a record has an impossible size.', 'Get a sound copy of the file.'],
+  PADDING_MISSING: [
+    'warning',
+    'The file ends inside the padding of a chunk.',
+    'It may be cut short, and lack records.',
+  ],
+  RECORD_OPAQUE: [
+    'warning',
+    'A record is of an unknown type, or does not parse to exactly its end. It is kept as bytes.',
+    'Rewriting, extract and pack keep it. If it is from a retail disc, the layout needs mending: please report it.',
+  ],
+  RECORD_PARTLY_READ: ['warning', 'The understood part of an opaque NODE or MESH was used for the scene.', LOOK],
+  NAME_TABLE_MISSING: [
+    'info',
+    'The archive has no name table, so its resources go by their ids.',
+    'Put the NGC, NPS or NPC file of the same name beside it.',
+  ],
+  NAME_UNREADABLE: ['warning', 'A line of a name table is not an id and a quoted name.', 'Mend it in a text editor.'],
+  NAME_MISMATCH: ['warning', 'A name in the table does not hash to its id.', 'Mend the name or the id.'],
+  NAME_REPEATED: ['info', 'Several records have one name. As in the game, the first is used.', NOTHING],
+  REFERENCE_MISSING: [
+    'warning',
+    'A reference leads to no resource of the right type.',
+    'Name the archive that has it, such as SPONGE.DGC, with --with.',
+  ],
+  PARENT_CYCLE: ['warning', 'Nodes or bones are their own ancestors. One of them became a root.', LOOK],
+  MATRIX_MISMATCH: [
+    'warning',
+    "A node's stored matrices disagree with its other fields. The matrices were used.",
+    LOOK,
+  ],
+  DATA_IGNORED: ['warning', 'Data that does not fit its resource was left out.', LOOK],
+  CORNERS_MISSING: ['warning', 'A mesh has no usable UVs or normals, as on PS2. Its normals were computed.', LOOK],
+  LAYOUT_GUESSED: ['warning', 'Pixels, samples or weights were decoded by a rule that is a guess.', LOOK],
+  CHANNELS_GUESSED: [
+    'info',
+    'The order of the channels in a 24-bit bitmap is disputed.',
+    'Red and blue may be swapped.',
+  ],
+  SKELETON_MISSING: [
+    'warning',
+    'No node holds the skeleton of a skin. Its joints are flat, and its animations cannot be applied.',
+    'Name a level that shows this model with --with.',
+  ],
+  BONE_MISSING: ['warning', 'A skin names a bone that its skeleton lacks. That joint stands still.', LOOK],
+  VERTICES_UNWEIGHTED: ['info', 'Vertices of a skin have no weight, so they follow its node.', NOTHING],
+  NOT_CONVERTED: [
+    'info',
+    'Something that glTF has no place for is not in the scene.',
+    'Rewriting, extract and pack keep it.',
+  ],
+  SKY_LEFT_OUT: ['info', 'The sky box is left out, since it would hide the level from outside.', '--sky includes it.'],
+  MODELS_UNPLACED: ['info', 'The archive has models that no node shows.', 'Convert each with --select.'],
+  LOD_DEPARTS: [
+    'warning',
+    'A LOD departs from what its specification says is always so.',
+    'The game may load it, but other tools may not.',
+  ],
+  BAD_DRAW_ORDER: [
+    'warning',
+    "A mesh's draw order is not a permutation of its strips.",
+    'Pack the mesh anew from its GLB.',
+  ],
+  BAD_DOCUMENT: ['error', 'A document to be written does not fit its layout.', 'Mend the field that is named.'],
+  BYTE_ORDER_KEPT: [
+    'warning',
+    "The archive keeps its byte order, which is not that of the output's extension.",
+    'Platforms differ in more than byte order; keep the extension of the source.',
+  ],
+  NOT_PLAYABLE: [
+    'info',
+    'A new archive is for tools. It is not a playable level, which needs a WORLD and collision grids.',
+    'To change a level, use extract and pack.',
+  ],
+  KEY_OUT_OF_RANGE: [
+    'error',
+    'A key moves or scales a bone by more than 32.767, the most that an ANIMATION holds.',
+    'Make the model smaller with --scale.',
+  ],
+  CLIP_TOO_LONG: [
+    'error',
+    'A key lies past 546 seconds, the most that an ANIMATION holds.',
+    'Shorten or split the clip.',
+  ],
+  KEYS_RESAMPLED: ['info', 'Keys were resampled at 60 frames a second.', NOTHING],
+  REST_POSE_CHANGED: ['info', 'A skin rests in its bind pose, which is the only one that a skeleton holds.', NOTHING],
+  NAMES_CHANGED: ['info', 'Names were made legal and unique.', NOTHING],
+  IMAGE_CHANGED: ['info', 'An image was resized, or stored in another texel format than before.', NOTHING],
+  COLORS_ROUNDED: [
+    'info',
+    "An image's colours were rounded to its texel format.",
+    '--texture-format rgba8 keeps them exactly.',
+  ],
+  LOD_FLAGS_SET: ['info', "A LOD's subtype and flags were set to agree with its tables.", NOTHING],
+  EDIT_REFUSED: ['error', 'A changed file cannot be taken into the archive.', 'Undo the change, or delete that file.'],
+  FILE_IGNORED: ['warning', 'A file is not in the manifest, so it was not packed.', 'Add a record for it there.'],
+});

@@ -1,0 +1,81 @@
+// The game rotates, then scales, then translates (T·S·R). glTF scales first (T·R·S).
+import { decompose, hasShear } from '../../core/decompose.js';
+import {
+  axesOf,
+  compose,
+  identityMatrix,
+  type Mat4,
+  matrixFromAxes,
+  multiply,
+  type Transform,
+} from '../../core/matrix.js';
+import { conjugate, normalizedQuat, type Quat } from '../../core/quaternion.js';
+import { type Vec3, type Vec4, vec3At } from '../../core/vector.js';
+import { createFrameNodes, type FrameNodes } from '../../scene/shear.js';
+
+/** A transform as a NODE or a bone stores it, with w first in its rotation. */
+export interface StoredTransform {
+  translation: Vec3;
+  rotation: Vec4;
+  scale: Vec3;
+}
+
+const NO_TURN: Quat = [0, 0, 0, 1];
+// Within the rounding of a scale key.
+const UNIFORM_TOLERANCE = 1.5e-3;
+const MATRIX_TOLERANCE = 1e-3;
+
+export function fromStored({ translation, rotation: [w, x, y, z], scale }: StoredTransform): Transform {
+  return { translation: [...translation], rotation: normalizedQuat([x, y, z, w]), scale: [...scale] };
+}
+
+export function toStored({ translation, rotation: [x, y, z, w], scale }: Transform): StoredTransform {
+  return { translation, rotation: [w, x, y, z], scale };
+}
+
+/** A uniform scale is the same before a rotation and after it. */
+export function isUniform([x, y, z]: Vec3): boolean {
+  return Math.max(x, y, z) - Math.min(x, y, z) <= UNIFORM_TOLERANCE * Math.abs(x);
+}
+
+export function isTurned([x, y, z]: Quat): boolean {
+  return Math.hypot(x, y, z) > 1e-6;
+}
+
+export function composeGame({ translation, rotation, scale }: Transform): Mat4 {
+  const turn = compose({ translation: [0, 0, 0], rotation, scale: [1, 1, 1] });
+  return multiply(compose({ translation, rotation: NO_TURN, scale }), turn);
+}
+
+/** Undefined for a matrix that is not of the game's form. */
+export function decomposeGame(matrix: Mat4): Transform | undefined {
+  const [i, j, k] = axesOf(matrix);
+  const transposed = matrixFromAxes([i[0], j[0], k[0]], [i[1], j[1], k[1]], [i[2], j[2], k[2]]);
+  if (hasShear(transposed)) return undefined;
+  const { rotation, scale } = decompose(transposed);
+  return { translation: vec3At(matrix, 12), rotation: conjugate(rotation), scale };
+}
+
+/** Equal but for rounding, with the axes and the translation each judged by their own size. */
+export function areAlike(a: Mat4, b: Mat4): boolean {
+  const agree = (start: number, end: number, least: number): boolean => {
+    const part = a.slice(start, end);
+    const size = Math.max(least, ...part.map(Math.abs));
+    return part.every((value, at) => Math.abs(value - b[start + at]) <= MATRIX_TOLERANCE * size);
+  };
+  return agree(0, 12, 0) && agree(12, 15, 1);
+}
+
+/** One node; or where the order matters, at rest or by `keys`, one that moves and scales around one that rotates. */
+export function createGameFrame(
+  name: string,
+  transform: Transform,
+  keys = { turn: false, stretch: false },
+): FrameNodes {
+  const { translation, rotation, scale } = transform;
+  const isSplit = (keys.turn || isTurned(rotation)) && (keys.stretch || !isUniform(scale));
+  const frame = createFrameNodes(name, identityMatrix(), isSplit);
+  Object.assign(frame.outer, { translation, scale });
+  frame.inner.rotation = rotation;
+  return frame;
+}
