@@ -83,6 +83,11 @@ export const PAINKILLER = defineCodes('PK', {
   ],
   WEIGHTS_MISFIT: ['warning', 'Weights name bones or vertices that the model lacks, and were left out.', LOOK],
   BONES_ADDED: ['info', 'Bones were added, to give the skeleton one root or at most 255 children a bone.', NOTHING],
+  BIND_POSE_USED: [
+    'info',
+    'The model rests in another pose than it was bound in. PKMDL has one pose, and the bind pose keeps the clips exact.',
+    NOTHING,
+  ],
   TOO_MANY_BONES: ['error', 'A skeleton has more bones than PKMDL can number.', 'Remove bones or animated nodes.'],
   NO_CLIP: ['error', 'An ANI was asked for, but the model has no clip.', 'Export the model with its animation.'],
   KEYS_RESAMPLED: ['info', 'A clip was sampled at 30 keys a second.', NOTHING],

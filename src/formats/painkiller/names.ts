@@ -5,7 +5,7 @@ import { UniqueNames } from '../../core/names.js';
 import { decodeLatin1, encodeLatin1, encodeText } from '../../core/text.js';
 import type { Extras, SceneNode } from '../../scene/types.js';
 import { PAINKILLER } from './codes.js';
-import { extrasOf } from './extras.js';
+import { extrasOf, type OwnExtras } from './extras.js';
 
 const BLENDER_NAME_BYTES = 63;
 /** Blender tells namesakes apart by ".001", and shortens a long name to make room for that. */
@@ -37,10 +37,9 @@ export class GameNames {
 
   constructor(private readonly report: Reporter) {}
 
-  take(wanted: string, node?: SceneNode): string {
+  take(wanted: string, { name, sharesName }: OwnExtras = {}): string {
     const legal = decodeLatin1(encodeLatin1(wanted.replaceAll('\0', '_'), this.report));
     const unique = this.#names.take(legal);
-    const { name, sharesName } = extrasOf(node);
     if (sharesName === true && name === legal) return legal;
     if (unique !== legal) this.report.add(PAINKILLER.NAME_CHANGED, `${quote(legal)} became ${quote(unique)}.`);
     return unique;

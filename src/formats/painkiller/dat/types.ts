@@ -1,4 +1,5 @@
 import type { Container, MeshBody } from '../container/types.js';
+import type { Home } from '../game/layout.js';
 
 /** The static meshes of an item, or a level with its zones and portals. */
 export type DatDocument = Container<DatContent>;
@@ -38,3 +39,4 @@ export interface DatAntiPortal {
 
 export const DAT_CLASSES = ['WorldMesh', 'Zone', 'Portal', 'AntiPortal'] as const;
 export const MESH_FLAG = { barrier: 0x40, oneUvSet: 0x400 };
+export const DAT_HOMES: Home[] = ['Items', 'Maps'];

@@ -28,7 +28,8 @@ export class TextureSearch {
   readonly #folders = new Map<string, Promise<SearchFolder[]>>();
 
   private constructor(
-    private readonly job: Job,
+    /** With the game's archives of textures among its files. */
+    readonly job: Job,
     private readonly layout: GameLayout,
   ) {
     this.#finder = new TextureFinder(job);

@@ -29,3 +29,12 @@ export function missingKeywords(name: string, material: Material | undefined): s
   const alpha = look.alphaMode === 'opaque' ? { opaque: '', blend: '_trans', mask: '_atest' }[material.alphaMode] : '';
   return alpha + (material.doubleSided && !look.doubleSided ? '_2sided' : '');
 }
+
+/** The keywords that a DAT has a class or a flag for. Of two in one name, the earlier here counts. */
+const ROLES = ['antyp', 'portal', 'zone', 'barrier'] as const;
+export type Role = (typeof ROLES)[number];
+
+/** The role that a name, or the `role` of some extras, calls for. */
+export function roleIn(text: unknown): Role | undefined {
+  return ROLES.find((role) => typeof text === 'string' && text.toLowerCase().includes(role));
+}

@@ -29,6 +29,10 @@ export function createSlot(name: StoredName = ''): Slot {
   return { name, transform: new Float32Array(NO_TRANSFORM) };
 }
 
+export function createSlots(given: Partial<Slots>): Slots {
+  return { color: createSlot(), lightmap: createSlot(), blend: createSlot(), mask: createSlot(), ...given };
+}
+
 export function isTransformed({ transform }: Slot): boolean {
   return NO_TRANSFORM.some((value, at) => transform[at] !== value);
 }
@@ -37,6 +41,12 @@ export function isTransformed({ transform }: Slot): boolean {
 export function textureNameOf(name: StoredName): string {
   const text = textOf(name);
   return text.toLowerCase() === NO_TEXTURE ? '' : text;
+}
+
+/** A mesh with two UV sets has one lightmap, the first that is named, and one mask, that of its last run. */
+export function meshWideTextures(runs: Slots[]): { lightmap: string; mask: string } {
+  const lightmap = runs.map((slots) => textureNameOf(slots.lightmap.name)).find(Boolean) ?? '';
+  return { lightmap, mask: textureNameOf(runs.at(-1)?.mask.name ?? null) };
 }
 
 export function slotToJson(slot: Slot, shows: string): Json {

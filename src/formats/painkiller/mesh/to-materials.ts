@@ -8,7 +8,16 @@ import { PAINKILLER } from '../codes.js';
 import { textureStemOf } from '../game/texture-names.js';
 import type { TextureSearch } from '../game/texture-search.js';
 import type { Look } from './keywords.js';
-import { isTransformed, SLOT_NAMES, type Slot, type SlotName, type Slots, slotToJson, textureNameOf } from './slots.js';
+import {
+  isTransformed,
+  meshWideTextures,
+  SLOT_NAMES,
+  type Slot,
+  type SlotName,
+  type Slots,
+  slotToJson,
+  textureNameOf,
+} from './slots.js';
 
 /** The texture that the game draws for each slot; empty for none. */
 type Shown = Record<SlotName, string>;
@@ -48,11 +57,11 @@ export class MaterialMaker {
 
   /** The materials of a mesh's runs. Triangles that are in no run have no slots. */
   async materialsOf({ name, look, hasTwoUvSets }: MeshSurface, runs: (Slots | undefined)[]): Promise<Material[]> {
-    const namesIn = (key: SlotName): string[] => runs.flatMap((slots) => (slots ? textureNameOf(slots[key].name) : []));
-    const lightmaps = namesIn('lightmap').filter(Boolean);
-    // A mesh has one lightmap, the first that is named, and one mask, that of its last run.
-    const [lightmap = '', mask = ''] = hasTwoUvSets ? [lightmaps[0], namesIn('mask').at(-1)] : [];
-    const ignored = lightmaps.find((other) => other.toLowerCase() !== lightmap.toLowerCase());
+    const listed = runs.filter((slots) => slots !== undefined);
+    const { lightmap, mask } = hasTwoUvSets ? meshWideTextures(listed) : NOTHING_SHOWN;
+    const ignored = listed
+      .map((slots) => textureNameOf(slots.lightmap.name))
+      .find((other) => other !== '' && other.toLowerCase() !== lightmap.toLowerCase());
     if (ignored) this.report.add(PAINKILLER.LIGHTMAP_IGNORED, `${quote(name)} names ${quote(ignored)} to no effect.`);
 
     const materials: Material[] = [];

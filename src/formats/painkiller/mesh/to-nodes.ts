@@ -3,7 +3,7 @@ import { quote, type Reporter } from '../../../core/diagnostics.js';
 import { isIdentity } from '../../../core/matrix.js';
 import { createNode, createPrimitive } from '../../../scene/create.js';
 import { createHelperGroup } from '../../../scene/helpers.js';
-import type { Extras, Influences, Json, Primitive, SceneNode } from '../../../scene/types.js';
+import type { Extras, Influences, Json, Primitive, SceneNode, Skin } from '../../../scene/types.js';
 import { withTriangles } from '../../../scene/vertices.js';
 import { PAINKILLER } from '../codes.js';
 import { nameExtras } from '../names.js';
@@ -23,6 +23,7 @@ export interface SourceMesh {
   name: string;
   look: Look;
   vertices: Pick<Vertices, 'positions'> & Partial<Vertices>;
+  skin?: Skin;
   influences?: Influences;
   parts: MeshPart[];
   extras: Extras;
@@ -66,6 +67,7 @@ export async function meshesToNodes(
     const { name } = mesh;
     const node = createNode(name, {
       mesh: { name, primitives: await primitivesOf(mesh, maker, report) },
+      skin: mesh.skin,
       extras: { painkiller: { order, ...restorers[order], ...mesh.extras } },
     });
     (mesh.look.hidden ? hidden : drawn).push(node);

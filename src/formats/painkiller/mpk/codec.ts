@@ -10,6 +10,7 @@ export const mpkCodec: Codec<MpkDocument> = {
   read: readMpk,
   rewrite: async (document, job) => [{ path: job.path, bytes: (await import('./write.js')).writeMpk(document, job) }],
   toScene: mpkToScene,
+  fromScene: async (scene, job) => (await import('./from-scene.js')).sceneToMpk(scene, job),
   describe: async ({ meshes }) => ({
     meshes: meshes.length,
     meshesWithTwoUvSets: meshes.filter(({ vertices }) => vertices.lightmapUvs).length,

@@ -3,11 +3,10 @@ import type { Reporter } from '../../../core/diagnostics.js';
 import type { DocumentOptions } from '../../../core/limits.js';
 import { readContainer, readMeshBody } from '../container/read.js';
 import { MATRIX_FLOATS, readList, readName } from '../fields.js';
-import { PKMDL_CLASS, type PkmdlDocument, type PkmdlModel, type PkmdlSkin } from './types.js';
+import { PKMDL_CLASS, type PkmdlDocument, type PkmdlModel, type PkmdlSkin, WEIGHT_SIZE } from './types.js';
 
 const SMALLEST_BONE = 69;
 const SMALLEST_MESH = 44;
-const WEIGHT_SIZE = 6;
 
 function readSkin(reader: ByteReader): PkmdlSkin {
   const counts = new Uint32Array(reader.count(4, 'weighted vertices'));

@@ -36,3 +36,5 @@ export interface PkmdlSkin {
 
 export const PKMDL_CLASS = 'AnimatedMesh';
 export const MAX_CHILDREN = 0xff;
+/** A bone and its weight. */
+export const WEIGHT_SIZE = 6;

@@ -1,0 +1,120 @@
+import { quote, type Reporter } from '../../../core/diagnostics.js';
+import type { OutputFile } from '../../../core/file-source.js';
+import { fileNameOf } from '../../../core/paths.js';
+import { splitPrimitive } from '../../../scene/split.js';
+import type { Scene } from '../../../scene/types.js';
+import { mergePrimitives, reversedWinding } from '../../../scene/vertices.js';
+import type { Job } from '../../format.js';
+import { PAINKILLER } from '../codes.js';
+import { meshToBody } from '../container/from-scene.js';
+import { extrasOf, u32In } from '../extras.js';
+import { MAX_U16 } from '../fields.js';
+import { layoutOf } from '../game/layout.js';
+import { isInvisible } from '../mesh/from-materials.js';
+import { placeMeshes, type SceneMesh } from '../mesh/from-nodes.js';
+import { buildMeshes, type GameMesh, type MeshFormat } from '../mesh/from-scene.js';
+import { levelLookOf, type Role, roleIn } from '../mesh/keywords.js';
+import { NO_TEXTURE } from '../mesh/slots.js';
+import { boxOf, clockwise, keptMatrix } from '../mesh/stored-geometry.js';
+import { GameNames } from '../names.js';
+import { bareShape, isBox, portalCorners, rectangleIn } from './shapes.js';
+import { DAT_CLASSES, DAT_HOMES, type DatContent, type DatDocument, MESH_FLAG } from './types.js';
+import { writeDat } from './write.js';
+
+const DAT: MeshFormat = {
+  title: 'DAT',
+  homes: DAT_HOMES,
+  hasLightmaps: true,
+  hasBlending: false,
+  hasShortRuns: false,
+  lacks: ['skins', 'clips', 'thirdUvSet'],
+};
+
+interface NamedContent {
+  name: string;
+  content: DatContent;
+}
+
+interface DatMesh extends SceneMesh {
+  role?: Role;
+}
+
+/** Keywords hide a mesh only in a level, which is what stands in Maps or has invisible meshes that are named so. */
+function isLevelScene(scene: Scene, meshes: SceneMesh[], path: string): boolean {
+  const { isItem } = extrasOf(scene);
+  if (typeof isItem === 'boolean') return !isItem;
+  const isHelper = ({ name, primitives }: SceneMesh): boolean =>
+    levelLookOf(name).hidden !== undefined && primitives.every(({ material }) => isInvisible(material));
+  return layoutOf(path, DAT_HOMES).home === 'Maps' || meshes.some(isHelper);
+}
+
+/** A mesh that has flags was a WorldMesh, whatever its name says. */
+function withRole(mesh: SceneMesh, isLevel: boolean): DatMesh {
+  const { name, extras } = mesh;
+  const role = roleIn(extras.role) ?? (isLevel && extras.flags === undefined ? roleIn(name) : undefined);
+  return { ...mesh, role, isHidden: role !== undefined || (isLevel && levelLookOf(name).hidden !== undefined) };
+}
+
+const isWorldMesh = ({ role }: DatMesh): boolean => role === undefined || role === 'barrier';
+
+function worldMesh(mesh: GameMesh, role: Role | undefined): NamedContent {
+  const { name, extras, vertices, triangles } = mesh;
+  const flags = ((u32In(extras.flags) ?? 0) & ~MESH_FLAG.barrier) | (role === 'barrier' ? MESH_FLAG.barrier : 0);
+  const body = meshToBody(mesh, clockwise(triangles), { lightmap: '', normalMap: NO_TEXTURE });
+  return {
+    name,
+    content: { kind: 'WorldMesh', flags, box: boxOf(vertices.positions), matrix: keptMatrix(extras), ...body },
+  };
+}
+
+function volumeContents({ name, role, primitives }: DatMesh, report: Reporter): DatContent[] {
+  const merged = mergePrimitives(primitives);
+  const shape = bareShape(merged.positions, reversedWinding(merged.indices));
+  if (role === 'antyp') {
+    const pieces = splitPrimitive(shape, { maxVertices: MAX_U16 });
+    return pieces.map(({ positions, indices }) => ({
+      kind: 'AntiPortal',
+      positions,
+      indices: new Uint16Array(indices),
+    }));
+  }
+  const box = boxOf(shape.positions);
+  if (role === 'zone') {
+    if (!isBox(shape.positions)) report.add(PAINKILLER.SHAPE_SIMPLIFIED, `${quote(name)} is not a box along the axes.`);
+    return [{ kind: 'Zone', box }];
+  }
+  const corners = portalCorners(shape);
+  if (!corners) report.add(PAINKILLER.SHAPE_SIMPLIFIED, `${quote(name)} is not two triangles.`);
+  const positions = corners ?? rectangleIn(box);
+  return [{ kind: 'Portal', box: boxOf(positions), positions }];
+}
+
+/** An item lists its meshes by name, with the one class after the first; a level lists only the classes. */
+function toDocument(file: string, objects: NamedContent[], isLevel: boolean): DatDocument {
+  const [first, ...others] = objects.map(({ name }) => name);
+  const isItem = !isLevel && objects.length > 0 && objects.every(({ content }) => content.kind === 'WorldMesh');
+  const strings = isItem ? [file, first, 'WorldMesh', ...others] : [file, ...DAT_CLASSES];
+  const placesOf = (index: number, { kind }: DatContent): { classIndex: number; nameIndex: number } =>
+    isItem
+      ? { classIndex: 2, nameIndex: index === 0 ? 1 : index + 2 }
+      : { classIndex: 1 + DAT_CLASSES.indexOf(kind), nameIndex: 0 };
+  return {
+    strings,
+    objects: objects.map((object, index) => ({ unknown: 0, ...placesOf(index, object.content), ...object })),
+  };
+}
+
+export async function sceneToDat(scene: Scene, job: Job): Promise<OutputFile[]> {
+  const { path, report } = job;
+  const placed = placeMeshes(scene);
+  const isLevel = isLevelScene(scene, placed, path);
+  const meshes = placed.map((mesh) => withRole(mesh, isLevel));
+  const names = new GameNames(report);
+  const { pieces, textures } = await buildMeshes(scene, meshes.filter(isWorldMesh), { format: DAT, names }, job);
+  const objects = meshes.flatMap(
+    (mesh) =>
+      pieces.get(mesh)?.map((piece) => worldMesh(piece, mesh.role)) ??
+      volumeContents(mesh, report).map((content) => ({ name: names.take(mesh.name, mesh.extras), content })),
+  );
+  return [{ path, bytes: writeDat(toDocument(fileNameOf(path), objects, isLevel), job) }, ...textures];
+}

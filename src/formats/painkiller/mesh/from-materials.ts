@@ -1,0 +1,143 @@
+// From a scene's materials to the four slots.
+import { getOrCreate } from '../../../core/collections.js';
+import { quote } from '../../../core/diagnostics.js';
+import { SCENE } from '../../../scene/codes.js';
+import { createTexture } from '../../../scene/create.js';
+import { isMissing } from '../../../scene/images.js';
+import { allMaterials } from '../../../scene/traverse.js';
+import type { Material, Scene, Texture } from '../../../scene/types.js';
+import type { Job } from '../../format.js';
+import { PAINKILLER } from '../codes.js';
+import { extrasOf } from '../extras.js';
+import type { GameLayout } from '../game/layout.js';
+import { TextureStore } from '../game/texture-store.js';
+import { MadeImages } from './made-images.js';
+import {
+  createSlot,
+  createSlots,
+  type KeptSlot,
+  NO_TEXTURE,
+  SLOT_NAMES,
+  type SlotName,
+  type Slots,
+  slotFromJson,
+} from './slots.js';
+
+type SlotTextures = Partial<Record<SlotName, Texture>>;
+
+/** A material as the game has it. */
+export interface Surface {
+  /** Undefined for triangles that were in no run, and still have no texture. */
+  slots?: Slots;
+  /** What the mesh's own UVs have to be made for. */
+  textures: SlotTextures;
+  /** The names that a mesh has only one of; empty for none. */
+  lightmap: string;
+  mask: string;
+  /** Whether it comes with slots from one of the game's files. */
+  isKept: boolean;
+}
+
+/** Which slots a format has, beside that of the colour. */
+export interface SlotSupport {
+  hasLightmaps: boolean;
+  hasBlending: boolean;
+}
+
+export function isInvisible(material: Material | undefined): boolean {
+  return material?.alphaMode === 'mask' && material.baseColor[3] === 0;
+}
+
+function keptSlot(material: Material | undefined, key: SlotName): KeptSlot | undefined {
+  return slotFromJson(extrasOf(material)[key]);
+}
+
+/** The game applies a slot's tiling only on blended meshes, and cannot turn a texture; the rest goes into the UVs. */
+function moveTilingToSlots(textures: SlotTextures, slots: Slots): void {
+  for (const key of ['color', 'blend'] as const) {
+    const texture = textures[key];
+    // A missing colour comes back from glTF without its transform.
+    if (!texture || (isMissing(texture.image) && !texture.transform)) continue;
+    const { transform } = texture;
+    const fits = transform && (key === 'blend' || transform.rotation === 0);
+    slots[key].transform = fits ? Float32Array.of(...transform.offset, ...transform.scale) : createSlot().transform;
+    if (fits) textures[key] = { ...texture, transform: undefined };
+  }
+}
+
+/** Takes from each material what the format can hold, so that what is left in it afterwards is what is lost. */
+export class SurfaceMaker {
+  readonly #made = new Map<Material | undefined, Promise<Surface>>();
+  readonly #images: MadeImages;
+
+  private constructor(
+    readonly store: TextureStore,
+    private readonly support: SlotSupport,
+    private readonly job: Job,
+  ) {
+    this.#images = new MadeImages(job);
+  }
+
+  static async open(scene: Scene, layout: GameLayout, support: SlotSupport, job: Job): Promise<SurfaceMaker> {
+    const names = allMaterials(scene).flatMap((material) =>
+      SLOT_NAMES.flatMap((key) => keptSlot(material, key)?.shows ?? []),
+    );
+    return new SurfaceMaker(await TextureStore.open(job, layout, names), support, job);
+  }
+
+  surfaceOf(material: Material | undefined): Promise<Surface> {
+    return getOrCreate(this.#made, material, () => this.#make(material));
+  }
+
+  async #make(material: Material | undefined): Promise<Surface> {
+    const textures = material ? await this.#takeTextures(material) : {};
+    const slots = createSlots({ color: createSlot(NO_TEXTURE) });
+    const shown = { color: '', lightmap: '', blend: '', mask: '' };
+    for (const key of SLOT_NAMES) {
+      const [texture, kept] = [textures[key], keptSlot(material, key)];
+      const whenMissing = key === 'lightmap' ? PAINKILLER.LIGHTMAP_MISSING : undefined;
+      if (texture) shown[key] = await this.store.nameOf(texture.image, kept?.shows ?? '', whenMissing);
+      const name = kept?.shows === shown[key] ? kept.name : shown[key] || slots[key].name;
+      slots[key] = { name, transform: (kept ?? slots[key]).transform };
+    }
+    if (textures.mask) moveTilingToSlots(textures, slots);
+    const isUnlisted = extrasOf(material).unlisted === true && !Object.values(shown).some(Boolean);
+    const isKept = isUnlisted || keptSlot(material, 'color') !== undefined;
+    return { slots: isUnlisted ? undefined : slots, textures, lightmap: shown.lightmap, mask: shown.mask, isKept };
+  }
+
+  async #takeTextures(material: Material): Promise<SlotTextures> {
+    const [color, lightmap] = [this.#takeColor(material), await this.#takeLightmap(material)];
+    const mask = this.support.hasBlending ? material.layers.find(({ role }) => role === 'blend-mask') : undefined;
+    const blend = mask && material.layers.find(({ role }) => role === 'blend');
+    material.layers = material.layers.filter((layer) => layer !== mask && layer !== blend);
+    return { color, lightmap, blend, mask };
+  }
+
+  /** The game has no material colours, so a plain one becomes a texture. */
+  #takeColor(material: Material): Texture | undefined {
+    const { name, baseColor, alphaMode, textures } = material;
+    const alpha = alphaMode === 'opaque' || isInvisible(material) ? 1 : baseColor[3];
+    if (textures.baseColor) {
+      if (alpha < 1)
+        this.job.report.add(SCENE.FEATURE_DROPPED, `The game has no place for the opacity of ${quote(name)}.`);
+      return textures.baseColor;
+    }
+    const [red, green, blue] = baseColor;
+    if (Math.min(red, green, blue, alpha) === 1) return undefined;
+    material.baseColor = [1, 1, 1, baseColor[3]];
+    this.job.report.add(PAINKILLER.COLOR_AS_TEXTURE, `${quote(name)} has a colour and no texture.`);
+    return createTexture(this.#images.solid([red, green, blue, alpha]));
+  }
+
+  /** Occlusion on the first UV set is a detail of the colour texture, and no lightmap. */
+  async #takeLightmap({ textures, lightmapScale }: Material): Promise<Texture | undefined> {
+    const { occlusion, metallicRoughness } = textures;
+    if (!this.support.hasLightmaps || !occlusion || (occlusion.uvSet === 0 && lightmapScale === undefined))
+      return undefined;
+    textures.occlusion = undefined;
+    const isPacked = occlusion.image === metallicRoughness?.image;
+    const image = isPacked ? await this.#images.redChannel(occlusion.image) : occlusion.image;
+    return { ...occlusion, image, uvSet: occlusion.uvSet || 1 };
+  }
+}

@@ -1,0 +1,160 @@
+// What writing MPK, DAT and PKMDL share: from a scene's meshes to the game's, with their runs and textures.
+import { groupBy } from '../../../core/collections.js';
+import { plural, quote, type Reporter } from '../../../core/diagnostics.js';
+import type { OutputFile } from '../../../core/file-source.js';
+import { sampledUvs } from '../../../scene/bake.js';
+import { SCENE } from '../../../scene/codes.js';
+import { createPrimitive } from '../../../scene/create.js';
+import { type Feature, reportLosses } from '../../../scene/losses.js';
+import { withNormals } from '../../../scene/normals.js';
+import type { Primitive, Scene } from '../../../scene/types.js';
+import { mergePrimitives, triangleCount } from '../../../scene/vertices.js';
+import type { Job } from '../../format.js';
+import { PAINKILLER } from '../codes.js';
+import type { OwnExtras } from '../extras.js';
+import { type Home, layoutOf } from '../game/layout.js';
+import type { GameNames } from '../names.js';
+import { isInvisible, type SlotSupport, type Surface, SurfaceMaker } from './from-materials.js';
+import type { SceneMesh } from './from-nodes.js';
+import { missingKeywords } from './keywords.js';
+import { dividePieces } from './pieces.js';
+import type { Run } from './runs.js';
+import { meshWideTextures, type Slots } from './slots.js';
+import type { Vertices } from './vertices.js';
+
+export interface MeshFormat extends SlotSupport {
+  title: string;
+  homes: Home[];
+  /** A run's start and length have 16 bits. */
+  hasShortRuns: boolean;
+  /** Beyond what all three formats lack. */
+  lacks: Feature[];
+}
+
+export interface GameMesh extends Pick<Primitive, 'influences'> {
+  name: string;
+  extras: OwnExtras;
+  vertices: Vertices;
+  /** Counter-clockwise. */
+  triangles: Uint32Array;
+  runs: (Run & Slots)[];
+}
+
+interface Part extends Surface {
+  primitive: Primitive;
+  /** What its material adds to the mesh's name. */
+  keywords: string;
+}
+
+const LACKED_BY_ALL: Feature[] = [
+  'lights',
+  'cameras',
+  'tangents',
+  'vertexColors',
+  'baseColor',
+  'emission',
+  'metal',
+  'normalMap',
+  'occlusionMap',
+  'emissiveMap',
+  'layers',
+  'unlit',
+  'additive',
+  'wrapModes',
+];
+
+/** Only what the game's vertices have, with the UVs that the textures are sampled at. */
+function toGameVertices(given: Primitive, { textures }: Surface, hasLightmaps: boolean): Primitive {
+  const primitive = withNormals(given);
+  const { positions, indices, normals, influences } = primitive;
+  const uvs = [sampledUvs(primitive, textures.color)];
+  const onSecondSet = textures.lightmap ?? textures.mask;
+  const hasSpareSet = hasLightmaps && primitive.uvs.length > 1 && textures.color?.uvSet !== 1;
+  if (onSecondSet || hasSpareSet) uvs.push(sampledUvs(primitive, onSecondSet, 1));
+  return createPrimitive(positions, indices, { normals, uvs, influences });
+}
+
+async function partsOf(mesh: SceneMesh, surfaces: SurfaceMaker, format: MeshFormat, report: Reporter): Promise<Part[]> {
+  const parts: Part[] = [];
+  const name = quote(mesh.name);
+  for (const given of mesh.primitives) {
+    if (!mesh.isHidden && isInvisible(given.material)) {
+      report.add(PAINKILLER.HELPER_UNNAMED, `${name} has an invisible material.`);
+      continue;
+    }
+    const surface = await surfaces.surfaceOf(given.material);
+    const primitive = toGameVertices(given, surface, format.hasLightmaps);
+    if (!given.normals) report.add(SCENE.NORMALS_GENERATED, `${name} has no normals.`);
+    if (mesh.isHidden && surface.textures.color && !surface.isKept && !isInvisible(given.material)) {
+      report.add(PAINKILLER.NAME_HIDES_MESH, `The game will not draw ${name}.`);
+    }
+    if (!mesh.isHidden && primitive.uvs.length > 1 && !surface.lightmap && !surface.isKept) {
+      report.add(PAINKILLER.LIGHTMAP_NOT_GIVEN, `${name} has two UV sets and no lightmap.`);
+    }
+    parts.push({ ...surface, primitive, keywords: mesh.isHidden ? '' : missingKeywords(mesh.name, given.material) });
+  }
+  return parts;
+}
+
+/** Keywords, the vertex layout, the lightmap and the mask hold for a whole mesh. What is in no run goes last. */
+function groupAlike(parts: Part[]): Part[][] {
+  const kindOf = ({ keywords, primitive, lightmap, mask }: Part): string =>
+    JSON.stringify([keywords, primitive.uvs.length, lightmap, mask]);
+  const [first = [], ...others] = groupBy(
+    parts.filter(({ slots }) => slots),
+    kindOf,
+  ).values();
+  return [[...first, ...parts.filter(({ slots }) => !slots)], ...others].filter((group) => group.length > 0);
+}
+
+function runsOf(parts: Part[]): GameMesh['runs'] {
+  let nextIndex = 0;
+  const runs = parts.flatMap(({ slots, primitive }) => {
+    const firstIndex = nextIndex;
+    nextIndex += primitive.indices.length;
+    return slots ? [{ ...slots, firstIndex, triangleCount: triangleCount(primitive) }] : [];
+  });
+  // Runs may rely on another one to name the mesh's lightmap or mask, and that one may be gone.
+  const named = meshWideTextures(runs);
+  for (const key of ['lightmap', 'mask'] as const) {
+    const name = parts[0][key];
+    if (name !== '' && name !== named[key]) for (const run of runs) run[key] = { ...run[key], name };
+  }
+  return runs;
+}
+
+function toGameMesh(name: string, extras: OwnExtras, parts: Part[]): GameMesh {
+  const { positions, normals, uvs, indices, influences } = mergePrimitives(parts.map(({ primitive }) => primitive));
+  const vertices = { positions, normals: normals as Float32Array, uvs: uvs[0], lightmapUvs: uvs[1] };
+  return { name, extras, vertices, triangles: indices, runs: runsOf(parts), influences };
+}
+
+/** Gives each scene mesh its pieces, and the files of their textures. It reports what the format cannot hold. */
+export async function buildMeshes(
+  scene: Scene,
+  meshes: SceneMesh[],
+  { format, names }: { format: MeshFormat; names: GameNames },
+  job: Job,
+): Promise<{ pieces: Map<SceneMesh, GameMesh[]>; textures: OutputFile[] }> {
+  const { report } = job;
+  const surfaces = await SurfaceMaker.open(scene, layoutOf(job.path, format.homes), format, job);
+  const pieces = new Map<SceneMesh, GameMesh[]>();
+  for (const mesh of meshes) {
+    const groups = groupAlike(await partsOf(mesh, surfaces, format, report));
+    const made = groups
+      .flatMap((group) => dividePieces(group, format.hasShortRuns))
+      .map((parts) => {
+        const name = mesh.name + parts[0].keywords;
+        if (name !== mesh.name) report.add(PAINKILLER.NAME_CHANGED, `${quote(mesh.name)} became ${quote(name)}.`);
+        return toGameMesh(name, mesh.extras, parts);
+      });
+    if (made.length > 1)
+      report.add(PAINKILLER.MESH_SPLIT, `${quote(mesh.name)} became ${plural(made.length, 'mesh', 'meshes')}.`);
+    pieces.set(mesh, made);
+  }
+  // First pieces are named first, so that "wall_2" stays the name of the mesh that had it.
+  for (const [first] of pieces.values()) if (first) first.name = names.take(first.name, first.extras);
+  for (const [, ...rest] of pieces.values()) for (const piece of rest) piece.name = names.take(piece.name);
+  reportLosses(scene, format.title, [...LACKED_BY_ALL, ...format.lacks], report);
+  return { pieces, textures: surfaces.store.files };
+}

@@ -1,0 +1,103 @@
+import { quote } from '../../../core/diagnostics.js';
+import type { OutputFile } from '../../../core/file-source.js';
+import { identityMatrix, invert, type Mat4, multiply } from '../../../core/matrix.js';
+import { UniqueNames } from '../../../core/names.js';
+import { fileNameOf, safeFileName, stemOf, withoutExtension } from '../../../core/paths.js';
+import { buildInfluences, forEachWeight } from '../../../scene/influences.js';
+import type { Influences, Scene, SceneNode } from '../../../scene/types.js';
+import { vertexCount } from '../../../scene/vertices.js';
+import type { Job } from '../../format.js';
+import { clipToAni } from '../ani/from-scene.js';
+import { writeAni } from '../ani/write.js';
+import { PAINKILLER } from '../codes.js';
+import { meshToBody } from '../container/from-scene.js';
+import { placeMeshes, type SceneMesh } from '../mesh/from-nodes.js';
+import { buildMeshes, type GameMesh, type MeshFormat } from '../mesh/from-scene.js';
+import { GameNames } from '../names.js';
+import { storedPose } from './bind-pose.js';
+import { type Bone, buildSkeleton, matrixInPose, type Skeleton } from './skeleton.js';
+import {
+  PKMDL_CLASS,
+  type PkmdlBone,
+  type PkmdlDocument,
+  type PkmdlMesh,
+  type PkmdlModel,
+  type PkmdlSkin,
+} from './types.js';
+import { writePkmdl } from './write.js';
+
+const PKMDL: MeshFormat = {
+  title: 'PKMDL',
+  homes: ['Models'],
+  hasLightmaps: false,
+  hasBlending: false,
+  hasShortRuns: false,
+  lacks: ['secondUvSet'],
+};
+
+/** With weights that name the skeleton's bones. A mesh without a skin goes wholly with the bone that it hangs on. */
+function weighToBones(mesh: SceneMesh, { boneOf }: Skeleton): SceneMesh {
+  const { node } = mesh;
+  const bones = (node.skin?.joints ?? [node]).map((joint) => boneOf.get(joint) as number);
+  const primitives = mesh.primitives.map((primitive) => {
+    const [count, given] = [vertexCount(primitive), node.skin && primitive.influences];
+    const influences = buildInfluences(count, (add) => {
+      if (given) forEachWeight(given, (vertex, joint, weight) => add(vertex, bones[joint], weight));
+      else for (let vertex = 0; vertex < count; vertex++) add(vertex, bones[0], 1);
+    });
+    return { ...primitive, influences };
+  });
+  return { ...mesh, primitives };
+}
+
+function toSkin(influences: Influences): PkmdlSkin {
+  const counts = new Uint32Array(influences.weights.length / influences.width);
+  forEachWeight(influences, (vertex) => counts[vertex]++);
+  const isUsed = (_: number, at: number): boolean => influences.weights[at] !== 0;
+  return { counts, bones: influences.joints.filter(isUsed), weights: influences.weights.filter(isUsed) };
+}
+
+function toPkmdlMesh(mesh: GameMesh): PkmdlMesh {
+  const body = meshToBody(mesh, new Uint16Array(mesh.triangles), { lightmap: null, normalMap: null });
+  return { name: mesh.name, ...body, skin: toSkin(mesh.influences as Influences) };
+}
+
+function toPkmdlBones(bones: Bone[], worlds: Map<SceneNode, Mat4>): PkmdlBone[] {
+  const parentWorlds = new Map<Bone, Mat4>();
+  return bones.map((bone) => {
+    const parentWorld = parentWorlds.get(bone) ?? identityMatrix();
+    const world = (bone.node && worlds.get(bone.node)) ?? parentWorld;
+    for (const child of bone.children) parentWorlds.set(child, world);
+    const undo = invert(parentWorld);
+    const matrix = new Float32Array(undo ? multiply(undo, world) : matrixInPose(bone));
+    return { name: bone.name, matrix, childCount: bone.children.length };
+  });
+}
+
+function toDocument(path: string, content: PkmdlModel): PkmdlDocument {
+  const name = stemOf(path);
+  return {
+    strings: [fileNameOf(path), name, PKMDL_CLASS],
+    objects: [{ unknown: 0, classIndex: 2, nameIndex: 1, name, content }],
+  };
+}
+
+function clipFiles({ clips }: Scene, bones: Bone[], job: Job): OutputFile[] {
+  const names = new UniqueNames();
+  return clips.map((clip) => {
+    const name = names.take(safeFileName(clip.name || 'clip'));
+    if (name !== clip.name)
+      job.report.add(PAINKILLER.NAME_CHANGED, `The clip ${quote(clip.name)} became ${quote(name)}.`);
+    return { path: `${withoutExtension(job.path)}.${name}.ani`, bytes: writeAni(clipToAni(clip, bones, job), job) };
+  });
+}
+
+export async function sceneToPkmdl(scene: Scene, job: Job): Promise<OutputFile[]> {
+  const { path, report } = job;
+  const [skeleton, worlds] = [buildSkeleton(scene, job), storedPose(scene, report)];
+  const placed = placeMeshes(scene, worlds).map((mesh) => weighToBones(mesh, skeleton));
+  const { pieces, textures } = await buildMeshes(scene, placed, { format: PKMDL, names: new GameNames(report) }, job);
+  const [bones, meshes] = [toPkmdlBones(skeleton.bones, worlds), [...pieces.values()].flat().map(toPkmdlMesh)];
+  const bytes = writePkmdl(toDocument(path, { kind: PKMDL_CLASS, unknown: 1, bones, meshes }), job);
+  return [{ path, bytes }, ...clipFiles(scene, skeleton.bones, job), ...textures];
+}
