@@ -1,0 +1,105 @@
+import { FileLoader, Loader } from 'three';
+import { type Diagnostic, Reporter } from '../core/diagnostics.js';
+import { fileNameOf, folderOf, joinPath } from '../core/paths.js';
+import type { LoadOptions } from '../formats/options.js';
+import { load } from '../pipeline/load.js';
+import { sceneToThree, type ThreeModel } from './scene-to-three.js';
+import { splitUrl, urlFiles } from './url-files.js';
+
+export interface RelicmeshResult extends ThreeModel {
+  /** The id of the file's format. */
+  format: string;
+  /** What was missing, guessed or repaired. */
+  diagnostics: Diagnostic[];
+}
+
+/** The options, with each relative path in them starting at `folder`. */
+function fromFolder(folder: string, options: LoadOptions): LoadOptions {
+  const resolve = (path: string): string => (path.startsWith('/') ? path : joinPath(folder, path));
+  return {
+    ...options,
+    texturePaths: options.texturePaths?.map(resolve),
+    animations: options.animations?.map(resolve),
+    with: options.with?.map(resolve),
+    tpl: options.tpl && resolve(options.tpl),
+    programFolder: options.programFolder && resolve(options.programFolder),
+  };
+}
+
+/**
+ * Loads a model of any format that relicmesh reads, with its textures and companion files.
+ *
+ * ```ts
+ * const { scene, animations } = await new RelicmeshLoader().loadAsync('models/tiny.x');
+ * ```
+ */
+export class RelicmeshLoader extends Loader<RelicmeshResult> {
+  #options: LoadOptions = {};
+
+  /** The options of `load` in `relicmesh`, for the loads that start from now on. Paths start at the model's folder. */
+  setOptions(options: LoadOptions): this {
+    this.#options = { ...options };
+    return this;
+  }
+
+  override load(
+    url: string,
+    onLoad: (result: RelicmeshResult) => void,
+    onProgress?: (event: ProgressEvent) => void,
+    onError?: (error: unknown) => void,
+  ): void {
+    const { manager, resourcePath } = this;
+    const [address, options] = [this.path + url, this.#options];
+    const file = new FileLoader(manager)
+      .setResponseType('arraybuffer')
+      .setRequestHeader(this.requestHeader)
+      .setWithCredentials(this.withCredentials);
+    // The model stays an item of the manager until its textures have come too.
+    manager.itemStart(address);
+    file
+      .loadAsync(address, onProgress)
+      .then((data) =>
+        this.#parse(data as ArrayBuffer, address, resourcePath, options).catch((error) => {
+          manager.itemError(address);
+          throw error;
+        }),
+      )
+      .then(onLoad, onError)
+      .finally(() => manager.itemEnd(address));
+  }
+
+  /** `url` is where the file came from, or its folder with a slash at the end. Companions need the file's own name. */
+  parse(
+    data: ArrayBuffer | Uint8Array,
+    url: string,
+    onLoad: (result: RelicmeshResult) => void,
+    onError?: (error: unknown) => void,
+  ): void {
+    this.parseAsync(data, url).then(onLoad, onError);
+  }
+
+  parseAsync(data: ArrayBuffer | Uint8Array, url = ''): Promise<RelicmeshResult> {
+    return this.#parse(data, url, this.resourcePath, this.#options);
+  }
+
+  async #parse(
+    data: ArrayBuffer | Uint8Array,
+    url: string,
+    resourcePath: string,
+    options: LoadOptions,
+  ): Promise<RelicmeshResult> {
+    const own = splitUrl(url).path;
+    const name = own === '' || own.endsWith('/') ? 'model' : fileNameOf(own);
+    const { origin, path: place } = splitUrl(resourcePath || url);
+    const isFolder = resourcePath !== '' || place === '' || place.endsWith('/');
+    const folder = isFolder ? joinPath(place) : folderOf(place);
+    const { scene, format, diagnostics } = await load(data instanceof Uint8Array ? data : new Uint8Array(data), {
+      ...fromFolder(folder, options),
+      path: joinPath(folder, name),
+      files: urlFiles(origin, this),
+    });
+    const report = new Reporter();
+    const model = await sceneToThree(scene, { limits: options.limits, report });
+    return { ...model, format, diagnostics: [...diagnostics, ...report.diagnostics] };
+  }
+}
