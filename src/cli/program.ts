@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { FORMATS } from '../formats/table.js';
-import { FLAGS, type Flags } from './flags.js';
+import { FLAGS, type Flags, wholeNumber } from './flags.js';
 import { UsageError } from './status.js';
 
 interface Definition {
@@ -78,6 +78,18 @@ const definitions = (): Definition[] => [
     ],
     examples: ['levels -o Levels.pak', 'level -o LEVEL.DGC'],
     load: () => import('./pack.js'),
+  },
+  {
+    usage: ['view', '[file|folder]'],
+    summary: 'Look at a model, or through a folder, in the browser',
+    flags: [
+      wholeNumber('--port <n>', 'the port on this machine (default: a free one)', 0, 65_535),
+      new Option('--no-open', 'only print the address, and start no browser'),
+      FLAGS.reading(),
+      FLAGS.blitz3d(),
+    ],
+    examples: ['', 'tiny.x', 'Painkiller/Data --port 8080 --no-open', 'LEVEL.DGC --with SPONGE.DGC'],
+    load: () => import('./view.js'),
   },
 ];
 

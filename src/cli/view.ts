@@ -1,0 +1,58 @@
+import { spawn } from 'node:child_process';
+import type { Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { CORE } from '../core/codes.js';
+import { quote, RelicmeshError } from '../core/diagnostics.js';
+import type { LoadOptions } from '../formats/options.js';
+import { reasonOf, statOf } from '../node/disk.js';
+import { SERVER } from '../node/server/codes.js';
+import { LOOPBACK, serveViewer } from '../node/server/server.js';
+import { SharedFiles } from '../node/server/shared-files.js';
+import type { Flags } from './flags.js';
+import { optionsOf } from './library-options.js';
+import { EXIT } from './status.js';
+import { Terminal } from './terminal.js';
+
+interface ViewFlags extends Flags {
+  port?: number;
+  open?: boolean;
+}
+
+const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer' };
+
+/** Where there is no browser to start, the printed address still serves. */
+function openBrowser(url: string): void {
+  spawn(OPENERS[process.platform] ?? 'xdg-open', [url], { stdio: 'ignore', detached: true })
+    .on('error', () => {})
+    .unref();
+}
+
+async function start(target: string | undefined, port: number, options: LoadOptions): Promise<Server> {
+  if (target !== undefined && !statOf(target)) {
+    throw new RelicmeshError(CORE.FILE_NOT_FOUND, `There is no file or folder ${quote(target)}.`);
+  }
+  const shared = target === undefined ? undefined : new SharedFiles(target, options);
+  return serveViewer(port, shared).catch((error: NodeJS.ErrnoException) => {
+    const reason = error.code === 'EADDRINUSE' ? 'another program has it' : reasonOf(error);
+    throw new RelicmeshError(SERVER.PORT_UNAVAILABLE, `Port ${port} cannot be used: ${reason}.`);
+  });
+}
+
+/** Returns once the server listens; the server then keeps the process alive. */
+export async function run(target: string | undefined, { port = 0, open, ...flags }: ViewFlags): Promise<number> {
+  const terminal = new Terminal(flags);
+  try {
+    const server = await start(target, port, optionsOf(flags));
+    const url = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`;
+    if (flags.json) terminal.json({ url });
+    else terminal.print([flags.quiet ? url : `Showing ${target ?? 'the examples'} at ${url}`]);
+    terminal.tell('Press Ctrl+C to stop.');
+    if (open) openBrowser(url);
+    return EXIT.done;
+  } catch (error) {
+    if (!(error instanceof RelicmeshError)) throw error;
+    terminal.diagnostics(target ?? 'view', [error.diagnostic]);
+    terminal.json({ diagnostics: [error.diagnostic] });
+    return EXIT.failed;
+  }
+}

@@ -1,0 +1,98 @@
+// The viewer's server: the page, and the files of one folder, to this machine alone.
+import { once } from 'node:events';
+import { open } from 'node:fs/promises';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { extname, relative, sep } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { fileURLToPath } from 'node:url';
+import { decodeUriPath } from '../../core/uri.js';
+import { reasonOf } from '../disk.js';
+import { filesBelow, type SharedFiles } from './shared-files.js';
+import type { Listing } from './types.js';
+
+export const LOOPBACK = '127.0.0.1';
+
+// Another site can point its own name at this machine, but cannot make the browser send one of these.
+// Any port will do, since a tunnel may change it.
+const OWN_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
+
+const PAGE_FOLDER = fileURLToPath(new URL('../../viewer', import.meta.url));
+const PLAIN_BYTES = 'application/octet-stream';
+
+const PAGE_TYPES: Record<string, string> = {
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript; charset=utf-8',
+  '.css': 'text/css; charset=utf-8',
+  '.json': 'application/json',
+  '.svg': 'image/svg+xml',
+  '.txt': 'text/plain; charset=utf-8',
+};
+
+const HEADERS = {
+  'Cache-Control': 'no-cache',
+  'Content-Security-Policy': "frame-ancestors 'none'",
+  'Cross-Origin-Resource-Policy': 'same-origin',
+  'X-Content-Type-Options': 'nosniff',
+};
+
+function refuse(response: ServerResponse, status: number, reason: string, headers = {}): void {
+  response.writeHead(status, { ...HEADERS, ...headers, 'Content-Type': PAGE_TYPES['.txt'] }).end(`${reason}\n`);
+}
+
+const refuseUnknown = (response: ServerResponse): void => refuse(response, 404, 'There is no such file.');
+
+function sendJson(response: ServerResponse, value: object | undefined): void {
+  if (!value) refuseUnknown(response);
+  else response.writeHead(200, { ...HEADERS, 'Content-Type': PAGE_TYPES['.json'] }).end(JSON.stringify(value));
+}
+
+async function sendFile(response: ServerResponse, path: string | undefined, type: string): Promise<void> {
+  if (path === undefined) return refuseUnknown(response);
+  const file = await open(path);
+  try {
+    response.writeHead(200, { ...HEADERS, 'Content-Type': type, 'Content-Length': (await file.stat()).size });
+    await pipeline(file.createReadStream({ autoClose: false }), response);
+  } finally {
+    await file.close();
+  }
+}
+
+/** The page's own files, by the paths of their URLs. */
+function listPage(): Map<string, string> {
+  const urlOf = (file: string): string => `/${relative(PAGE_FOLDER, file).replaceAll(sep, '/')}`;
+  return new Map(filesBelow(PAGE_FOLDER).map((file) => [urlOf(file).replace(/^\/index\.html$/, '/'), file]));
+}
+
+async function answer(
+  { headers, method, url = '' }: IncomingMessage,
+  response: ServerResponse,
+  page: Map<string, string>,
+  shared?: SharedFiles,
+): Promise<void> {
+  if (!OWN_HOST.test(headers.host ?? '')) return refuse(response, 403, `Open this page as ${LOOPBACK} or localhost.`);
+  if (method !== 'GET' && method !== 'HEAD') return refuse(response, 405, 'It is read-only.', { Allow: 'GET, HEAD' });
+  const [route, search] = url.split(/\?(.*)/);
+  const query = new URLSearchParams(search);
+  const path = query.get('path') ?? '';
+  if (shared && route === '/listing.json') {
+    return sendJson(response, { ...shared.list(), urlPrefix: 'file?path=', needsUrl: 'needs' } satisfies Listing);
+  }
+  if (route === '/needs') return sendJson(response, await shared?.needsOf(path, query.get('select') ?? undefined));
+  // As plain bytes, a page or a script among the user's files cannot run.
+  if (route === '/file') return sendFile(response, shared?.locate(path), PLAIN_BYTES);
+  const file = page.get(decodeUriPath(route));
+  return sendFile(response, file, PAGE_TYPES[extname(file ?? '')] ?? PLAIN_BYTES);
+}
+
+/** Port 0 means any free one. Without `shared`, the page shows its examples. */
+export async function serveViewer(port: number, shared?: SharedFiles): Promise<Server> {
+  const page = listPage();
+  const server = createServer((request, response) => {
+    answer(request, response, page, shared).catch((error) => {
+      if (response.headersSent) response.destroy();
+      else refuse(response, 500, reasonOf(error));
+    });
+  });
+  await once(server.listen(port, LOOPBACK), 'listening');
+  return server;
+}

@@ -1,0 +1,25 @@
+// What the viewer's page is told. The build writes a Listing of the examples, and the server one of its folder.
+import type { LoadOptions } from '../../formats/options.js';
+
+/** The content of `listing.json`. */
+export interface Listing {
+  name: string;
+  /** The folder that paths are shown from. */
+  root: string;
+  paths: string[];
+  /** A file's URL is this, then its path. */
+  urlPrefix: string;
+  /** Answers `?path=…&select=…` with Needs. Only the server has it. */
+  needsUrl?: string;
+  /** The one file that was asked for. Its companions are not listed, but are among its Needs. */
+  only?: string;
+  options?: LoadOptions;
+}
+
+/** What a model needs beyond the listed files. */
+export interface Needs {
+  /** These can be fetched from now on. */
+  paths: string[];
+  /** It comes from a level file, which is not served when it lies outside the folder. */
+  lightmapScale?: number;
+}

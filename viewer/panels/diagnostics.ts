@@ -1,0 +1,65 @@
+import { type Diagnostic, type Place, plural, type Severity } from '../../src/core/diagnostics.js';
+import { isMissing } from '../../src/scene/images.js';
+import { allImages } from '../../src/scene/traverse.js';
+import type { Scene } from '../../src/scene/types.js';
+import { button, h, note, section } from '../ui/dom.js';
+
+const WORST_FIRST: Severity[] = ['error', 'warning', 'info'];
+
+function placeText({ line, column = 1, offset, field }: Place = {}): (string | false | undefined)[] {
+  return [
+    line === undefined ? offset !== undefined && `byte 0x${offset.toString(16)}` : `line ${line}, column ${column}`,
+    field,
+  ];
+}
+
+export function diagnosticCard({
+  severity,
+  code,
+  message,
+  others,
+  advice,
+  count,
+  file,
+  place,
+}: Diagnostic): HTMLElement {
+  const where = [file, ...placeText(place), count > 1 && plural(count, 'time')].filter(Boolean).join(' · ');
+  const more = h(
+    'details',
+    {},
+    h('summary', {}, `${others.length} more`),
+    others.map((other) => h('p', {}, other)),
+  );
+  return h(
+    'article',
+    `diagnostic ${severity}`,
+    h('header', {}, h('span', 'severity', severity), h('code', {}, code)),
+    h('p', {}, message),
+    others.length > 0 && more,
+    where && note(where),
+    note(advice),
+  );
+}
+
+export function diagnosticsPanel(scene: Scene, diagnostics: Diagnostic[], onAddFiles: () => void): HTMLElement {
+  const missing = [
+    ...new Set(
+      allImages(scene)
+        .filter(isMissing)
+        .map(({ name }) => name),
+    ),
+  ];
+  const sorted = diagnostics.toSorted((a, b) => WORST_FIRST.indexOf(a.severity) - WORST_FIRST.indexOf(b.severity));
+  const request = section(
+    plural(missing.length, 'missing texture'),
+    h(
+      'ul',
+      'names',
+      missing.map((name) => h('li', {}, name)),
+    ),
+    note('Drop the files anywhere on this page, or choose them.'),
+    button('Add textures', onAddFiles, { icon: 'file', kind: 'outlined' }),
+  );
+  const found = sorted.length > 0 ? sorted.map(diagnosticCard) : note('Nothing was missing, guessed or repaired.');
+  return h('div', 'page', missing.length > 0 && request, section('Diagnostics', found));
+}

@@ -1,0 +1,122 @@
+import { getOrCreate } from '../../src/core/collections.js';
+import { linearToSrgb } from '../../src/core/color.js';
+import { resizeImage } from '../../src/image/resize.js';
+import type { RgbaImage } from '../../src/image/rgba.js';
+import { allMaterials } from '../../src/scene/traverse.js';
+import type { Material, Scene, SceneImage, Texture } from '../../src/scene/types.js';
+import { type Child, dialog, facts, fill, h, icon, note } from '../ui/dom.js';
+import { jsonText, labelOf, numberText } from '../ui/text.js';
+import { Tree } from '../ui/tree.js';
+
+const ROW_HEIGHT = 44;
+const LIST_MARGIN = 6;
+const SWATCH_SIZE = 64;
+const ALPHA_MODES: Record<Material['alphaMode'], string> = { opaque: 'opaque', mask: 'cut out', blend: 'blended' };
+
+const nameOf = (material: Material): string => material.name || '(no name)';
+
+function paint({ width, height, data }: RgbaImage): HTMLCanvasElement {
+  const canvas = h('canvas', { width, height, className: 'image' });
+  canvas.getContext('2d')?.putImageData(new ImageData(new Uint8ClampedArray(data), width, height), 0, 0);
+  return canvas;
+}
+
+function hexColor(linear: readonly number[]): string {
+  const bytes = linear.slice(0, 3).map((value) => Math.round(linearToSrgb(value) * 255));
+  return `#${bytes.map((byte) => byte.toString(16).padStart(2, '0')).join('')}`;
+}
+
+function texturesByUse({ textures, layers, lightmapScale }: Material): [use: string, texture: Texture][] {
+  const useOf = (slot: string): string => (slot === 'occlusion' && lightmapScale !== undefined ? 'lightmap' : slot);
+  const slots = Object.entries(textures).filter(([, texture]) => texture);
+  return [
+    ...slots.map(([slot, texture]): [string, Texture] => [useOf(slot), texture]),
+    ...layers.map((layer): [string, Texture] => [layer.role, layer]),
+  ];
+}
+
+function traitsOf({ alphaMode, additive, doubleSided, unlit }: Material): string {
+  const traits = [additive ? 'additive' : ALPHA_MODES[alphaMode], doubleSided && 'two-sided', unlit && 'unlit'];
+  return traits.filter(Boolean).join(', ');
+}
+
+function showLarge(name: string, pixels: RgbaImage): void {
+  const element = dialog(`${name} · ${pixels.width} × ${pixels.height}`, paint(pixels));
+  element.classList.add('wide');
+  element.onclose = (): void => element.remove();
+  document.body.appendChild(element).showModal();
+}
+
+/** The list of materials, and the selected one's facts and textures. */
+export class MaterialsPanel {
+  readonly element: HTMLElement;
+  readonly #details = h('div', 'details tall');
+  /** Many materials share an image, and rows are drawn again as they scroll. */
+  readonly #swatches = new Map<RgbaImage, RgbaImage>();
+
+  constructor(scene: Scene) {
+    const materials = allMaterials(scene);
+    const tree = new Tree<Material>({
+      label: 'Materials',
+      className: 'materials',
+      rowHeight: ROW_HEIGHT,
+      childrenOf: () => undefined,
+      render: (material) => this.#renderRow(material),
+      onSelect: (material) => fill(this.#details, this.#describe(material)),
+    });
+    // A short list leaves its room to the details.
+    tree.element.style.maxHeight = `${materials.length * ROW_HEIGHT + LIST_MARGIN}px`;
+    tree.setRoots(materials);
+    tree.step(1);
+    this.element =
+      materials.length > 0
+        ? h('div', 'split', tree.element, this.#details)
+        : h('div', 'page', note('The model has no materials.'));
+  }
+
+  #swatchOf({ pixels }: SceneImage): HTMLElement {
+    if (!pixels) return h('span', 'image missing', icon('warning'));
+    const [width, height] = [pixels.width, pixels.height].map((side) => Math.min(side, SWATCH_SIZE));
+    return paint(getOrCreate(this.#swatches, pixels, () => resizeImage(pixels, width, height)));
+  }
+
+  #renderRow(material: Material): Child[] {
+    const { image } = material.textures.baseColor ?? {};
+    const swatch = image ? this.#swatchOf(image) : h('span', 'image');
+    if (!image) swatch.style.background = hexColor(material.baseColor);
+    return [
+      swatch,
+      h('span', 'lines', h('span', 'name', nameOf(material)), h('span', 'remark', image?.name ?? traitsOf(material))),
+    ];
+  }
+
+  #renderTexture(use: string, { image, uvSet }: Texture): HTMLElement {
+    const { name, pixels } = image;
+    const size = pixels ? `${pixels.width} × ${pixels.height}` : 'missing';
+    const remark = [labelOf(use), size, uvSet > 0 && `UV ${uvSet}`].filter(Boolean).join(' · ');
+    const onclick = (): void => pixels && showLarge(name, pixels);
+    const lines = h('span', 'lines', h('span', 'name', name), h('span', 'remark', remark));
+    return h('button', { className: 'texture', disabled: !pixels, title: name, onclick }, this.#swatchOf(image), lines);
+  }
+
+  #describe(material: Material): Child[] {
+    const { baseColor, emissive, lightmapScale, extras } = material;
+    const rows = facts([
+      ['Surface', traitsOf(material)],
+      ['Color', hexColor(baseColor)],
+      ['Opacity', baseColor[3] < 1 && numberText(baseColor[3])],
+      ['Emissive', emissive.some((value) => value > 0) && hexColor(emissive)],
+      ['Roughness', numberText(material.roughness)],
+      ['Metallic', material.metallic > 0 && numberText(material.metallic)],
+      ['Lightmap', lightmapScale !== undefined && `× ${numberText(lightmapScale)}`],
+      [
+        'Extras',
+        Object.values(extras ?? {})
+          .map(jsonText)
+          .join('\n'),
+      ],
+    ]);
+    const textures = texturesByUse(material).map(([use, texture]) => this.#renderTexture(use, texture));
+    return [h('h4', {}, nameOf(material)), ...textures, rows];
+  }
+}

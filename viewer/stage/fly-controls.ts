@@ -1,0 +1,74 @@
+import { type Camera, Euler, MathUtils, Vector3 } from 'three';
+
+// By the place of the key and not its letter, so that any keyboard layout works.
+const STEPS: Record<string, [x: number, y: number, z: number]> = {
+  KeyW: [0, 0, -1],
+  KeyS: [0, 0, 1],
+  KeyA: [-1, 0, 0],
+  KeyD: [1, 0, 0],
+  KeyQ: [0, -1, 0],
+  KeyE: [0, 1, 0],
+};
+
+const RADIANS_PER_PIXEL = 0.004;
+const STEEPEST = Math.PI / 2 - 0.01;
+const WHEEL_FACTOR = 1.25;
+const HURRY_FACTOR = 4;
+
+/** Drag to look, W A S D Q E to move, and the wheel for speed. */
+export class FlyControls {
+  enabled = false;
+  /** In the model's units a second. */
+  speed = 1;
+  readonly #held = new Set<string>();
+  #isHurried = false;
+
+  constructor(
+    private readonly camera: Camera,
+    canvas: HTMLElement,
+    private readonly onChange: () => void,
+  ) {
+    canvas.addEventListener('pointerdown', ({ pointerId }) => this.enabled && canvas.setPointerCapture(pointerId));
+    canvas.addEventListener('pointermove', ({ pointerId, movementX, movementY }) => {
+      if (!this.enabled || !canvas.hasPointerCapture(pointerId)) return;
+      this.turn(-movementX * RADIANS_PER_PIXEL, -movementY * RADIANS_PER_PIXEL);
+    });
+    canvas.addEventListener('wheel', (event) => this.#changeSpeed(event), { passive: false });
+    canvas.addEventListener('keydown', (event) => this.#press(event, true));
+    canvas.addEventListener('keyup', (event) => this.#press(event, false));
+    canvas.addEventListener('blur', () => this.#held.clear());
+  }
+
+  turn(left: number, up: number): void {
+    const angles = new Euler().setFromQuaternion(this.camera.quaternion, 'YXZ');
+    angles.set(MathUtils.clamp(angles.x + up, -STEEPEST, STEEPEST), angles.y + left, 0);
+    this.camera.quaternion.setFromEuler(angles);
+    this.onChange();
+  }
+
+  /** Whether the camera is moving. */
+  advance(seconds: number): boolean {
+    if (!this.enabled || this.#held.size === 0) return false;
+    const step = [...this.#held].reduce((sum, key) => sum.add(new Vector3(...STEPS[key])), new Vector3());
+    const motion = step.clone().setY(0).applyQuaternion(this.camera.quaternion);
+    motion.y += step.y;
+    this.camera.position.addScaledVector(motion, this.speed * seconds * (this.#isHurried ? HURRY_FACTOR : 1));
+    return true;
+  }
+
+  #changeSpeed(event: WheelEvent): void {
+    if (!this.enabled) return;
+    event.preventDefault();
+    this.speed *= WHEEL_FACTOR ** -Math.sign(event.deltaY);
+    this.onChange();
+  }
+
+  #press(event: KeyboardEvent, isDown: boolean): void {
+    this.#isHurried = event.shiftKey;
+    if (!isDown) this.#held.delete(event.code);
+    if (!isDown || !this.enabled || !(event.code in STEPS) || event.ctrlKey || event.metaKey || event.altKey) return;
+    this.#held.add(event.code);
+    event.preventDefault();
+    this.onChange();
+  }
+}

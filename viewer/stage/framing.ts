@@ -1,0 +1,68 @@
+import { Box3, MathUtils, Mesh, type Object3D, type PerspectiveCamera, Vector3 } from 'three';
+
+export const FIELD_OF_VIEW = 40;
+/** From the model towards the camera: in front, to the right and a little above. */
+export const USUAL_DIRECTION: Readonly<Vector3> = new Vector3(0.9, 0.7, 1.5).normalize();
+
+const MOST_SAMPLES = 30_000;
+const LEAST_SAMPLES_PER_MESH = 36;
+
+/** Whether it and all above it are visible. */
+export function isShown(object: Object3D): boolean {
+  for (let at: Object3D | null = object; at; at = at.parent) if (!at.visible) return false;
+  return true;
+}
+
+export function meshesUnder(root: Object3D): Mesh[] {
+  const meshes: Mesh[] = [];
+  root.traverse((object) => {
+    if (object instanceof Mesh) meshes.push(object);
+  });
+  return meshes;
+}
+
+/** Corners of the triangles that are shown, as posed now: all of a small model's, and a sample of a large one's. */
+export function samplePoints(meshes: Mesh[]): Vector3[] {
+  const shown = meshes.filter(isShown);
+  const share = Math.max(LEAST_SAMPLES_PER_MESH, Math.floor(MOST_SAMPLES / shown.length));
+  return shown.flatMap((mesh) => {
+    const indices = mesh.geometry.index?.array ?? [];
+    const length = Math.min(indices.length, share);
+    return Array.from({ length }, (_, i) => {
+      const vertex = indices[Math.floor((i * indices.length) / length)];
+      return mesh.getVertexPosition(vertex, new Vector3()).applyMatrix4(mesh.matrixWorld);
+    });
+  });
+}
+
+/** Half the diagonal; 1 for a box that is empty or a point. */
+export function radiusOf(box: Box3): number {
+  return box.getSize(new Vector3()).length() / 2 || 1;
+}
+
+/** Along one axis of the view: the place and the depth from which the points just fit within a slope. */
+function fitAxis(points: Vector3[], axis: 'x' | 'y', slope: number): { middle: number; depth: number } {
+  const reach = (side: number): number =>
+    points.reduce((most, point) => Math.max(most, side * point[axis] + point.z * slope), Number.NEGATIVE_INFINITY);
+  const [high, low] = [reach(1), reach(-1)];
+  return { middle: (high - low) / 2, depth: (high + low) / (2 * slope) };
+}
+
+/** Puts the camera in `direction` from the points, where they take `fill` of the view. Returns what it looks at. */
+export function framePoints(
+  camera: PerspectiveCamera,
+  points: Vector3[],
+  direction: Readonly<Vector3>,
+  fill: number,
+): Vector3 {
+  camera.position.copy(direction);
+  camera.lookAt(0, 0, 0);
+  const toView = camera.quaternion.clone().invert();
+  const seen = points.map((point) => point.clone().applyQuaternion(toView));
+  const box = new Box3().setFromPoints(seen);
+  const slope = Math.tan(MathUtils.degToRad(camera.fov / 2)) * fill;
+  const [across, up] = [fitAxis(seen, 'x', slope * camera.aspect), fitAxis(seen, 'y', slope)];
+  const depth = Math.max(across.depth, up.depth, box.max.z + radiusOf(box) / 10);
+  camera.position.set(across.middle, up.middle, depth).applyQuaternion(camera.quaternion);
+  return box.getCenter(new Vector3()).setX(across.middle).setY(up.middle).applyQuaternion(camera.quaternion);
+}

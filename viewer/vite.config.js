@@ -1,0 +1,52 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vite';
+
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
+
+/** Every file in a family's folder below examples/. The rest there are scripts and their notes. */
+function listExamples() {
+  return readdirSync(ROOT, { withFileTypes: true })
+    .filter(({ name }) => name === 'examples')
+    .flatMap(({ name }) => readdirSync(join(ROOT, name), { recursive: true, withFileTypes: true }))
+    .filter((entry) => entry.isFile())
+    .map((entry) => relative(ROOT, join(entry.parentPath, entry.name)).replaceAll(sep, '/'))
+    .filter((path) => /^examples\/(?!make\/)[^/]+\//.test(path))
+    .sort();
+}
+
+/** Ships the examples, with the Listing that the page opens on. */
+const examples = {
+  name: 'examples',
+  generateBundle() {
+    const emit = (fileName, source) => this.emitFile({ type: 'asset', fileName, source });
+    const paths = listExamples();
+    for (const path of paths) emit(path, readFileSync(join(ROOT, path)));
+    emit('listing.json', JSON.stringify({ name: 'Examples', root: 'examples', paths, urlPrefix: '' }));
+  },
+};
+
+export default defineConfig({
+  root: join(ROOT, 'viewer'),
+  base: './',
+  logLevel: 'warn',
+  plugins: [examples],
+  resolve: { alias: { '#deflate': join(ROOT, 'src/core/deflate-portable.ts') } },
+  build: {
+    outDir: join(ROOT, 'dist/viewer'),
+    emptyOutDir: true,
+    license: { fileName: 'licenses.txt' },
+    chunkSizeWarningLimit: 1000,
+    reportCompressedSize: false,
+    // The worker is a second entry, so that it shares three.js and the library with the page. It has no document
+    // to preload into.
+    modulePreload: false,
+    rolldownOptions: {
+      input: { page: join(ROOT, 'viewer/index.html'), worker: join(ROOT, 'viewer/worker/main.ts') },
+      output: { entryFileNames: ({ name }) => (name === 'worker' ? 'worker.js' : 'assets/[name]-[hash].js') },
+      // glTF-Transform's Node half is never called in a browser.
+      external: [/^node:/],
+    },
+  },
+});

@@ -1,0 +1,63 @@
+// A Library as a FileSource.
+import { concatBytes } from '../../src/core/bytes.js';
+import { CORE } from '../../src/core/codes.js';
+import { quote, RelicmeshError } from '../../src/core/diagnostics.js';
+import { type FileSource, memoryFiles } from '../../src/core/file-source.js';
+import { checkSize, createContext } from '../../src/core/limits.js';
+import { fileNameOf, joinPath } from '../../src/core/paths.js';
+import { type Library, shownPath } from '../library/library.js';
+import type { OnProgress } from './protocol.js';
+
+const BYTES_PER_REPORT = 2 ** 20;
+
+interface Content {
+  size: number;
+  stream: ReadableStream<Uint8Array>;
+}
+
+async function openContent(source: string | File): Promise<Content | undefined> {
+  if (source instanceof File) return { size: source.size, stream: source.stream() };
+  const { ok, status, headers, body } = await fetch(source);
+  if (status === 404) return undefined;
+  if (!ok || !body) throw new Error(`status ${status}`);
+  return { size: Number(headers.get('content-length')), stream: body };
+}
+
+async function readContent({ size, stream }: Content, text: string, onProgress: OnProgress): Promise<Uint8Array> {
+  const reader = stream.getReader();
+  const chunks: Uint8Array[] = [];
+  let [done, reported] = [0, 0];
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    chunks.push(chunk.value);
+    done += chunk.value.length;
+    if (done - reported < BYTES_PER_REPORT) continue;
+    reported = done;
+    onProgress({ text, fraction: done < size ? done / size : undefined });
+  }
+  return concatBytes(chunks);
+}
+
+export function libraryFiles(library: Library, onProgress: OnProgress): FileSource {
+  const { limits } = createContext(library.options);
+  const describe = (path: string): string => shownPath(library, path) || '.';
+
+  async function read(path: string): Promise<Uint8Array | undefined> {
+    const source = library.files.get(path);
+    if (!source) return undefined;
+    const text = `Reading ${fileNameOf(path)}`;
+    onProgress({ text });
+    try {
+      const content = await openContent(source);
+      if (content) checkSize(content.size, quote(describe(path)), limits);
+      return content && (await readContent(content, text, onProgress));
+    } catch (error) {
+      if (error instanceof RelicmeshError) throw error;
+      const reason =
+        source instanceof File ? 'it has changed or moved since it was picked' : 'the server did not send it';
+      throw new RelicmeshError(CORE.FILE_UNREADABLE, `${quote(describe(path))} cannot be read: ${reason}.`);
+    }
+  }
+
+  const { list } = memoryFiles([...library.files.keys()].map((path) => [path, new Uint8Array()]));
+  return { read: (path) => read(joinPath(path)), list, describe };
+}

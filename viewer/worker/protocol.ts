@@ -1,0 +1,28 @@
+// The messages between the page and its workers.
+import type { Diagnostic } from '../../src/core/diagnostics.js';
+import type { Service } from './service.js';
+
+export type Method = keyof Service;
+export type Result<Name extends Method> = Awaited<ReturnType<Service[Name]>>;
+
+export interface Call {
+  method: Method;
+  args: unknown[];
+}
+
+export interface Progress {
+  text: string;
+  /** From 0 to 1, where it is known. */
+  fraction?: number;
+}
+
+export type OnProgress = (progress: Progress) => void;
+
+/** A call is answered by any number of progress messages, then by a value or a failure. */
+export type Reply = { progress: Progress } | { value: unknown } | { failure: Failure };
+
+/** Without a diagnostic, the fault is not the file's. */
+export interface Failure {
+  message: string;
+  diagnostic?: Diagnostic;
+}

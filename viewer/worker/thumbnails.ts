@@ -1,0 +1,42 @@
+// Thumbnails are drawn in the worker, so that the page never waits for their shaders and textures.
+import { Color, PerspectiveCamera, Scene as ThreeScene, WebGLRenderer } from 'three';
+import type { Scene } from '../../src/scene/types.js';
+import { sceneToThree, type ThreeModel } from '../../src/three/index.js';
+import { FIELD_OF_VIEW, framePoints, meshesUnder, samplePoints, USUAL_DIRECTION } from '../stage/framing.js';
+import { addLamps, switchOffOwnLights } from '../stage/lamps.js';
+
+const SIZE = 112;
+const FILL = 0.88;
+// One shade serves both themes, and shows additive surfaces.
+const BACKGROUND = 0x3a414c;
+
+export class ThumbnailPainter {
+  readonly #canvas = new OffscreenCanvas(SIZE, SIZE);
+  readonly #renderer = new WebGLRenderer({ canvas: this.#canvas, antialias: true });
+  readonly #scene = new ThreeScene();
+  readonly #camera = new PerspectiveCamera(FIELD_OF_VIEW);
+  /** Kept until the next is drawn, so that the shaders that they share are not compiled again. */
+  #previous?: ThreeModel;
+
+  constructor() {
+    this.#scene.background = new Color(BACKGROUND);
+    addLamps(this.#scene, this.#camera);
+  }
+
+  /** Undefined for a model with nothing to draw. */
+  async paint(source: Scene): Promise<Blob | undefined> {
+    const model = await sceneToThree(source);
+    switchOffOwnLights(model.scene);
+    const points = samplePoints(meshesUnder(model.scene));
+    if (points.length === 0) return undefined;
+    const distance = framePoints(this.#camera, points, USUAL_DIRECTION, FILL).distanceTo(this.#camera.position);
+    this.#camera.near = distance / 100;
+    this.#camera.far = distance * 4;
+    this.#camera.updateProjectionMatrix();
+    this.#renderer.render(this.#scene.add(model.scene), this.#camera);
+    model.scene.removeFromParent();
+    this.#previous?.dispose();
+    this.#previous = model;
+    return this.#canvas.convertToBlob();
+  }
+}
