@@ -1,0 +1,145 @@
+import { getOrCreate, sumOf } from '../../../core/collections.js';
+import { plural, quote } from '../../../core/diagnostics.js';
+import { SCENE } from '../../../scene/codes.js';
+import type { Primitive } from '../../../scene/types.js';
+import { vertexCount } from '../../../scene/vertices.js';
+import type { Job } from '../../format.js';
+import { GMA } from '../codes.js';
+import type { ModelExtras } from '../extras.js';
+import { isPooled, KIND_FLAGS, LAYERS_PER_SHAPE, MODEL_FLAG, type ModelKind, NO_LAYER } from '../layout.js';
+import { rowsOf } from '../matrices.js';
+import type { GmaLayer, GmaModel, GmaShape } from '../types.js';
+import { attributeMask, fitsSixteenBits } from '../vertices.js';
+import type { Bone } from './bones.js';
+import { displayListOf, poolOf, stripLists } from './geometry.js';
+import type { LayerPlan, MaterialPlan } from './materials.js';
+import { boundingSphere, centreOf } from './sphere.js';
+import { countBlendedVertices, type Piece, stitchingPieces, unsetSlots } from './stitching.js';
+import { type Surface, surfaceOf, verticesOf } from './surface.js';
+
+export interface ModelSource {
+  name: string;
+  kind: ModelKind;
+  /** In model space. */
+  primitives: Primitive[];
+  /** Those of a stitching or skin model. */
+  bones?: Bone[];
+  kept: ModelExtras;
+}
+
+/** What a surface's geometry adds to a shape. */
+type ShapeGeometry = Partial<GmaShape> & { surface: Surface };
+
+interface Body extends Pick<GmaModel, 'pool'> {
+  shapes: ShapeGeometry[];
+  isSixteenBit: boolean;
+}
+
+/** How far rounding to 16 bits can move a vertex. */
+const ROUNDING_SLACK = 1 / 8192;
+
+/** The model's layers, each once, in the order that they had; and the place of each plan among them. */
+function layerTableOf(plans: LayerPlan[]): { layers: GmaLayer[]; places: Map<LayerPlan, number> } {
+  const placeBefore = ({ kept }: LayerPlan): number => kept?.layer.index ?? NO_LAYER;
+  const layers: GmaLayer[] = [];
+  const known = new Map<string, number>();
+  const places = new Map<LayerPlan, number>();
+  for (const plan of plans.toSorted((a, b) => placeBefore(a) - placeBefore(b))) {
+    const append = (): number => layers.push({ ...plan.layer, index: layers.length }) - 1;
+    places.set(plan, getOrCreate(known, JSON.stringify(plan.layer), append));
+  }
+  return { layers, places };
+}
+
+function inlineBody({ name, bones, kept }: ModelSource, surfaces: Surface[], { report }: Job): Body {
+  const count = bones ? sumOf(surfaces, ({ primitive }) => countBlendedVertices(primitive)) : 0;
+  report.add(GMA.WEIGHTS_DROPPED, `${quote(name)} has ${plural(count, 'vertex', 'vertices')} on several bones.`, {
+    count,
+  });
+  const parts = surfaces.flatMap((surface) => {
+    const pieces: Piece[] = bones
+      ? stitchingPieces(surface.primitive, bones)
+      : [{ primitive: surface.primitive, slots: unsetSlots() }];
+    return pieces.map(({ primitive, slots, selectors }) => {
+      const vertices = {
+        ...verticesOf(primitive, surface.style.attributes),
+        ...(selectors && { selector: selectors }),
+      };
+      return { surface, slots, vertices, indices: primitive.indices };
+    });
+  });
+  const isSixteenBit = kept.sixteenBit === true && parts.every(({ vertices }) => fitsSixteenBits(vertices));
+  if (kept.sixteenBit && !isSixteenBit) report.add(GMA.FLOATS_USED, `${quote(name)} has outgrown 16 bits.`);
+  const shapes = parts.map(({ surface, slots, vertices, indices }) => ({
+    surface,
+    slots,
+    attributes: attributeMask(...Object.keys(vertices)),
+    lists: stripLists(indices).map((strips) => strips && displayListOf(strips, vertices, isSixteenBit)),
+  }));
+  return { shapes, isSixteenBit };
+}
+
+function pooledBody({ kind, bones, kept }: ModelSource, surfaces: Surface[], { options }: Job): Body {
+  const pool = poolOf(surfaces, bones);
+  if (!bones && (kept.statesOffsets || options.game === 'fzero'))
+    Object.assign(pool, { weights: [], parents: new Int16Array() });
+  let first = 0;
+  const shapes = surfaces.map((surface) => {
+    const strips = stripLists(surface.primitive.indices, first);
+    first += vertexCount(surface.primitive);
+    return { surface, strips };
+  });
+  // Only Super Monkey Ball takes the flag on a pool of floats, so it stays only where it was.
+  return { pool, shapes, isSixteenBit: kind === 'effective' && kept.kind === kind && kept.sixteenBit === true };
+}
+
+function shapeOf({ surface, ...geometry }: ShapeGeometry, places: Map<LayerPlan, number>): GmaShape {
+  const { plan, style, primitive } = surface;
+  return {
+    ...style,
+    layerCount: plan.layers.length,
+    layers: Array.from({ length: LAYERS_PER_SHAPE }, (_, place) => places.get(plan.layers[place]) ?? NO_LAYER),
+    slots: unsetSlots(),
+    sortPoint: Float32Array.from(centreOf([primitive.positions])),
+    lists: [],
+    strips: [],
+    ...geometry,
+  };
+}
+
+function reportDroppedAttributes(name: string, given: Primitive, { plan, primitive }: Surface, { report }: Job): void {
+  const drop = (what: string): void => report.add(SCENE.FEATURE_DROPPED, `${quote(name)} loses ${what}.`);
+  if (given.tangents && !primitive.tangents) drop('its tangents');
+  if (!plan.isKept && given.uvs.length > Math.max(1, primitive.uvs.length)) drop('a UV set that no texture reads');
+}
+
+export function buildModel(source: ModelSource, planOf: (primitive: Primitive) => MaterialPlan, job: Job): GmaModel {
+  const { name, kind, primitives, bones = [], kept } = source;
+  const all = primitives.map((primitive) => {
+    const surface = surfaceOf(primitive, planOf(primitive), isPooled(kind));
+    reportDroppedAttributes(name, primitive, surface, job);
+    return surface;
+  });
+  const surfaces = all.toSorted((a, b) => Number(a.plan.translucent) - Number(b.plan.translucent));
+  const { pool, shapes, isSixteenBit } = (isPooled(kind) ? pooledBody : inlineBody)(source, surfaces, job);
+  const spares = kept.spareLayers.map((spare) => ({ layer: spare.layer, kept: spare }));
+  const { layers, places } = layerTableOf([...surfaces.flatMap(({ plan }) => plan.layers), ...spares]);
+  const group = (translucent: boolean): GmaShape[] =>
+    shapes.filter(({ surface }) => surface.plan.translucent === translucent).map((shape) => shapeOf(shape, places));
+  return {
+    flags: KIND_FLAGS[kind] | (isSixteenBit ? MODEL_FLAG.SIXTEEN_BIT : 0),
+    sphere: boundingSphere(
+      surfaces.map(({ primitive }) => primitive.positions),
+      isSixteenBit ? ROUNDING_SLACK : 0,
+    ),
+    unknown1f: 0,
+    unknown24: 0,
+    slots: shapes[0]?.slots ?? unsetSlots(),
+    unknown30: [0, 0, 0, 0],
+    layers,
+    matrices: bones.map(({ matrix }) => rowsOf(matrix)),
+    opaqueShapes: group(false),
+    translucentShapes: group(true),
+    pool,
+  };
+}

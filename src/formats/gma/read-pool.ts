@@ -1,0 +1,102 @@
+// The body of a skin or effective model: a header, the shapes' headers, vertices, weights, parents and strips.
+import type { ByteReader } from '../../core/byte-reader.js';
+import { viewOf } from '../../core/bytes.js';
+import { plural } from '../../core/diagnostics.js';
+import { GMA } from './codes.js';
+import { MODEL_FLAG, POOL_HEADER, SHAPE_HEADER, WEIGHT } from './layout.js';
+import { paddingAfter, readGap } from './sections.js';
+import { readPooledShape } from './shape.js';
+import type { GmaPool, GmaShape } from './types.js';
+import { POOL_LAYOUTS, readVertices } from './vertices.js';
+
+export interface PoolOwner {
+  /** Where the model starts. */
+  start: number;
+  flags: number;
+  shapeCount: number;
+  matrixCount: number;
+}
+
+const WHITE = 0xffffffff;
+const MOST_LIKELY_WEIGHTS = 16;
+
+/** Where the games keep a position, such a vertex has a white colour, which is no number, or a count word and zeros. */
+function startsWithWords(view: DataView, at: number): boolean {
+  const count = view.getUint8(at + 4);
+  const hasCountWord = count > 0 && count <= MOST_LIKELY_WEIGHTS && view.getUint32(at + 4) === count * 0x01000001;
+  return view.getUint32(at) === WHITE || (hasCountWord && view.getBigUint64(at + 8) === 0n);
+}
+
+function detectLayout(reader: ByteReader, flags: number, count: number, end: number): GmaPool['layout'] {
+  const { stride } = POOL_LAYOUTS.float;
+  // Super Monkey Ball sets the 16-bit flag on a pool of floats, so the room that the vertices have decides.
+  if (flags & MODEL_FLAG.SIXTEEN_BIT && end - reader.offset < count * stride) return 'short';
+  if (!(flags & MODEL_FLAG.SKIN) || reader.checkCount(count, stride, 'vertices') === 0) return 'float';
+  const view = viewOf(reader.bytes);
+  for (let vertex = 0; vertex < count; vertex++)
+    if (!startsWithWords(view, reader.offset + vertex * stride)) return 'float';
+  return 'words-first';
+}
+
+/** A list is `size` numbers: for each strip its length, then the byte offsets of its vertices. */
+function readStrips(reader: ByteReader, size: number, layout: GmaPool['layout'], vertexCount: number): Uint32Array[] {
+  const { stride } = POOL_LAYOUTS[layout];
+  const [start, wordSize] = [reader.offset, layout === 'short' ? 2 : 4];
+  reader.checkCount(size, wordSize, 'strip entries');
+  const words = layout === 'short' ? reader.u16s(size) : reader.u32s(size);
+  const failAt = (word: number, message: string): never =>
+    reader.seek(start + word * wordSize).fail(GMA.DAMAGED, message);
+  const strips: Uint32Array[] = [];
+  for (let word = 0; word < size; ) {
+    if (word + words[word] >= size) failAt(word, `A strip of ${words[word]} vertices runs past the end of its list.`);
+    const strip = new Uint32Array(words[word++]);
+    for (let i = 0; i < strip.length; i++, word++) {
+      strip[i] = words[word] / stride;
+      if (words[word] % stride !== 0 || strip[i] >= vertexCount) {
+        failAt(
+          word,
+          `Offset ${words[word]} is that of none of the pool's ${plural(vertexCount, 'vertex', 'vertices')}.`,
+        );
+      }
+    }
+    strips.push(strip);
+  }
+  return strips;
+}
+
+/** How many items fit between the reader and `end`. */
+function roomFor(reader: ByteReader, end: number, itemSize: number): number {
+  return Math.max(0, Math.floor((end - reader.offset) / itemSize));
+}
+
+export function readPool(reader: ByteReader, model: PoolOwner): { pool: GmaPool; shapes: GmaShape[] } {
+  const base = reader.offset;
+  const { vertexCount, weightsOffset, verticesOffset, stripsOffset, parentsOffset, unknown14 } =
+    POOL_HEADER.read(reader);
+  const length = reader.checkCount(model.shapeCount, SHAPE_HEADER.size, 'shapes');
+  const headers = Array.from({ length }, () => readPooledShape(reader));
+
+  // A section with no offset is empty, and so starts where the next does.
+  const stripsStart = base + stripsOffset;
+  const parentsStart = parentsOffset ? base + parentsOffset : stripsStart;
+  const weightsStart = weightsOffset ? base + weightsOffset : parentsStart;
+  const pointsAtShapes = length > 0 && verticesOffset === POOL_HEADER.size;
+  const gapAfterShapes = pointsAtShapes ? undefined : readGap(reader, base + verticesOffset);
+
+  const layout = detectLayout(reader, model.flags, vertexCount, weightsStart);
+  const { stride } = POOL_LAYOUTS[layout];
+  const at = reader.skip(reader.checkCount(vertexCount, stride, 'vertices') * stride);
+  const vertices = readVertices(reader.bytes, reader.order, [{ at, count: vertexCount, layout: POOL_LAYOUTS[layout] }]);
+  const gapAfterVertices = readGap(reader, weightsStart);
+  const weights = weightsOffset ? WEIGHT.readMany(reader, roomFor(reader, parentsStart, WEIGHT.size), 'weights') : null;
+  const gapAfterWeights = readGap(reader, parentsStart);
+  const parents = parentsOffset ? reader.i16s(Math.min(model.matrixCount, roomFor(reader, stripsStart, 2))) : null;
+  const gapAfterParents = readGap(reader, stripsStart, paddingAfter(reader.offset - model.start));
+
+  const shapes = headers.map(({ shape, sizes }) => ({
+    ...shape,
+    strips: sizes.map((size) => (size === null ? null : readStrips(reader, size, layout, vertexCount))),
+  }));
+  const gaps = { gapAfterShapes, gapAfterVertices, gapAfterWeights, gapAfterParents };
+  return { pool: { layout, vertices, weights, parents, unknown14, pointsAtShapes, ...gaps }, shapes };
+}

@@ -1,0 +1,138 @@
+// A TPL as a folder of PNGs. The file itself goes along, since a PNG holds neither mipmaps nor the exact texels.
+import { CORE } from '../../../core/codes.js';
+import { isRecord } from '../../../core/collections.js';
+import { quote, RelicmeshError, Reporter } from '../../../core/diagnostics.js';
+import type { OutputFile } from '../../../core/file-source.js';
+import { extensionOf, stemOf } from '../../../core/paths.js';
+import { decodeImage, encodeImage } from '../../../image/codec.js';
+import { IMAGE_EXTENSIONS } from '../../../image/formats.js';
+import type { TexelFormat } from '../../../image/gamecube.js';
+import type { RgbaImage } from '../../../image/rgba.js';
+import { equalPixels } from '../../../scene/images.js';
+import type { ExtractedFolder, Job } from '../../format.js';
+import { MANIFEST_NAME, manifestFile } from '../../manifest.js';
+import { TPL } from '../codes.js';
+import { settleGame, variantAt } from '../lz/codec.js';
+import { isFilled, isTexelFormat, slotName, TplDecoder, texelFormatOf } from './decode.js';
+import { encodeTexture, formatFor, withEntries } from './encode.js';
+import { readTpl } from './read.js';
+import type { TplDocument, TplEntry } from './types.js';
+import { writeTpl } from './write.js';
+
+const ORIGINAL_NAME = 'original.bin';
+
+/** A slot in the manifest. Without a file, it stays as it is in the original. */
+interface SlotRow {
+  file?: string;
+  format?: TexelFormat;
+  mipmaps?: boolean;
+}
+
+export async function extractTpl(document: TplDocument, job: Job): Promise<OutputFile[]> {
+  const decoder = new TplDecoder(document, job);
+  const files: OutputFile[] = [];
+  const textures: (SlotRow | null)[] = [];
+  for (const [slot, entry] of document.entries.entries()) {
+    const image = decoder.decode(slot);
+    const file = image && `${slotName(slot)}.png`;
+    if (image && file) files.push({ path: file, bytes: await encodeImage(image, 'png') });
+    textures.push(isFilled(entry) ? { file, format: texelFormatOf(entry), mipmaps: entry.levels > 1 } : null);
+  }
+  // With no image to show, the first texture's fault is the result.
+  if (files.length === 0) decoder.decode(document.entries.findIndex(isFilled), TPL.UNDECODABLE);
+  const manifest = manifestFile('tpl', { platform: document.platform, lz: await variantAt(job), textures });
+  return [...files, { path: ORIGINAL_NAME, bytes: writeTpl(document) }, manifest];
+}
+
+function parseRows(textures: unknown = []): (SlotRow | null)[] {
+  const refuse = (what: string): never => {
+    throw new RelicmeshError(CORE.BAD_JSON, `In ${MANIFEST_NAME}, ${what}.`);
+  };
+  if (!Array.isArray(textures)) return refuse('"textures" must be a list');
+  return textures.map((row: unknown, slot) => {
+    if (row === null) return null;
+    if (!isRecord(row)) return refuse(`texture ${slot} must be an object or null`);
+    const { file, format, mipmaps } = row;
+    if (file !== undefined && typeof file !== 'string') return refuse(`the "file" of texture ${slot} must be a name`);
+    if (format !== undefined && !isTexelFormat(format)) return refuse(`the "format" of texture ${slot} is unknown`);
+    if (mipmaps !== undefined && typeof mipmaps !== 'boolean')
+      return refuse(`"mipmaps" of texture ${slot} must be true or false`);
+    return { file, format, mipmaps };
+  });
+}
+
+/** An image that the manifest does not list takes the slot that its name gives, if that is free; else a new one. */
+function addUnlisted(rows: (SlotRow | null)[], paths: string[], report: Reporter): void {
+  const listed = new Set([ORIGINAL_NAME, ...rows.map((row) => row?.file?.toLowerCase())]);
+  const homeless: SlotRow[] = [];
+  for (const file of paths.filter((path) => !listed.has(path.toLowerCase()))) {
+    const slot = /^\d{1,4}$/.test(stemOf(file)) ? Number(stemOf(file)) : undefined;
+    if (!IMAGE_EXTENSIONS.has(extensionOf(file))) report.add(TPL.FILE_IGNORED, `${quote(file)} is no image.`);
+    else if (slot !== undefined && !rows[slot]) rows[slot] = { file };
+    else homeless.push({ file });
+  }
+  for (const row of homeless) rows.push(row);
+}
+
+class TplPacker {
+  readonly #originals: TplDecoder;
+  readonly #files: ExtractedFolder['files'];
+
+  constructor(
+    files: ExtractedFolder['files'],
+    private readonly original: TplDocument,
+    private readonly job: Job,
+  ) {
+    this.#originals = new TplDecoder(original, { ...job, report: new Reporter() });
+    this.#files = new Map([...files].map(([path, read]) => [path.toLowerCase(), read]));
+  }
+
+  async entryFor(row: SlotRow | null | undefined, slot: number): Promise<TplEntry | undefined> {
+    const { original, job } = this;
+    const before: TplEntry | undefined = original.entries[slot];
+    if (!row) return isFilled(before) ? undefined : before;
+    if (row.file === undefined) return before;
+    const image = await this.#readImage(row.file);
+    const formatBefore = isFilled(before) ? texelFormatOf(before) : undefined;
+    const asked = job.options.textureFormat ?? (row.format === formatBefore ? undefined : row.format);
+    const { mipmaps: hasMipmaps } = row;
+    const isAskedAlike = before && (asked ?? formatBefore) === formatBefore && hasMipmaps !== before.levels <= 1;
+    const imageBefore = isAskedAlike && this.#originals.decode(slot);
+    if (imageBefore && equalPixels(image, imageBefore)) return before;
+    const format = asked ?? formatFor(image, formatBefore);
+    return encodeTexture(
+      { name: row.file, image, format, hasMipmaps, needsPowerOfTwo: false },
+      original.platform,
+      job.report,
+    );
+  }
+
+  async #readImage(file: string): Promise<RgbaImage> {
+    const read = this.#files.get(file.toLowerCase());
+    if (!read)
+      throw new RelicmeshError(CORE.FILE_NOT_FOUND, `${MANIFEST_NAME} lists ${quote(file)}, which is not there.`);
+    try {
+      return await decodeImage(await read(), this.job.limits);
+    } catch (error) {
+      if (error instanceof RelicmeshError) error.diagnostic.file ??= file;
+      throw error;
+    }
+  }
+}
+
+export async function packTpl({ files, manifest = {} }: ExtractedFolder, job: Job): Promise<OutputFile[]> {
+  const { platform = 'gamecube', textures, lz } = manifest;
+  if (platform !== 'gamecube' && platform !== 'xbox') {
+    throw new RelicmeshError(CORE.BAD_JSON, `In ${MANIFEST_NAME}, "platform" must be "gamecube" or "xbox".`);
+  }
+  const rows = parseRows(textures);
+  addUnlisted(rows, [...files.keys()], job.report);
+  const stored = await files.get(ORIGINAL_NAME)?.();
+  const kept = stored && readTpl(stored, job);
+  const original: TplDocument = kept?.platform === platform ? kept : { platform, entries: [] };
+  const packer = new TplPacker(files, original, job);
+  const entries: (TplEntry | undefined)[] = [];
+  for (const [slot, row] of rows.entries()) entries.push(await packer.entryFor(row, slot));
+  await settleGame(job, lz);
+  return [{ path: job.path, bytes: writeTpl(withEntries(original, entries)) }];
+}
