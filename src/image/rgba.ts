@@ -8,6 +8,8 @@ export interface RgbaImage {
   width: number;
   height: number;
   data: Uint8Array;
+  /** In its file every alpha was 0, which was taken for unused. */
+  wasClear?: boolean;
 }
 
 /** What an image's alpha channel is used for. */
@@ -36,7 +38,7 @@ export function fillUnusedAlpha(image: RgbaImage): RgbaImage {
   const { data } = image;
   for (let at = 3; at < data.length; at += 4) if (data[at] !== 0) return image;
   for (let at = 3; at < data.length; at += 4) data[at] = 255;
-  return image;
+  return { ...image, wasClear: true };
 }
 
 /** The soft edge of a cut-out does not make it blended: blending needs sorting, which viewers do badly. */

@@ -7,7 +7,7 @@ import { UniqueNames } from '../core/names.js';
 import { extensionOf, fileNameOf, joinPath, safeFileName, withoutExtension } from '../core/paths.js';
 import { decodeImage, encodeImage } from '../image/codec.js';
 import { detectImageFormat, IMAGE_EXTENSIONS, type ImageFormat, type WritableImageFormat } from '../image/formats.js';
-import type { RgbaImage } from '../image/rgba.js';
+import { fillUnusedAlpha, type RgbaImage } from '../image/rgba.js';
 import { SCENE } from './codes.js';
 import { equalPixels, isMissing, pixelsOf } from './images.js';
 import type { SceneImage } from './types.js';
@@ -82,7 +82,8 @@ export class TextureOutput {
 
   async #shows(file: Uint8Array, pixels: RgbaImage): Promise<boolean> {
     try {
-      return equalPixels(await decodeImage(file, this.context.limits), pixels);
+      const shown = await decodeImage(file, this.context.limits);
+      return equalPixels(shown, shown.wasClear ? fillUnusedAlpha({ ...pixels, data: pixels.data.slice() }) : pixels);
     } catch (error) {
       if (error instanceof RelicmeshError) return false;
       throw error;
