@@ -15,8 +15,17 @@ export interface Field {
   sizedBy: number[];
 }
 
+/** A run of values of one kind: `factor` of them, times the value at the start of step `sizedBy` unless that is -1. */
+export interface Step {
+  type: Scalar;
+  factor: number;
+  sizedBy: number;
+}
+
 export interface Layout {
   fields: Field[];
+  /** The same values without nesting, where that can be: faces and keys, which are most of a file, are walked so. */
+  steps?: Step[];
   /** Every kind of value that it holds, at any depth. */
   scalars: ReadonlySet<Scalar>;
   /** The fewest values that it takes. */
@@ -34,6 +43,7 @@ const SCALARS = new Map<string, Scalar>([
 
 // Real templates nest three deep. The bound also ends one that contains itself.
 const DEEPEST_TEMPLATE = 32;
+const MOST_STEPS = 16;
 
 export function minSizeOf(type: Scalar | Layout): number {
   return typeof type === 'string' ? 1 : type.minSize;
@@ -43,9 +53,24 @@ export function scalarsOf(type: Scalar | Layout): ReadonlySet<Scalar> {
   return typeof type === 'string' ? new Set([type]) : type.scalars;
 }
 
+function stepsOf(fields: Field[]): Step[] | undefined {
+  const steps: Step[] = [];
+  const firstSteps: number[] = [];
+  for (const { type, isArray, factor, sizedBy } of fields) {
+    const base = steps.length;
+    firstSteps.push(base);
+    if (typeof type === 'string' && sizedBy.length <= 1)
+      steps.push({ type, factor, sizedBy: firstSteps[sizedBy[0]] ?? -1 });
+    else if (typeof type === 'string' || isArray || !type.steps || base > MOST_STEPS) return undefined;
+    else for (const step of type.steps) steps.push({ ...step, sizedBy: step.sizedBy < 0 ? -1 : base + step.sizedBy });
+  }
+  return steps;
+}
+
 function layoutOfFields(fields: Field[]): Layout {
   return {
     fields,
+    steps: stepsOf(fields),
     scalars: new Set(fields.flatMap((field) => [...scalarsOf(field.type)])),
     minSize: fields.reduce(
       (size, { sizedBy, factor, type }) => size + (sizedBy.length > 0 ? 0 : factor * minSizeOf(type)),

@@ -1,8 +1,11 @@
 // Cuts a run of values into the members of a template.
 import { plural } from '../../core/diagnostics.js';
-import { type Field, type Layout, minSizeOf, type Scalar, scalarsOf } from './layout.js';
+import { type Field, type Layout, minSizeOf, type Scalar, type Step, scalarsOf } from './layout.js';
 import type { ValueRun } from './scanner.js';
 import type { XValue } from './types.js';
+
+// The same whether signed or not.
+const SMALL_INTEGER = 0x3fff_ffff;
 
 /** Why a run does not fit a template. Callers try other readings before it becomes an error. */
 export class Misfit {
@@ -14,6 +17,7 @@ export class Misfit {
 export class MemberReader {
   /** The position in the run. */
   at = 0;
+  #hasStrings = false;
 
   constructor(
     private readonly run: ValueRun,
@@ -25,6 +29,7 @@ export class MemberReader {
     const members: Record<string, XValue> = {};
     const starts: number[] = [];
     this.at = 0;
+    this.#hasStrings = this.run.strings.size > 0;
     for (const field of layout.fields) {
       const start = this.at;
       starts.push(start);
@@ -38,12 +43,12 @@ export class MemberReader {
   #passField({ type, factor, sizedBy }: Field, starts: number[]): Misfit | undefined {
     let count = factor;
     for (let i = 0; i < sizedBy.length; i++) count *= this.run.numbers[starts[sizedBy[i]]];
-    const [needed, left] = [count * minSizeOf(type), this.run.count - this.at];
-    if (!(needed <= left && count >= 0))
-      return new Misfit(`needs at least ${plural(needed, 'value')}, but has ${left}`);
+    const needed = count * minSizeOf(type);
+    if (!(needed <= this.run.count - this.at && count >= 0)) return this.#tooFew(needed);
     if (needed === 0) return undefined;
     if (typeof type === 'string') return this.#passScalars(type, count);
     if (type.isFixed && type.scalars.size === 1) return this.#passScalars([...type.scalars][0], needed);
+    if (type.steps) return this.#passSteps(type.steps, count);
     const innerStarts: number[] = [];
     for (let element = 0; element < count; element++) {
       for (let i = 0; i < type.fields.length; i++) {
@@ -55,39 +60,75 @@ export class MemberReader {
     return undefined;
   }
 
-  #passScalars(type: Scalar, count: number): Misfit | undefined {
-    const { numbers, strings } = this.run;
-    const start = this.at;
-    const end = start + count;
-    this.at = end;
-    for (let at = start; at < end && (type === 'string' || strings.size > 0); at++) {
-      if (strings.has(at) === (type === 'string')) continue;
-      return new Misfit(
-        type === 'string' ? 'has a number where a string belongs' : 'has a string where a number belongs',
-      );
-    }
-    if (type === 'float') {
-      if (this.floatBits === 32) for (let at = start; at < end; at++) numbers[at] = Math.fround(numbers[at]);
-    } else if (type !== 'string') {
-      for (let at = start; at < end; at++) {
-        const value = numbers[at];
-        if (value >>> 0 !== value && (value | 0) !== value)
-          return new Misfit(`has ${value} where a whole number belongs`);
-        numbers[at] = type === 'signed' ? value | 0 : value >>> 0;
+  #passSteps(steps: Step[], elements: number): Misfit | undefined {
+    const { numbers, count: end } = this.run;
+    const starts = steps.map(() => 0);
+    for (let element = 0; element < elements; element++) {
+      for (let i = 0; i < steps.length; i++) {
+        const { type, factor, sizedBy } = steps[i];
+        const count = sizedBy < 0 ? factor : factor * numbers[starts[sizedBy]];
+        if (!(count <= end - this.at && count >= 0)) return this.#tooFew(count);
+        starts[i] = this.at;
+        const misfit = this.#passScalars(type, count | 0);
+        if (misfit) return misfit;
       }
     }
     return undefined;
   }
 
+  #passScalars(type: Scalar, count: number): Misfit | undefined {
+    const { numbers } = this.run;
+    const start = this.at;
+    const end = start + count;
+    this.at = end;
+    if (this.#hasStrings || type === 'string') {
+      const misfit = this.#checkStrings(type === 'string', start);
+      if (misfit || type === 'string') return misfit;
+    }
+    if (type === 'float') {
+      if (this.floatBits === 32) for (let at = start; at < end; at++) numbers[at] = Math.fround(numbers[at]);
+      return undefined;
+    }
+    for (let at = start; at < end; at++) {
+      const value = numbers[at];
+      if ((value & SMALL_INTEGER) === value) continue;
+      if (value >>> 0 !== value && (value | 0) !== value)
+        return new Misfit(`has ${value} where a whole number belongs`);
+      numbers[at] = type === 'signed' ? value | 0 : value >>> 0;
+    }
+    return undefined;
+  }
+
+  #checkStrings(areWanted: boolean, start: number): Misfit | undefined {
+    const { numbers, strings } = this.run;
+    for (let at = start; at < this.at; at++) {
+      if ((Number.isNaN(numbers[at]) && strings.has(at)) === areWanted) continue;
+      return new Misfit(areWanted ? 'has a number where a string belongs' : 'has a string where a number belongs');
+    }
+    return undefined;
+  }
+
+  #tooFew(needed: number): Misfit {
+    return new Misfit(`needs at least ${plural(needed, 'value')}, but has ${this.run.count - this.at}`);
+  }
+
   #valueOf({ type, isArray }: Field, start: number): XValue {
     const { numbers, strings } = this.run;
-    if (typeof type === 'string' && !isArray) return strings.get(start) ?? numbers[start];
+    if (typeof type === 'string' && !isArray)
+      return type === 'string' ? (strings.get(start) as string) : numbers[start];
     const values = numbers.subarray(start, this.at);
     const scalars = scalarsOf(type);
     if (scalars.has('string')) return Array.from(values, (value, i) => strings.get(start + i) ?? value);
-    if (scalars.size === 1 && scalars.has('unsigned')) return new Uint32Array(values);
+    if (scalars.size === 1 && scalars.has('unsigned')) return toUnsigned(values);
     return scalars.size === 1 && scalars.has('float') && this.floatBits === 32
       ? new Float32Array(values)
       : values.slice();
   }
+}
+
+/** The constructor converts floats to integers several times more slowly. */
+function toUnsigned(values: Float64Array): Uint32Array {
+  const unsigned = new Uint32Array(values.length);
+  for (let at = 0; at < values.length; at++) unsigned[at] = values[at];
+  return unsigned;
 }

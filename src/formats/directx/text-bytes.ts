@@ -28,43 +28,43 @@ export function endOfLine(bytes: Uint8Array, from: number): number {
   return at;
 }
 
+const MINUS = 45;
+const POINT = 46;
+const ZERO = 48;
 // Up to 15 digits, both a mantissa and its power of ten are exact, so their quotient is rounded rightly.
 const MOST_EXACT_DIGITS = 15;
 const POWERS_OF_TEN = Float64Array.from({ length: MOST_EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
 
-/** Appends plain decimals to `run`, and returns the offset of the first thing that is not one. */
-export function scanPlainNumbers(bytes: Uint8Array, from: number, run: ValueRun): number {
-  const last = bytes.length - 1;
-  let { numbers, count } = run;
+/**
+ * Appends plain decimals to `run` while it has room, and returns the offset of the first thing that it did not take.
+ * `last` is the file's last gap: stopping there keeps every read in bounds, with no test for each digit.
+ */
+export function scanPlainNumbers(bytes: Uint8Array, from: number, last: number, run: ValueRun): number {
+  const { numbers } = run;
+  let { count } = run;
   let start = from;
-  while (start < last) {
+  while (start < last && count < numbers.length) {
     let byte = bytes[start];
     if (IS_GAP[byte] === 1) {
       start++;
       continue;
     }
-    let at = start;
-    const isNegative = byte === 45;
-    if (isNegative) byte = bytes[++at];
-    let digits = -at;
-    let mantissa = 0;
-    for (; byte >= 48 && byte <= 57 && at < last; byte = bytes[++at]) mantissa = mantissa * 10 + (byte - 48);
-    let places = 0;
-    if (byte === 46 && at < last) {
-      places = -++at;
-      digits--;
-      for (byte = bytes[at]; byte >= 48 && byte <= 57 && at < last; byte = bytes[++at])
-        mantissa = mantissa * 10 + (byte - 48);
-      places += at;
+    const first = byte === MINUS ? start + 1 : start;
+    let at = first;
+    let size = 0;
+    for (byte = bytes[at]; (byte - ZERO) >>> 0 < 10; byte = bytes[++at]) size = size * 10 + (byte - ZERO);
+    let digits = at - first;
+    let value = size;
+    if (byte === POINT) {
+      const point = at;
+      let fraction = 0;
+      for (byte = bytes[++at]; (byte - ZERO) >>> 0 < 10; byte = bytes[++at]) fraction = fraction * 10 + (byte - ZERO);
+      const factor = POWERS_OF_TEN[(at - point - 1) & MOST_EXACT_DIGITS];
+      digits += at - point - 1;
+      value = (size * factor + fraction) / factor;
     }
-    digits += at;
     if (IS_GAP[byte] === 0 || digits === 0 || digits > MOST_EXACT_DIGITS) break;
-    if (count === numbers.length) {
-      run.count = count;
-      numbers = run.reserve(1);
-    }
-    const size = places === 0 ? mantissa : mantissa / POWERS_OF_TEN[places];
-    numbers[count++] = isNegative ? -size : size;
+    numbers[count++] = first === start ? value : -value;
     start = at + 1;
   }
   run.count = count;

@@ -27,6 +27,7 @@ const NOT_A_NUMBER = /^[-+]?(?:\d\.?#(?:[qs]nan|ind|inf|[ijqrs$])\w*|nan(?:\(\w*
 
 export class TextScanner implements Scanner {
   readonly names: NameDecoder;
+  readonly #lastGap: number;
   #hasDecimalCommas: boolean | undefined;
 
   constructor(
@@ -36,6 +37,7 @@ export class TextScanner implements Scanner {
     private readonly report: Reporter,
   ) {
     this.names = new NameDecoder(textEncoding, () => nonAsciiSamples(bytes));
+    this.#lastGap = bytes.findLastIndex((byte) => IS_GAP[byte] === 1);
   }
 
   get hasDecimalCommas(): boolean {
@@ -90,7 +92,7 @@ export class TextScanner implements Scanner {
   readValues(run: ValueRun, expectsStrings: boolean): void {
     run.clear();
     for (;;) {
-      this.offset = scanPlainNumbers(this.bytes, this.offset, run);
+      this.offset = scanPlainNumbers(this.bytes, this.offset, this.#lastGap, run);
       if (this.isAtEnd() || this.bytes[this.offset] === CLOSE || this.bytes[this.offset] === OPEN) return;
       const value = this.bytes[this.offset] === QUOTE ? this.#readString() : this.readNumber();
       const found = value ?? (expectsStrings ? this.#readUnquotedString() : undefined);

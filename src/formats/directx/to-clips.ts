@@ -1,4 +1,4 @@
-import { getOrCreate, maxOf } from '../../core/collections.js';
+import { groupBy, maxOf, sumOf } from '../../core/collections.js';
 import { hasShear } from '../../core/decompose.js';
 import { plural, quote, type Reporter } from '../../core/diagnostics.js';
 import type { Mat4 } from '../../core/matrix.js';
@@ -6,7 +6,7 @@ import { mirrorMatrix, mirrorZ } from '../../scene/handedness.js';
 import { type FrameNodes, matrixChannels, shearFreeChannel } from '../../scene/shear.js';
 import type { Channel, ChannelPath } from '../../scene/types.js';
 import { X } from './codes.js';
-import { forEachKey, isObject, type ObjectIndex } from './objects.js';
+import { isObject, type ObjectIndex } from './objects.js';
 import { KEY_WIDTHS } from './templates.js';
 import type { XObject } from './types.js';
 
@@ -20,8 +20,8 @@ export interface Track {
   /** A Frame, or the name of one that the file lacks. */
   target: XObject | string;
   keyType: number;
-  ticks: number[];
-  values: number[];
+  ticks: Float64Array;
+  values: Float64Array;
 }
 
 export interface TrackSet {
@@ -39,30 +39,37 @@ function targetOf(animation: XObject, index: ObjectIndex): XObject | string | un
   );
 }
 
-function readTracks(animations: XObject[], index: ObjectIndex, report: Reporter): Track[] {
-  const byTarget = new Map<Track['target'], Map<number, Track>>();
-  for (const animation of animations) {
-    const target = targetOf(animation, index);
-    for (const { members } of index.children(animation, 'AnimationKey')) {
-      const [keyType, keys] = [members.keyType as number, members.keys as Float64Array];
-      if (target === undefined) {
-        report.add(X.DATA_IGNORED, 'An Animation names no frame.', { count: members.nKeys as number });
-        continue;
-      }
-      const tracks = getOrCreate(byTarget, target, () => new Map<number, Track>());
-      const { ticks, values } = getOrCreate(tracks, keyType, () => ({ target, keyType, ticks: [], values: [] }));
-      forEachKey(keys, (time, start, width) => {
-        // A position or scale is sometimes padded to the four values of a rotation.
-        const wanted = KEY_WIDTHS[keyType];
-        if (width !== wanted && !(width === 4 && wanted === 3)) {
-          return report.add(X.DATA_IGNORED, `A key of type ${keyType} has ${plural(width, 'value')}.`);
-        }
-        ticks.push(time);
-        for (let at = start; at < start + wanted; at++) values.push(keys[at]);
-      });
+function joinBlocks(target: Track['target'], keyType: number, blocks: XObject[], report: Reporter): Track {
+  const width = KEY_WIDTHS[keyType] ?? 0;
+  const total = sumOf(blocks, ({ members }) => members.nKeys as number);
+  // One allocation, since a file has thousands of tracks.
+  const store = new Float64Array(total * (1 + width));
+  let count = 0;
+  for (const { members } of blocks) {
+    const keys = members.keys as Float64Array;
+    for (let at = 0; at < keys.length; at += keys[at + 1] + 2) {
+      // A position or scale is sometimes padded to the four values of a rotation.
+      if (width === 0 || (keys[at + 1] !== width && !(keys[at + 1] === 4 && width === 3))) continue;
+      for (let i = 0; i < width; i++) store[total + count * width + i] = keys[at + 2 + i];
+      store[count++] = keys[at];
     }
   }
-  return [...byTarget.values()].flatMap((tracks) => [...tracks.values()]).filter((track) => track.ticks.length > 0);
+  if (count < total)
+    report.add(X.DATA_IGNORED, `Keys of type ${keyType} have the wrong number of values.`, { count: total - count });
+  return { target, keyType, ticks: store.subarray(0, count), values: store.subarray(total, total + count * width) };
+}
+
+function readTracks(animations: XObject[], index: ObjectIndex, report: Reporter): Track[] {
+  const tracks: Track[] = [];
+  for (const [target, group] of groupBy(animations, (animation) => targetOf(animation, index))) {
+    const blocks = group.flatMap((animation) => index.children(animation, 'AnimationKey'));
+    if (target === undefined) report.add(X.DATA_IGNORED, 'An Animation names no frame.', { count: blocks.length });
+    else {
+      const byType = groupBy(blocks, ({ members }) => members.keyType as number);
+      for (const [keyType, ofType] of byType) tracks.push(joinBlocks(target, keyType, ofType, report));
+    }
+  }
+  return tracks.filter((track) => track.ticks.length > 0);
 }
 
 /** One for each AnimationSet, and one more for any Animation that stands outside a set. */
@@ -76,7 +83,7 @@ export function readTrackSets(index: ObjectIndex, topObjects: XObject[], report:
 }
 
 function matricesOf({ ticks, values }: Track): Mat4[] {
-  return ticks.map((_, key) => mirrorMatrix(values, key * 16));
+  return Array.from(ticks, (_, key) => mirrorMatrix(values, key * 16));
 }
 
 export function hasShearedKeys(track: Track): boolean {
@@ -85,7 +92,9 @@ export function hasShearedKeys(track: Track): boolean {
 
 /** Files without a rate count either D3DX's ticks or frames; the distance between their keys tells which. */
 export function inferRate(tracks: Track[], report: Reporter): number {
-  const steps = Float64Array.from(tracks.flatMap(({ ticks }) => ticks.slice(1).map((tick, key) => tick - ticks[key])));
+  const steps = Float64Array.from(
+    tracks.flatMap(({ ticks }) => [...ticks.subarray(1).map((tick, key) => tick - ticks[key])]),
+  );
   const rising = steps.filter((step) => step > 0).sort();
   const median = rising[rising.length >> 1] ?? 0;
   const last = maxOf(tracks, ({ ticks }) => maxOf(ticks, (tick) => tick));
@@ -96,7 +105,7 @@ export function inferRate(tracks: Track[], report: Reporter): number {
 }
 
 /** The file's w, x, y, z is conjugated as well as left-handed. */
-function convertRotations(values: number[]): Float32Array {
+function convertRotations(values: Float64Array): Float32Array {
   const rotations = new Float32Array(values.length);
   for (let at = 0; at < values.length; at += 4) {
     rotations[at] = values[at + 1];
@@ -115,7 +124,7 @@ export function trackToChannels(track: Track, nodes: FrameNodes, rate: number): 
   const convert = {
     rotation: convertRotations,
     translation: mirrorZ,
-    scale: (values: number[]) => new Float32Array(values),
+    scale: (values: Float64Array) => new Float32Array(values),
   };
   const channel: Channel = {
     node: nodes.outer,

@@ -115,8 +115,8 @@ function addClips(
 function reportCustomObjects({ index, report }: Conversion): void {
   const isKnown = (type: string): boolean =>
     INTERPRETED_TYPES.has(type) || STANDARD_TEMPLATES.has(type) || NORMAL_MAP_TYPES.includes(type);
-  const custom = index.objects.filter((object) => !isKnown(object.type.toLowerCase()));
-  for (const [type, { length: count }] of groupBy(custom, (object) => object.type)) {
+  for (const [type, { length: count }] of groupBy(index.objects, (object) => object.type)) {
+    if (isKnown(type.toLowerCase())) continue;
     report.add(X.OBJECTS_NOT_CONVERTED, `The file has ${plural(count, 'object')} of type ${quote(type)}.`, { count });
   }
 }

@@ -33,21 +33,24 @@ export function convertSkin(
   });
   if (!bones.some(({ members }) => members.nWeights !== 0)) return undefined;
 
+  let hasStrays = false;
   const influences = buildInfluences(vertexCount, (add) => {
     bones.forEach(({ members }, joint) => {
       const [vertices, weights] = [members.vertexIndices as Uint32Array, members.weights as Floats];
-      for (let i = 0; i < vertices.length; i++) if (vertices[i] < vertexCount) add(vertices[i], joint, weights[i]);
+      for (let i = 0; i < vertices.length; i++) {
+        if (vertices[i] < vertexCount) add(vertices[i], joint, weights[i]);
+        else hasStrays = true;
+      }
     });
   });
-  if (bones.some(({ members }) => (members.vertexIndices as Uint32Array).some((vertex) => vertex >= vertexCount))) {
-    report.add(X.DATA_IGNORED, `${describeObject(mesh)} has weights for vertices that it lacks.`);
-  }
+  if (hasStrays) report.add(X.DATA_IGNORED, `${describeObject(mesh)} has weights for vertices that it lacks.`);
 
   const { width, joints, weights } = influences;
   let count = 0;
   for (let at = 0; at < weights.length; at += width) {
     if (weights[at] > 0) continue;
-    [joints[at], weights[at]] = [bones.length, 1];
+    joints[at] = bones.length;
+    weights[at] = 1;
     count++;
   }
   if (count > 0) {

@@ -1,0 +1,44 @@
+// Whole processes: the fastest of several runs, with peak memory where GNU time is there to tell it.
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+
+const GNU_TIME = process.platform === 'linux' && existsSync('/usr/bin/time') ? ['/usr/bin/time', '-f', '\n%M'] : [];
+
+export const node = (script, ...args) => [process.execPath, fileURLToPath(new URL(script, import.meta.url)), ...args];
+export const relicmesh = (...args) => node('../dist/cli/main.js', ...args, '--quiet', '--force');
+
+function runOnce(command) {
+  const [program, ...args] = [...GNU_TIME, ...command];
+  const start = performance.now();
+  const { status, stderr } = spawnSync(program, args, { stdio: ['ignore', 'ignore', 'pipe'], encoding: 'utf8' });
+  const seconds = (performance.now() - start) / 1000;
+  if (status !== 0) throw new Error(`${command.join(' ')} failed:\n${stderr}`);
+  return { seconds, megabytes: GNU_TIME.length > 0 ? Number(stderr.trim().split('\n').at(-1)) / 1024 : Number.NaN };
+}
+
+/** The commands take turns, so that a busy moment of the machine does not fall on one alone. */
+export function measure(commands, { runs, before = () => {} }) {
+  const results = commands.map(() => []);
+  for (let run = 0; run < runs; run++) {
+    commands.forEach((command, i) => {
+      before();
+      results[i].push(runOnce(command));
+    });
+  }
+  const least = (all, key) => Math.min(...all.map((result) => result[key]));
+  return results.map((all) => ({ seconds: least(all, 'seconds'), megabytes: least(all, 'megabytes') }));
+}
+
+export const show = ({ seconds, megabytes }) =>
+  `${seconds.toFixed(2)} s${Number.isNaN(megabytes) ? '' : `, ${megabytes.toFixed(0)} MB`}`;
+export const ratio = (a, b, key = 'seconds') => (a[key] / b[key]).toFixed(2);
+
+/** Prints a Markdown table's head, and returns the function that prints a row. */
+export function table(title, ...headings) {
+  const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
+  console.log(`\n### ${title}\n`);
+  row(...headings);
+  console.log(`|${'---|'.repeat(headings.length)}`);
+  return row;
+}
