@@ -14,14 +14,16 @@ export const MAX_U16 = 0xffff;
 
 /** The name as the game reads it, which is up to the first NUL. */
 export function textOf(name: StoredName): string {
-  return name?.split('\0', 1)[0] ?? '';
+  return name?.includes('\0') ? name.slice(0, name.indexOf('\0')) : (name ?? '');
 }
 
 export function readName(reader: ByteReader, report: Reporter): StoredName {
-  const { place } = reader;
-  const text = decodeLatin1(reader.view(reader.count(1, 'characters')));
-  if (text === '') return null;
-  if (text.endsWith('\0')) return text.slice(0, -1);
+  const { bytes, place } = reader;
+  const start = reader.skip(reader.count(1, 'characters'));
+  const end = reader.offset;
+  if (start === end) return null;
+  if (bytes[end - 1] === 0) return decodeLatin1(bytes, start, end - 1);
+  const text = decodeLatin1(bytes, start, end);
   report.add(PAINKILLER.NAME_UNTERMINATED, `${quote(text)} has no final NUL.`, { place });
   return text;
 }

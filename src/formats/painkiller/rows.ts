@@ -1,17 +1,24 @@
 // Interleaved floats: rows of `stride`, in which a column of `width` begins at `start`.
+import type { ByteReader } from '../../core/byte-reader.js';
+import { viewOf } from '../../core/bytes.js';
 
 /** Floats are moved as integers, which keeps every bit of a NaN. */
 export function bitsOf(floats: Float32Array): Int32Array {
   return new Int32Array(floats.buffer, floats.byteOffset, floats.length);
 }
 
-export function readColumn(rows: Float32Array, stride: number, start: number, width: number): Float32Array {
-  const column = new Float32Array((rows.length / stride) * width);
-  const [source, target] = [bitsOf(rows), bitsOf(column)];
-  for (let row = start, out = 0; row < source.length; row += stride) {
-    for (let at = row; at < row + width; at++) target[out++] = source[at];
+/** Reads a count, and passes over that many rows. They are seldom aligned, and a view spares copying them. */
+export function readRows(reader: ByteReader, stride: number, items: string): DataView {
+  return viewOf(reader.view(reader.count(stride * 4, items) * stride * 4));
+}
+
+export function readColumn(rows: DataView, stride: number, start: number, width: number): Float32Array {
+  const end = rows.byteLength;
+  const bits = new Int32Array((end / 4 / stride) * width);
+  for (let row = start * 4, out = 0; row < end; row += stride * 4) {
+    for (let k = 0; k < width; k++) bits[out++] = rows.getInt32(row + k * 4, true);
   }
-  return column;
+  return new Float32Array(bits.buffer);
 }
 
 export function writeColumn(

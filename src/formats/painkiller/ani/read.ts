@@ -3,14 +3,14 @@ import { hasMagic } from '../../../core/bytes.js';
 import { checkSize, createContext, type DocumentOptions } from '../../../core/limits.js';
 import { decodeLatin1 } from '../../../core/text.js';
 import { PAINKILLER } from '../codes.js';
-import { MATRIX_FLOATS, readList, readUnused, readVectors } from '../fields.js';
-import { readColumn } from '../rows.js';
+import { MATRIX_FLOATS, readList, readUnused } from '../fields.js';
+import { readColumn, readRows } from '../rows.js';
 import { ANI_MAGIC, type AniDocument, type AniTrack, KEY_FLOATS, SMALLEST_TRACK } from './types.js';
 
 function readTrack(reader: ByteReader): AniTrack {
   // Unlike every other name, this one has no final NUL.
   const bone = decodeLatin1(reader.view(reader.count(1, 'characters')));
-  const keys = readVectors(reader, KEY_FLOATS, 'keys');
+  const keys = readRows(reader, KEY_FLOATS, 'keys');
   return { bone, times: readColumn(keys, KEY_FLOATS, 0, 1), matrices: readColumn(keys, KEY_FLOATS, 1, MATRIX_FLOATS) };
 }
 

@@ -3,8 +3,8 @@ import { quote, type Reporter } from '../../../core/diagnostics.js';
 import { isIdentity } from '../../../core/matrix.js';
 import { createNode, createPrimitive } from '../../../scene/create.js';
 import { createHelperGroup } from '../../../scene/helpers.js';
+import { partitionPrimitive } from '../../../scene/partition.js';
 import type { Extras, Influences, Json, Primitive, SceneNode, Skin } from '../../../scene/types.js';
-import { withTriangles } from '../../../scene/vertices.js';
 import { PAINKILLER } from '../codes.js';
 import { nameExtras } from '../names.js';
 import type { Look } from './keywords.js';
@@ -44,15 +44,15 @@ async function primitivesOf(mesh: SourceMesh, maker: MaterialMaker, report: Repo
     surface,
     parts.map(({ slots }) => slots),
   );
-  return parts.map(({ triangles }, index) => {
-    const whole = createPrimitive(positions, triangles, {
-      normals: normals?.length === positions.length ? normals : undefined,
-      uvs: [uvs, lightmapUvs].filter((set) => set !== undefined),
-      influences,
-      material: materials[index],
-    });
-    return parts.length === 1 ? whole : withTriangles(whole, triangles);
+  const lists = parts.map(({ triangles }) => triangles);
+  const whole = createPrimitive(positions, lists[0], {
+    normals: normals?.length === positions.length ? normals : undefined,
+    uvs: [uvs, lightmapUvs].filter((set) => set !== undefined),
+    influences,
   });
+  const primitives = lists.length === 1 ? [whole] : partitionPrimitive(whole, lists);
+  for (const [index, primitive] of primitives.entries()) primitive.material = materials[index];
+  return primitives;
 }
 
 /** A node for each mesh that is drawn, then one group of those that are not. */

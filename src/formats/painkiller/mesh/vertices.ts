@@ -2,7 +2,7 @@
 import type { ByteReader } from '../../../core/byte-reader.js';
 import type { ByteWriter } from '../../../core/byte-writer.js';
 import { readVectors, sized, writeVectors } from '../fields.js';
-import { readColumn, writeColumn } from '../rows.js';
+import { readColumn, readRows, writeColumn } from '../rows.js';
 
 /** Positions and normals are right-handed with Y up, and UVs start at the top left: all as in glTF. */
 export interface Vertices {
@@ -60,7 +60,7 @@ const strideOf = ({ columns }: Layout): number => columns.reduce((stride, [, wid
 
 export function readVertices(reader: ByteReader, layout: Layout): Vertices {
   const stride = strideOf(layout);
-  const rows = readVectors(reader, stride, 'vertices');
+  const rows = readRows(reader, stride, 'vertices');
   const vertices: Partial<Vertices> = {};
   let start = 0;
   for (const [attribute, width] of layout.columns) {

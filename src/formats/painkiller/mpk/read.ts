@@ -32,8 +32,15 @@ function readOffsetTable(bytes: Uint8Array): { offsets: Uint32Array; tableStart:
   return { offsets: reader.seek(tableStart).u32s(count), tableStart };
 }
 
+/** A level has thousands, and `f32s` gives each a buffer of its own. Only a NaN needs that, to keep its bits. */
+function readTransform(reader: ByteReader): Float32Array {
+  const transform = new Float32Array(SLOT_FLOATS);
+  for (let at = 0; at < SLOT_FLOATS; at++) transform[at] = reader.f32();
+  return transform.includes(Number.NaN) ? reader.seek(reader.offset - SLOT_FLOATS * 4).f32s(SLOT_FLOATS) : transform;
+}
+
 function readMaterial(reader: ByteReader, report: Reporter): MpkMaterial {
-  const slot = (): Slot => ({ name: readName(reader, report), transform: reader.f32s(SLOT_FLOATS) });
+  const slot = (): Slot => ({ name: readName(reader, report), transform: readTransform(reader) });
   const [firstIndex, triangleCount] = [reader.u16(), reader.u16()];
   return { firstIndex, triangleCount, color: slot(), lightmap: slot(), blend: slot(), mask: slot() };
 }
