@@ -4,7 +4,8 @@ import { describePath, spellingsOf } from '../../../core/file-source.js';
 import { folderOf, withoutExtension } from '../../../core/paths.js';
 import { IMAGE_EXTENSIONS } from '../../../image/formats.js';
 import { SCENE } from '../../../scene/codes.js';
-import { missingImage } from '../../../scene/create.js';
+import { imageFromPixels, missingImage } from '../../../scene/create.js';
+import { pixelsOf } from '../../../scene/images.js';
 import { TextureFinder, type TexturePlace } from '../../../scene/texture-finder.js';
 import type { SceneImage } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
@@ -43,8 +44,13 @@ export class TextureSearch {
     return getOrCreate(this.#images, name.toLowerCase(), () => this.#search(name, whenMissing));
   }
 
-  findLayer(name: string): Promise<SceneImage> {
-    return this.find(name);
+  /** Decoders take an alpha of zero throughout for unused. A blend texture has it on purpose, to fade a surface out. */
+  async findWithTrueAlpha(name: string): Promise<SceneImage> {
+    const image = await this.find(name);
+    const pixels = image.alpha === 'opaque' ? await pixelsOf(image, this.job.limits) : undefined;
+    if (!pixels?.wasClear) return image;
+    const data = pixels.data.map((value, at) => (at % 4 === 3 ? 0 : value));
+    return Object.assign(image, imageFromPixels(image.name, { width: pixels.width, height: pixels.height, data }));
   }
 
   async #search(name: string, whenMissing: DiagnosticKind): Promise<SceneImage> {

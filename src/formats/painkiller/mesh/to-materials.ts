@@ -3,7 +3,7 @@ import { quote, type Reporter } from '../../../core/diagnostics.js';
 import { UniqueNames } from '../../../core/names.js';
 import { createMaterial, createTexture } from '../../../scene/create.js';
 import { createHelperMaterial } from '../../../scene/helpers.js';
-import type { Extras, Material, UvTransform } from '../../../scene/types.js';
+import type { Extras, Material, SceneImage, UvTransform } from '../../../scene/types.js';
 import { PAINKILLER } from '../codes.js';
 import { textureStemOf } from '../game/texture-names.js';
 import type { TextureSearch } from '../game/texture-search.js';
@@ -97,11 +97,12 @@ export class MaterialMaker {
       material.textures.occlusion = createTexture(image, ON_LIGHTMAP_UVS);
       material.lightmapScale = this.lightmapScale;
     }
+    const findLayer = (name: string): Promise<SceneImage> =>
+      material.alphaMode === 'opaque' ? textures.find(name) : textures.findWithTrueAlpha(name);
     if (blend) {
       const transform = uvTransformOf(slots.blend);
-      material.layers.push({ ...createTexture(await textures.findLayer(blend), { transform }), role: 'blend' });
+      material.layers.push({ ...createTexture(await findLayer(blend), { transform }), role: 'blend' });
     }
-    if (mask)
-      material.layers.push({ ...createTexture(await textures.findLayer(mask), { uvSet: 1 }), role: 'blend-mask' });
+    if (mask) material.layers.push({ ...createTexture(await findLayer(mask), { uvSet: 1 }), role: 'blend-mask' });
   }
 }
