@@ -6,7 +6,7 @@ import { type Diagnostic, quote, RelicmeshError } from '../core/diagnostics.js';
 import type { FileSource } from '../core/file-source.js';
 import type { Format } from '../formats/format.js';
 import { reasonOf, statOf, toSourcePath } from '../node/disk.js';
-import { formatsWithExtension, presumeFormat, splitWrapper } from '../pipeline/detect.js';
+import { detectFormat, formatsWithExtension, splitWrapper } from '../pipeline/detect.js';
 
 export interface InputFile {
   /** Absolute, with "/". */
@@ -85,17 +85,19 @@ export async function findInputs(args: string[]): Promise<Inputs> {
 }
 
 async function formatOfFile(path: string, disk: FileSource): Promise<Format | undefined> {
+  // Such a file is tried whatever it holds, so reading it here as well would be wasted.
+  const named = formatsWithExtension(path).find((format) => !format.sharesExtension);
+  if (named) return named;
   try {
     const bytes = await disk.read(path);
-    return bytes && presumeFormat(bytes, path);
+    return bytes && detectFormat(bytes, path);
   } catch (error) {
-    if (!(error instanceof RelicmeshError)) throw error;
-    // It is too large, or locked. If its name says that it is a model, the attempt to read it will report that.
-    return formatsWithExtension(path).find((format) => !format.sharesExtension);
+    if (error instanceof RelicmeshError) return undefined;
+    throw error;
   }
 }
 
-/** The format of a file's content. For a wrapper, that which the rest of its name tells, if any. */
+/** The format that a file will be taken for. For a wrapper, that which the rest of its name tells, if any. */
 export async function formatOfInput({ path }: InputFile, disk: FileSource): Promise<Format | undefined> {
   const format = await formatOfFile(path, disk);
   return format?.kind === 'wrapper' ? formatsWithExtension(splitWrapper(path).inner)[0] : format;

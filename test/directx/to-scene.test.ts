@@ -303,6 +303,12 @@ describe('clips', () => {
 
   test.each([
     ['declared', `AnimTicksPerSecond { 20; } ${slide(10, 40)}`, {}, [0.5, 2]],
+    [
+      'the last before its set',
+      `AnimTicksPerSecond { 5; } AnimTicksPerSecond { 20; } ${slide(10, 40)} AnimTicksPerSecond { 7; }`,
+      {},
+      [0.5, 2],
+    ],
     ['overridden', `AnimTicksPerSecond { 20; } ${slide(10, 40)}`, { ticksPerSecond: 10 }, [1, 4]],
     ['inferred from wide steps', slide(0, 80, 4800), {}, [0, 1 / 60, 1]],
     ['inferred from narrow steps', slide(0, 1, 2, 30), {}, [0, 1 / 30, 2 / 30, 1]],

@@ -26,6 +26,8 @@ export interface Track {
 
 export interface TrackSet {
   name?: string;
+  /** As the file declares it. */
+  rate?: number;
   tracks: Track[];
 }
 
@@ -74,12 +76,20 @@ function readTracks(animations: XObject[], index: ObjectIndex, report: Reporter)
 
 /** One for each AnimationSet, and one more for any Animation that stands outside a set. */
 export function readTrackSets(index: ObjectIndex, topObjects: XObject[], report: Reporter): TrackSet[] {
-  const sets = index.objects.filter((object) => isObject(object, 'AnimationSet'));
-  const groups = sets.map((set) => ({ name: set.name, animations: index.children(set, 'Animation') }));
+  const rateIn = (object: XObject): number =>
+    isObject(object, 'AnimTicksPerSecond') ? (object.members.AnimTicksPerSecond as number) : 0;
+  // A rate holds for the sets after it, and the first for any before.
+  let rate = index.objects.map(rateIn).find(Boolean);
+  const groups: { name?: string; rate?: number; animations: XObject[] }[] = [];
+  for (const object of index.objects) {
+    rate = rateIn(object) || rate;
+    if (isObject(object, 'AnimationSet'))
+      groups.push({ name: object.name, rate, animations: index.children(object, 'Animation') });
+  }
   const used = new Set(groups.flatMap((group) => group.animations));
   const loose = topObjects.filter((object) => isObject(object, 'Animation') && !used.has(object));
-  if (loose.length > 0) groups.push({ name: undefined, animations: loose });
-  return groups.map(({ name, animations }) => ({ name, tracks: readTracks(animations, index, report) }));
+  if (loose.length > 0) groups.push({ rate, animations: loose });
+  return groups.map(({ animations, ...set }) => ({ ...set, tracks: readTracks(animations, index, report) }));
 }
 
 function matricesOf({ ticks, values }: Track): Mat4[] {

@@ -1,4 +1,4 @@
-import { getOrCreate, groupBy } from '../../core/collections.js';
+import { getOrCreate, groupBy, maxOf } from '../../core/collections.js';
 import { plural, quote, type Reporter } from '../../core/diagnostics.js';
 import { identityMatrix } from '../../core/matrix.js';
 import { UniqueNames } from '../../core/names.js';
@@ -73,26 +73,22 @@ function addMeshes(materials: Map<XObject, Material>, conversion: Conversion): v
   }
 }
 
-/** Undefined for a file without clips. */
-function findRate(sets: TrackSet[], index: ObjectIndex, { options, report }: Job): number | undefined {
-  if (sets.length === 0) return undefined;
-  const declared = index.objects.find(
-    (object) => isObject(object, 'AnimTicksPerSecond') && object.members.AnimTicksPerSecond,
-  );
-  return (
-    options.ticksPerSecond ??
-    (declared?.members.AnimTicksPerSecond as number | undefined) ??
-    inferRate(
+/** Gives each set the rate to play it at. */
+function withRates(sets: TrackSet[], { options, report }: Job): (TrackSet & { rate: number })[] {
+  let inferred: number | undefined;
+  const infer = (): number => {
+    inferred ??= inferRate(
       sets.flatMap((set) => set.tracks),
       report,
-    )
-  );
+    );
+    return inferred;
+  };
+  return sets.map((set) => ({ ...set, rate: options.ticksPerSecond ?? set.rate ?? infer() }));
 }
 
 function addClips(
-  sets: TrackSet[],
+  sets: (TrackSet & { rate: number })[],
   shearedByKeys: Set<unknown>,
-  rate: number,
   { scene, tree, report }: Conversion,
 ): void {
   const made = new Map<string, FrameNodes[]>();
@@ -104,7 +100,7 @@ function addClips(
   scene.clips = sets.map((set) => ({
     name: names.take(set.name ?? scene.name),
     channels: set.tracks.flatMap((track) =>
-      nodesOf(track.target).flatMap((nodes) => trackToChannels(track, nodes, rate)),
+      nodesOf(track.target).flatMap((nodes) => trackToChannels(track, nodes, set.rate)),
     ),
   }));
   for (const [nodes] of made.values()) scene.roots.push(nodes.outer);
@@ -124,14 +120,14 @@ function reportCustomObjects({ index, report }: Conversion): void {
 export async function xToScene(document: XDocument, job: Job): Promise<Scene> {
   const { report } = job;
   const [top, index] = [topObjects(document), new ObjectIndex(document)];
-  const sets = readTrackSets(index, top, report);
+  const sets = withRates(readTrackSets(index, top, report), job);
   const shearedByKeys = new Set(sets.flatMap((set) => set.tracks.filter(hasShearedKeys).map((track) => track.target)));
   const tree = buildFrameTree(top, index, shearedByKeys, job);
   const conversion: Conversion = { scene: createScene(stemOf(job.path), { roots: tree.roots }), index, tree, report };
-  const ticksPerSecond = findRate(sets, index, job);
-  if (ticksPerSecond) addClips(sets, shearedByKeys, ticksPerSecond, conversion);
+  addClips(sets, shearedByKeys, conversion);
   addMeshes(await convertMaterials(index, [...new Set(tree.meshUses.map((use) => use.mesh))], job), conversion);
   reportCustomObjects(conversion);
+  const ticksPerSecond = maxOf(sets, (set) => set.rate) || undefined;
   const textEncoding = document.textEncoding === 'utf-8' ? undefined : document.textEncoding;
   if (ticksPerSecond || textEncoding) conversion.scene.extras = { directx: { ticksPerSecond, textEncoding } };
   return conversion.scene;
