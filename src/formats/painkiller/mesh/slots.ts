@@ -1,6 +1,8 @@
 // The four textures of a material run, and their form in a material's extras.
 import { isRecord } from '../../../core/collections.js';
+import { quote, RelicmeshError } from '../../../core/diagnostics.js';
 import type { Json } from '../../../scene/types.js';
+import { PAINKILLER } from '../codes.js';
 import { floatsIn, nameIn } from '../extras.js';
 import { type StoredName, textOf } from '../fields.js';
 
@@ -23,6 +25,8 @@ export interface KeptSlot extends Slot {
 
 export const SLOT_FLOATS = 4;
 export const NO_TEXTURE = 'notex';
+// A mesh's lightmap is repeated in each of its materials, so a name without bound would cost more than linear time.
+const LONGEST_TEXTURE_NAME = 1024;
 const NO_TRANSFORM = [0, 0, 1, 1];
 
 export function createSlot(name: StoredName = ''): Slot {
@@ -40,6 +44,9 @@ export function isTransformed({ transform }: Slot): boolean {
 /** Empty where the name means that there is no texture. */
 export function textureNameOf(name: StoredName): string {
   const text = textOf(name);
+  if (text.length > LONGEST_TEXTURE_NAME) {
+    throw new RelicmeshError(PAINKILLER.BAD_FIELD, `The texture name ${quote(text)} is longer than any path.`);
+  }
   return text.toLowerCase() === NO_TEXTURE ? '' : text;
 }
 
@@ -61,5 +68,5 @@ export function slotFromJson(json: unknown): KeptSlot | undefined {
   const name = isRecord(json) ? nameIn(json.name) : undefined;
   if (!isRecord(json) || name === undefined) return undefined;
   const transform = floatsIn(json.transform, SLOT_FLOATS) ?? createSlot().transform;
-  return { name, transform, shows: typeof json.shows === 'string' ? json.shows : textureNameOf(name) };
+  return { name, transform, shows: textureNameOf(nameIn(json.shows) ?? name) };
 }

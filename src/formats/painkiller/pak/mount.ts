@@ -1,6 +1,14 @@
 import { quote } from '../../../core/diagnostics.js';
-import type { Context } from '../../../core/limits.js';
-import { extensionOf, fileNameOf, folderOf, isContainedPath, joinPath, stemOf } from '../../../core/paths.js';
+import { type Context, checkDepth } from '../../../core/limits.js';
+import {
+  extensionOf,
+  fileNameOf,
+  folderOf,
+  isContainedPath,
+  joinPath,
+  pathSegments,
+  stemOf,
+} from '../../../core/paths.js';
 import type { Job, Mount } from '../../format.js';
 import { PAINKILLER } from '../codes.js';
 import { parseLevelFile } from '../game/level-file.js';
@@ -15,6 +23,7 @@ export function filesOf(archive: PackedArchive, { limits, report }: Context): La
   const kept = new Map<string, PackedEntry>();
   for (const entry of archive.entries) {
     if (isFolderName(entry.name)) continue;
+    checkDepth(pathSegments(entry.name).length, limits);
     const key = sortKeyOf(joinPath(entry.name));
     if (kept.has(key)) report.add(PAINKILLER.ENTRY_SKIPPED, `${quote(entry.name)} occurs twice.`);
     if (isContainedPath(entry.name)) kept.set(key, entry);

@@ -30,13 +30,10 @@ export function readDirectory(bytes: Uint8Array, limits: Limits): PackedArchive 
     reader.seek(0).fail(PAINKILLER.BAD_FIELD, `The file ${found}; a Painkiller archive starts with 0 or 1.`);
   }
   const entries = readList(reader.seek(reader.u32()), 'entries', SMALLEST_ENTRY, (index) => readEntry(reader, index));
-  // Entries may share their data, and so claim far more than the file holds.
-  checkSize(
-    sumOf(entries, ({ packed }) => packed.length),
-    'The packed data',
-    limits,
-  );
-  return { isCompressed: flag === 1, entries };
+  const archive = { isCompressed: flag === 1, entries };
+  // Entries that share their data can claim far more than the file holds.
+  if (sumOf(entries, ({ packed }) => packed.length) > bytes.length) checkUnpackedSize(archive, limits);
+  return archive;
 }
 
 export function unpackEntry({ isCompressed }: PackedArchive, entry: PackedEntry, limits: Limits): Uint8Array {
