@@ -50,8 +50,7 @@ export class Conversion {
     for (const file of files) {
       const format = await formatOfInput(file, diskFiles('.', options));
       if (!file.isNamed && !isConvertible(format, target)) batch.skipped++;
-      else if (format && format !== target && flags.select === undefined && (await format.load()).mount)
-        archives.push(file);
+      else if (flags.select === undefined && (await isTakenApart(format, target))) archives.push(file);
       else models.push(file);
     }
     for (const { path } of [...models, ...archives]) this.#inputs.push(path);
@@ -123,4 +122,10 @@ export class Conversion {
 function isConvertible(format: Format | undefined, target: Format): boolean {
   if (!format || (isGltf(format) && isGltf(target))) return false;
   return format.kind !== 'companion' || format === target;
+}
+
+/** An archive of files gives an output for each of its models, unless it is to stay such an archive. */
+async function isTakenApart(format: Format | undefined, target: Format): Promise<boolean> {
+  const codec = format?.kind === 'archive' ? await format.load() : undefined;
+  return codec?.mount !== undefined && codec !== (await target.load());
 }

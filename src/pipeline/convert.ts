@@ -29,7 +29,8 @@ export async function convertOpened(
   const { options, report } = file.job;
   const job: Job = { ...file.job, path: joinPath(path), files: existing };
   const target = targetOf(job.path, options.to, splitWrapper(path).wrapper && file.format);
-  const model = file.format === target.format ? file : await openModel(file);
+  // An archive that stays one is rewritten whole; otherwise it is the model in it that is meant.
+  const model = (await target.format.load()) === file.codec ? file : await openModel(file);
   let files = await rewrite(model, target, job);
   if (!files) {
     // "Up" is the axis of the game's file, which is the output when a glTF goes to a game.

@@ -1,5 +1,8 @@
 import { alignUp } from '../core/bytes.js';
+import { checkSize, DEFAULT_LIMITS, type Limits } from '../core/limits.js';
 import type { Influences } from './types.js';
+
+const BYTES_PER_WEIGHT = 6;
 
 export type AddWeight = (vertex: number, joint: number, weight: number) => void;
 
@@ -7,13 +10,19 @@ export type AddWeight = (vertex: number, joint: number, weight: number) => void;
  * Packs any number of weights a vertex, heaviest first, since many engines read only four.
  * `visit` must call `add` for every weight; it runs twice. Weights that are not positive are left out.
  */
-export function buildInfluences(vertexCount: number, visit: (add: AddWeight) => void): Influences {
+export function buildInfluences(
+  vertexCount: number,
+  visit: (add: AddWeight) => void,
+  limits: Limits = DEFAULT_LIMITS,
+): Influences {
   const counts = new Uint32Array(vertexCount);
   let most = 1;
   visit((vertex, _joint, weight) => {
     if (weight > 0 && weight < Infinity) most = Math.max(most, ++counts[vertex]);
   });
   const width = alignUp(most, 4);
+  // One vertex with thousands of weights makes room for as many on all the others.
+  checkSize(vertexCount * width * BYTES_PER_WEIGHT, `A skin with ${most} weights on a vertex`, limits);
   const [joints, weights] = [new Uint16Array(vertexCount * width), new Float32Array(vertexCount * width)];
   visit((vertex, joint, weight) => {
     if (!(weight > 0 && weight < Infinity)) return;
