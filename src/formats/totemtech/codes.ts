@@ -95,6 +95,11 @@ export const TOTEM = defineCodes('TOTEM', {
   ],
   KEYS_RESAMPLED: ['info', 'Keys were resampled at 60 frames a second.', NOTHING],
   REST_POSE_CHANGED: ['info', 'A skin rests in its bind pose, which is the only one that a skeleton holds.', NOTHING],
+  EXTRAS_IGNORED: [
+    'warning',
+    'A value in the extras has the wrong type or range. A default was used.',
+    'Mend or remove it.',
+  ],
   NAMES_CHANGED: ['info', 'Names were made legal and unique.', NOTHING],
   IMAGE_CHANGED: ['info', 'An image was resized, or stored in another texel format than before.', NOTHING],
   COLORS_ROUNDED: [
@@ -103,6 +108,11 @@ export const TOTEM = defineCodes('TOTEM', {
     '--texture-format rgba8 keeps them exactly.',
   ],
   LOD_FLAGS_SET: ['info', "A LOD's subtype and flags were set to agree with its tables.", NOTHING],
+  MATERIAL_KEPT: [
+    'info',
+    'A changed GLB uses a material of the archive, which is left as it is.',
+    'To change a texture, edit its PNG. Under a new name, a material is added as it is in the GLB.',
+  ],
   EDIT_REFUSED: ['error', 'A changed file cannot be taken into the archive.', 'Undo the change, or delete that file.'],
   FILE_IGNORED: ['warning', 'A file is not in the manifest, so it was not packed.', 'Add a record for it there.'],
 });

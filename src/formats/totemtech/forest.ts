@@ -61,3 +61,24 @@ export function walkForest<Item extends Linked, Made>(
     walk(root);
   }
 }
+
+/** What a NODE or a bone that is being written needs in order to be linked. */
+export interface Linkable {
+  parent: number;
+  firstChild: number;
+  previous: number;
+  next: number;
+}
+
+/** Fills in the links to children and siblings, from the parents. */
+export function linkForest(itemsById: Map<number, Linkable>): void {
+  for (const [parentId, children] of groupBy(itemsById, ([, item]) => item.parent)) {
+    const parent = itemsById.get(parentId);
+    if (!parent) continue;
+    parent.firstChild = children[0][0];
+    children.forEach(([, child], index) => {
+      child.previous = children[index - 1]?.[0] ?? 0;
+      child.next = children[index + 1]?.[0] ?? 0;
+    });
+  }
+}

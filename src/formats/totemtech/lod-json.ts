@@ -69,7 +69,12 @@ export function slotsFromJson(json: unknown, original: LodSlots = {}): LodSlots 
   const given = objectAt(json, SLOT_NAMES, 'slots');
   const slotNamed = (name: keyof LodSlots): unknown =>
     numbersFromJson(given[name], original[name] ?? SLOT_SHAPES[name].blank(), `slots.${name}`);
-  return Object.fromEntries(SLOT_NAMES.map((name) => [name, given[name] ? slotNamed(name) : undefined]));
+  const isSet = (name: keyof LodSlots): boolean => given[name] !== undefined && given[name] !== null;
+  const slots: LodSlots = Object.fromEntries(
+    SLOT_NAMES.map((name) => [name, isSet(name) ? slotNamed(name) : undefined]),
+  );
+  const index = slots.sphere15?.index ?? 0;
+  return index === (index | 0) ? slots : refuse('slots.sphere15.index', 'a whole number of 32 bits, with a sign');
 }
 
 function listFromJson<Item>(json: unknown, field: string, read: (item: unknown, field: string) => Item): Item[] {

@@ -1,7 +1,8 @@
 // The resources that can be converted on their own.
 import { RelicmeshError } from '../../core/diagnostics.js';
 import { selectName } from '../select.js';
-import type { Library } from './library.js';
+import { type Library, ofType } from './library.js';
+import { isSkinned } from './records/shapes.js';
 import { typeNameOf } from './records/table.js';
 import type { Resource } from './types.js';
 
@@ -41,4 +42,10 @@ export function topModels({ own }: Library): Resource[] {
     own.flatMap((model) => (model.type === 'LOD' || model.type === 'SKIN' ? model.data.parts : [])),
   );
   return own.filter((resource) => isModel(resource) && !parts.has(resource.id));
+}
+
+/** The meshes whose positions some SKIN, here or in another archive, has weights for. */
+export function skinnedMeshIds({ all }: Library): Set<number> {
+  const flagged = ofType(all, 'MESH').filter(({ data }) => isSkinned(data));
+  return new Set([...flagged.map(({ id }) => id), ...ofType(all, 'SKIN').flatMap(({ data }) => data.parts)]);
 }

@@ -14,6 +14,11 @@ export function hexOf(id: number): string {
   return `0x${id.toString(16).toUpperCase().padStart(8, '0')}`;
 }
 
+/** The hash of a name, or the id that a hexadecimal number spells. */
+export function idOfName(name: string): number {
+  return HEX_ID.test(name) ? Number(name) : hashName(name);
+}
+
 export function typesById<Type extends string>(types: Type[]): ReadonlyMap<number, Type> {
   return new Map(types.map((type) => [hashName(type), type]));
 }
@@ -57,13 +62,13 @@ export class Names {
   }
 
   idOf(name: string): number {
-    return this.#ids.get(name) ?? (HEX_ID.test(name) ? Number(name) : hashName(name));
+    return this.#ids.get(name) ?? idOfName(name);
   }
 
   /** As `idOf`, for a name that a name table should list from now on. */
   enter(name: string): number {
     const entry = { id: this.idOf(name), name };
-    if (!this.has(entry.id) && !HEX_ID.test(name) && entry.id !== 0) {
+    if (!this.has(entry.id) && !HEX_ID.test(name) && entry.id !== 0 && !/[\0\r\n]/.test(name)) {
       this.#learn(entry);
       this.entered.push(entry);
     }

@@ -35,8 +35,17 @@ function colorsOf({ palette, paletteFormat }: Bitmap): Uint8Array {
   return decodePalette(entries, paletteFormat === PALETTE_FORMATS.rgb565 ? 'rgb565' : 'rgb5a3');
 }
 
-function decodePixels(bitmap: Bitmap): RgbaImage | undefined {
+// No format packs a pixel in fewer than 4 bits; this leaves room for a packed size that is somewhat short.
+const MOST_PIXELS_PER_BYTE = 8;
+
+function hasPixels({ width, height, pixels }: Bitmap): boolean {
+  return width * height > 0 && width * height <= pixels.length * MOST_PIXELS_PER_BYTE;
+}
+
+/** Undefined for a bitmap that is empty, or of an unknown format. */
+export function decodePixels(bitmap: Bitmap): RgbaImage | undefined {
   const { width, height, format, pixels } = bitmap;
+  if (!hasPixels(bitmap)) return undefined;
   if (format === BITMAP_FORMATS.c4) return decodeIndexed(pixels, width, height, 'c4', colorsOf(bitmap));
   if (format === BITMAP_FORMATS.c8) return decodeIndexed(pixels, width, height, 'c8', colorsOf(bitmap));
   if (format === BITMAP_FORMATS.rgb24) {
@@ -46,16 +55,12 @@ function decodePixels(bitmap: Bitmap): RgbaImage | undefined {
   return texelFormat && decodeTexels(pixels, width, height, texelFormat);
 }
 
-// No format packs a pixel in fewer than 4 bits; this leaves room for a packed size that is somewhat short.
-const MOST_PIXELS_PER_BYTE = 8;
-
 /** Undefined, with a warning, for a bitmap that cannot be decoded. */
 export function decodeBitmap({ id, data }: TypedResource<'BITMAP'>, library: Library): RgbaImage | undefined {
   const { report, limits } = library.context;
-  const { width, height, format, pixels } = data;
-  const hasPixels = width * height > 0 && width * height <= pixels.length * MOST_PIXELS_PER_BYTE;
-  if (hasPixels) checkImageSize(width, height, limits);
-  const image = hasPixels ? decodePixels(data) : undefined;
+  const { width, height, format } = data;
+  if (hasPixels(data)) checkImageSize(width, height, limits);
+  const image = decodePixels(data);
   const label = library.label(id);
   if (!image) report.add(TOTEM.DATA_IGNORED, `${label}, ${width} × ${height} in format ${format}, cannot be decoded.`);
   else if (library.archiveOf(id).byteOrder === 'little') {

@@ -14,6 +14,7 @@ import { type Animation, type BoneTrack, FRAMES_PER_SECOND } from './records/ani
 import { symbolToJson } from './symbols.js';
 import { type AnimationUse, clipNameOf } from './tables.js';
 import { heldUntil, type Motion, motionOf } from './to-curves.js';
+import type { KeyEffects } from './transform.js';
 import type { TypedResource } from './types.js';
 
 interface ClipInProgress {
@@ -55,8 +56,8 @@ export class ClipConverter {
   }
 
   /** For each bone, whether any of the animations turns it, and whether any stretches it. */
-  survey(uses: AnimationUse[]): Map<number, { turn: boolean; stretch: boolean }> {
-    const bones = new Map<number, { turn: boolean; stretch: boolean }>();
+  survey(uses: AnimationUse[]): Map<number, KeyEffects> {
+    const bones = new Map<number, KeyEffects>();
     for (const { boneTracks } of uses.map(({ animation }) => animation.data)) {
       this.budget.spend((1 + boneTracks.length) * CHANNEL_COST);
       for (const track of boneTracks) {

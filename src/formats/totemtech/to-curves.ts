@@ -12,15 +12,12 @@ import {
   VECTOR_UNIT,
   type VectorKey,
 } from './records/animation.js';
-import { isUniform } from './transform.js';
+import { isUniform, type KeyEffects } from './transform.js';
 
 export type Keys = Omit<Channel, 'node'>;
 
-export interface Motion {
+export interface Motion extends KeyEffects {
   channels: Keys[];
-  turn: boolean;
-  /** Whether it scales one axis more than another. */
-  stretch: boolean;
 }
 
 const timesOf = (keys: { frame: number }[]): Float32Array =>

@@ -6,7 +6,7 @@ import { walkForest } from './forest.js';
 import { type Library, ofType } from './library.js';
 import { textOf } from './records/media.js';
 import type { Node, Skeleton } from './records/node.js';
-import { composeGame, createGameFrame, fromStored } from './transform.js';
+import { composeGame, createGameFrame, fromStored, type KeyEffects } from './transform.js';
 
 export interface Joint {
   node: SceneNode;
@@ -48,7 +48,7 @@ export function findSkeletons(library: Library): Map<number, Skeleton> {
 export function buildBones(
   { bones }: Skeleton,
   holder: SceneNode,
-  keys: Map<number, { turn: boolean; stretch: boolean }>,
+  keys: Map<number, KeyEffects>,
   library: Library,
 ): Map<number, BuiltBone> {
   const built = new Map<number, BuiltBone>();

@@ -1,5 +1,5 @@
 // The game rotates, then scales, then translates (T·S·R). glTF scales first (T·R·S).
-import { decompose, hasShear } from '../../core/decompose.js';
+import { decompose, decomposeSheared, hasShear } from '../../core/decompose.js';
 import {
   axesOf,
   compose,
@@ -9,7 +9,7 @@ import {
   multiply,
   type Transform,
 } from '../../core/matrix.js';
-import { conjugate, normalizedQuat, type Quat } from '../../core/quaternion.js';
+import { axesOfQuat, conjugate, normalizedQuat, type Quat } from '../../core/quaternion.js';
 import { type Vec3, type Vec4, vec3At } from '../../core/vector.js';
 import { createFrameNodes, type FrameNodes } from '../../scene/shear.js';
 
@@ -18,6 +18,13 @@ export interface StoredTransform {
   translation: Vec3;
   rotation: Vec4;
   scale: Vec3;
+}
+
+/** What animations do to a bone. */
+export interface KeyEffects {
+  turn: boolean;
+  /** Whether they scale one axis more than another. */
+  stretch: boolean;
 }
 
 const NO_TURN: Quat = [0, 0, 0, 1];
@@ -38,8 +45,9 @@ export function isUniform([x, y, z]: Vec3): boolean {
   return Math.max(x, y, z) - Math.min(x, y, z) <= UNIFORM_TOLERANCE * Math.abs(x);
 }
 
-export function isTurned([x, y, z]: Quat): boolean {
-  return Math.hypot(x, y, z) > 1e-6;
+/** Whether the game's order and glTF's give different matrices, at rest or under some keys. */
+export function orderMatters({ rotation: [x, y, z], scale }: Transform, keys?: KeyEffects): boolean {
+  return (keys?.turn || Math.hypot(x, y, z) > 1e-6) && (keys?.stretch || !isUniform(scale));
 }
 
 export function composeGame({ translation, rotation, scale }: Transform): Mat4 {
@@ -67,15 +75,31 @@ export function areAlike(a: Mat4, b: Mat4): boolean {
 }
 
 /** One node; or where the order matters, at rest or by `keys`, one that moves and scales around one that rotates. */
-export function createGameFrame(
-  name: string,
-  transform: Transform,
-  keys = { turn: false, stretch: false },
-): FrameNodes {
+export function createGameFrame(name: string, transform: Transform, keys?: KeyEffects): FrameNodes {
   const { translation, rotation, scale } = transform;
-  const isSplit = (keys.turn || isTurned(rotation)) && (keys.stretch || !isUniform(scale));
-  const frame = createFrameNodes(name, identityMatrix(), isSplit);
+  const frame = createFrameNodes(name, identityMatrix(), orderMatters(transform, keys));
   Object.assign(frame.outer, { translation, scale });
   frame.inner.rotation = rotation;
   return frame;
+}
+
+/** A transform of glTF in the game's order: as it is where the order does not matter, else as an outer and an inner one. */
+export function splitForGame({ translation, rotation, scale }: Transform, isSplit: boolean): Transform[] {
+  if (!isSplit) return [{ translation, rotation, scale }];
+  return [
+    { translation, rotation, scale: [1, 1, 1] },
+    { translation: [0, 0, 0], rotation: NO_TURN, scale },
+  ];
+}
+
+/** Any matrix as two transforms in the game's order, the outer first. */
+export function splitMatrixForGame(matrix: Mat4): Transform[] {
+  const parts = decomposeSheared(matrix);
+  const [outer, inner] = splitForGame(parts.outer, true);
+  return [outer, { ...inner, rotation: parts.inner }];
+}
+
+/** The rotation that a node or a bone has gathered from the root down, and its inverse, as 3 × 3 matrices. */
+export function rotationMatrices(rotation: Quat): [number[], number[]] {
+  return [axesOfQuat(rotation).flat(), axesOfQuat(conjugate(rotation)).flat()];
 }

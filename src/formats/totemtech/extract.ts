@@ -1,0 +1,131 @@
+import { concatBytes } from '../../core/bytes.js';
+import { Reporter } from '../../core/diagnostics.js';
+import type { OutputFile } from '../../core/file-source.js';
+import { checkSize } from '../../core/limits.js';
+import { UniqueNames } from '../../core/names.js';
+import { safeFileName } from '../../core/paths.js';
+import { encodeText } from '../../core/text.js';
+import { toWebImage } from '../../scene/images.js';
+import type { Job } from '../format.js';
+import { manifestFile } from '../manifest.js';
+import { TOTEM } from './codes.js';
+import {
+  fingerprintOf,
+  type ListedFile,
+  type Manifest,
+  type ManifestRecord,
+  NAME_TABLE_FILE,
+  PADDING_FILE,
+} from './folder.js';
+import { findNameTable, type Library, ofType, openLibrary } from './library.js';
+import { lodToJson } from './lod-json.js';
+import { skinnedMeshIds } from './models.js';
+import { hexOf, idOfName } from './names.js';
+import { typeNameOf } from './records/table.js';
+import { soundToWav } from './sound.js';
+import { Conversion } from './to-model.js';
+import { modelToScene } from './to-scene.js';
+import type { DgcDocument, Resource } from './types.js';
+import { toRecord } from './write.js';
+
+const MOST_FOLDERS = 8;
+
+/** "LEVEL/ARM.TLOD" for "DB:>LEVEL>ARM.TLOD". Folders have no dots, so that none has the name of a file. */
+function pathOf(resource: Resource, { names }: Library): string {
+  if (!names.has(resource.id)) return `${typeNameOf(resource)}/${hexOf(resource.id)}`;
+  const segments = names.nameOf(resource.id).replace(/^DB:>/i, '').split('>');
+  const folders = segments.slice(-1 - MOST_FOLDERS, -1).map((folder) => folder.replaceAll('.', '_'));
+  return [...folders, segments[segments.length - 1]].map(safeFileName).join('/');
+}
+
+/** With each list of numbers on one line. */
+function prettyJson(json: object): Uint8Array {
+  const text = JSON.stringify(json, null, 2).replace(/\[\n[-+\d.e,\s]+\]/g, (list) =>
+    list.replace(/\s+/g, '').replaceAll(',', ', '),
+  );
+  return encodeText(`${text}\n`);
+}
+
+class Extraction {
+  readonly files: OutputFile[] = [];
+  readonly #paths = new UniqueNames();
+  readonly #conversion: Conversion;
+  readonly #skinnedMeshes: Set<number>;
+  #size = 0;
+
+  constructor(
+    private readonly library: Library,
+    private readonly job: Job,
+  ) {
+    this.#conversion = new Conversion(library, job.options.surfaceSteps);
+    this.#skinnedMeshes = skinnedMeshIds(library);
+    this.#paths.take('padding');
+    this.#paths.take('relicmesh');
+  }
+
+  /** Many models share a texture, so each is encoded beforehand, once. */
+  async encodeImages(): Promise<void> {
+    for (const { id } of ofType(this.library.own, 'BITMAP')) {
+      const image = this.#conversion.materials.image(id, id);
+      image.bytes = (await toWebImage(image))?.bytes;
+    }
+  }
+
+  async #addFile(path: string, bytes: Uint8Array): Promise<ListedFile> {
+    this.#size += bytes.length;
+    checkSize(this.#size, 'The extracted folder', this.job.limits);
+    this.files.push({ path, bytes });
+    return { file: path, fingerprint: await fingerprintOf(path, bytes, this.job.limits) };
+  }
+
+  async #editableForm(resource: Resource): Promise<[extension: string, bytes: Uint8Array | undefined] | undefined> {
+    const { library } = this;
+    const { type, id } = resource;
+    if (library.find(id) !== resource) return undefined;
+    if (resource.type === 'LOD') return ['.json', prettyJson(lodToJson(resource.data, library.names))];
+    if (resource.type === 'SOUND') return ['.wav', soundToWav(resource, library)];
+    if (type === 'BITMAP') return ['.png', this.#conversion.materials.image(id, id).bytes];
+    // A skinned mesh is in the GLB of its SKIN.
+    const hasModel = type === 'SKIN' || type === 'SURFACE' || (type === 'MESH' && !this.#skinnedMeshes.has(id));
+    return hasModel ? ['.glb', await this.job.models.toGlb(modelToScene(resource, this.#conversion))] : undefined;
+  }
+
+  async add(resource: Resource): Promise<ManifestRecord> {
+    const { names, archives } = this.library;
+    // The manifest must give the same id whatever happens to the name table.
+    const spell = (id: number): string => (idOfName(names.nameOf(id)) === id ? names.nameOf(id) : hexOf(id));
+    const path = this.#paths.take(pathOf(resource, this.library));
+    const raw = await this.#addFile(`${path}.bin`, toRecord(resource, archives[0].byteOrder).payload);
+    const [extension, bytes] = (await this.#editableForm(resource)) ?? [];
+    const editable = bytes && (await this.#addFile(path + extension, bytes));
+    return {
+      type: typeNameOf(resource),
+      name: spell(resource.id),
+      shortName: spell(resource.shortId),
+      ...raw,
+      editable,
+    };
+  }
+}
+
+export async function extractDgc(document: DgcDocument, job: Job): Promise<OutputFile[]> {
+  const inner = { ...job, report: new Reporter() };
+  const extraction = new Extraction(await openLibrary(document, inner), inner);
+  await extraction.encodeImages();
+  const { byteOrder, banner, chunkSize, junk, missingPadding } = document;
+  const manifest: Manifest = { byteOrder, banner, chunkSize, headerPadding: junk.length, missingPadding, chunks: [] };
+  for (const chunk of document.chunks) {
+    const records: ManifestRecord[] = [];
+    for (const resource of chunk.resources) records.push(await extraction.add(resource));
+    manifest.chunks.push({ padding: chunk.junk.length, records });
+  }
+  // What a GLB cannot show is in the raw records, so nothing is lost.
+  job.report.addAll(inner.report.diagnostics.filter(({ code }) => code !== TOTEM.NOT_CONVERTED.code));
+  const nameTable = await findNameTable(document, job);
+  return [
+    manifestFile('dgc', manifest),
+    { path: PADDING_FILE, bytes: concatBytes([junk, ...document.chunks.map((chunk) => chunk.junk)]) },
+    ...(nameTable ? [{ path: NAME_TABLE_FILE, bytes: nameTable.bytes }] : []),
+    ...extraction.files,
+  ];
+}

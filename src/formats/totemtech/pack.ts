@@ -1,0 +1,147 @@
+import { CORE } from '../../core/codes.js';
+import { quote, RelicmeshError } from '../../core/diagnostics.js';
+import type { OutputFile } from '../../core/file-source.js';
+import { joinPath, stemOf } from '../../core/paths.js';
+import type { ExtractedFolder, Job } from '../format.js';
+import { MANIFEST_NAME } from '../manifest.js';
+import { TOTEM } from './codes.js';
+import { resourcesOf } from './container.js';
+import {
+  checkManifest,
+  fingerprintOf,
+  type ListedFile,
+  type Manifest,
+  type ManifestRecord,
+  NAME_TABLE_FILE,
+  PADDING_FILE,
+} from './folder.js';
+import { Library } from './library.js';
+import { readNgc, writeNgc } from './name-table.js';
+import { idOfName, Names } from './names.js';
+import { folderNamed, NewResources } from './new-resources.js';
+import { archiveFiles } from './output.js';
+import { applyEdit } from './pack-edits.js';
+import { parseRecord, reportOpaque } from './read.js';
+import type { Chunk, DgcDocument, Resource } from './types.js';
+import { toRecord } from './write.js';
+
+/** The files of the folder in any letter case, and which of them nothing has asked for. */
+class FolderFiles {
+  readonly #paths: Map<string, string>;
+  readonly unread: Set<string>;
+
+  constructor(private readonly files: ExtractedFolder['files']) {
+    this.unread = new Set(files.keys());
+    this.#paths = new Map([...files.keys()].map((path) => [path.normalize().toLowerCase(), path]));
+  }
+
+  async read(wanted: string): Promise<Uint8Array | undefined> {
+    const path = this.files.has(wanted) ? wanted : (this.#paths.get(joinPath(wanted).normalize().toLowerCase()) ?? '');
+    this.unread.delete(path);
+    return this.files.get(path)?.();
+  }
+}
+
+async function aboutFile<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof RelicmeshError) error.diagnostic.file ??= path;
+    throw error;
+  }
+}
+
+class Packer {
+  /** The changed editable file of each resource that has one. */
+  readonly #edits = new Map<Resource, { path: string; bytes: Uint8Array }>();
+
+  constructor(
+    private readonly manifest: Manifest,
+    private readonly files: FolderFiles,
+    private readonly names: Names,
+    private readonly job: Job,
+  ) {}
+
+  #isChanged({ file, fingerprint }: ListedFile, bytes: Uint8Array): Promise<boolean> {
+    return aboutFile(file, async () => (await fingerprintOf(file, bytes, this.job.limits)) !== fingerprint);
+  }
+
+  async #readRecord(record: ManifestRecord): Promise<Resource> {
+    const { file, editable } = record;
+    const payload = await this.files.read(file);
+    if (!payload)
+      throw new RelicmeshError(CORE.FILE_NOT_FOUND, `${MANIFEST_NAME} lists ${quote(file)}, which is not there.`);
+    const spelt = [record.type, record.name, record.shortName];
+    if (record.fingerprint === undefined) for (const name of spelt) this.names.enter(name);
+    const [typeId, id, shortId] = spelt.map(idOfName);
+    const resource = parseRecord(
+      { type: 'opaque', typeId, id, shortId, payload },
+      this.manifest.byteOrder,
+      this.job.limits,
+    );
+    const bytes = editable && (await this.files.read(editable.file));
+    if (!editable || !bytes || !(await this.#isChanged(editable, bytes))) return resource;
+    if (record.fingerprint !== undefined && (await this.#isChanged(record, payload))) {
+      const message = `Both ${quote(file)} and ${quote(editable.file)} have changed, and they are one record.`;
+      throw new RelicmeshError(TOTEM.EDIT_REFUSED, message);
+    }
+    this.#edits.set(resource, { path: editable.file, bytes });
+    return resource;
+  }
+
+  /** The archive as its raw records have it. Without the padding file, the padding is zeros. */
+  async readDocument(): Promise<DgcDocument> {
+    const { headerPadding, chunks: listed, ...header } = this.manifest;
+    const padding = (await this.files.read(PADDING_FILE)) ?? new Uint8Array();
+    const chunks: Chunk[] = [];
+    let offset = headerPadding;
+    for (const { records, padding: size } of listed) {
+      const resources: Resource[] = [];
+      for (const record of records) resources.push(await this.#readRecord(record));
+      chunks.push({ resources, junk: padding.subarray(offset, offset + size) });
+      offset += size;
+    }
+    return { ...header, junk: padding.subarray(0, headerPadding), chunks };
+  }
+
+  async applyEdits(document: DgcDocument): Promise<void> {
+    const { job, names } = this;
+    const library = new Library([document], names, job);
+    const taken = resourcesOf(document).map(({ id }) => id);
+    const made = new NewResources(names, folderNamed(stemOf(job.path)), job.report, taken);
+    for (const { resources } of document.chunks) {
+      for (const [index, resource] of resources.entries()) {
+        const file = this.#edits.get(resource);
+        if (!file) continue;
+        resources[index] = await aboutFile(file.path, async () => {
+          const edited = await applyEdit(resource, { ...file, library, made, job });
+          return toRecord(edited, document.byteOrder, library.label(resource.id));
+        });
+      }
+    }
+    if (made.resources.length > 0) document.chunks.unshift({ resources: made.resources, junk: new Uint8Array() });
+  }
+}
+
+export async function packDgc(folder: ExtractedFolder, job: Job): Promise<OutputFile[]> {
+  if (!folder.manifest) {
+    throw new RelicmeshError(
+      CORE.FILE_NOT_FOUND,
+      `The folder has no ${MANIFEST_NAME}; make it with relicmesh extract.`,
+    );
+  }
+  const files = new FolderFiles(folder.files);
+  const tableFile = await files.read(NAME_TABLE_FILE);
+  const table = tableFile && readNgc(tableFile, { limits: job.limits, report: job.report.forFile(NAME_TABLE_FILE) });
+  const names = new Names(table?.entries);
+  const packer = new Packer(checkManifest(folder.manifest), files, names, job);
+  const document = await packer.readDocument();
+  reportOpaque(resourcesOf(document), document.byteOrder, names, job);
+  await packer.applyEdits(document);
+  for (const path of files.unread) job.report.add(TOTEM.FILE_IGNORED, `${quote(path)} is not in ${MANIFEST_NAME}.`);
+  return archiveFiles(
+    document,
+    table && writeNgc({ ...table, entries: [...table.entries, ...names.entered] }, job),
+    job,
+  );
+}
