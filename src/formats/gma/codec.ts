@@ -6,7 +6,7 @@ import type { Codec, Job } from '../format.js';
 import { findTpl, tplOutput } from './companion.js';
 import { kindOf, shapesOf } from './layout.js';
 import { settleGame, variantAt } from './lz/codec.js';
-import { namedModels } from './names.js';
+import { namedModels, withNames } from './names.js';
 import { readGma } from './read.js';
 import { gmaToScene } from './to-scene.js';
 import type { GmaDocument } from './types.js';
@@ -20,8 +20,7 @@ function containerFor({ path, options: { to } }: Job): 'gma' | 'gml' {
 function recontained(document: GmaDocument, job: Job, source: Job): GmaDocument {
   const container = containerFor(job);
   if ((container === 'gml') === (document.container === 'gml')) return document;
-  const nameOf = (name: string): string => (document.container === 'gcmf' ? stemOf(source.path) : name);
-  const entries = document.entries.map(({ name, model }) => ({ name: nameOf(name), model }));
+  const entries = withNames(document, source).map(({ name, model }) => ({ name, model }));
   return { container, byteOrder: document.byteOrder, entries };
 }
 

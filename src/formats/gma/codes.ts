@@ -42,6 +42,11 @@ export const GMA = defineCodes('GMA', {
     'A texture slot is left empty, since the scene does not carry its image.',
     'Name the original TPL with --tpl, or write the model beside it.',
   ],
+  TEXTURE_RECOVERED: [
+    'warning',
+    'The scene has only the image that a texture was baked into, so the texture is a close copy.',
+    'Name the original TPL with --tpl, or write the model beside it.',
+  ],
   EXTRAS_IGNORED: ['warning', 'A value in the gma extras is of the wrong type or range.', 'Mend or remove it.'],
   SLOT_TAKEN: [
     'warning',
@@ -54,7 +59,11 @@ export const GMA = defineCodes('GMA', {
     'Use --gma-model skin if the game can draw it.',
   ],
   BONES_BY_NUMBER: ['info', 'GMA keeps a bone’s number, but not its name.', NOTHING],
-  BIND_POSE_USED: ['info', 'The joints were posed; the model is stored in its bind pose.', NOTHING],
+  BIND_POSE_USED: [
+    'warning',
+    'The joints were posed; the model is stored in its bind pose.',
+    'Look at its size and direction; apply the pose as the rest pose to keep it.',
+  ],
   FLOATS_USED: ['info', 'A 16-bit model no longer fits within ±4, and is stored with floats.', NOTHING],
 });
 

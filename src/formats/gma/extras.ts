@@ -9,6 +9,7 @@ import { GMA } from './codes.js';
 import { GML_HEADER, KIND_FLAGS, LAYER, LAYERS_PER_SHAPE, type ModelKind, SHAPE_HEADER } from './layout.js';
 import { isLzVariant, type LzVariant } from './lz/codec.js';
 import { type Fields, u16, u32 } from './record.js';
+import { LONGEST_NAME } from './sections.js';
 import { isTexelFormat } from './tpl/decode.js';
 import type { GmaLayer, GmaShapeStyle } from './types.js';
 
@@ -26,14 +27,17 @@ export type KeptBone = { name: string; matrix: number[] };
 
 export interface ModelExtras {
   slot?: number;
+  /** The name that its node was given. */
   name?: string;
+  /** Its name in the file, where that is another: one that repeats, is empty or is not ASCII. */
+  storedName?: string;
   kind?: ModelKind;
   sixteenBit?: boolean;
   /** An effective model that gives offsets for the weights and parents that it lacks, as F-Zero's do. */
   statesOffsets?: boolean;
   unknown0c?: number;
-  /** The name of the node that stands for model space. */
-  root?: string;
+  /** The name of the joint that stands for model space. */
+  fixed?: string;
   bones: KeptBone[];
   spareLayers: KeptLayer[];
 }
@@ -45,6 +49,8 @@ export interface KeptLayer {
   /** Of that texture; undefined when the TPL had none. */
   format?: TexelFormat;
   mipmaps?: boolean;
+  /** Its sides are not powers of two. */
+  oddSize?: boolean;
   /** Its mask is part of the base image's alpha. */
   baked?: boolean;
 }
@@ -125,6 +131,8 @@ export function isNameKept(name: string, given: string | undefined): boolean {
 type Guard<Value> = (value: unknown) => value is Value;
 
 const isText = (value: unknown): value is string => typeof value === 'string';
+const isStorable = (value: unknown): value is string =>
+  isText(value) && value.length <= LONGEST_NAME && !/[\0\u0100-\uffff]/.test(value);
 const isFlag = (value: unknown): value is boolean => typeof value === 'boolean';
 const isKind = (value: unknown): value is ModelKind => isText(value) && Object.hasOwn(KIND_FLAGS, value);
 const isListOf =
@@ -171,6 +179,7 @@ class Checked {
         image: checked.get('image', isText),
         format: checked.get('format', isTexelFormat),
         mipmaps: checked.get('mipmaps', isFlag),
+        oddSize: checked.get('oddSize', isFlag),
         baked: checked.get('baked', isFlag),
       };
     });
@@ -197,11 +206,12 @@ export function modelExtrasOf(node: Owner, report: Reporter): ModelExtras {
   return {
     slot: checked?.get('slot', u16.accepts),
     name: checked?.get('name', isText),
+    storedName: checked?.get('storedName', isStorable),
     kind: checked?.get('kind', isKind),
     sixteenBit: checked?.get('sixteenBit', isFlag),
     statesOffsets: checked?.get('statesOffsets', isFlag),
     unknown0c: checked?.get('unknown0c', u32.accepts),
-    root: checked?.get('root', isText),
+    fixed: checked?.get('fixed', isText),
     bones: checked?.get('bones', isListOf(isBone)) ?? [],
     spareLayers: checked?.layers('spareLayers') ?? [],
   };

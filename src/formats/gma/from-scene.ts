@@ -12,7 +12,7 @@ import type { Job } from '../format.js';
 import { namedTpl, parseTpl, tplBeside, tplOutput, tplStemsFor } from './companion.js';
 import { type ModelExtras, modelExtrasOf, type SceneExtras, sceneExtrasOf } from './extras.js';
 import { oneBoneRig, rigOf, type SceneTree } from './from/bones.js';
-import { type LayerPlan, type MaterialPlan, MaterialPlanner } from './from/materials.js';
+import { type LayerPlan, type MaterialPlan, MaterialPlanner, sparePlans } from './from/materials.js';
 import { buildModel, type ModelSource } from './from/model.js';
 import { entriesOf } from './from/slots.js';
 import { placeTextures } from './from/textures.js';
@@ -104,9 +104,7 @@ export async function gmaFromScene(scene: Scene, container: 'gma' | 'gml', job: 
   await settleGame(job, kept.lz);
   const sources = modelSources(scene, job);
   const plans = await planMaterials(sources, job);
-  const spares = sources.flatMap((source) =>
-    source.kept.spareLayers.map((spare) => ({ layer: spare.layer, kept: spare })),
-  );
+  const spares = sources.flatMap((source) => sparePlans(source.kept));
   const textures = await writeTextures([...[...plans.values()].flatMap(({ layers }) => layers), ...spares], kept, job);
   const planOf = ({ material }: Primitive): MaterialPlan => plans.get(material) as MaterialPlan;
   const models = sources.map((source) => ({ ...source, model: buildModel(source, planOf, job) }));

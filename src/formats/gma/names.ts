@@ -1,8 +1,9 @@
 // A document's names are one character a byte. A Scene's are text.
 import { UniqueNames } from '../../core/names.js';
 import { stemOf } from '../../core/paths.js';
-import { decodeText, encodeLatin1, guessEncoding } from '../../core/text.js';
+import { decodeLatin1, decodeText, encodeLatin1, encodeText, guessEncoding } from '../../core/text.js';
 import type { Job } from '../format.js';
+import { LONGEST_NAME } from './sections.js';
 import type { GmaDocument, GmaEntry, GmaModel } from './types.js';
 
 export interface NamedModel {
@@ -13,16 +14,26 @@ export interface NamedModel {
   model: GmaModel;
 }
 
-export function textOfName(stored: string, { options }: Job): string {
+function textOfName(stored: string, { options }: Job): string {
   const bytes = encodeLatin1(stored);
   return decodeText(bytes, options.textEncoding ?? guessEncoding([bytes]));
 }
 
-export function namedModels({ container, entries }: GmaDocument, job: Job): NamedModel[] {
+/** Legal in a file, whatever the text. */
+export function storedNameOf(text: string, { options, report }: Job): string {
+  return decodeLatin1(encodeText(text.replaceAll('\0', '_'), options.textEncoding, report)).slice(0, LONGEST_NAME);
+}
+
+/** A bare model has no name, and takes that of its file. */
+export function withNames(document: GmaDocument, job: Job): GmaEntry[] {
+  const name = storedNameOf(stemOf(job.path), job);
+  return document.container === 'gcmf' ? document.entries.map((entry) => ({ ...entry, name })) : document.entries;
+}
+
+export function namedModels(document: GmaDocument, job: Job): NamedModel[] {
   const names = new UniqueNames();
-  return entries.flatMap((entry, slot) => {
+  return withNames(document, job).flatMap((entry, slot) => {
     if (!entry.model) return [];
-    const fallback = container === 'gcmf' ? stemOf(job.path) : `model_${slot}`;
-    return { name: names.take(textOfName(entry.name, job) || fallback), slot, entry, model: entry.model };
+    return { name: names.take(textOfName(entry.name, job) || `model_${slot}`), slot, entry, model: entry.model };
   });
 }

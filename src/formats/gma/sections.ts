@@ -8,7 +8,7 @@ import { decodeLatin1 } from '../../core/text.js';
 
 /** The GameCube reads from the disc, and feeds its GPU, in blocks of this size. */
 export const ALIGNMENT = 32;
-const LONGEST_NAME = 1024;
+export const LONGEST_NAME = 1024;
 
 export function paddingAfter(size: number): number {
   return alignUp(size, ALIGNMENT) - size;

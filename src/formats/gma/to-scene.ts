@@ -41,7 +41,12 @@ class ModelConverter {
     const { name, slot, entry, model } = named;
     const isFirstUse = !this.#drawings.has(model);
     const { mesh, skin, skeleton, extras: shared } = getOrCreate(this.#drawings, model, () => this.#draw(named));
-    const own = { slot, name: entry.name || undefined, unknown0c: entry.unknown0c || undefined };
+    const own = {
+      slot,
+      name,
+      storedName: entry.name === name ? undefined : entry.name,
+      unknown0c: entry.unknown0c || undefined,
+    };
     const extras = storeModelExtras({ ...own, ...shared, ...(!isFirstUse && { bones: [], spareLayers: [] }) });
     return [createNode(name, { mesh, skin, extras }), ...(skeleton && isFirstUse ? [skeleton] : [])];
   }
@@ -66,13 +71,14 @@ class ModelConverter {
       return { mesh, extras };
     }
     const boneCount = model.matrices.length;
-    const isRootUsed = boneCount === 0 || primitives.some(({ influences }) => influences?.joints.includes(boneCount));
-    const { root, skin } = buildSkeleton(named, matrices, isRootUsed, report);
+    const hasFixedJoint =
+      boneCount === 0 || primitives.some(({ influences }) => influences?.joints.includes(boneCount));
+    const { root, skin } = buildSkeleton(named, matrices, hasFixedJoint, report);
     const bones = model.matrices.map((_, bone) => ({
       name: skin.joints[bone].name,
       matrix: [...rowsOf(matrices[bone])],
     }));
-    return { mesh, skin, skeleton: root, extras: { ...extras, root: root.name, bones } };
+    return { mesh, skin, skeleton: root, extras: { ...extras, fixed: skin.joints.at(boneCount)?.name, bones } };
   }
 
   #primitives({ name, model }: NamedModel, matrices: Mat4[] | undefined, usedLayers: Set<GmaLayer>): Primitive[] {

@@ -64,8 +64,8 @@ function chooseJoints({ name, skin, primitives, kept }: SkinnedSource, hasModelS
   for (const { influences } of primitives) if (influences) forEachWeight(influences, (_, joint) => weighted.add(joint));
   const places = new Map(kept.bones.map((bone, place) => [bone.name, place]));
   const placeOf = (joint: number): number => places.get(skin.joints[joint].name) ?? kept.bones.length;
-  const isRoot = (joint: number): boolean => isNameKept(skin.joints[joint].name, kept.root);
-  const all = [...skin.joints.keys()].filter((joint) => !isRoot(joint) || (weighted.has(joint) && !hasModelSpace));
+  const isFixed = (joint: number): boolean => isNameKept(skin.joints[joint].name, kept.fixed);
+  const all = [...skin.joints.keys()].filter((joint) => !isFixed(joint) || (weighted.has(joint) && !hasModelSpace));
   const joints = all.length > MOST_BONES ? all.filter((joint) => weighted.has(joint)) : all;
   if (joints.length > MOST_BONES) {
     const message = `${quote(name)} is weighted to ${plural(joints.length, 'joint')}; a model holds ${MOST_BONES}.`;
@@ -112,7 +112,7 @@ export function rigOf(source: SkinnedSource, hasModelSpace: boolean, tree: Scene
     const matrix = withoutQuarterTurns(matrices[bone], keptBones.get(node.name), size);
     let above = tree.parents.get(node);
     while (above && !boneOfNode.has(above)) above = tree.parents.get(above);
-    const parent = above && !isNameKept(above.name, kept.root) ? boneOfNode.get(above) : undefined;
+    const parent = above && boneOfNode.get(above);
     return { matrix, inverse: invert(matrix) ?? identityMatrix(), parent: parent ?? -1 };
   });
   if (kept.bones.length === 0)

@@ -4,10 +4,18 @@ import { getOrCreate } from '../../../core/collections.js';
 import { linearToSrgb } from '../../../core/color.js';
 import { quote } from '../../../core/diagnostics.js';
 import type { Context } from '../../../core/limits.js';
+import type { RgbaImage } from '../../../image/rgba.js';
 import { SCENE } from '../../../scene/codes.js';
 import { isMissing, pixelsOf } from '../../../scene/images.js';
 import type { LayerRole, Material, SceneImage, Texture } from '../../../scene/types.js';
-import { DEFAULT_LAYER, DEFAULT_STYLE, type KeptLayer, type MaterialExtras, materialExtrasOf } from '../extras.js';
+import {
+  DEFAULT_LAYER,
+  DEFAULT_STYLE,
+  type KeptLayer,
+  type MaterialExtras,
+  type ModelExtras,
+  materialExtrasOf,
+} from '../extras.js';
 import { COMBINE, LAYER_FLAG, LAYERS_PER_SHAPE, SHAPE_FLAG } from '../layout.js';
 import {
   ADDITIVE_BLEND,
@@ -18,6 +26,7 @@ import {
   withBits,
   withSampling,
 } from '../material-rules.js';
+import { solid } from '../tpl/encode.js';
 import type { GmaLayer, GmaShapeStyle } from '../types.js';
 
 export interface LayerPlan {
@@ -26,8 +35,8 @@ export interface LayerPlan {
   texture?: Texture;
   /** What the extras say of it; undefined for a new layer. */
   kept?: KeptLayer;
-  /** The image to use if its own is lost and no TPL has it either. */
-  standIn?: SceneImage;
+  /** Works its pixels out from the baked image, for when an editor has dropped its own and no TPL has them. */
+  recover?: () => Promise<RgbaImage>;
   /** The material, if this is its base layer. */
   baseOf?: Material;
 }
@@ -41,6 +50,7 @@ export interface MaterialPlan {
   isKept: boolean;
 }
 
+const ALPHA_MODE = 0xf0;
 const KEEPS_ALPHA = COMBINE.KEEP << 4;
 const ROLE_LAYERS: Partial<Record<LayerRole, Partial<GmaLayer>>> = {
   multiply: { combine: COMBINE.MULTIPLY | KEEPS_ALPHA },
@@ -55,8 +65,23 @@ function newLayer(texture: Texture, parts: Partial<GmaLayer> = {}): LayerPlan {
   return { layer: withSampling({ ...DEFAULT_LAYER, ...parts }, texture), texture };
 }
 
+/** glTF has no sampler for a base texture that is missing, so that one's `texture` does not say how it wraps. */
 function keptLayer(kept: KeptLayer, texture: Texture, isSampledAsShown = true): LayerPlan {
   return { layer: isSampledAsShown ? withSampling(kept.layer, texture) : { ...kept.layer }, texture, kept };
+}
+
+/** Layers that no shape uses. They keep their slots, but glTF does not carry their images. */
+export function sparePlans({ spareLayers }: ModelExtras): LayerPlan[] {
+  return spareLayers.map((kept) => ({ layer: kept.layer, kept }));
+}
+
+function withOwnAlpha(kept: KeptLayer): KeptLayer {
+  return { ...kept, layer: { ...kept.layer, combine: withBits(kept.layer.combine, ALPHA_MODE, COMBINE.MULTIPLY) } };
+}
+
+/** One of `count` equal masks that together give this image's alpha. */
+function maskFromAlpha({ width, height, data }: RgbaImage, count: number): RgbaImage {
+  return { width, height, data: data.map((_, at) => toByte((data[at | 3] / 255) ** (1 / count))) };
 }
 
 /** The style with the material's colour, unless that is what the style gives anyway. */
@@ -118,24 +143,29 @@ export class MaterialPlanner {
 
   /** Undefined when the material's layers no longer pair up with those of the extras. */
   async #keptLayers(material: Material, { layers, checksum }: MaterialExtras): Promise<LayerPlan[] | undefined> {
-    const basePlace = layers.findIndex(({ layer }) => isDiffuse(layer));
-    const isBaked = basePlace >= 0 && checksum !== undefined;
-    const listed = layers.filter((_, place) => isBaked || place !== basePlace);
+    const base = layers.find(({ layer }) => isDiffuse(layer));
+    const isBaked = base !== undefined && checksum !== undefined;
+    const listed = layers.filter((kept) => isBaked || kept !== base);
     if (listed.length !== material.layers.length) return undefined;
     const shown = material.textures.baseColor;
-    const isBakeKept = isBaked && shown !== undefined && (await this.#checksumOf(shown.image)) === checksum;
+    const bake = isBaked && shown && (await this.#checksumOf(shown.image)) === checksum ? shown : undefined;
+    const maskCount = layers.filter((kept) => kept.baked).length;
 
-    const plans = layers.flatMap((kept, place): LayerPlan | [] => {
+    const plans = layers.flatMap((kept): LayerPlan | [] => {
       const own = material.layers[listed.indexOf(kept)];
-      if (place !== basePlace) return kept.baked && !isBakeKept ? [] : keptLayer(kept, own);
-      if (!shown) return [];
-      if (isBakeKept) return { ...keptLayer(kept, { ...shown, image: own.image }), standIn: shown.image };
+      if (kept !== base && !kept.baked) return keptLayer(kept, own);
+      if (bake && kept === base) return this.#unbaked(kept, { ...bake, image: own.image }, bake, solid);
+      if (bake) return this.#unbaked(kept, own, bake, (pixels) => maskFromAlpha(pixels, maskCount));
       // An edited bake is a texture of its own, whose alpha says it all.
-      const layer = isBaked ? { ...kept.layer, combine: withBits(kept.layer.combine, 0xf0, 0) } : kept.layer;
-      // glTF has no sampler for a texture that is missing.
-      return { ...keptLayer({ ...kept, layer }, shown, !isMissing(shown.image)), baseOf: material };
+      if (kept !== base || !shown) return [];
+      return { ...keptLayer(isBaked ? withOwnAlpha(kept) : kept, shown, !isMissing(shown.image)), baseOf: material };
     });
-    return basePlace < 0 ? [...this.#newBase(material), ...plans] : plans;
+    return base ? plans : [...this.#newBase(material), ...plans];
+  }
+
+  #unbaked(kept: KeptLayer, own: Texture, bake: Texture, recover: (baked: RgbaImage) => RgbaImage): LayerPlan {
+    const baked = async (): Promise<RgbaImage> => (await pixelsOf(bake.image, this.context.limits)) as RgbaImage;
+    return { ...keptLayer(kept, own), recover: async () => recover(await baked()) };
   }
 
   #checksumOf(image: SceneImage): Promise<number | undefined> {

@@ -12,7 +12,7 @@ import type { GmaLayer, GmaModel, GmaShape } from '../types.js';
 import { attributeMask, fitsSixteenBits } from '../vertices.js';
 import type { Bone } from './bones.js';
 import { displayListOf, poolOf, stripLists } from './geometry.js';
-import type { LayerPlan, MaterialPlan } from './materials.js';
+import { type LayerPlan, type MaterialPlan, sparePlans } from './materials.js';
 import { boundingSphere, centreOf } from './sphere.js';
 import { countBlendedVertices, type Piece, stitchingPieces, unsetSlots } from './stitching.js';
 import { type Surface, surfaceOf, verticesOf } from './surface.js';
@@ -122,8 +122,7 @@ export function buildModel(source: ModelSource, planOf: (primitive: Primitive) =
   });
   const surfaces = all.toSorted((a, b) => Number(a.plan.translucent) - Number(b.plan.translucent));
   const { pool, shapes, isSixteenBit } = (isPooled(kind) ? pooledBody : inlineBody)(source, surfaces, job);
-  const spares = kept.spareLayers.map((spare) => ({ layer: spare.layer, kept: spare }));
-  const { layers, places } = layerTableOf([...surfaces.flatMap(({ plan }) => plan.layers), ...spares]);
+  const { layers, places } = layerTableOf([...surfaces.flatMap(({ plan }) => plan.layers), ...sparePlans(kept)]);
   const group = (translucent: boolean): GmaShape[] =>
     shapes.filter(({ surface }) => surface.plan.translucent === translucent).map((shape) => shapeOf(shape, places));
   return {

@@ -11,7 +11,7 @@ import { isNameKept, type SceneExtras } from '../extras.js';
 import { LAYER_FLAG, NO_TEXTURE } from '../layout.js';
 import { withBits } from '../material-rules.js';
 import { isFilled, TplDecoder, texelFormatOf } from '../tpl/decode.js';
-import { encodeTexture, formatFor, withAlpha, withEntries } from '../tpl/encode.js';
+import { encodeTexture, formatFor, isPowerOfTwo, withAlpha, withEntries } from '../tpl/encode.js';
 import type { TplDocument, TplEntry } from '../tpl/types.js';
 import type { LayerPlan } from './materials.js';
 
@@ -53,34 +53,33 @@ class TplBuilder {
   }
 
   async place(plans: LayerPlan[]): Promise<void> {
-    const isCarried = ({ texture, standIn, layer }: LayerPlan): boolean =>
-      texture !== undefined &&
-      (!isMissing(texture.image) || (standIn !== undefined && !isFilled(this.entries[layer.texture])));
-    const imageOf = ({ texture, standIn }: LayerPlan): SceneImage =>
-      (texture && !isMissing(texture.image) ? texture.image : standIn) as SceneImage;
-    let uses = [...groupBy(plans.filter(isCarried), imageOf)].map(([image, own]) => ({ image, plans: own }));
-    const absent = plans.filter((plan) => !isCarried(plan));
+    const byImage = groupBy(plans, ({ texture }) => (texture && !isMissing(texture.image) ? texture.image : undefined));
+    const absent = byImage.get(undefined) ?? [];
+    const uses = [...byImage].flatMap(([image, own]) => (image ? { image, plans: own } : []));
 
     // First come images that are still where they were, then those that replace one, and then new ones.
-    uses = await this.#claim(
-      uses,
-      ({ kept, standIn }, image) => image === standIn || isNameKept(image.name, kept?.image),
-      true,
-    );
-    for (const { layer } of absent) this.#taken.add(layer.texture);
-    uses = await this.#claim(uses, ({ kept }) => kept !== undefined, false);
-    for (const use of uses) await this.#append(use);
+    const moved = await this.#claim(uses, true);
+    for (const plan of absent) await this.#leaveAsItIs(plan);
+    for (const use of await this.#claim(moved, false)) await this.#append(use);
+  }
+
+  /** The slot of a layer whose image the scene lacks keeps what it has. If that is nothing, a baked image may fill it. */
+  async #leaveAsItIs(plan: LayerPlan): Promise<void> {
+    const { layer, texture, recover } = plan;
+    if (texture && recover && !isFilled(this.entries[layer.texture]) && this.#isClaimable(plan)) {
+      this.entries[layer.texture] = this.#encode({ image: texture.image, plans: [plan] }, await recover(), plan, true);
+      this.job.report.add(GMA.TEXTURE_RECOVERED, `Slot ${layer.texture} was worked out from a baked image.`);
+    }
+    this.#taken.add(layer.texture);
   }
 
   /** Puts each image into the slot of its first layer that has a right to a free one. Returns the other images. */
-  async #claim(
-    uses: Use[],
-    hasRight: (plan: LayerPlan, image: SceneImage) => boolean,
-    isOriginal: boolean,
-  ): Promise<Use[]> {
+  async #claim(uses: Use[], isOriginal: boolean): Promise<Use[]> {
     const left: Use[] = [];
     for (const use of uses) {
-      const claimant = use.plans.find((plan) => hasRight(plan, use.image) && this.#isClaimable(plan));
+      const hasRight = ({ kept }: LayerPlan): boolean =>
+        isOriginal ? isNameKept(use.image.name, kept?.image) : kept !== undefined;
+      const claimant = use.plans.find((plan) => hasRight(plan) && this.#isClaimable(plan));
       if (!claimant) {
         left.push(use);
         continue;
@@ -127,12 +126,13 @@ class TplBuilder {
   #encode({ image, plans }: Use, pixels: RgbaImage, claimant: LayerPlan | undefined, isOriginal: boolean): TplEntry {
     const { options, report } = this.job;
     const isClamped = plans.every(({ texture }) => texture?.wrapU === 'clamp' && texture.wrapV === 'clamp');
+    const keepsSize = isOriginal && claimant?.kept?.oddSize === true;
     const request = {
       name: image.name,
       image: pixels,
       format: options.textureFormat ?? formatFor(pixels, claimant?.kept?.format),
-      hasMipmaps: claimant?.kept?.mipmaps,
-      needsPowerOfTwo: !isOriginal && !isClamped,
+      hasMipmaps: keepsSize || isPowerOfTwo(pixels) ? claimant?.kept?.mipmaps : undefined,
+      needsPowerOfTwo: !keepsSize && !isClamped,
     };
     return encodeTexture(request, this.existing.platform, report);
   }

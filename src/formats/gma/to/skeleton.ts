@@ -31,11 +31,14 @@ function parentTableOf({ matrices, pool }: GmaModel, name: string, report: Repor
   return parents;
 }
 
-/** A joint for each bone, under one node that stands for model space. That is the last joint if `isRootUsed`. */
+/**
+ * A joint for each bone, and with `hasFixedJoint` a last one that stands for model space. The node above them is no
+ * joint itself, since Blender makes one armature of all the skins whose top joint is at the top of the scene.
+ */
 export function buildSkeleton(
   { model, name }: { model: GmaModel; name: string },
   matrices: Mat4[],
-  isRootUsed: boolean,
+  hasFixedJoint: boolean,
   report: Reporter,
 ): { root: SceneNode; skin: Skin } {
   const root = createNode(`${name}_root`);
@@ -48,6 +51,8 @@ export function buildSkeleton(
   parents.forEach((parent, bone) => {
     (parent === ROOT ? root : frames[parent].inner).children.push(frames[bone].outer);
   });
-  const joints = [...frames.map(({ inner }) => inner), ...(isRootUsed ? [root] : [])];
+  const fixed = hasFixedJoint ? [createNode(`${name}_fixed`)] : [];
+  root.children.push(...fixed);
+  const joints = [...frames.map(({ inner }) => inner), ...fixed];
   return { root, skin: { name, joints, inverseBindMatrices: inverses.slice(0, joints.length) } };
 }

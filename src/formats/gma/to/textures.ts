@@ -14,7 +14,7 @@ import type { KeptLayer, SceneExtras } from '../extras.js';
 import { LAYER_FLAG, NO_TEXTURE } from '../layout.js';
 import { maskChannelOf } from '../material-rules.js';
 import { isFilled, slotName, TplDecoder, texelFormatOf } from '../tpl/decode.js';
-import { withAlpha } from '../tpl/encode.js';
+import { isPowerOfTwo, withAlpha } from '../tpl/encode.js';
 import type { TplDocument } from '../tpl/types.js';
 import type { GmaLayer } from '../types.js';
 
@@ -62,8 +62,14 @@ export class TextureBank {
 
   keep(layer: GmaLayer): KeptLayer {
     const entry = this.#tpl.entries[layer.texture];
-    const texture = isFilled(entry) && { format: texelFormatOf(entry), mipmaps: entry.levels > 1 };
-    return { layer, image: this.#nameOf(layer), ...texture };
+    const kept = { layer, image: this.#nameOf(layer) };
+    if (!isFilled(entry)) return kept;
+    return {
+      ...kept,
+      format: texelFormatOf(entry),
+      mipmaps: entry.levels > 1,
+      oddSize: !isPowerOfTwo(entry) || undefined,
+    };
   }
 
   /** The base layer's colour with the alpha that the game works out. All these layers must have pixels. */

@@ -43,7 +43,7 @@ class SkinReader {
   readonly #positions: Float32Array;
   readonly #tolerance: number;
   /** The joint of vertices that belong to no bone; it is also the number of bones. */
-  readonly #root: number;
+  readonly #fixed: number;
 
   constructor(
     private readonly pool: GmaPool,
@@ -54,7 +54,7 @@ class SkinReader {
     this.#positions = pool.vertices.position ?? new Float32Array();
     const { min, max } = boundsOf(this.#positions);
     this.#tolerance = TOLERANCE * (lengthOf(subtract(max, min)) || 1);
-    this.#root = matrices.length - 1;
+    this.#fixed = matrices.length - 1;
   }
 
   read(): SkinnedVertices {
@@ -105,7 +105,7 @@ class SkinReader {
   }
 
   #matrixOf({ matrix }: GmaWeight): Mat4 {
-    return this.matrices[Math.min(matrix, this.#root)];
+    return this.matrices[Math.min(matrix, this.#fixed)];
   }
 
   #pointOf(record: GmaWeight): Vec3 {
@@ -148,14 +148,15 @@ class SkinReader {
     const weight = 1 - sumOf(records, (record) => record.weight);
     if (!last || !(weight > LEAST_WEIGHT)) return records;
     const { matrix, secondMatrix } = last;
-    const hasNext = matrix + 1 < this.#root;
-    const isNamed = secondMatrix < this.#root && secondMatrix !== matrix && (secondMatrix > 0 || namesNone || !hasNext);
+    const hasNext = matrix + 1 < this.#fixed;
+    const isNamed =
+      secondMatrix < this.#fixed && secondMatrix !== matrix && (secondMatrix > 0 || namesNone || !hasNext);
     return [...records, { ...last, matrix: isNamed ? secondMatrix : hasNext ? matrix + 1 : matrix, weight }];
   }
 
   #influences(shares: Shares): Primitive['influences'] {
     const { limits, report } = this.context;
-    const count = shares.filter((records) => records.some(({ matrix }) => matrix >= this.#root)).length;
+    const count = shares.filter((records) => records.some(({ matrix }) => matrix >= this.#fixed)).length;
     report.add(
       GMA.BAD_BONE,
       `${quote(this.name)} has ${plural(count, 'vertex', 'vertices')} on a matrix that it lacks.`,
@@ -165,8 +166,8 @@ class SkinReader {
     checkSize(shares.length * most * INFLUENCE_SIZE, `The skin of ${quote(this.name)}`, limits);
     return buildInfluences(shares.length, (addWeight) => {
       shares.forEach((records, vertex) => {
-        if (!records.some(({ weight }) => weight > 0)) addWeight(vertex, this.#root, 1);
-        for (const { matrix, weight } of records) addWeight(vertex, Math.min(matrix, this.#root), weight);
+        if (!records.some(({ weight }) => weight > 0)) addWeight(vertex, this.#fixed, 1);
+        for (const { matrix, weight } of records) addWeight(vertex, Math.min(matrix, this.#fixed), weight);
       });
     });
   }

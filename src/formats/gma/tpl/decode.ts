@@ -60,17 +60,17 @@ export class TplDecoder {
   reserve(width: number, height: number): void {
     checkImageSize(width, height, this.context.limits);
     this.#bytesDecoded += width * height * 4;
-    checkSize(this.#bytesDecoded, 'The decoded textures', this.context.limits);
+    checkSize(this.#bytesDecoded, 'Decoding the textures', this.context.limits);
   }
 
   /** Undefined for an empty slot. A texture that does not decode is reported as `kind`, or raised if that is an error. */
   decode(slot: number, kind: DiagnosticKind = TPL.TEXTURE_SKIPPED): RgbaImage | undefined {
     const entry = this.document.entries[slot];
     if (!isFilled(entry)) return undefined;
-    const { width, height } = entry.xbox ?? entry;
     try {
-      this.reserve(width, height);
-      return entry.xbox ? decodeXbox(entry.xbox, entry.data) : this.#decodeGameCube(entry, slot);
+      if (!entry.xbox) return this.#decodeGameCube(entry, slot);
+      this.reserve(entry.xbox.width, entry.xbox.height);
+      return decodeXbox(entry.xbox, entry.data);
     } catch (error) {
       if (!(error instanceof RelicmeshError) || error.code !== TPL.UNDECODABLE.code) throw error;
       const [message, place] = [`Texture ${slot}: ${error.message}`, { field: `entries[${slot}]` }];
@@ -92,6 +92,7 @@ export class TplDecoder {
     const shortage = `has ${data.length} of its ${plural(size, 'byte')}.`;
     if (data.length < size * LEAST_SHARE_STORED) throw new RelicmeshError(TPL.UNDECODABLE, `It ${shortage}`);
     if (data.length < size) this.context.report.add(TPL.TEXTURE_SHORT, `Texture ${slot} ${shortage}`);
+    this.reserve(width, height);
     return decodeTexels(data, width, height, format);
   }
 }

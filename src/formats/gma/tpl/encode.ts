@@ -39,6 +39,14 @@ export function withAlpha(image: RgbaImage, alphaOf: (alpha: number) => number):
   return { ...image, data };
 }
 
+export function solid(image: RgbaImage): RgbaImage {
+  return withAlpha(image, () => 255);
+}
+
+export function isPowerOfTwo({ width, height }: { width: number; height: number }): boolean {
+  return width === nearestPowerOfTwo(width) && height === nearestPowerOfTwo(height);
+}
+
 /** The format that a slot had, for as long as it suits the pixels; else the one that they call for. */
 export function formatFor(image: RgbaImage, previous: TexelFormat | undefined): TexelFormat {
   if (previous === 'rgba8' || previous === 'rgb5a3' || (previous === 'rgb565' && isOpaque(image))) return previous;
@@ -54,15 +62,14 @@ function fitToConsole({ name, image }: TextureRequest, needsPowerOfTwo: boolean,
 }
 
 /** The games work out the last level from the size, so a chain is whole: it ends when the shorter side is 1. */
-function levelCount({ width, height }: RgbaImage, hasMipmaps: boolean | undefined): number {
-  const canHalve = width === nearestPowerOfTwo(width) && height === nearestPowerOfTwo(height);
-  return (hasMipmaps ?? canHalve) ? Math.floor(Math.log2(Math.min(width, height))) + 1 : 1;
+function levelCount({ width, height }: RgbaImage): number {
+  return Math.floor(Math.log2(Math.min(width, height))) + 1;
 }
 
 export function encodeTexture(request: TextureRequest, platform: Platform, report: Reporter): TplEntry {
   const { name, format, hasMipmaps, needsPowerOfTwo } = request;
   const image = fitToConsole(request, needsPowerOfTwo || platform === 'xbox', report);
-  const levels = levelCount(image, hasMipmaps);
+  const levels = (hasMipmaps ?? isPowerOfTwo(image)) ? levelCount(image) : 1;
   const entry = {
     format: FORMAT_NUMBERS[format],
     width: image.width,
@@ -76,7 +83,7 @@ export function encodeTexture(request: TextureRequest, platform: Platform, repor
     return { ...entry, ...encodeXbox(mipmapsOf(image, levels), isGrey) };
   }
   // Halving weighs colour by alpha, which would brighten a format whose alpha is its intensity.
-  const source = format === 'i4' || format === 'i8' ? withAlpha(image, () => 255) : image;
+  const source = format === 'i4' || format === 'i8' ? solid(image) : image;
   return { ...entry, data: concatBytes(mipmapsOf(source, levels).map((level) => encodeTexels(level, format))) };
 }
 

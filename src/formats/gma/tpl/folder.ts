@@ -14,7 +14,7 @@ import { MANIFEST_NAME, manifestFile } from '../../manifest.js';
 import { TPL } from '../codes.js';
 import { settleGame, variantAt } from '../lz/codec.js';
 import { isFilled, isTexelFormat, slotName, TplDecoder, texelFormatOf } from './decode.js';
-import { encodeTexture, formatFor, withEntries } from './encode.js';
+import { encodeTexture, formatFor, isPowerOfTwo, withEntries } from './encode.js';
 import { readTpl } from './read.js';
 import type { TplDocument, TplEntry } from './types.js';
 import { writeTpl } from './write.js';
@@ -99,12 +99,10 @@ class TplPacker {
     const isAskedAlike = before && (asked ?? formatBefore) === formatBefore && hasMipmaps !== before.levels <= 1;
     const imageBefore = isAskedAlike && this.#originals.decode(slot);
     if (imageBefore && equalPixels(image, imageBefore)) return before;
+    // How a layer wraps is not known here, so a size that could repeat stays one that can.
+    const needsPowerOfTwo = isFilled(before) && isPowerOfTwo(before);
     const format = asked ?? formatFor(image, formatBefore);
-    return encodeTexture(
-      { name: row.file, image, format, hasMipmaps, needsPowerOfTwo: false },
-      original.platform,
-      job.report,
-    );
+    return encodeTexture({ name: row.file, image, format, hasMipmaps, needsPowerOfTwo }, original.platform, job.report);
   }
 
   async #readImage(file: string): Promise<RgbaImage> {
