@@ -77,11 +77,15 @@ export function slotsFromJson(json: unknown, original: LodSlots = {}): LodSlots 
   return index === (index | 0) ? slots : refuse('slots.sphere15.index', 'a whole number of 32 bits, with a sign');
 }
 
+function shortFromJson(json: unknown, field: string): number {
+  return typeof json === 'number' && json === (json & 0xffff) ? json : refuse(field, 'a whole number from 0 to 65535');
+}
+
 function listFromJson<Item>(json: unknown, field: string, read: (item: unknown, field: string) => Item): Item[] {
   return Array.isArray(json) ? json.map((item, index) => read(item, `${field}[${index}]`)) : refuse(field, 'a list');
 }
 
-/** `original` gives the junk. Names that are new are entered in `names`. Whole numbers are checked on writing. */
+/** `original` gives the junk. Names that are new are entered in `names`. */
 export function lodFromJson(json: unknown, original: Lod, names: Names): Lod {
   const given = objectAt(json, Object.keys(lodToJson(original, names)), 'The LOD');
   const readId = (name: unknown, field: string): number =>
@@ -94,12 +98,12 @@ export function lodFromJson(json: unknown, original: Lod, names: Names): Lod {
     };
   };
   const { sphere, box, kind } = original.header;
-  const subtype = numbersFromJson(given.subtype, 0, 'subtype');
+  const subtype = shortFromJson(given.subtype, 'subtype');
   return {
     header: { ...numbersFromJson(given.bounds, { sphere, box }, 'bounds'), kind, subtype },
     slots: slotsFromJson(given.slots, original.slots),
     unknown18: numbersFromJson(given.unknown18, original.unknown18, 'unknown18'),
-    flags: numbersFromJson(given.flags, 0, 'flags'),
+    flags: shortFromJson(given.flags, 'flags'),
     parts: listFromJson(given.parts, 'parts', readId),
     animations: given.animations === undefined ? undefined : listFromJson(given.animations, 'animations', readEntry),
     sounds: listFromJson(given.sounds, 'sounds', readEntry),

@@ -48,7 +48,8 @@ export function readNgc(file: Uint8Array, options: DocumentOptions = {}): NgcDoc
     const entry = parseLine(content);
     if (entry) {
       const spelling = text.slice(end, index + content.length);
-      entries.push(spelling === usualLine(entry, lineEnd) ? entry : { ...entry, spelling });
+      const wasRecoded = !content.includes(entry.name);
+      entries.push(wasRecoded || spelling === usualLine(entry, lineEnd) ? entry : { ...entry, spelling });
       [end, wasBlank] = [index + content.length, false];
     } else if (content.trim() === '') wasBlank = true;
     // An empty line may end the table, with junk after it.
