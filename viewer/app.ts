@@ -2,7 +2,7 @@
 import { extensionOf } from '../src/core/paths.js';
 import { FORMATS } from '../src/formats/table.js';
 import { IMAGE_EXTENSIONS } from '../src/image/formats.js';
-import { type Entry, formatsOfName, mayHoldModels } from './library/entries.js';
+import { type Entry, formatsOfName, isSurelyModel, mayHoldModels } from './library/entries.js';
 import { fetchLibrary, type Library, type PickedFiles, pickedLibrary, withFilesBeside } from './library/library.js';
 import { pickFiles } from './library/picking.js';
 import type { Feature } from './stage/exhibit.js';
@@ -98,7 +98,8 @@ export class App {
     this.#library = library;
     this.#workspace.setLibrary(library);
     this.#gallery.setLibrary(library);
-    const [first] = this.#gallery.files;
+    const { files } = this.#gallery;
+    const first = files.find(({ ref }) => isSurelyModel(ref.path)) ?? files.at(0);
     if (first) this.#open(first);
     else this.#invite(`No models in ${library.name}`);
   }

@@ -93,10 +93,11 @@ export class RelicmeshLoader extends Loader<RelicmeshResult> {
     const { origin, path: place } = splitUrl(resourcePath || url);
     const isFolder = resourcePath !== '' || place === '' || place.endsWith('/');
     const folder = isFolder ? joinPath(place) : folderOf(place);
+    const placed = fromFolder(folder, options);
     const { scene, format, diagnostics } = await load(data instanceof Uint8Array ? data : new Uint8Array(data), {
-      ...fromFolder(folder, options),
+      ...placed,
       path: joinPath(folder, name),
-      files: urlFiles(origin, this),
+      files: urlFiles(origin, [folder, ...(placed.texturePaths ?? [])], this),
     });
     const report = new Reporter();
     const model = await sceneToThree(scene, { limits: options.limits, report });

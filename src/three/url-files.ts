@@ -6,7 +6,8 @@ import { extensionOf, fileNameOf, folderOf, joinPath, stemOf } from '../core/pat
 import { decodeUriPath, encodeUriPath } from '../core/uri.js';
 import { IMAGE_EXTENSIONS } from '../image/formats.js';
 
-const MOST_MISSES_PER_NAME = 12;
+const MOST_MISSES_PER_NAME = 9;
+const MOST_MISSES_PER_FOLDER = 36;
 
 /** A URL as its scheme and host, if it has them, and a path of the library's kind. */
 export function splitUrl(url: string): { origin: string; path: string } {
@@ -29,29 +30,58 @@ async function fetchFile(url: string, loader: Loader): Promise<Uint8Array | unde
   return undefined;
 }
 
-export function urlFiles(origin: string, loader: Loader): FileSource {
-  const requests = new Map<string, Promise<Uint8Array | undefined>>();
-  const misses = new Map<string, number>();
+/** Decides which guesses at a texture's place are worth a request. */
+class Guesses {
+  readonly #missesByName = new Map<string, number>();
+  readonly #missesByFolder = new Map<string, number>();
+  /** Folders that the caller gave, or that have held a texture. They are always tried. */
+  readonly #likelyFolders: Set<string>;
 
-  async function search(path: string): Promise<Uint8Array | undefined> {
-    const name = stemOf(path).toLowerCase();
-    const missed = misses.get(name) ?? 0;
-    // "wall.bmp.png" is worth a look in a listing, but not a request, unless the model itself names it.
-    const isFarFetched = IMAGE_EXTENSIONS.has(extensionOf(name)) && misses.has(stemOf(name));
-    const isImage = IMAGE_EXTENSIONS.has(extensionOf(path));
-    if (isImage && (isFarFetched || missed >= MOST_MISSES_PER_NAME)) return undefined;
+  constructor(folders: string[]) {
+    this.#likelyFolders = new Set(folders);
+  }
+
+  /** The spellings of a path to ask for, if any. */
+  spellingsOf(path: string): string[] {
+    const [folder, name] = [folderOf(path), stemOf(path).toLowerCase()];
+    const misses = this.#missesByName.get(name) ?? 0;
+    const isWornOut =
+      misses >= MOST_MISSES_PER_NAME || (this.#missesByFolder.get(folder) ?? 0) >= MOST_MISSES_PER_FOLDER;
+    // Such as "wall.bmp.png", after "wall.bmp".
+    const isFarFetched = IMAGE_EXTENSIONS.has(extensionOf(name)) && this.#missesByName.has(stemOf(name));
+    if (isFarFetched || (isWornOut && !this.#likelyFolders.has(folder))) return [];
     // Models from Windows often name in capitals a file that is stored in small letters.
-    const spellings = missed > 0 ? [path] : [path, joinPath(folderOf(path), fileNameOf(path).toLowerCase())];
-    for (const spelling of new Set(spellings)) {
-      const bytes = await fetchFile(origin + encodeUriPath(spelling), loader);
+    return misses > 0 ? [path] : [...new Set([path, joinPath(folder, fileNameOf(path).toLowerCase())])];
+  }
+
+  record(path: string, wasFound: boolean): void {
+    const count = (misses: Map<string, number>, key: string): void => void misses.set(key, (misses.get(key) ?? 0) + 1);
+    if (wasFound) this.#likelyFolders.add(folderOf(path));
+    else {
+      count(this.#missesByName, stemOf(path).toLowerCase());
+      count(this.#missesByFolder, folderOf(path));
+    }
+  }
+}
+
+/** `folders` are where textures are likely to be. */
+export function urlFiles(origin: string, folders: string[], loader: Loader): FileSource {
+  const reads = new Map<string, Promise<Uint8Array | undefined>>();
+  const guesses = new Guesses(folders);
+  const request = (path: string): Promise<Uint8Array | undefined> => fetchFile(origin + encodeUriPath(path), loader);
+
+  async function readImage(path: string): Promise<Uint8Array | undefined> {
+    for (const spelling of guesses.spellingsOf(path)) {
+      const bytes = await request(spelling);
+      guesses.record(spelling, bytes !== undefined);
       if (bytes) return bytes;
-      if (isImage) misses.set(name, (misses.get(name) ?? 0) + 1);
     }
     return undefined;
   }
 
   return {
-    read: (path) => getOrCreate(requests, path, () => search(path)),
+    read: (path) =>
+      getOrCreate(reads, path, () => (IMAGE_EXTENSIONS.has(extensionOf(path)) ? readImage(path) : request(path))),
     describe: (path) => origin + path || '.',
   };
 }

@@ -15,6 +15,13 @@ export interface Entry {
   models?: Entry[];
 }
 
+/** A model inside a file. */
+export interface InnerModel {
+  select: string;
+  name: string;
+  place: string;
+}
+
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 /** The formats that a file's name allows, with or without a wrapper. */
@@ -24,6 +31,11 @@ export function formatsOfName(path: string): Format[] {
 
 export function mayHoldModels(path: string): boolean {
   return formatsOfName(path).some(({ kind }) => kind === 'model' || kind === 'archive');
+}
+
+/** Many programs write ".dat" and ".pak" files. */
+export function isSurelyModel(path: string): boolean {
+  return formatsOfName(path).some(({ sharesExtension }) => !sharesExtension);
 }
 
 function fileEntry(library: Library, path: string): Entry {
@@ -40,13 +52,11 @@ export function listEntries(library: Library): Entry[] {
   return entries.sort((a, b) => byName(a.place, b.place) || byName(a.name, b.name));
 }
 
-export function modelEntry(file: Entry, select: string): Entry {
-  // Archives put "/" between folders, TotemTech puts ">", and "#" leads into an archive's entry.
-  const [, place, name] = /^(?:(.*)[/>#])?(.*)$/s.exec(select) as RegExpExecArray;
+export function modelEntry(file: Entry, { select, name, place }: InnerModel): Entry {
   return {
     ref: { path: file.ref.path, select },
-    name: name || select,
-    place: place ?? file.name,
+    name,
+    place: place || file.name,
     searchText: `${file.searchText} ${select.toLowerCase()}`,
     models: [],
   };

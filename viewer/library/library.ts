@@ -48,7 +48,7 @@ export function withFilesBeside(library: Library, { path }: ModelRef, added: Pic
 }
 
 /** A path as the user knows it: from the folder that they opened. */
-export function shownPath({ root }: Pick<Library, 'root'>, path: string): string {
-  if (path === root) return '.';
+export function shownPath({ name, root }: Library, path: string): string {
+  if (path === root) return name;
   return path.startsWith(`${root}/`) && root !== '' ? path.slice(root.length + 1) : path;
 }

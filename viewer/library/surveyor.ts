@@ -10,6 +10,8 @@ interface Watcher {
   entriesInView(): Entry[];
   onThumbnail(entry: Entry): void;
   onModels(file: Entry): void;
+  /** The file only has the extension of a model. */
+  onForeign(file: Entry): void;
 }
 
 export class Surveyor {
@@ -50,8 +52,10 @@ export class Surveyor {
 
   async #lookInto(file: Entry): Promise<void> {
     try {
-      file.models = (await this.#worker.call('listModels', file.ref.path)).map((name) => modelEntry(file, name));
-      if (file.models.length > 0) this.watcher.onModels(file);
+      const models = await this.#worker.call('listModels', file.ref.path);
+      file.models = models?.map((model) => modelEntry(file, model)) ?? [];
+      if (!models) this.watcher.onForeign(file);
+      else if (models.length > 0) this.watcher.onModels(file);
     } catch (error) {
       // A damaged file lists nothing, and says what is wrong when it is opened.
       if (!(error instanceof Cancelled)) file.models = [];

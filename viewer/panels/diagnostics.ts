@@ -4,6 +4,7 @@ import { allImages } from '../../src/scene/traverse.js';
 import type { Scene } from '../../src/scene/types.js';
 import { button, h, note, section } from '../ui/dom.js';
 
+const MOST_OTHERS_UNFOLDED = 2;
 const WORST_FIRST: Severity[] = ['error', 'warning', 'info'];
 
 function placeText({ line, column = 1, offset, field }: Place = {}): (string | false | undefined)[] {
@@ -23,19 +24,20 @@ export function diagnosticCard({
   file,
   place,
 }: Diagnostic): HTMLElement {
-  const where = [file, ...placeText(place), count > 1 && plural(count, 'time')].filter(Boolean).join(' · ');
-  const more = h(
-    'details',
-    {},
-    h('summary', {}, `${others.length} more`),
-    others.map((other) => h('p', {}, other)),
-  );
+  const where = [file, ...placeText(place), count > others.length + 1 && plural(count, 'time')]
+    .filter(Boolean)
+    .join(' · ');
+  const paragraphs = others.map((other) => h('p', {}, other));
+  const more =
+    others.length > MOST_OTHERS_UNFOLDED
+      ? h('details', {}, h('summary', {}, `${others.length} more`), paragraphs)
+      : paragraphs;
   return h(
     'article',
     `diagnostic ${severity}`,
     h('header', {}, h('span', 'severity', severity), h('code', {}, code)),
     h('p', {}, message),
-    others.length > 0 && more,
+    more,
     where && note(where),
     note(advice),
   );

@@ -21,7 +21,11 @@ export function overviewPanel(
     clips,
   });
   const size = bounds.max.map((high, axis) => numberText(high - bounds.min[axis])).join(' × ');
-  const own = Object.entries(details).map(([key, value]): [string, string] => [labelOf(key), jsonText(value)]);
+  // A LOD has sections of its own.
+  const own = Object.entries({ ...details, lod: undefined }).map(([key, value]): [string, string] => [
+    labelOf(key),
+    jsonText(value),
+  ]);
   return h(
     'div',
     'page',

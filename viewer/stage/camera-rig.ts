@@ -1,7 +1,7 @@
 import { Box3, PerspectiveCamera, Sphere, Vector3 } from 'three';
 import { OrbitControls } from 'three/examples/jsm/controls/OrbitControls.js';
 import { FlyControls } from './fly-controls.js';
-import { FIELD_OF_VIEW, framePoints, radiusOf, USUAL_DIRECTION } from './framing.js';
+import { FIELD_OF_VIEW, framePoints, radiusOf } from './framing.js';
 
 export type CameraMode = 'orbit' | 'fly';
 
@@ -52,11 +52,11 @@ export class CameraRig {
     this.onChange();
   }
 
-  /** Shows a new model from the usual side. */
-  reset(points: Vector3[]): void {
+  /** For a new model. */
+  reset(points: Vector3[], direction: Readonly<Vector3>): void {
     const box = new Box3().setFromPoints(points);
     this.#world.set(box.getCenter(new Vector3()), radiusOf(box));
-    this.frame(points, USUAL_DIRECTION);
+    this.frame(points, direction);
   }
 
   frame(points: Vector3[], direction: Readonly<Vector3> = this.camera.getWorldDirection(new Vector3()).negate()): void {

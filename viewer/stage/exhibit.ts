@@ -42,7 +42,7 @@ export class Exhibit {
   /** The model's own meshes, with their nodes. */
   readonly #nodes = new Map<Mesh, SceneNode>();
   readonly #lightmaps = new Map<MeshBasicMaterial, Texture>();
-  readonly #helperMaterial = tintMaterial(0xe056c8, 0.22);
+  readonly #helperMaterial = tintMaterial(0xe056c8, 0.12);
   readonly #helpers: Set<SceneNode>;
   readonly #joints: Object3D[];
   readonly #overlays: ReturnType<typeof createOverlays>;
@@ -59,9 +59,9 @@ export class Exhibit {
     this.#helpers = helperNodes(source);
     this.#sortMeshes();
     this.#joints = [...model.objects.values()].filter((object) => object instanceof Bone);
+    this.player = new Player(model.scene, model.animations, onChange);
     const bounds = new Box3().setFromPoints(this.#pointsUnder(source.roots));
     this.#radius = radiusOf(bounds);
-    this.player = new Player(model.scene, model.animations, onChange);
     this.#overlays = createOverlays(this.#radius);
     this.#skeleton = new Markers(this.#joints, 0x2fe08a, 6);
     this.#grid = createGrid(bounds);

@@ -1,8 +1,8 @@
-import { Box3, MathUtils, Mesh, type Object3D, type PerspectiveCamera, Vector3 } from 'three';
+import { Box3, FrontSide, MathUtils, Mesh, type Object3D, type PerspectiveCamera, Triangle, Vector3 } from 'three';
 
 export const FIELD_OF_VIEW = 40;
 /** From the model towards the camera: in front, to the right and a little above. */
-export const USUAL_DIRECTION: Readonly<Vector3> = new Vector3(0.9, 0.7, 1.5).normalize();
+const USUAL_DIRECTION: Readonly<Vector3> = new Vector3(0.9, 0.7, 1.5).normalize();
 
 const MOST_SAMPLES = 30_000;
 const LEAST_SAMPLES_PER_MESH = 36;
@@ -33,6 +33,27 @@ export function samplePoints(meshes: Mesh[]): Vector3[] {
       return mesh.getVertexPosition(vertex, new Vector3()).applyMatrix4(mesh.matrixWorld);
     });
   });
+}
+
+function showsFace(mesh: Mesh, direction: Readonly<Vector3>): boolean {
+  if ([mesh.material].flat().some(({ side }) => side !== FrontSide)) return true;
+  const indices = mesh.geometry.index?.array ?? [];
+  const [triangle, normal] = [new Triangle(), new Vector3()];
+  for (let at = 0; at < indices.length; at += 3) {
+    for (const [i, corner] of [triangle.a, triangle.b, triangle.c].entries()) {
+      mesh.getVertexPosition(indices[at + i], corner).applyMatrix4(mesh.matrixWorld);
+    }
+    if (triangle.getNormal(normal).dot(direction) * mesh.matrixWorld.determinant() > 0) return true;
+  }
+  return false;
+}
+
+/** The side to show a model from at first: the usual one, unless it is a sheet that faces away. */
+export function firstDirection(meshes: Mesh[]): Readonly<Vector3> {
+  const shown = meshes.filter(isShown);
+  const behind = USUAL_DIRECTION.clone().multiply({ x: -1, y: 1, z: -1 });
+  const directions = [USUAL_DIRECTION, behind, USUAL_DIRECTION.clone().negate()];
+  return directions.find((direction) => shown.some((mesh) => showsFace(mesh, direction))) ?? USUAL_DIRECTION;
 }
 
 /** Half the diagonal; 1 for a box that is empty or a point. */

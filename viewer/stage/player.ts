@@ -1,6 +1,6 @@
 import { type AnimationAction, type AnimationClip, AnimationMixer, LoopOnce, type Object3D } from 'three';
 
-/** Plays one clip of a model at a time. Without a clip, the model is at rest. */
+/** Plays one clip of a model at a time, starting in the first pose of the first. Without a clip, the model is at rest. */
 export class Player {
   readonly #mixer: AnimationMixer;
   #action?: AnimationAction;
@@ -11,9 +11,11 @@ export class Player {
   constructor(
     root: Object3D,
     readonly clips: AnimationClip[],
-    private readonly onChange: () => void,
+    private readonly onChange?: () => void,
   ) {
     this.#mixer = new AnimationMixer(root);
+    this.clip = clips.at(0);
+    root.updateMatrixWorld();
   }
 
   get clip(): AnimationClip | undefined {
@@ -39,7 +41,7 @@ export class Player {
     this.#time = seconds;
     if (this.#action) this.#action.time = seconds;
     this.#mixer.update(0);
-    this.onChange();
+    this.onChange?.();
   }
 
   get isPlaying(): boolean {
@@ -48,7 +50,7 @@ export class Player {
 
   set isPlaying(isPlaying: boolean) {
     this.#isPlaying = isPlaying;
-    this.onChange();
+    this.onChange?.();
   }
 
   advance(seconds: number): void {

@@ -5,6 +5,7 @@ import type { Scene, SceneNode } from '../../src/scene/types.js';
 import { sceneToThree } from '../../src/three/index.js';
 import { CameraRig } from './camera-rig.js';
 import { Exhibit, type Feature } from './exhibit.js';
+import { firstDirection, meshesUnder } from './framing.js';
 import { addLamps } from './lamps.js';
 
 export interface StageEvents {
@@ -54,9 +55,10 @@ export class Stage {
   /** The diagnostics tell what three.js cannot draw of the scene. */
   async show(scene: Scene, keepsView: boolean): Promise<{ exhibit: Exhibit; diagnostics: Diagnostic[] }> {
     const report = new Reporter();
-    const exhibit = new Exhibit(scene, await sceneToThree(scene, { report }), () => this.#redraw());
+    const model = await sceneToThree(scene, { report });
+    const exhibit = new Exhibit(scene, model, () => this.#redraw());
+    if (!keepsView || !this.exhibit) this.rig.reset(exhibit.outline(), firstDirection(meshesUnder(model.scene)));
     for (const [feature, isOn] of Object.entries(this.features)) exhibit.show(feature as Feature, isOn);
-    if (!keepsView || !this.exhibit) this.rig.reset(exhibit.outline());
     this.#replaceExhibit(exhibit);
     return { exhibit, diagnostics: report.diagnostics };
   }

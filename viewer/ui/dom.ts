@@ -68,11 +68,12 @@ export function note(text: string): HTMLElement {
 /** A modal dialog, which Escape, its close button and a click beside it dismiss. */
 export function dialog(title: string, ...content: Child[]): HTMLDialogElement {
   const close = button('Close', () => element.close(), { icon: 'close', kind: 'icon' });
-  const element: HTMLDialogElement = h(
+  const element = h(
     'dialog',
-    { ariaLabel: title, onclick: ({ target }) => target === element && element.close() },
+    { ariaLabel: title },
     h('header', {}, h('h2', {}, title), close),
     h('div', 'dialog-body', content),
   );
+  element.addEventListener('click', ({ target }) => target === element && element.close());
   return element;
 }

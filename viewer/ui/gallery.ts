@@ -3,7 +3,7 @@ import { type Entry, listEntries, matcherFor } from '../library/entries.js';
 import type { Library } from '../library/library.js';
 import { Surveyor } from '../library/surveyor.js';
 import { type Child, h, icon, note } from './dom.js';
-import { countText } from './text.js';
+import { countText, pathEnd } from './text.js';
 import { Tree } from './tree.js';
 
 // Holding an arrow key down opens only the model that it stops on.
@@ -30,6 +30,7 @@ export class Gallery {
       entriesInView: () => this.#tree.itemsInView,
       onThumbnail: (entry) => this.#tree.redraw(entry),
       onModels: (file) => this.#showModels(file),
+      onForeign: (file) => this.#passOver(file),
     });
     this.#tree = new Tree<Entry>({
       label: 'Models',
@@ -105,6 +106,16 @@ export class Gallery {
   #showModels(file: Entry): void {
     if (file === this.#tree.selected) this.#tree.expanded.add(file);
     this.#tree.redraw(file);
+    this.#listSoon();
+  }
+
+  /** A file that the user has opened stays, since the stage is telling why it cannot be read. */
+  #passOver(file: Entry): void {
+    if (file !== this.#tree.selected) this.files = this.files.filter((other) => other !== file);
+    this.#listSoon();
+  }
+
+  #listSoon(): void {
     this.#refreshTimer ??= setTimeout(() => {
       this.#refreshTimer = undefined;
       this.#list();
@@ -122,7 +133,7 @@ export class Gallery {
     const remarks = [
       thumbnail === 'unreadable' && 'Cannot be read',
       models > 0 && plural(models, 'model'),
-      entry.place,
+      pathEnd(entry.place),
     ];
     return [
       picture,

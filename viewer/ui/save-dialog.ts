@@ -3,13 +3,30 @@ import { safeFileName } from '../../src/core/paths.js';
 import { diagnosticCard } from '../panels/diagnostics.js';
 import type { Stage } from '../stage/stage.js';
 import type { WorkerClient } from '../worker/client.js';
-import type { Download, SaveFormat } from '../worker/saving.js';
+import type { Download, SaveFormat, SaveRequest } from '../worker/saving.js';
 import { button, dialog, fill, h, note } from './dom.js';
 import { explain } from './notice.js';
 
 const PICTURE: SaveFormat = { id: 'png', title: 'Picture of the view' };
 // The browser has taken the bytes long before then.
 const URL_LIFE_MS = 60_000;
+
+/** The ways in which a format can be written, where there are several. The first is the usual one. */
+const VARIANTS: Record<string, [label: string, request: SaveRequest][]> = {
+  x: [
+    ['Text, or as the source is', { to: 'x' }],
+    ['Text', { to: 'x', encoding: 'text' }],
+    ['Binary', { to: 'x', encoding: 'binary' }],
+    ['Compressed binary', { to: 'x', encoding: 'bzip' }],
+    ['Only what Blitz3D reads rightly', { to: 'x', blitz3dSafe: true }],
+  ],
+  gma: [
+    ['Not compressed', { to: 'gma' }],
+    ['.lz for Super Monkey Ball', { to: 'gma.lz', game: 'smb1' }],
+    ['.lz for Super Monkey Ball 2', { to: 'gma.lz', game: 'smb2' }],
+    ['.lz for F-Zero GX', { to: 'gma.lz', game: 'fzero' }],
+  ],
+};
 
 function download({ name, blob }: Download): void {
   const href = URL.createObjectURL(blob);
@@ -20,9 +37,10 @@ function download({ name, blob }: Download): void {
 export class SaveDialog {
   readonly #name = h('input', { type: 'text', spellcheck: false });
   readonly #formats = h('fieldset', 'formats');
+  readonly #variants = h('select', { ariaLabel: 'Variant', hidden: true });
   readonly #outcome = h('div', { className: 'outcome', role: 'status' });
   readonly #submit = button('Download', () => {}, { icon: 'save', kind: 'primary' });
-  readonly #form = h('form', {}, h('label', 'field', 'Name', this.#name), this.#formats, this.#submit);
+  readonly #form = h('form', {}, h('label', 'field', 'Name', this.#name), this.#formats, this.#variants, this.#submit);
   readonly element = dialog('Save as', this.#form, this.#outcome);
 
   constructor(
@@ -30,10 +48,15 @@ export class SaveDialog {
     private readonly stage: Stage,
   ) {
     this.#submit.type = 'submit';
+    this.#formats.onchange = (): void => this.#listVariants();
     this.#form.onsubmit = (event): void => {
       event.preventDefault();
-      this.#report(() => this.#save(String(new FormData(this.#form).get('format'))));
+      this.#report(() => this.#save());
     };
+  }
+
+  get #format(): string {
+    return String(new FormData(this.#form).get('format'));
   }
 
   open(stem: string): void {
@@ -62,12 +85,23 @@ export class SaveDialog {
     fill(this.#outcome);
   }
 
-  async #save(format: string): Promise<void> {
+  #listVariants(): void {
+    const variants = VARIANTS[this.#format] ?? [];
+    fill(
+      this.#variants,
+      variants.map(([label]) => new Option(label)),
+    );
+    this.#variants.hidden = variants.length === 0;
+  }
+
+  async #save(): Promise<void> {
+    const format = this.#format;
+    const request = VARIANTS[format]?.[this.#variants.selectedIndex][1] ?? { to: format };
     const stem = safeFileName(this.#name.value.trim() || 'model');
     const saved: Download =
       format === PICTURE.id
         ? { name: `${stem}.png`, blob: await this.stage.picture(), paths: [], diagnostics: [] }
-        : await this.worker.call('save', stem, format);
+        : await this.worker.call('save', stem, request);
     download(saved);
     const { name, paths, diagnostics } = saved;
     const content = paths.length > 1 && note(`It holds ${plural(paths.length, 'file')}, which belong together.`);

@@ -1,5 +1,5 @@
 import { getOrCreate } from '../../src/core/collections.js';
-import { fill, h } from './dom.js';
+import { fill, h, note } from './dom.js';
 
 export interface Tab {
   title: string;
@@ -50,7 +50,10 @@ export class Tabs {
       element.ariaSelected = String(tab === shown);
       element.tabIndex = tab === shown ? 0 : -1;
     }
-    const content = shown && getOrCreate(this.#rendered, shown, shown.render);
+    const content = shown
+      ? getOrCreate(this.#rendered, shown, shown.render)
+      : h('div', 'page', note('No model is shown.'));
+    this.#bar.hidden = !shown;
     this.#panel.ariaLabel = shown?.title ?? null;
     if (content !== this.#panel.firstChild) fill(this.#panel, content);
   }

@@ -1,4 +1,5 @@
 // Values as people read them.
+import { isRecord } from '../../src/core/collections.js';
 import type { Json } from '../../src/scene/types.js';
 
 const NUMBERS = new Intl.NumberFormat('en', { maximumSignificantDigits: 4 });
@@ -22,15 +23,26 @@ export function labelOf(key: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
-export function jsonText(value: Json | undefined): string {
+function fieldTexts(fields: Record<string, Json | undefined>): string[] {
+  const texts = Object.entries(fields).map(([key, value]) => [key, inlineText(value)]);
+  return texts.filter(([, text]) => text !== '').map(([key, text]) => `${key}: ${text}`);
+}
+
+function inlineText(value: Json | undefined): string {
   if (value === null || value === undefined) return '';
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   if (typeof value === 'number') return Number.isInteger(value) ? String(value) : numberText(value);
   if (typeof value === 'string') return value;
-  if (Array.isArray(value))
-    return value.map(jsonText).join(value.some((item) => typeof item === 'object') ? '\n' : ', ');
-  return Object.entries(value)
-    .filter(([, item]) => jsonText(item) !== '')
-    .map(([key, item]) => `${key} ${jsonText(item)}`)
-    .join(', ');
+  return (Array.isArray(value) ? value.map(inlineText) : fieldTexts(value)).join(', ');
+}
+
+/** Each field of a record, or record of a list, has a line. */
+export function jsonText(value: Json | undefined): string {
+  if (Array.isArray(value)) return value.map(inlineText).join(value.some(isRecord) ? '\n' : ', ');
+  return typeof value === 'object' && value !== null ? fieldTexts(value).join('\n') : inlineText(value);
+}
+
+/** The end of a long path, which tells more than its start. */
+export function pathEnd(path: string): string {
+  return path.replace(/^.+(?=(?:[/>][^/>]+){2}$)/, '…');
 }

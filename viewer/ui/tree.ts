@@ -25,7 +25,7 @@ interface Row<Item> {
 
 const SPARE_ROWS = 3;
 // Deeper rows are not indented further, or their names would leave the panel.
-const DEEPEST_INDENT = 14;
+const DEEPEST_INDENT = 12;
 
 export class Tree<Item> {
   readonly element: HTMLElement;

@@ -39,7 +39,7 @@ async function readContent({ size, stream }: Content, text: string, onProgress: 
 
 export function libraryFiles(library: Library, onProgress: OnProgress): FileSource {
   const { limits } = createContext(library.options);
-  const describe = (path: string): string => shownPath(library, path) || '.';
+  const describe = (path: string): string => shownPath(library, path);
 
   async function read(path: string): Promise<Uint8Array | undefined> {
     const source = library.files.get(path);

@@ -2,15 +2,16 @@ import { Reporter } from '../../src/core/diagnostics.js';
 import type { FileSource } from '../../src/core/file-source.js';
 import type { LoadOptions } from '../../src/formats/options.js';
 import type { Needs } from '../../src/node/server/types.js';
-import { mountOf, openEntry, openModel } from '../../src/pipeline/archive.js';
-import { modelNamesOf } from '../../src/pipeline/inspect.js';
+import { openModel } from '../../src/pipeline/archive.js';
+import { detectFormat } from '../../src/pipeline/detect.js';
 import { sceneOf } from '../../src/pipeline/load.js';
 import { type OpenFile, openInput } from '../../src/pipeline/open.js';
 import { isMissing } from '../../src/scene/images.js';
 import { allImages, allMaterials } from '../../src/scene/traverse.js';
 import type { Scene } from '../../src/scene/types.js';
-import { formatsOfName } from '../library/entries.js';
+import { type InnerModel, isSurelyModel } from '../library/entries.js';
 import { type Library, type ModelRef, servedFiles } from '../library/library.js';
+import { listInnerModels, mayHoldSeveral } from './inner-models.js';
 import { libraryFiles } from './library-files.js';
 import type { OnProgress } from './protocol.js';
 
@@ -20,20 +21,12 @@ export interface ReadModel {
   scene: Scene;
 }
 
-/** Whether a file of this name is worth reading just to list it. */
-async function mayHoldSeveral(path: string): Promise<boolean> {
-  const codecs = await Promise.all(formatsOfName(path).map((format) => format.load()));
-  return codecs.some(({ listModels, mount }) => listModels ?? mount);
-}
-
-/** A file's only model is the file itself, and needs no name. */
-const unlessAlone = (names: string[]): string[] => (names.length > 1 ? names : []);
-
 /** Reads the models of one library. */
 export class ModelReader {
   #files: FileSource;
   /** The models of one file are mostly asked for in a row, so the file is parsed once for them all. */
   #last?: { key: string; file: OpenFile };
+  #lastRef?: string;
   /** What the server has said, by model. */
   readonly #needs = new Map<string, Needs | undefined>();
 
@@ -44,35 +37,34 @@ export class ModelReader {
     this.#files = libraryFiles(library, onProgress);
   }
 
-  /** The values that `select` takes. */
-  async listModels(path: string): Promise<string[]> {
+  /** Undefined for another program's file, which only shares an extension. */
+  async listModels(path: string): Promise<InnerModel[] | undefined> {
+    if (!isSurelyModel(path) && !(await this.#isKnown(path))) return undefined;
     if (!(await mayHoldSeveral(path))) return [];
     if (path === this.library.only) await this.#askServer({ path });
-    const file = await this.#open({ path }, {});
-    const archive = mountOf(file);
-    if (!archive) return unlessAlone(await modelNamesOf(file));
-    const names: string[][] = [];
-    for (const entry of archive.models) {
-      const listInner = async (): Promise<string[]> =>
-        modelNamesOf(await openEntry(archive, entry, file.job, new Reporter()));
-      // A damaged entry stays in the list, and says what is wrong when it is opened.
-      const inner = (await mayHoldSeveral(entry)) ? await listInner().catch(() => []) : [];
-      names.push([entry, ...unlessAlone(inner).map((model) => `${entry}#${model}`)]);
-    }
-    return names.flat();
+    return listInnerModels(await this.#open({ path }, {}));
   }
 
   /** Asking the server makes it read the model too, so that is left until something is found missing. */
   async read(ref: ModelRef, options: LoadOptions = {}): Promise<ReadModel> {
+    const key = JSON.stringify(ref);
+    // Whoever opens a model again may have just edited it.
+    if (key === this.#lastRef) this.#last = undefined;
+    this.#lastRef = key;
     if (ref.path === this.library.only) await this.#askServer(ref);
     let model = await this.#readListed(ref, options);
     if (allImages(model.scene).some(isMissing) && (await this.#askServer(ref))) {
       model = await this.#readListed(ref, options);
     }
-    const { lightmapScale } = this.#needs.get(JSON.stringify(ref)) ?? {};
+    const { lightmapScale } = this.#needs.get(key) ?? {};
     for (const material of allMaterials(model.scene))
       material.lightmapScale &&= lightmapScale ?? material.lightmapScale;
     return model;
+  }
+
+  async #isKnown(path: string): Promise<boolean> {
+    const bytes = await this.#files.read(path);
+    return bytes !== undefined && detectFormat(bytes, path) !== undefined;
   }
 
   async #readListed(ref: ModelRef, options: LoadOptions): Promise<ReadModel> {

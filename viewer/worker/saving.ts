@@ -1,14 +1,21 @@
 import { type Diagnostic, Reporter } from '../../src/core/diagnostics.js';
-import { memoryFiles } from '../../src/core/file-source.js';
+import { memoryFiles, type OutputFile } from '../../src/core/file-source.js';
+import { fileNameOf } from '../../src/core/paths.js';
 import type { Format } from '../../src/formats/format.js';
+import type { SaveOptions } from '../../src/formats/options.js';
 import { FORMATS } from '../../src/formats/table.js';
 import { convertOpened } from '../../src/pipeline/convert.js';
-import { extensionFor } from '../../src/pipeline/detect.js';
+import { extensionFor, targetOf } from '../../src/pipeline/detect.js';
+import { changesModel } from '../../src/pipeline/options.js';
 import { type SaveResult, save } from '../../src/pipeline/save.js';
+import { allImages } from '../../src/scene/traverse.js';
+import type { Scene } from '../../src/scene/types.js';
 import { blobOf } from '../blob.js';
 import type { ReadModel } from './model-reader.js';
 
 export type SaveFormat = Pick<Format, 'id' | 'title'>;
+
+export type SaveRequest = SaveOptions & { to: string };
 
 export interface Download {
   name: string;
@@ -23,17 +30,27 @@ export async function listSaveFormats(): Promise<SaveFormat[]> {
   return FORMATS.filter((_, i) => codecs[i].fromScene).map(({ id, title }) => ({ id, title }));
 }
 
-/** In its own format a model goes through its document, as it does in the command. */
-function write({ file, scene }: ReadModel, path: string, to: string): Promise<SaveResult> {
-  const { limits, options } = file.job;
-  if (file.format.id !== to) return save(scene, path, { to, limits });
-  const job = { ...file.job, report: new Reporter(), options: { ...options, to } };
-  return convertOpened({ ...file, job }, path, memoryFiles());
+/** The texture files that the model was read with, for a folder of their own. */
+function textureFilesOf(scene: Scene): OutputFile[] {
+  const files = allImages(scene).flatMap(({ path, bytes }) =>
+    path && bytes ? [{ path: fileNameOf(path), bytes }] : [],
+  );
+  return [...new Map(files.map((file) => [file.path.toLowerCase(), file])).values()];
 }
 
-export async function saveModel(model: ReadModel, stem: string, to: string): Promise<Download> {
-  const name = stem + extensionFor(to);
-  const { files, diagnostics } = await write(model, name, to);
+/** In its own format a model goes through its document, which loses nothing, as it does in the command. */
+async function write({ file, scene }: ReadModel, path: string, asked: SaveRequest): Promise<SaveResult> {
+  const { limits, options } = file.job;
+  if (file.format !== targetOf(path, asked.to).format || !file.codec.rewrite || changesModel(options))
+    return save(scene, path, { ...asked, limits });
+  const job = { ...file.job, report: new Reporter(), options: { ...options, ...asked } };
+  const { files, diagnostics } = await convertOpened({ ...file, job }, path, memoryFiles());
+  return { files: [...files, ...textureFilesOf(scene)], diagnostics };
+}
+
+export async function saveModel(model: ReadModel, stem: string, asked: SaveRequest): Promise<Download> {
+  const name = stem + extensionFor(asked.to);
+  const { files, diagnostics } = await write(model, name, asked);
   const paths = files.map(({ path }) => path);
   if (files.length === 1) return { name, blob: blobOf(files[0].bytes), paths, diagnostics };
   const { zipSync } = await import('fflate');

@@ -10,11 +10,12 @@ import { pixelsOf } from '../../src/scene/images.js';
 import { type SceneSummary, summarizeScene } from '../../src/scene/summary.js';
 import { allImages } from '../../src/scene/traverse.js';
 import type { Json, Scene } from '../../src/scene/types.js';
+import type { InnerModel } from '../library/entries.js';
 import type { Library, ModelRef } from '../library/library.js';
 import { type DocumentRow, DocumentRows } from './document-rows.js';
 import { ModelReader, type ReadModel } from './model-reader.js';
 import type { OnProgress } from './protocol.js';
-import { type Download, listSaveFormats, type SaveFormat, saveModel } from './saving.js';
+import { type Download, listSaveFormats, type SaveFormat, type SaveRequest, saveModel } from './saving.js';
 import type { ThumbnailPainter } from './thumbnails.js';
 
 export interface OpenedModel extends Pick<SceneSummary, 'counts' | 'bounds'> {
@@ -58,7 +59,7 @@ export class Service {
     this.#current = undefined;
   }
 
-  listModels(path: string): Promise<string[]> {
+  listModels(path: string): Promise<InnerModel[] | undefined> {
     return needed(this.#reader, 'folder').listModels(path);
   }
 
@@ -95,7 +96,7 @@ export class Service {
     return listSaveFormats();
   }
 
-  save(stem: string, format: string): Promise<Download> {
-    return saveModel(needed(this.#current, 'model'), stem, format);
+  save(stem: string, request: SaveRequest): Promise<Download> {
+    return saveModel(needed(this.#current, 'model'), stem, request);
   }
 }

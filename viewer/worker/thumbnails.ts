@@ -2,13 +2,14 @@
 import { Color, PerspectiveCamera, Scene as ThreeScene, WebGLRenderer } from 'three';
 import type { Scene } from '../../src/scene/types.js';
 import { sceneToThree, type ThreeModel } from '../../src/three/index.js';
-import { FIELD_OF_VIEW, framePoints, meshesUnder, samplePoints, USUAL_DIRECTION } from '../stage/framing.js';
+import { FIELD_OF_VIEW, firstDirection, framePoints, meshesUnder, samplePoints } from '../stage/framing.js';
 import { addLamps, switchOffOwnLights } from '../stage/lamps.js';
+import { Player } from '../stage/player.js';
 
 const SIZE = 112;
 const FILL = 0.88;
 // One shade serves both themes, and shows additive surfaces.
-const BACKGROUND = 0x3a414c;
+const BACKGROUND = 0x5b6472;
 
 export class ThumbnailPainter {
   readonly #canvas = new OffscreenCanvas(SIZE, SIZE);
@@ -27,9 +28,12 @@ export class ThumbnailPainter {
   async paint(source: Scene): Promise<Blob | undefined> {
     const model = await sceneToThree(source);
     switchOffOwnLights(model.scene);
-    const points = samplePoints(meshesUnder(model.scene));
+    // The pose at rest is often not one that the game ever shows.
+    new Player(model.scene, model.animations).time = 0;
+    const meshes = meshesUnder(model.scene);
+    const points = samplePoints(meshes);
     if (points.length === 0) return undefined;
-    const distance = framePoints(this.#camera, points, USUAL_DIRECTION, FILL).distanceTo(this.#camera.position);
+    const distance = framePoints(this.#camera, points, firstDirection(meshes), FILL).distanceTo(this.#camera.position);
     this.#camera.near = distance / 100;
     this.#camera.far = distance * 4;
     this.#camera.updateProjectionMatrix();
