@@ -39,7 +39,9 @@ function rangeOf(indices: Uint32Array): Part {
   return { start, end, indices };
 }
 
-function countFromStart({ start, end, indices }: Part): Part {
+function countFromStart(part: Part): Part {
+  const { start, end, indices } = part;
+  if (start === 0) return part;
   const moved = new Uint32Array(indices.length);
   for (let at = 0; at < indices.length; at++) moved[at] = indices[at] - start;
   return { start, end, indices: moved };

@@ -18,6 +18,8 @@ const EXTENSIONS = [...new Set([...GAME_EXTENSIONS, ...IMAGE_EXTENSIONS.keys()])
 
 interface SearchFolder {
   folder: string;
+  /** For messages. */
+  quoted: string;
   isGames: boolean;
   isEmpty: boolean;
 }
@@ -54,17 +56,16 @@ export class TextureSearch {
   }
 
   async #search(name: string, whenMissing: DiagnosticKind): Promise<SceneImage> {
-    const { files, report } = this.job;
+    const { report } = this.job;
     const path = pathInName(name);
     const folders = await getOrCreate(this.#folders, path.toLowerCase(), () => this.#listFolders(path));
     const [reachable, others] = await this.#placesOf(textureStemOf(name), folders);
-    const show = (folder: string): string => quote(describePath(files, folder));
     if (reachable.length + others.length === 0) {
-      report.add(whenMissing, `${quote(name)} is not in ${folders.map(({ folder }) => show(folder)).join(', ')}.`);
+      report.add(whenMissing, `${quote(name)} is not in ${folders.map(({ quoted }) => quoted).join(', ')}.`);
       return missingImage(name);
     }
     if (reachable.length === 0 && this.layout.isInGame) {
-      report.add(PAINKILLER.TEXTURE_OUT_OF_REACH, `The game looks for ${quote(name)} in ${show(folders[0].folder)}.`);
+      report.add(PAINKILLER.TEXTURE_OUT_OF_REACH, `The game looks for ${quote(name)} in ${folders[0].quoted}.`);
     }
     return this.#finder.find(name, [...reachable, ...others], whenMissing);
   }
@@ -92,7 +93,7 @@ export class TextureSearch {
     const add = async (root: string, relative: string, isGames: boolean): Promise<void> => {
       for (const folder of await spellFolder(files, root, relative)) {
         const isEmpty = (await files.list?.(folder))?.length === 0;
-        getOrCreate(found, folder, () => ({ folder, isGames, isEmpty }));
+        getOrCreate(found, folder, () => ({ folder, quoted: quote(describePath(files, folder)), isGames, isEmpty }));
       }
     };
     for (const relative of gameFoldersFor(path, this.layout)) await add(this.layout.data, relative, true);

@@ -39,9 +39,12 @@ function uvTransformOf(slot: Slot): UvTransform | undefined {
 
 function slotExtras(slots: Slots | undefined, shown: Shown): Extras {
   if (!slots) return { unlisted: true };
-  const isWorthKeeping = (key: SlotName): boolean =>
-    key === 'color' || slots[key].name !== '' || shown[key] !== '' || isTransformed(slots[key]);
-  return Object.fromEntries(SLOT_NAMES.filter(isWorthKeeping).map((key) => [key, slotToJson(slots[key], shown[key])]));
+  const extras: Extras = {};
+  for (const key of SLOT_NAMES) {
+    const isUnused = key !== 'color' && slots[key].name === '' && shown[key] === '' && !isTransformed(slots[key]);
+    if (!isUnused) extras[key] = slotToJson(slots[key], shown[key]);
+  }
+  return extras;
 }
 
 /** Makes one material for all the runs of a file that are alike. */

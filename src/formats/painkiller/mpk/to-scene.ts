@@ -10,9 +10,9 @@ import { sceneOfMeshes } from '../mesh/to-scene.js';
 import type { MpkDocument, MpkMesh } from './types.js';
 
 function toSourceMesh({ name: stored, matrix, vertices, indices, materials }: MpkMesh, report: Reporter): SourceMesh {
-  const name = textOf(stored);
+  const [name, triangles] = [textOf(stored), reversedWinding(indices)];
   const parts = placeRuns(materials, indices.length, name, report).map(({ run, start, end }) => ({
-    triangles: reversedWinding(indices.subarray(start, end)),
+    triangles: triangles.subarray(start, end),
     slots: run,
   }));
   return { name, look: levelLookOf(name), vertices, parts, extras: { matrix: matrixExtra(matrix) } };
