@@ -16,11 +16,15 @@ import {
   GMA,
   GML,
   gmaOf,
+  hex,
   LITTLE,
   layer,
   layeredModel,
+  modelHeader,
+  padded,
   SHORT_EFFECTIVE_MODEL,
   SHORT_MODEL,
+  shapeHeader,
   squareModel,
   TPL,
 } from './fixtures.js';
@@ -190,6 +194,20 @@ describe('a GMA that went through glTF', () => {
     expect(summary((await saveGma(scene)).document)).toEqual(summary(original));
     scene.roots[1].name = 'ape';
     expect((await saveGma(scene)).document.entries[2].name).toBe('ape');
+  });
+
+  test('tangent frames come back, and are missed when an editor drops them', async () => {
+    const frames = [
+      [0, 0],
+      [1, 0],
+      [0, 1],
+    ].map(([x, y]) => BIG.f32(x, y, 0, 0, 0, 1, 0, -1, 0, 1, 0, 0));
+    const shape = shapeHeader({ attributes: 0x2000200, sizes: [160, 0] });
+    const scene = await again(gmaOf([modelHeader({}), shape, padded(hex('00 98 0003'), frames)]));
+    const { normalFrame } = (await saveGma(scene)).model.opaqueShapes[0].lists[0].vertices;
+    expect(normalFrame.subarray(0, 9)).toBeNear([0, 0, 1, 0, -1, 0, 1, 0, 0]);
+    scene.roots[0].mesh.primitives[0].tangents = undefined;
+    expect((await saveGma(scene)).codes).toEqual(['FEATURE_DROPPED']);
   });
 
   test('a 16-bit model that outgrows its range gets floats', async () => {

@@ -110,6 +110,8 @@ function shapeOf({ surface, ...geometry }: ShapeGeometry, places: Map<LayerPlan,
 function reportDroppedAttributes(name: string, given: Primitive, { plan, primitive }: Surface, { report }: Job): void {
   const drop = (what: string): void => report.add(SCENE.FEATURE_DROPPED, `${quote(name)} loses ${what}.`);
   if (given.tangents && !primitive.tangents) drop('its tangents');
+  if (!given.tangents && plan.style.attributes & attributeMask('normalFrame'))
+    drop('the tangents that the scene lacks');
   if (!plan.isKept && given.uvs.length > Math.max(1, primitive.uvs.length)) drop('a UV set that no texture reads');
 }
 
