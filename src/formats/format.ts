@@ -10,6 +10,7 @@ export interface Job extends Context {
   path: string;
   /** When writing, the files that are there already. */
   files: FileSource;
+  /** A writer may replace this, to settle an option for the wrapper, which gets the same job after it. */
   options: Options;
   /** The extension of the wrapper that the file came in or will go into, such as ".lz"; else empty. */
   wrapperExtension: string;

@@ -9,11 +9,15 @@ import { repairNormals, repairTangents } from './normals.js';
 import { repairClips } from './repair-clips.js';
 import { repairSkins } from './repair-skins.js';
 import { allMaterials, allMeshes, allNodes, texturesOf } from './traverse.js';
-import type { Camera, Light, Material, Mesh, Primitive, Scene, SceneNode } from './types.js';
+import type { Camera, Light, Material, Mesh, Primitive, Scene, SceneNode, Texture, TextureLayer } from './types.js';
 import { vertexCount } from './vertices.js';
 
 const toUnitRange = (value: number): number => clamp(value, 0, 1);
 const toPositive = (value: number): number => clamp(value, 1e-6, 1e30);
+
+function readsUvs(texture: Texture | TextureLayer): boolean {
+  return !('role' in texture) || (texture.role !== 'reflection' && texture.role !== 'other');
+}
 
 function repairPrimitive(primitive: Primitive, mesh: Mesh, report: Reporter): void {
   primitive.positions = finiteValues(primitive.positions, 'positions', report);
@@ -25,7 +29,7 @@ function repairPrimitive(primitive: Primitive, mesh: Mesh, report: Reporter): vo
     const message = `${quote(mesh.name)} has ${plural(count, 'normal or tangent', 'normals or tangents')} not of unit length.`;
     report.add(SCENE.NORMALS_REPAIRED, message, { count });
   }
-  const textures = primitive.material ? texturesOf(primitive.material) : [];
+  const textures = primitive.material ? texturesOf(primitive.material).filter(readsUvs) : [];
   const needed = maxOf(textures, ({ uvSet, image }) => (image.bytes || image.pixels ? uvSet + 1 : 0));
   if (primitive.uvs.length < needed) report.add(SCENE.UVS_MISSING, `${quote(mesh.name)} lacks UV set ${needed - 1}.`);
   while (primitive.uvs.length < needed) primitive.uvs.push(new Float32Array(vertexCount(primitive) * 2));
