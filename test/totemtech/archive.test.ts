@@ -234,6 +234,10 @@ describe('a name table', () => {
     expect(readNgc(Buffer.from(`\ufeff${entry.id | 0} "FORÊT"\n`, encoding)).entries).toEqual([entry]);
   });
 
+  test('keeps a byte that is no UTF-8, even where "_" in its place would give the hash', () => {
+    expect(readNgc(spell(text(`${hashName('A_B') | 0} "A\xc8B"`))).entries[0].name).toBe('AÈB');
+  });
+
   test('takes edits', () => {
     const table = readNgc(spell(text('1  "A"\n2 "B"')));
     table.entries[0].name = 'C';

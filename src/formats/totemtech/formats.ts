@@ -9,6 +9,7 @@ export const TOTEMTECH_FORMATS: Format[] = [
     title: 'TotemTech archive',
     kind: 'archive',
     extensions: ARCHIVE_EXTENSIONS,
+    sharesExtension: true,
     sniff: (bytes) => hasMagic(bytes, MAGIC),
     load: async () => (await import('./codec.js')).dgcCodec,
   },

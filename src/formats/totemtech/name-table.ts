@@ -22,7 +22,7 @@ export function createNameTable(entries: NameEntry[]): NgcDocument {
 function decodeName(stored: string, id: number): string {
   if (!/[\x80-\xff]/.test(stored)) return stored;
   const name = decodeText(encodeLatin1(stored), 'utf-8');
-  return hashName(name) === id ? name : stored;
+  return !/[\u0100-\uffff]/.test(name) && hashName(name) === id ? name : stored;
 }
 
 function parseLine(line: string): NameEntry | undefined {

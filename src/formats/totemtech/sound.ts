@@ -16,7 +16,7 @@ export function sampleCount({ frames, nibbles }: Sound): number {
 }
 
 /** Each frame starts with a byte that picks a pair of coefficients and a scale; signed nibbles follow. */
-export function decodeSamples(sound: Sound): Int16Array {
+function decodeSamples(sound: Sound): Int16Array {
   const { frames, coefficients } = sound;
   const samples = new Int16Array(sampleCount(sound));
   let [previous, older] = [0, 0];

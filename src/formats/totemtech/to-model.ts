@@ -3,7 +3,7 @@ import { getOrCreate } from '../../core/collections.js';
 import { createNode } from '../../scene/create.js';
 import { withNormals } from '../../scene/normals.js';
 import type { Mesh, Primitive, Scene, SceneNode, Skin } from '../../scene/types.js';
-import { Budget, NODE_COST } from './budget.js';
+import { Budget, CHANNEL_COST, NODE_COST } from './budget.js';
 import { TOTEM } from './codes.js';
 import type { Library } from './library.js';
 import { lodToJson } from './lod-json.js';
@@ -86,6 +86,7 @@ export class ModelBuilder {
   #attachLod(lod: TypedResource<'LOD'>, instance: Instance): void {
     const { holder } = instance;
     this.#lods.add(lod);
+    // Also without a skeleton to play them on, so that what its tables lack is reported.
     this.#animationsOf(lod);
     this.budget.spend(lod.data.parts.length * NODE_COST);
     for (const id of lod.data.parts) {
@@ -97,9 +98,11 @@ export class ModelBuilder {
   }
 
   #animationsOf(owner: TableOwner): AnimationUse[] {
-    return getOrCreate(this.#uses, owner, () =>
-      animationUses(tablesOf(owner, this.#library).animations, this.#library),
-    );
+    return getOrCreate(this.#uses, owner, () => {
+      const { animations, sounds } = tablesOf(owner, this.#library);
+      this.budget.spend((animations.length + sounds.length) * CHANNEL_COST);
+      return animationUses(animations, this.#library);
+    });
   }
 
   #shapeOf(resource: Resource): SourcedPrimitive[] {

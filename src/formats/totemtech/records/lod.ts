@@ -61,8 +61,8 @@ export interface Lod extends LodStart {
   sounds: TableEntry[];
 }
 
-export const hasTwoTablesForGame = (lod: LodStart): boolean => (lod.flags & HAS_ANIMATIONS) !== 0;
-export const hasTwoTablesBySpecification = (lod: LodStart): boolean => lod.header.subtype === ANIMATED_SUBTYPE;
+const hasTwoTablesForGame = (lod: LodStart): boolean => (lod.flags & HAS_ANIMATIONS) !== 0;
+const hasTwoTablesBySpecification = (lod: LodStart): boolean => lod.header.subtype === ANIMATED_SUBTYPE;
 
 function readTables(reader: PayloadReader, start: LodStart, hasTwo: boolean): Lod {
   reader.field = 'animations';

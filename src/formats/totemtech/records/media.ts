@@ -43,7 +43,7 @@ interface BitmapShape {
 }
 
 /** Not rounded up to whole tiles. */
-export function computedPixelSize({ width, height, format }: BitmapShape): number {
+function computedPixelSize({ width, height, format }: BitmapShape): number {
   return Math.floor((width * height * (BITS_BY_FORMAT[format] ?? 0)) / 8);
 }
 

@@ -53,7 +53,7 @@ export const EMBEDDED: Layout<Embedded | undefined> = {
 
 const INSTANCE = { flags: u32, sphere: SPHERE };
 
-export const MESH_DATA = struct(INSTANCE);
+const MESH_DATA = struct(INSTANCE);
 const SURFACE_DATA = struct({ ...INSTANCE, unknownItems: byteList(104), unknownList: list(u32), unknown: u32 });
 const BILLBOARD_DATA = struct({ ...INSTANCE, unknown: bytes(34) });
 const PARTICLES_DATA = struct({ ...INSTANCE, unknown: u16 });

@@ -2,10 +2,8 @@
 import { struct, type ValueOf } from './layout.js';
 import { f32, mat4, u16, u32, vec3 } from './values.js';
 
-export type Sphere = ValueOf<typeof SPHERE>;
 export const SPHERE = struct({ center: vec3, radius: f32 });
 
-export type Box = ValueOf<typeof BOX>;
 export const BOX = struct({
   /** The axes, scaled by the half extents, and the centre. */
   matrix: mat4,
@@ -13,7 +11,6 @@ export const BOX = struct({
   junk: u32,
 });
 
-export type Cylinder = ValueOf<typeof CYLINDER>;
 export const CYLINDER = struct({ base: vec3, height: f32, axis: vec3, junk: u32, radius: f32 });
 
 /** The "transformation header". Despite that name it holds bounds, and places nothing. */
