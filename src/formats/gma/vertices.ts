@@ -98,6 +98,19 @@ const bitsOf = (values: Values): Int32Array | Uint8Array =>
 
 const countOf = (runs: VertexRun[]): number => runs.reduce((sum, { count }) => sum + count, 0);
 
+/** Calls `visit` with the place in the file of one attribute of each vertex, and its divisor there. */
+function forEachVertex(
+  runs: VertexRun[],
+  column: number,
+  visit: (vertex: number, at: number, divisor: number) => void,
+): void {
+  let vertex = 0;
+  for (const { at, count, layout } of runs) {
+    const { offset, divisor } = layout.columns[column];
+    for (let i = 0; i < count; i++) visit(vertex++, at + i * layout.stride + offset, divisor);
+  }
+}
+
 export function createVertices({ columns }: VertexLayout, count: number): GmaVertices {
   const create = ({ isBytes, width }: Attribute): Values => new (isBytes ? Uint8Array : Float32Array)(count * width);
   return Object.fromEntries(columns.map((column) => [column.name, create(column)]));
@@ -111,16 +124,12 @@ export function readVertices(file: Uint8Array, order: ByteOrder, runs: VertexRun
   runs[0].layout.columns.forEach(({ name, width, isBytes }, column) => {
     const values = vertices[name] as Values;
     const bits = bitsOf(values);
-    let item = 0;
-    for (const { at: start, count, layout } of runs) {
-      const { offset, divisor } = layout.columns[column];
-      for (let at = start + offset, vertex = 0; vertex < count; vertex++, at += layout.stride) {
-        for (let k = 0; k < width; k++, item++) {
-          if (divisor) values[item] = view.getInt16(at + 2 * k, little) / divisor;
-          else bits[item] = isBytes ? file[at + k] : view.getInt32(at + 4 * k, little);
-        }
+    forEachVertex(runs, column, (vertex, at, divisor) => {
+      for (let k = 0, item = vertex * width; k < width; k++, item++) {
+        if (divisor) values[item] = view.getInt16(at + 2 * k, little) / divisor;
+        else bits[item] = isBytes ? file[at + k] : view.getInt32(at + 4 * k, little);
       }
-    }
+    });
   });
   return vertices;
 }
@@ -150,17 +159,13 @@ export function writeVertices(file: Uint8Array, order: ByteOrder, runs: VertexRu
       throw new RelicmeshError(GMA.DOES_NOT_FIT, message);
     }
     const bits = bitsOf(values);
-    let item = 0;
-    for (const { at: start, count, layout } of runs) {
-      const { offset, divisor } = layout.columns[column];
-      for (let at = start + offset, vertex = 0; vertex < count; vertex++, at += layout.stride) {
-        for (let k = 0; k < width; k++, item++) {
-          if (divisor) view.setInt16(at + 2 * k, toShort(values[item], divisor), little);
-          else if (isBytes) file[at + k] = values[item];
-          else view.setInt32(at + 4 * k, bits[item], little);
-        }
+    forEachVertex(runs, column, (vertex, at, divisor) => {
+      for (let k = 0, item = vertex * width; k < width; k++, item++) {
+        if (divisor) view.setInt16(at + 2 * k, toShort(values[item], divisor), little);
+        else if (isBytes) file[at + k] = values[item];
+        else view.setInt32(at + 4 * k, bits[item], little);
       }
-    }
+    });
   });
 }
 
