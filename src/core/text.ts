@@ -79,7 +79,12 @@ export function isShiftJisLead(byte: number): boolean {
 }
 
 function isValid(bytes: Uint8Array, encoding: TextEncoding): boolean {
-  return !new TextDecoder(encoding).decode(bytes).includes('\ufffd');
+  try {
+    new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /**

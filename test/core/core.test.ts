@@ -35,6 +35,7 @@ test('a plain decimal reads back as the same float', () => {
 
 test.each([
   ['utf-8', 'Würfel 壁'],
+  ['utf-8', 'once garbled: \ufffd'],
   ['shift-jis', 'テクスチャ/表.bmp'],
   ['windows-1252', 'Würfel€'],
   ['windows-1252', 'tête'],

@@ -1,0 +1,82 @@
+// One case: a sample, a mutation and a thing to do with it, all decided by the case's number.
+import assert from 'node:assert';
+import validator from 'gltf-validator';
+import { groupBy } from '../../dist/core/collections.js';
+import { extensionOf } from '../../dist/core/paths.js';
+import {
+  check,
+  convert,
+  decodeImage,
+  extract,
+  inspect,
+  load,
+  memoryFiles,
+  pack,
+  RelicmeshError,
+  save,
+} from '../../dist/index.js';
+import { createRandom } from '../../scripts/random.js';
+import { checkScene } from './invariants.js';
+import { mutate } from './mutate.js';
+
+// A sound file may unpack to a gigabyte; under these limits it fits the fuzzer's cap on memory.
+const LIMITS = { maxBytes: 2 ** 25, maxImageSize: 2048 };
+const GAME_FORMATS = ['x', 'mpk', 'dat', 'pkmdl', 'gma', 'dgc'];
+
+/** Every kind of file gets the same share of cases. Within a kind, small files get more, since they are quick. */
+export function createPicker(samples) {
+  const kinds = [...groupBy(samples, ({ target, packsTo }) => (packsTo ? 'folder' : extensionOf(target))).values()];
+  const weightOf = ({ files }) => 1 / (1000 + [...files.values()].reduce((sum, bytes) => sum + bytes.length, 0)) ** 1.5;
+  const weights = kinds.map((kind) => kind.map(weightOf));
+  return (random) => {
+    const kind = Math.floor(random() * kinds.length);
+    let left = random() * weights[kind].reduce((a, b) => a + b);
+    let number = 0;
+    for (; number < weights[kind].length - 1 && left > weights[kind][number]; number++) left -= weights[kind][number];
+    return kinds[kind][number];
+  };
+}
+
+async function checkModel(input, options, random) {
+  const { scene } = await load(input, options);
+  checkScene(scene);
+  const [glb] = (await save(scene, 'out.glb', { limits: LIMITS })).files;
+  const { issues } = await validator.validateBytes(new Uint8Array(glb.bytes), { writeTimestamp: false });
+  const error = issues.messages.find(({ severity }) => severity === 0);
+  assert(!error, `the validator finds ${error?.code} at ${error?.pointer?.replace(/\d+/g, 'n')}`);
+  if (random() < 0.1)
+    await save(scene, `out.${GAME_FORMATS[Math.floor(random() * GAME_FORMATS.length)]}`, { limits: LIMITS });
+}
+
+async function use({ input, target, packsTo }, bytes, options, random) {
+  if (!input) {
+    const { width, height, data } = await decodeImage(bytes, { maxDepth: 512, ...LIMITS });
+    return assert(data.length === width * height * 4, 'an image has all its pixels');
+  }
+  if (packsTo) return pack(input, packsTo, options);
+  const chance = random();
+  if (chance < 0.05) return check(input, options);
+  if (chance < 0.1) return inspect(input, options);
+  if (chance < 0.2) return convert(input, `out/${input}`, options);
+  if (/\.(tpl|pak|pkm|arc|dgc)(\.lz)?$/i.test(input) && (chance < 0.4 || /\.tpl/i.test(input)))
+    return extract(input, 'out', options);
+  const blitz3d = /\.x$/i.test(target) && chance > 0.8 ? (chance > 0.9 ? 'anim' : 'mesh') : undefined;
+  return checkModel(input, { ...options, blitz3d }, random);
+}
+
+export function makeCase(pickSample, number) {
+  const random = createRandom(number);
+  const sample = pickSample(random);
+  return { sample, random, bytes: mutate(sample.files.get(sample.target), random) };
+}
+
+/** Returns "accepted" or "refused". Anything that it throws is a fault. */
+export async function runCase({ sample, random, bytes }) {
+  try {
+    await use(sample, bytes, { files: memoryFiles([...sample.files, [sample.target, bytes]]), limits: LIMITS }, random);
+    return 'accepted';
+  } catch (error) {
+    if (error instanceof RelicmeshError) return 'refused';
+    throw error;
+  }
+}
