@@ -42,7 +42,7 @@ export class Exhibit {
   /** The model's own meshes, with their nodes. */
   readonly #nodes = new Map<Mesh, SceneNode>();
   readonly #lightmaps = new Map<MeshBasicMaterial, Texture>();
-  readonly #helperMaterial = tintMaterial(0xe056c8, 0.12);
+  readonly #helperMaterial = tintMaterial(0xe056c8, 0.16);
   readonly #helpers: Set<SceneNode>;
   readonly #joints: Object3D[];
   readonly #overlays: ReturnType<typeof createOverlays>;

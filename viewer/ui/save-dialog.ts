@@ -68,10 +68,12 @@ export class SaveDialog {
 
   /** Runs one thing at a time, and shows how it failed. */
   async #report(work: () => Promise<void>): Promise<void> {
-    this.#submit.disabled = true;
+    // A disabled button would lose the keyboard's focus.
+    if (this.#submit.ariaDisabled === 'true') return;
+    this.#submit.ariaDisabled = 'true';
     fill(this.#outcome, h('progress', { ariaLabel: 'Working' }));
     await work().catch((error) => fill(this.#outcome, h('h3', {}, 'Nothing was saved'), explain(error)));
-    this.#submit.disabled = false;
+    this.#submit.ariaDisabled = 'false';
   }
 
   async #listFormats(): Promise<void> {

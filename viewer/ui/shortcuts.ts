@@ -19,10 +19,11 @@ const OTHER_CONTROLS: [string, string][] = [
   ['Q E', 'Fly down and up'],
 ];
 
-/** Whether the element under the keyboard has its own use for a key. */
+/** Whether an open dialog, or the element under the keyboard, has its own use for a key. */
 function isTaken({ target, key }: KeyboardEvent): boolean {
+  if (document.querySelector('dialog[open]')) return true;
   if (!(target instanceof Element)) return false;
-  if (target.closest('dialog, input:not([type=range]), select, audio')) return true;
+  if (target.closest('input:not([type=range]), select')) return true;
   return key === ' ' && target.closest('button, summary') !== null;
 }
 
