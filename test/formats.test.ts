@@ -1,7 +1,9 @@
 // The formats as one product: each converts to each, with the same shape, and says what it loses.
+
 import { describe, expect, test } from 'vitest';
+import { writeLz } from '../src/formats/gma/index.js';
 import { FORMATS } from '../src/formats/table.js';
-import { convert, load } from '../src/index.js';
+import { convert, extract, load } from '../src/index.js';
 import { diskFiles } from '../src/node/index.js';
 import { detectFormat } from '../src/pipeline/detect.js';
 import { allImages, allSkins } from '../src/scene/traverse.js';
@@ -56,4 +58,10 @@ test('no format claims a file that is none of its own', () => {
     (text) => new Uint8Array(Buffer.from(text, 'latin1')),
   );
   expect(strangers.map((bytes) => detectFormat(bytes, 'file.bin')?.id)).toEqual(strangers.map(() => undefined));
+});
+
+test('extract unpacks an .lz whatever it holds', async () => {
+  const content = Uint8Array.of(1, 2, 3, 1, 2, 3);
+  const { files } = await extract(writeLz({ variant: 'smb', content }), 'out', { path: 'in/stage.bin.lz' });
+  expect(files).toEqual([{ path: 'out/stage.bin', bytes: content }]);
 });

@@ -28,6 +28,11 @@ export function bytesOf(array: ArrayBufferView): Uint8Array {
   return new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
 }
 
+/** The same memory as integers. Floats that are moved so keep every bit of a NaN. */
+export function bitsOf(floats: Float32Array): Int32Array {
+  return new Int32Array(floats.buffer, floats.byteOffset, floats.length);
+}
+
 export function alignUp(value: number, multiple: number): number {
   return Math.ceil(value / multiple) * multiple;
 }

@@ -64,6 +64,20 @@ export class RelicmeshError extends Error {
   }
 }
 
+/** Runs `work`, so that an error from it names this file and not the input. */
+export function aboutFile<Result>(file: string, work: () => Result): Result {
+  const blame = (error: unknown): never => {
+    if (error instanceof RelicmeshError) error.diagnostic.file ??= file;
+    throw error;
+  };
+  try {
+    const result = work();
+    return result instanceof Promise ? (result.catch(blame) as Result) : result;
+  } catch (error) {
+    return blame(error);
+  }
+}
+
 const MOST_OTHERS = 50;
 
 interface FindDetails {

@@ -41,3 +41,7 @@ export function mipmapsOf(image: RgbaImage, mostLevels = Number.POSITIVE_INFINIT
   }
   return levels;
 }
+
+export function nearestPowerOfTwo(side: number): number {
+  return 2 ** Math.round(Math.log2(side));
+}

@@ -15,9 +15,9 @@ export function detectFormat(bytes: Uint8Array, path = ''): Format | undefined {
   return [...named, ...others].find((format) => format.sniff(bytes));
 }
 
-/** As `detectFormat`; but a file that only has a format's extension is taken for a damaged one of that format. */
-export function presumeFormat(bytes: Uint8Array, path: string): Format | undefined {
-  return detectFormat(bytes, path) ?? formatsWithExtension(path).find((format) => !format.sharesExtension);
+/** As `detectFormat`; but a file that has only a format's extension goes to that reader, which can say what is wrong. */
+export function formatToRead(bytes: Uint8Array, path: string): Format | undefined {
+  return detectFormat(bytes, path) ?? formatsWithExtension(path)[0];
 }
 
 export function isGltf(format: Format): boolean {

@@ -1,5 +1,5 @@
 // The GLB files of an extracted archive.
-import { RelicmeshError } from '../core/diagnostics.js';
+import { aboutFile } from '../core/diagnostics.js';
 import type { Job } from '../formats/format.js';
 import { sceneToGltf } from '../formats/gltf/from-scene.js';
 import { readGltf } from '../formats/gltf/read.js';
@@ -17,12 +17,7 @@ export async function toGlb(scene: Scene, job: Job): Promise<Uint8Array> {
 export async function fromGlb(bytes: Uint8Array, path: string, job: Job): Promise<Scene> {
   const { gltfToScene } = await import('../formats/gltf/to-scene.js');
   const report = job.report.forFile(path);
-  try {
-    const scene = await gltfToScene(readGltf(bytes), { ...job, path, report });
-    repairScene(scene, report);
-    return scene;
-  } catch (error) {
-    if (error instanceof RelicmeshError) error.diagnostic.file ??= path;
-    throw error;
-  }
+  const scene = await aboutFile(path, () => gltfToScene(readGltf(bytes), { ...job, path, report }));
+  repairScene(scene, report);
+  return scene;
 }

@@ -1,13 +1,14 @@
 // From an input to its document: finding the bytes, telling the format, and taking off wrappers.
+
 import { CORE } from '../core/codes.js';
-import { quote, RelicmeshError } from '../core/diagnostics.js';
+import { aboutFile, quote, RelicmeshError } from '../core/diagnostics.js';
 import { describePath, type FileSource, memoryFiles, withCachedListings } from '../core/file-source.js';
 import { checkSize, createContext } from '../core/limits.js';
 import { joinPath } from '../core/paths.js';
 import type { Codec, Format, Job } from '../formats/format.js';
 import type { Options } from '../formats/options.js';
 import { PIPELINE } from './codes.js';
-import { formatsWithExtension, presumeFormat } from './detect.js';
+import { formatToRead } from './detect.js';
 import { checkOptions } from './options.js';
 
 /** A file's bytes, or its path in the `files` option. */
@@ -58,7 +59,7 @@ export async function readFile({ files, path }: Job): Promise<Uint8Array> {
 
 export async function openBytes(bytes: Uint8Array, job: Job, depth = 0): Promise<OpenFile> {
   checkSize(bytes.length, 'The file', job.limits);
-  const format = presumeFormat(bytes, job.path) ?? formatsWithExtension(job.path)[0];
+  const format = formatToRead(bytes, job.path);
   if (!format || depth > MOST_WRAPPERS) {
     const message = bytes.length === 0 ? 'The file is empty.' : 'The content is of no known format.';
     throw new RelicmeshError(PIPELINE.FORMAT_UNKNOWN, format ? 'The file only leads on to other wrappers.' : message);
@@ -74,9 +75,17 @@ export async function openBytes(bytes: Uint8Array, job: Job, depth = 0): Promise
   };
 }
 
+export function jobFor(input: Input, options: Options & SourceOptions): Job {
+  return createJob(typeof input === 'string' ? input : (options.path ?? 'model'), options);
+}
+
+export async function bytesOfInput(input: Input, job: Job): Promise<Uint8Array> {
+  return typeof input === 'string' ? readFile(job) : input;
+}
+
 export async function openInput(input: Input, options: Options & SourceOptions): Promise<OpenFile> {
-  const job = createJob(typeof input === 'string' ? input : (options.path ?? 'model'), options);
-  return openBytes(typeof input === 'string' ? await readFile(job) : input, job);
+  const job = jobFor(input, options);
+  return openBytes(await bytesOfInput(input, job), job);
 }
 
 /** Works on a file other than the input, so that what goes wrong there carries that file's name. */
@@ -87,10 +96,5 @@ export async function withOtherFile<Result>(
 ): Promise<Result> {
   const name = describePath(job.files, path);
   const other: Job = { ...job, path: joinPath(path), report: job.report.forFile(name), wrapperExtension: '' };
-  try {
-    return await work(await openBytes(await readFile(other), other));
-  } catch (error) {
-    if (error instanceof RelicmeshError) error.diagnostic.file ??= name;
-    throw error;
-  }
+  return aboutFile(name, async () => work(await openBytes(await readFile(other), other)));
 }

@@ -2,7 +2,7 @@ import { alignUp } from '../core/bytes.js';
 import { checkSize, DEFAULT_LIMITS, type Limits } from '../core/limits.js';
 import type { Influences } from './types.js';
 
-const BYTES_PER_WEIGHT = 6;
+export const BYTES_PER_WEIGHT = 6;
 
 export type AddWeight = (vertex: number, joint: number, weight: number) => void;
 
@@ -38,6 +38,25 @@ export function buildInfluences(
     weights[at] = total;
   });
   return { width, joints, weights };
+}
+
+/** Each vertex wholly on one joint. */
+export function rigidInfluences(vertexCount: number, jointOf: (vertex: number) => number = () => 0): Influences {
+  return buildInfluences(vertexCount, (add) => {
+    for (let vertex = 0; vertex < vertexCount; vertex++) add(vertex, jointOf(vertex), 1);
+  });
+}
+
+/** The same weights on other joints. Without any, every vertex is on what joint 0 becomes. */
+export function withJoints(
+  influences: Influences | undefined,
+  vertexCount: number,
+  jointOf: (joint: number) => number,
+): Influences {
+  if (!influences) return rigidInfluences(vertexCount, () => jointOf(0));
+  return buildInfluences(vertexCount, (add) =>
+    forEachWeight(influences, (vertex, joint, weight) => add(vertex, jointOf(joint), weight)),
+  );
 }
 
 /** Calls `visit` for each weight that is not zero, vertex by vertex. */

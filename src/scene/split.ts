@@ -26,3 +26,28 @@ export function splitPrimitive(
   }
   return [...pieces, withTriangles(primitive, indices.subarray(start))];
 }
+
+/** The parts in their order, split where need be, in batches that each keep within the limits as a whole. */
+export function batchWithinLimits<Part extends { primitive: Primitive }>(parts: Part[], limits: SplitLimits): Part[][] {
+  const { maxVertices, maxTriangles = Infinity } = limits;
+  const batches: Part[][] = [];
+  let [vertices, triangles] = [Infinity, 0];
+  for (const part of parts) {
+    for (const primitive of splitPrimitive(part.primitive, limits)) {
+      if (vertices + vertexCount(primitive) > maxVertices || triangles + triangleCount(primitive) > maxTriangles) {
+        batches.push([]);
+        [vertices, triangles] = [0, 0];
+      }
+      batches[batches.length - 1].push({ ...part, primitive });
+      vertices += vertexCount(primitive);
+      triangles += triangleCount(primitive);
+    }
+  }
+  return batches;
+}
+
+/** As `batchWithinLimits`, for bare primitives. */
+export function batchPrimitives(primitives: Primitive[], limits: SplitLimits): Primitive[][] {
+  const parts = primitives.map((primitive) => ({ primitive }));
+  return batchWithinLimits(parts, limits).map((batch) => batch.map(({ primitive }) => primitive));
+}

@@ -6,7 +6,7 @@ import { isMissing } from './images.js';
 import { clipDuration } from './pose.js';
 import { allImages, allMaterials, allMeshes, allNodes, allSkins, texturesOf } from './traverse.js';
 import type { Scene, SceneNode } from './types.js';
-import { boundsOf, triangleCount, vertexCount } from './vertices.js';
+import { boundsOf, extremesOf, triangleCount, vertexCount } from './vertices.js';
 
 /** The tree in a flat list: each node before its children, with its depth. */
 export interface NodeSummary {
@@ -49,7 +49,7 @@ function listNodes(scene: Scene): NodeSummary[] {
 function drawnBounds(scene: Scene): SceneSummary['bounds'] {
   const helpers = helperNodes(scene);
   const drawn = flattenScene(scene).flatMap(({ node, primitives }) => (helpers.has(node) ? [] : primitives));
-  return boundsOf(drawn.flatMap(({ positions }) => Object.values(boundsOf(positions)).flat()));
+  return boundsOf(extremesOf(drawn.map(({ positions }) => positions)));
 }
 
 export function summarizeScene(scene: Scene): SceneSummary {

@@ -1,3 +1,4 @@
+import { bitsOf } from '../core/bytes.js';
 import { maxOf, sumOf } from '../core/collections.js';
 import type { Vec3 } from '../core/vector.js';
 import type { Primitive } from './types.js';
@@ -76,9 +77,7 @@ function attributesOf({ positions, normals, tangents, uvs, colors, influences }:
 /** For each of `count` items, the number of its group of equals; and the first item of each group. */
 export function findEqualItems(attributes: Attribute[], count: number): { groups: Uint32Array; firsts: Uint32Array } {
   const widths = attributes.map((values) => values.length / count);
-  const bits = attributes.map((values) =>
-    values instanceof Float32Array ? new Int32Array(values.buffer, values.byteOffset, values.length) : values,
-  );
+  const bits = attributes.map((values) => (values instanceof Float32Array ? bitsOf(values) : values));
   const areEqual = (a: number, b: number): boolean =>
     bits.every((values, which) => {
       const width = widths[which];
@@ -187,4 +186,9 @@ export function boundsOf(positions: ArrayLike<number>): { min: Vec3; max: Vec3 }
     [min[axis], max[axis]] = [low, high];
   }
   return { min, max };
+}
+
+/** Two points for each set that has any, whose box is the box around them all. */
+export function extremesOf(pointSets: ArrayLike<number>[]): number[] {
+  return pointSets.flatMap((points) => (points.length > 0 ? Object.values(boundsOf(points)).flat() : []));
 }

@@ -1,11 +1,12 @@
 // Looking at scenes and diagnostics in tests.
+
 import { sumOf } from '../../src/core/collections.js';
 import { type Diagnostic, memoryFiles, type OutputFile, RelicmeshError, type Scene } from '../../src/index.js';
 import { flattenScene } from '../../src/scene/bake.js';
 import { faceNormals } from '../../src/scene/normals.js';
 import { poseAt } from '../../src/scene/pose.js';
 import { worldMatrices } from '../../src/scene/traverse.js';
-import { boundsOf, triangleCount } from '../../src/scene/vertices.js';
+import { boundsOf, extremesOf, triangleCount } from '../../src/scene/vertices.js';
 
 export const codesOf = (diagnostics: Diagnostic[]) => diagnostics.map(({ code }) => code);
 
@@ -36,6 +37,6 @@ export function measureScene(scene: Scene, seconds?: number, clip = 0) {
         volume += (normals[at + axis] * primitive.positions[primitive.indices[at] * 3 + axis]) / 6;
     }
   }
-  const { min, max } = boundsOf(primitives.flatMap(({ positions }) => Object.values(boundsOf(positions)).flat()));
+  const { min, max } = boundsOf(extremesOf(primitives.map(({ positions }) => positions)));
   return { triangles: sumOf(primitives, triangleCount), box: [...min, ...max], area, volume };
 }

@@ -65,18 +65,3 @@ export function prepareForBlitz3d(scene: Scene, report: Reporter): BrushSteps {
   removeMirrors(scene);
   return keepSurfacesSmall(scene);
 }
-
-/** The parts in runs that each fit 16-bit indices. */
-export function groupWithinLimits(parts: Primitive[]): Primitive[][] {
-  const groups: Primitive[][] = [];
-  let room = 0;
-  for (const part of parts) {
-    if (vertexCount(part) > room) {
-      groups.push([]);
-      room = SURFACE_LIMITS.maxVertices;
-    }
-    groups.at(-1)?.push(part);
-    room -= vertexCount(part);
-  }
-  return groups;
-}

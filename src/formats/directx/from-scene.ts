@@ -4,11 +4,12 @@ import { folderOf } from '../../core/paths.js';
 import { TEXT_ENCODINGS } from '../../core/text.js';
 import { createMaterial } from '../../scene/create.js';
 import { type Feature, reportLosses } from '../../scene/losses.js';
+import { batchPrimitives } from '../../scene/split.js';
 import { TextureOutput } from '../../scene/texture-output.js';
 import { allNodes } from '../../scene/traverse.js';
 import type { Material, Scene, SceneNode } from '../../scene/types.js';
 import type { Job } from '../format.js';
-import { type BrushSteps, groupWithinLimits, prepareForBlitz3d } from './blitz3d-safe.js';
+import { type BrushSteps, prepareForBlitz3d, SURFACE_LIMITS } from './blitz3d-safe.js';
 import { createObject, templatesFor } from './build.js';
 import { animationSet, placeEndToEnd, toTickClip } from './from-clips.js';
 import { buildFrames } from './from-frames.js';
@@ -89,7 +90,7 @@ export async function sceneToX(scene: Scene, job: Job): Promise<OutputFile[]> {
     frameNames,
     names,
     materialEntry: (material) => entries.get(material) as XChild,
-    group: options.blitz3dSafe ? groupWithinLimits : (parts) => [parts],
+    group: (parts) => (options.blitz3dSafe ? batchPrimitives(parts, SURFACE_LIMITS) : [parts]),
   });
   const objects = [...shared, ...frames, ...clipObjects(scene, frameNames, job)];
   const document: XDocument = {

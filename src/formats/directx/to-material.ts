@@ -1,7 +1,7 @@
-import { srgbToLinear } from '../../core/color.js';
+import { linearColor } from '../../core/color.js';
 import type { Reporter } from '../../core/diagnostics.js';
 import { folderOf } from '../../core/paths.js';
-import { type Vec3, vec3At } from '../../core/vector.js';
+import type { Vec3 } from '../../core/vector.js';
 import { alphaModeFor, createMaterial, createTexture } from '../../scene/create.js';
 import { TextureFinder, usualTexturePlaces } from '../../scene/texture-finder.js';
 import type { LayerRole, Material, TextureSlot } from '../../scene/types.js';
@@ -56,8 +56,6 @@ function listTextures(material: XObject, effects: Effect[], index: ObjectIndex):
   ];
   return all.map((texture) => ({ ...texture, name: texture.name.trim() })).filter(({ name }) => name !== '');
 }
-
-const linearColor = (values: Floats): Vec3 => vec3At(values, 0).map(srgbToLinear) as Vec3;
 
 function convertColors(object: XObject, hasTexture: boolean, report: Reporter): Partial<Material> {
   const { faceColor, specularColor, emissiveColor } = object.members as Record<string, Floats>;

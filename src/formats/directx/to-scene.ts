@@ -1,5 +1,6 @@
 import { getOrCreate, groupBy, maxOf } from '../../core/collections.js';
-import { plural, quote, type Reporter } from '../../core/diagnostics.js';
+import { plural, quote } from '../../core/diagnostics.js';
+import type { Context } from '../../core/limits.js';
 import { identityMatrix } from '../../core/matrix.js';
 import { UniqueNames } from '../../core/names.js';
 import { stemOf } from '../../core/paths.js';
@@ -24,11 +25,10 @@ import { meshToPrimitives } from './to-mesh.js';
 import { convertSkin } from './to-skin.js';
 import type { XDocument, XObject } from './types.js';
 
-interface Conversion {
+interface Conversion extends Context {
   scene: Scene;
   index: ObjectIndex;
   tree: FrameTree;
-  report: Reporter;
 }
 
 /** A reference that leads nowhere keeps its place, so that the later materials keep their numbers. */
@@ -118,12 +118,18 @@ function reportCustomObjects({ index, report }: Conversion): void {
 }
 
 export async function xToScene(document: XDocument, job: Job): Promise<Scene> {
-  const { report } = job;
+  const { limits, report } = job;
   const [top, index] = [topObjects(document), new ObjectIndex(document)];
   const sets = withRates(readTrackSets(index, top, report), job);
   const shearedByKeys = new Set(sets.flatMap((set) => set.tracks.filter(hasShearedKeys).map((track) => track.target)));
   const tree = buildFrameTree(top, index, shearedByKeys, job);
-  const conversion: Conversion = { scene: createScene(stemOf(job.path), { roots: tree.roots }), index, tree, report };
+  const conversion: Conversion = {
+    scene: createScene(stemOf(job.path), { roots: tree.roots }),
+    index,
+    tree,
+    limits,
+    report,
+  };
   addClips(sets, shearedByKeys, conversion);
   addMeshes(await convertMaterials(index, [...new Set(tree.meshUses.map((use) => use.mesh))], job), conversion);
   reportCustomObjects(conversion);

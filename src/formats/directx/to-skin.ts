@@ -1,4 +1,5 @@
-import { plural, quote, type Reporter } from '../../core/diagnostics.js';
+import { plural, quote } from '../../core/diagnostics.js';
+import type { Context } from '../../core/limits.js';
 import { identityMatrix } from '../../core/matrix.js';
 import { mirrorMatrix } from '../../scene/handedness.js';
 import { buildInfluences } from '../../scene/influences.js';
@@ -15,7 +16,7 @@ const MOST_JOINTS = 65_535;
 export function convertSkin(
   mesh: XObject,
   holder: () => SceneNode,
-  { tree, index, report }: { tree: FrameTree; index: ObjectIndex; report: Reporter },
+  { tree, index, limits, report }: Context & { tree: FrameTree; index: ObjectIndex },
 ): { skin: Skin; influences: Influences } | undefined {
   const vertexCount = mesh.members.nVertices as number;
   const skin: Skin = { name: mesh.name ?? '', joints: [], inverseBindMatrices: [] };
@@ -34,15 +35,19 @@ export function convertSkin(
   if (!bones.some(({ members }) => members.nWeights !== 0)) return undefined;
 
   let hasStrays = false;
-  const influences = buildInfluences(vertexCount, (add) => {
-    bones.forEach(({ members }, joint) => {
-      const [vertices, weights] = [members.vertexIndices as Uint32Array, members.weights as Floats];
-      for (let i = 0; i < vertices.length; i++) {
-        if (vertices[i] < vertexCount) add(vertices[i], joint, weights[i]);
-        else hasStrays = true;
-      }
-    });
-  });
+  const influences = buildInfluences(
+    vertexCount,
+    (add) => {
+      bones.forEach(({ members }, joint) => {
+        const [vertices, weights] = [members.vertexIndices as Uint32Array, members.weights as Floats];
+        for (let i = 0; i < vertices.length; i++) {
+          if (vertices[i] < vertexCount) add(vertices[i], joint, weights[i]);
+          else hasStrays = true;
+        }
+      });
+    },
+    limits,
+  );
   if (hasStrays) report.add(X.DATA_IGNORED, `${describeObject(mesh)} has weights for vertices that it lacks.`);
 
   const { width, joints, weights } = influences;

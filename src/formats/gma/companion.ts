@@ -1,7 +1,8 @@
 // Finding the TPL that goes with a model, and placing the one that is written with it.
+
 import { equalBytes } from '../../core/bytes.js';
 import { CORE } from '../../core/codes.js';
-import { quote, RelicmeshError } from '../../core/diagnostics.js';
+import { aboutFile, quote, RelicmeshError } from '../../core/diagnostics.js';
 import { describePath, type FoundFile, findFile, listFolder, type OutputFile } from '../../core/file-source.js';
 import { extensionOf, fileNameOf, folderOf, joinPath, stemOf } from '../../core/paths.js';
 import type { Job } from '../format.js';
@@ -20,25 +21,15 @@ export interface TplFile extends FoundFile {
   variant?: LzVariant;
 }
 
-/** Runs `work` so that its error names the TPL, and not the model. */
-function blaming<Result>(path: string, { files }: Job, work: () => Result): Result {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof RelicmeshError) error.diagnostic.file ??= describePath(files, path);
-    throw error;
-  }
-}
-
 function unpack({ path, bytes }: FoundFile, job: Job): TplFile {
   const stem = stemOf(withoutLzExtension(path));
   if (extensionOf(path) !== LZ_EXTENSION && !looksLikeLz(bytes)) return { path, bytes, stem };
-  const { content, variant } = blaming(path, job, () => readLz(bytes, job));
+  const { content, variant } = aboutFile(describePath(job.files, path), () => readLz(bytes, job));
   return { path, bytes: content, stem, variant };
 }
 
 export function parseTpl({ path, bytes }: TplFile, job: Job): TplDocument {
-  return blaming(path, job, () => readTpl(bytes, job));
+  return aboutFile(describePath(job.files, path), () => readTpl(bytes, job));
 }
 
 /** The file that the `tpl` option names, if it is given. */

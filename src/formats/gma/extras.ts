@@ -1,9 +1,11 @@
 // What travels in `extras.relicmesh.gma`; docs/gma.md lists it. On the way back it is text that users may have edited.
+
 import { isRecord } from '../../core/collections.js';
 import { quote, type Reporter } from '../../core/diagnostics.js';
 import { extensionOf, withoutExtension } from '../../core/paths.js';
 import { IMAGE_EXTENSIONS } from '../../image/formats.js';
 import type { TexelFormat } from '../../image/gamecube.js';
+import { isSameAfterBlender } from '../../scene/blender-names.js';
 import type { Extras, Json } from '../../scene/types.js';
 import { GMA } from './codes.js';
 import { GML_HEADER, KIND_FLAGS, LAYER, LAYERS_PER_SHAPE, type ModelKind, SHAPE_HEADER } from './layout.js';
@@ -119,13 +121,10 @@ export function storeMaterialExtras({ style, translucent, layers, checksum }: Ma
   return { gma: { ...differences(style, DEFAULT_STYLE), ...own } };
 }
 
-/** Whether a name is one that we gave, allowing for Blender, which cuts names short and numbers those that clash. */
+/** Whether a name is one that we gave, allowing for Blender, which also drops the extension of an image. */
 export function isNameKept(name: string, given: string | undefined): boolean {
   const bare = (text: string): string => (IMAGE_EXTENSIONS.has(extensionOf(text)) ? withoutExtension(text) : text);
-  const stem = bare(bare(name).replace(/\.\d{3}$/, ''));
-  return (
-    given !== undefined && (name === given || stem === bare(given) || (stem.length >= 59 && given.startsWith(stem)))
-  );
+  return given !== undefined && (isSameAfterBlender(name, given) || isSameAfterBlender(bare(name), bare(given)));
 }
 
 type Guard<Value> = (value: unknown) => value is Value;

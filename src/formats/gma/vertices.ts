@@ -1,6 +1,7 @@
 // Vertices, between a file's interleaved bytes and one array for each attribute.
+
 import type { ByteOrder } from '../../core/byte-reader.js';
-import { viewOf } from '../../core/bytes.js';
+import { bitsOf, viewOf } from '../../core/bytes.js';
 import { plural, RelicmeshError } from '../../core/diagnostics.js';
 import { GMA } from './codes.js';
 import type { GmaPool, GmaVertices } from './types.js';
@@ -92,9 +93,7 @@ export interface VertexRun {
 
 type Values = Float32Array | Uint8Array;
 
-/** Floats are moved as integers, which keeps the bits of a NaN. */
-const bitsOf = (values: Values): Int32Array | Uint8Array =>
-  values instanceof Float32Array ? new Int32Array(values.buffer, values.byteOffset, values.length) : values;
+const movable = (values: Values): Int32Array | Uint8Array => (values instanceof Float32Array ? bitsOf(values) : values);
 
 const countOf = (runs: VertexRun[]): number => runs.reduce((sum, { count }) => sum + count, 0);
 
@@ -123,7 +122,7 @@ export function readVertices(file: Uint8Array, order: ByteOrder, runs: VertexRun
   const vertices = createVertices(runs[0].layout, countOf(runs));
   runs[0].layout.columns.forEach(({ name, width, isBytes }, column) => {
     const values = vertices[name] as Values;
-    const bits = bitsOf(values);
+    const bits = movable(values);
     forEachVertex(runs, column, (vertex, at, divisor) => {
       for (let k = 0, item = vertex * width; k < width; k++, item++) {
         if (divisor) values[item] = view.getInt16(at + 2 * k, little) / divisor;
@@ -158,7 +157,7 @@ export function writeVertices(file: Uint8Array, order: ByteOrder, runs: VertexRu
       const message = `${name} has ${plural(values?.length ?? 0, 'value')} for ${plural(total, 'vertex', 'vertices')}.`;
       throw new RelicmeshError(GMA.DOES_NOT_FIT, message);
     }
-    const bits = bitsOf(values);
+    const bits = movable(values);
     forEachVertex(runs, column, (vertex, at, divisor) => {
       for (let k = 0, item = vertex * width; k < width; k++, item++) {
         if (divisor) view.setInt16(at + 2 * k, toShort(values[item], divisor), little);

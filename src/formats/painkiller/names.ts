@@ -1,34 +1,27 @@
 // Names carry a mesh's behaviour and bind clips to bones, so they have to get through Blender whole.
+
 import { groupBy } from '../../core/collections.js';
 import { quote, type Reporter } from '../../core/diagnostics.js';
 import { UniqueNames } from '../../core/names.js';
-import { decodeLatin1, encodeLatin1, encodeText } from '../../core/text.js';
+import { decodeLatin1, encodeLatin1 } from '../../core/text.js';
+import { isSameAfterBlender, isTooLongForBlender } from '../../scene/blender-names.js';
 import type { Extras, SceneNode } from '../../scene/types.js';
 import { PAINKILLER } from './codes.js';
 import { extrasOf, type OwnExtras } from './extras.js';
-
-const BLENDER_NAME_BYTES = 63;
-/** Blender tells namesakes apart by ".001", and shortens a long name to make room for that. */
-const BLENDER_NUMBER = /\.\d{3,}$/;
-const SHORTEST_CUT = 56;
-
-const byteLength = (text: string): number => encodeText(text).length;
 
 /** For each name, the extras that restore it if Blender would change it. */
 export function nameExtras(names: string[]): Extras[] {
   const namesakes = groupBy(names, (name) => name.toLowerCase());
   return names.map((name) => {
     if (namesakes.get(name.toLowerCase())?.length !== 1) return { name, sharesName: true };
-    return byteLength(name) > BLENDER_NAME_BYTES ? { name } : {};
+    return isTooLongForBlender(name) ? { name } : {};
   });
 }
 
 /** The name in the extras where the node's own is what Blender makes of it; else the user has renamed the node. */
 export function fullNameOf(node: SceneNode): string {
   const { name } = extrasOf(node);
-  const stem = node.name.replace(BLENDER_NUMBER, '');
-  if (typeof name !== 'string' || !name.startsWith(stem)) return node.name;
-  return stem === name || byteLength(stem) >= SHORTEST_CUT ? name : node.name;
+  return typeof name === 'string' && isSameAfterBlender(node.name, name) ? name : node.name;
 }
 
 /** Gives out names that the files can hold, and that differ unless they were shared in the game's own file. */

@@ -1,11 +1,7 @@
 // Interleaved floats: rows of `stride`, in which a column of `width` begins at `start`.
-import type { ByteReader } from '../../core/byte-reader.js';
-import { viewOf } from '../../core/bytes.js';
 
-/** Floats are moved as integers, which keeps every bit of a NaN. */
-export function bitsOf(floats: Float32Array): Int32Array {
-  return new Int32Array(floats.buffer, floats.byteOffset, floats.length);
-}
+import type { ByteReader } from '../../core/byte-reader.js';
+import { bitsOf, viewOf } from '../../core/bytes.js';
 
 /** Reads a count, and passes over that many rows. They are seldom aligned, and a view spares copying them. */
 export function readRows(reader: ByteReader, stride: number, items: string): DataView {

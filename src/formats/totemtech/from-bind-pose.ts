@@ -1,8 +1,9 @@
 // glTF gives each joint of each skin a bind matrix of its own. The game has only one pose, that of the skeleton.
+
 import { compose, identityMatrix, invert, type Mat4, multiply } from '../../core/matrix.js';
 import { jointMatrices, skinPrimitive, transformPrimitive } from '../../scene/bake.js';
 import { createNode, createScene } from '../../scene/create.js';
-import { buildInfluences, forEachWeight } from '../../scene/influences.js';
+import { forEachWeight, rigidInfluences } from '../../scene/influences.js';
 import { nodesUnder, worldMatrices } from '../../scene/traverse.js';
 import type { Channel, Influences, Mesh, Primitive, SceneNode, Skin } from '../../scene/types.js';
 import { vertexCount } from '../../scene/vertices.js';
@@ -60,13 +61,10 @@ function bindAtRest({ name, primitives }: Mesh, skin: Skin, rests: Map<SceneNode
 
 /** A mesh that moves with one node is a skin with one joint. */
 function bindRigid({ name, primitives }: Mesh, node: SceneNode, bind: Mat4): BoundMesh {
-  const weigh = (part: Primitive): Primitive => {
-    const count = vertexCount(part);
-    const influences = buildInfluences(count, (add) => {
-      for (let vertex = 0; vertex < count; vertex++) add(vertex, 0, 1);
-    });
-    return { ...transformPrimitive(part, bind), influences };
-  };
+  const weigh = (part: Primitive): Primitive => ({
+    ...transformPrimitive(part, bind),
+    influences: rigidInfluences(vertexCount(part)),
+  });
   return { name: name || node.name, joints: [node], primitives: primitives.map(weigh) };
 }
 

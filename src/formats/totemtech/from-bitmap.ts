@@ -4,7 +4,7 @@ import { clamp } from '../../core/vector.js';
 import { encodeTexels, holdsExactly, levelSize, TEXEL_BITS } from '../../image/gamecube.js';
 import { encodeIndexed, encodePalette } from '../../image/gamecube-palette.js';
 import { zeroPadded } from '../../image/gamecube-tiles.js';
-import { resizeImage } from '../../image/resize.js';
+import { nearestPowerOfTwo, resizeImage } from '../../image/resize.js';
 import { classifyAlpha, isOpaque, type RgbaImage } from '../../image/rgba.js';
 import { equalPixels } from '../../scene/images.js';
 import type { Job } from '../format.js';
@@ -76,7 +76,7 @@ function askedStorage({ options: { textureFormat } }: Job): Storage | undefined 
 function fitImage(image: RgbaImage, texels: Storage['texels'], original?: Bitmap): RgbaImage {
   if (image.width === original?.width && image.height === original.height && fillsTiles(image, texels)) return image;
   const least = texels === 'cmpr' ? 2 * SMALLEST_SIDE : SMALLEST_SIDE;
-  const fit = (side: number): number => clamp(2 ** Math.round(Math.log2(side)), least, LARGEST_SIDE);
+  const fit = (side: number): number => clamp(nearestPowerOfTwo(side), least, LARGEST_SIDE);
   const [width, height] = [fit(image.width), fit(image.height)];
   return width === image.width && height === image.height ? image : resizeImage(image, width, height);
 }

@@ -2,7 +2,7 @@ import { getOrCreate } from '../../core/collections.js';
 import { matrixFromAxes } from '../../core/matrix.js';
 import { lengthOf, lerp, subtract } from '../../core/vector.js';
 import { withNormals } from '../../scene/normals.js';
-import { splitPrimitive } from '../../scene/split.js';
+import { batchPrimitives } from '../../scene/split.js';
 import { trianglesToStrips } from '../../scene/strips.js';
 import type { Influences, Primitive } from '../../scene/types.js';
 import {
@@ -11,7 +11,6 @@ import {
   gather,
   mergePrimitives,
   sequence,
-  triangleCount,
   vertexCount,
   weld,
 } from '../../scene/vertices.js';
@@ -53,19 +52,7 @@ function essentialsOf(primitive: Primitive): Primitive {
 
 /** The primitives in batches that each fit one MESH. */
 export function toBatches(primitives: Primitive[]): Primitive[][] {
-  const limits = { maxVertices: MOST_ITEMS, maxTriangles: MOST_ITEMS };
-  const batches: Primitive[][] = [];
-  let [vertices, triangles] = [Infinity, Infinity];
-  for (const piece of primitives.flatMap((primitive) => splitPrimitive(essentialsOf(primitive), limits))) {
-    if (Math.max(vertices + vertexCount(piece), triangles + triangleCount(piece)) > MOST_ITEMS) {
-      batches.push([]);
-      [vertices, triangles] = [0, 0];
-    }
-    batches[batches.length - 1].push(piece);
-    vertices += vertexCount(piece);
-    triangles += triangleCount(piece);
-  }
-  return batches;
+  return batchPrimitives(primitives.map(essentialsOf), { maxVertices: MOST_ITEMS, maxTriangles: MOST_ITEMS });
 }
 
 interface Pool {

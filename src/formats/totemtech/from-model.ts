@@ -1,10 +1,11 @@
 // From a mesh or a rig to a LOD, and to what a node must embed in order to show it.
+
 import { getOrCreate } from '../../core/collections.js';
 import { quote } from '../../core/diagnostics.js';
 import { SCENE } from '../../scene/codes.js';
 import { forEachWeight } from '../../scene/influences.js';
 import type { Mesh, Scene, SceneNode } from '../../scene/types.js';
-import { boundsOf } from '../../scene/vertices.js';
+import { extremesOf } from '../../scene/vertices.js';
 import { ExtraFields } from './extras.js';
 import { findBindPose } from './from-bind-pose.js';
 import { type PlannedBone, planBones, storeBones } from './from-bones.js';
@@ -103,7 +104,7 @@ export class ModelMaker {
     const sections = parts.map(sectionsOf);
     const groups = new Map(bones.map(({ id }): [number, Section[]] => [id, []]));
     for (const [bone, section] of sections.flatMap((byBone) => [...byBone])) groups.get(bone)?.push(section);
-    const corners = parts.flatMap(({ data }) => Object.values(boundsOf(data.positions)).flat());
+    const corners = extremesOf(parts.map(({ data }) => data.positions));
     const header = headerAround(corners, 'SKIN', ANIMATED_SUBTYPE);
     const skin = made.add('SKIN', made.name('SKIN', name), {
       ...SKIN.blank(),

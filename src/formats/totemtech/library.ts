@@ -1,6 +1,7 @@
 // An archive with all that its references can reach: its names, and the archives given by `with`.
+
 import { CORE } from '../../core/codes.js';
-import { quote, RelicmeshError } from '../../core/diagnostics.js';
+import { aboutFile, quote, RelicmeshError } from '../../core/diagnostics.js';
 import { describePath, type FoundFile, findFile } from '../../core/file-source.js';
 import type { Context } from '../../core/limits.js';
 import { fileNameOf, folderOf, joinPath } from '../../core/paths.js';
@@ -95,12 +96,7 @@ async function openFurtherArchive(path: string, outer: Job): Promise<{ document:
   const job = { ...outer, path: joinPath(path), report: outer.report.forFile(name) };
   const bytes = await job.files.read(job.path);
   if (!bytes) throw new RelicmeshError(CORE.FILE_NOT_FOUND, `There is no file ${quote(name)}.`);
-  try {
-    return { document: readArchive(bytes, byteOrderOfPath(path), job), job };
-  } catch (error) {
-    if (error instanceof RelicmeshError) error.diagnostic.file = name;
-    throw error;
-  }
+  return { document: aboutFile(name, () => readArchive(bytes, byteOrderOfPath(path), job)), job };
 }
 
 async function loadLibrary(document: DgcDocument, job: Job): Promise<Library> {

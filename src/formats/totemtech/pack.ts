@@ -1,5 +1,5 @@
 import { CORE } from '../../core/codes.js';
-import { quote, RelicmeshError } from '../../core/diagnostics.js';
+import { aboutFile, quote, RelicmeshError } from '../../core/diagnostics.js';
 import type { OutputFile } from '../../core/file-source.js';
 import { joinPath, stemOf } from '../../core/paths.js';
 import type { ExtractedFolder, Job } from '../format.js';
@@ -39,15 +39,6 @@ class FolderFiles {
     const path = this.files.has(wanted) ? wanted : (this.#paths.get(joinPath(wanted).normalize().toLowerCase()) ?? '');
     this.unread.delete(path);
     return this.files.get(path)?.();
-  }
-}
-
-async function aboutFile<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
-  try {
-    return await work();
-  } catch (error) {
-    if (error instanceof RelicmeshError) error.diagnostic.file ??= path;
-    throw error;
   }
 }
 

@@ -1,5 +1,7 @@
 // The tree of NODEs, each with what it shows.
+
 import { getOrCreate, groupBy } from '../../core/collections.js';
+import { linearColor } from '../../core/color.js';
 import { hasShear } from '../../core/decompose.js';
 import { plural } from '../../core/diagnostics.js';
 import { identityMatrix, invert, type Mat4, matrixAt, multiply } from '../../core/matrix.js';
@@ -19,7 +21,7 @@ import { textOf } from './records/media.js';
 import type { Node } from './records/node.js';
 import { typeNameOf } from './records/table.js';
 import { salvageNode } from './salvage.js';
-import { linearColor } from './to-material.js';
+
 import type { ModelBuilder } from './to-model.js';
 import { billboardPrimitives, createAimedNode, volumePrimitives } from './to-props.js';
 import { skeletonsOfNode } from './to-skeleton.js';

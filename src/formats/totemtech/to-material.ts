@@ -1,7 +1,6 @@
 import { getOrCreate } from '../../core/collections.js';
-import { srgbToLinear } from '../../core/color.js';
+import { linearColor } from '../../core/color.js';
 import { shortestFloat32 } from '../../core/decimal.js';
-import { type Vec3, vec3At } from '../../core/vector.js';
 import { createMaterial, createTexture, imageFromPixels, missingImage } from '../../scene/create.js';
 import type { Material, Primitive, SceneImage, Texture, Wrap } from '../../scene/types.js';
 import { TOTEM } from './codes.js';
@@ -12,8 +11,6 @@ import { type MaterialAnimation, RENDER_FLAGS } from './records/material.js';
 import { ALPHA_LEVELS, BILINEAR_FILTER } from './records/media.js';
 import type { TypedResource } from './types.js';
 import { applyUvMatrix, hasUvShear, toUvTransform } from './uv-matrix.js';
-
-export const linearColor = (color: number[]): Vec3 => vec3At(color, 0).map(srgbToLinear) as Vec3;
 
 function isAnimated({ texture, scroll, stretch, rotation, color, emission, alpha }: MaterialAnimation): boolean {
   return [texture, scroll, stretch, rotation, color, emission, alpha].some(({ keys }) => keys.length > 1);

@@ -1,9 +1,10 @@
 // From a glTF skin to a model's bones: their order, their parents and their bind matrices.
+
 import { plural, quote, RelicmeshError, type Reporter } from '../../../core/diagnostics.js';
 import { identityMatrix, invert, isIdentity, type Mat4, multiply } from '../../../core/matrix.js';
 import { lengthOf, vec3At } from '../../../core/vector.js';
 import { jointMatrices, transformPrimitive } from '../../../scene/bake.js';
-import { buildInfluences, forEachWeight } from '../../../scene/influences.js';
+import { forEachWeight, withJoints } from '../../../scene/influences.js';
 import type { Primitive, SceneNode, Skin } from '../../../scene/types.js';
 import { vertexCount } from '../../../scene/vertices.js';
 import { GMA } from '../codes.js';
@@ -87,12 +88,7 @@ function placementOf({ name, skin }: SkinnedSource, joints: number[], tree: Scen
 }
 
 function withBones(primitive: Primitive, boneOf: (joint: number) => number): Primitive {
-  const { influences: given } = primitive;
-  const influences = buildInfluences(vertexCount(primitive), (add) => {
-    if (given) forEachWeight(given, (vertex, joint, weight) => add(vertex, boneOf(joint), weight));
-    else for (let vertex = 0; vertex < vertexCount(primitive); vertex++) add(vertex, 0, 1);
-  });
-  return { ...primitive, influences };
+  return { ...primitive, influences: withJoints(primitive.influences, vertexCount(primitive), boneOf) };
 }
 
 /** `hasModelSpace` says whether the kind of model lets a vertex belong to no bone. */

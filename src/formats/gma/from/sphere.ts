@@ -1,13 +1,12 @@
 import { add, lengthOf, lerp, scaled, subtract, type Vec3, vec3At } from '../../../core/vector.js';
-import { boundsOf } from '../../../scene/vertices.js';
+import { boundsOf, extremesOf } from '../../../scene/vertices.js';
 
 const ROUNDS = 12;
 /** Covers the rounding of the radius to 32 bits. */
 const MARGIN = 1 + 2 ** -20;
 
 export function centreOf(pointSets: Float32Array[]): Vec3 {
-  const corners = pointSets.flatMap((points) => (points.length > 0 ? Object.values(boundsOf(points)).flat() : []));
-  const { min, max } = boundsOf(corners);
+  const { min, max } = boundsOf(extremesOf(pointSets));
   return scaled(add(min, max), 0.5);
 }
 

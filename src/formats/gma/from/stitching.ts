@@ -1,8 +1,9 @@
 // A stitching shape has eight matrix slots, and each of its vertices lives in the space of one of them.
+
 import { groupBy } from '../../../core/collections.js';
 import { identityMatrix, type Mat4 } from '../../../core/matrix.js';
 import { skinPrimitive } from '../../../scene/bake.js';
-import { buildInfluences } from '../../../scene/influences.js';
+import { rigidInfluences } from '../../../scene/influences.js';
 import type { Influences, Primitive } from '../../../scene/types.js';
 import { sequence, triangleCount, vertexCount, withTriangles } from '../../../scene/vertices.js';
 import { SELECTOR_STEP, SLOT_COUNT, UNSET_SLOT } from '../layout.js';
@@ -68,9 +69,7 @@ export function stitchingPieces(whole: Primitive, bones: Bone[]): Piece[] {
       triangles.flatMap((triangle) => [...whole.indices.subarray(triangle * 3, triangle * 3 + 3)]),
     );
     const own = sequence(vertexCount(part)).map((vertex) => heaviestBone(part, vertex));
-    const influences = buildInfluences(own.length, (add) => {
-      for (let vertex = 0; vertex < own.length; vertex++) add(vertex, own[vertex], 1);
-    });
+    const influences = rigidInfluences(own.length, (vertex) => own[vertex]);
     const used = [...batch.bones];
     return {
       primitive: skinPrimitive({ ...part, influences }, inverses),

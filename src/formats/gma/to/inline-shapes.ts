@@ -1,8 +1,9 @@
 // The shapes of basic and stitching models.
+
 import { plural, quote, type Reporter } from '../../../core/diagnostics.js';
 import type { Mat4 } from '../../../core/matrix.js';
 import { skinPrimitive } from '../../../scene/bake.js';
-import { buildInfluences } from '../../../scene/influences.js';
+import { rigidInfluences } from '../../../scene/influences.js';
 import { type Strip, stripsToTriangles } from '../../../scene/strips.js';
 import type { Influences, Primitive } from '../../../scene/types.js';
 import { mergePrimitives, vertexCount, weld } from '../../../scene/vertices.js';
@@ -91,9 +92,7 @@ class InlineShapeReader {
     const count = selectors.filter((selector) => boneOf(selector) === undefined).length;
     const message = `${quote(this.name)} has ${plural(count, 'vertex', 'vertices')} on a matrix that it lacks.`;
     this.report.add(GMA.BAD_BONE, message, { count });
-    return buildInfluences(selectors.length, (add) => {
-      for (let vertex = 0; vertex < selectors.length; vertex++) add(vertex, boneOf(selectors[vertex]) ?? boneCount, 1);
-    });
+    return rigidInfluences(selectors.length, (vertex) => boneOf(selectors[vertex]) ?? boneCount);
   }
 }
 

@@ -1,7 +1,9 @@
 // The shapes of skin and effective models.
+
 import { quote } from '../../../core/diagnostics.js';
 import { type Context, checkSize } from '../../../core/limits.js';
 import type { Mat4 } from '../../../core/matrix.js';
+import { BYTES_PER_WEIGHT } from '../../../scene/influences.js';
 import { stripsToTriangles } from '../../../scene/strips.js';
 import type { Primitive } from '../../../scene/types.js';
 import { vertexCount, withTriangles } from '../../../scene/vertices.js';
@@ -9,7 +11,7 @@ import { shapesOf } from '../layout.js';
 import type { GmaModel, GmaPool } from '../types.js';
 import { attributeMask, UV_NAMES } from '../vertices.js';
 import { primitiveOf } from './attributes.js';
-import { INFLUENCE_SIZE, skinnedVertices } from './weights.js';
+import { skinnedVertices } from './weights.js';
 
 /** A pool has room for every attribute; a shape says which of them mean anything. */
 function withAttributes(pool: Primitive, attributes: number): Primitive {
@@ -38,7 +40,7 @@ export function pooledPrimitives(
     );
     const triangles = stripsToTriangles(strips);
     influences += Math.min(triangles.length, vertexCount(all)) * (all.influences?.width ?? 0);
-    checkSize(influences * INFLUENCE_SIZE, `The skin of ${quote(name)}`, context.limits);
+    checkSize(influences * BYTES_PER_WEIGHT, `The skin of ${quote(name)}`, context.limits);
     return withTriangles(withAttributes(all, shape.attributes), triangles);
   });
 }

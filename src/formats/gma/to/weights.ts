@@ -1,7 +1,7 @@
 // The weight records of a skin model: which vertex each belongs to, and where that vertex rests.
 import { groupBy, sumOf } from '../../../core/collections.js';
 import { plural, quote } from '../../../core/diagnostics.js';
-import { type Context, checkSize } from '../../../core/limits.js';
+import type { Context } from '../../../core/limits.js';
 import { type Mat4, transformPoint, transformVector } from '../../../core/matrix.js';
 import { add, lengthOf, normalized, scaled, subtract, type Vec3, vec3At } from '../../../core/vector.js';
 import { buildInfluences } from '../../../scene/influences.js';
@@ -18,8 +18,6 @@ export type SkinnedVertices = Pick<Primitive, 'positions' | 'normals' | 'influen
 const TOLERANCE = 1e-3;
 const LEAST_WEIGHT = 1e-4;
 const NO_MATRIX = 0xffff;
-/** The bytes of a joint and its weight. */
-export const INFLUENCE_SIZE = 6;
 
 function takeInTurn(records: GmaWeight[], counts: number[]): Shares {
   let taken = 0;
@@ -162,14 +160,17 @@ class SkinReader {
       `${quote(this.name)} has ${plural(count, 'vertex', 'vertices')} on a matrix that it lacks.`,
       { count },
     );
-    const most = shares.reduce((length, records) => Math.max(length, records.length), 0);
-    checkSize(shares.length * most * INFLUENCE_SIZE, `The skin of ${quote(this.name)}`, limits);
-    return buildInfluences(shares.length, (addWeight) => {
-      shares.forEach((records, vertex) => {
-        if (!records.some(({ weight }) => weight > 0)) addWeight(vertex, this.#fixed, 1);
-        for (const { matrix, weight } of records) addWeight(vertex, Math.min(matrix, this.#fixed), weight);
-      });
-    });
+
+    return buildInfluences(
+      shares.length,
+      (addWeight) => {
+        shares.forEach((records, vertex) => {
+          if (!records.some(({ weight }) => weight > 0)) addWeight(vertex, this.#fixed, 1);
+          for (const { matrix, weight } of records) addWeight(vertex, Math.min(matrix, this.#fixed), weight);
+        });
+      },
+      limits,
+    );
   }
 }
 

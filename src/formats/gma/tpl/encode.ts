@@ -1,7 +1,7 @@
 import { concatBytes } from '../../../core/bytes.js';
 import { quote, type Reporter } from '../../../core/diagnostics.js';
 import { chooseTexelFormat, encodeTexels, holdsExactly, type TexelFormat } from '../../../image/gamecube.js';
-import { mipmapsOf, resizeImage } from '../../../image/resize.js';
+import { mipmapsOf, nearestPowerOfTwo, resizeImage } from '../../../image/resize.js';
 import { isOpaque, type RgbaImage } from '../../../image/rgba.js';
 import { TPL } from '../codes.js';
 import { paddingAfter } from '../sections.js';
@@ -25,8 +25,6 @@ export interface TextureRequest {
 const LARGEST_SIDE = 1024;
 const EMPTY_FORMAT = 0x100;
 const MARKS: Record<Platform, number> = { gamecube: 0x1234, xbox: 0x3412 };
-
-const nearestPowerOfTwo = (side: number): number => 2 ** Math.round(Math.log2(side));
 
 export function emptyEntry(platform: Platform): TplEntry {
   return { format: EMPTY_FORMAT, width: 0, height: 0, levels: 0, mark: MARKS[platform], data: null };

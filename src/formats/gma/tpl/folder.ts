@@ -1,7 +1,8 @@
 // A TPL as a folder of PNGs. The file itself goes along, since a PNG holds neither mipmaps nor the exact texels.
+
 import { CORE } from '../../../core/codes.js';
 import { isRecord } from '../../../core/collections.js';
-import { quote, RelicmeshError, Reporter } from '../../../core/diagnostics.js';
+import { aboutFile, quote, RelicmeshError, Reporter } from '../../../core/diagnostics.js';
 import type { OutputFile } from '../../../core/file-source.js';
 import { extensionOf, stemOf } from '../../../core/paths.js';
 import { decodeImage, encodeImage } from '../../../image/codec.js';
@@ -109,12 +110,7 @@ class TplPacker {
     const read = this.#files.get(file.toLowerCase());
     if (!read)
       throw new RelicmeshError(CORE.FILE_NOT_FOUND, `${MANIFEST_NAME} lists ${quote(file)}, which is not there.`);
-    try {
-      return await decodeImage(await read(), this.job.limits);
-    } catch (error) {
-      if (error instanceof RelicmeshError) error.diagnostic.file ??= file;
-      throw error;
-    }
+    return aboutFile(file, async () => decodeImage(await read(), this.job.limits));
   }
 }
 

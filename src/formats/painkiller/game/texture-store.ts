@@ -2,7 +2,7 @@ import { getOrCreate } from '../../../core/collections.js';
 import { type DiagnosticKind, quote } from '../../../core/diagnostics.js';
 import type { OutputFile } from '../../../core/file-source.js';
 import { fileNameOf, folderOf, joinPath, withoutExtension } from '../../../core/paths.js';
-import { resizeImage } from '../../../image/resize.js';
+import { nearestPowerOfTwo, resizeImage } from '../../../image/resize.js';
 import type { RgbaImage } from '../../../image/rgba.js';
 import { isMissing } from '../../../scene/images.js';
 import { TextureOutput } from '../../../scene/texture-output.js';
@@ -15,10 +15,8 @@ import { TextureSearch } from './texture-search.js';
 
 const DXT_BLOCK = 4;
 
-const nearestPowerOfTwo = (size: number): number => Math.max(DXT_BLOCK, 2 ** Math.round(Math.log2(size)));
-
 function withDdsSize(pixels: RgbaImage, name: string, { report }: Job): RgbaImage {
-  const [width, height] = [pixels.width, pixels.height].map(nearestPowerOfTwo);
+  const [width, height] = [pixels.width, pixels.height].map((side) => Math.max(DXT_BLOCK, nearestPowerOfTwo(side)));
   if (width === pixels.width && height === pixels.height) return pixels;
   report.add(PAINKILLER.TEXTURE_RESIZED, `${quote(name)} is now ${width} × ${height} pixels.`);
   return resizeImage(pixels, width, height);

@@ -1,6 +1,7 @@
 // Dividing a mesh so that each piece is within the 16-bit limits.
+
 import { sumOf } from '../../../core/collections.js';
-import { splitPrimitive } from '../../../scene/split.js';
+import { batchWithinLimits } from '../../../scene/split.js';
 import type { Primitive } from '../../../scene/types.js';
 import { triangleCount, vertexCount } from '../../../scene/vertices.js';
 import { MAX_U16 } from '../fields.js';
@@ -29,18 +30,5 @@ export function dividePieces<Of extends Part>(parts: Of[], hasShortRuns: boolean
   )
     return [parts];
   const limits = { maxVertices: MAX_U16, maxTriangles: hasShortRuns ? SAFE_TRIANGLES : Infinity };
-  const pieces: Of[][] = [[]];
-  let [vertices, triangles] = [0, 0];
-  for (const part of parts) {
-    for (const primitive of splitPrimitive(part.primitive, limits)) {
-      vertices += vertexCount(primitive);
-      triangles += triangleCount(primitive);
-      if (vertices > limits.maxVertices || triangles > limits.maxTriangles) {
-        pieces.push([]);
-        [vertices, triangles] = [vertexCount(primitive), triangleCount(primitive)];
-      }
-      pieces.at(-1)?.push({ ...part, primitive });
-    }
-  }
-  return pieces;
+  return batchWithinLimits(parts, limits);
 }

@@ -3,7 +3,7 @@ import type { OutputFile } from '../../../core/file-source.js';
 import { identityMatrix, invert, type Mat4, multiply } from '../../../core/matrix.js';
 import { UniqueNames } from '../../../core/names.js';
 import { fileNameOf, safeFileName, stemOf, withoutExtension } from '../../../core/paths.js';
-import { buildInfluences, forEachWeight } from '../../../scene/influences.js';
+import { forEachWeight, withJoints } from '../../../scene/influences.js';
 import type { Influences, Scene, SceneNode } from '../../../scene/types.js';
 import { vertexCount } from '../../../scene/vertices.js';
 import type { Job } from '../../format.js';
@@ -40,11 +40,7 @@ function weighToBones(mesh: SceneMesh, { boneOf }: Skeleton): SceneMesh {
   const { node } = mesh;
   const bones = (node.skin?.joints ?? [node]).map((joint) => boneOf.get(joint) as number);
   const primitives = mesh.primitives.map((primitive) => {
-    const [count, given] = [vertexCount(primitive), node.skin && primitive.influences];
-    const influences = buildInfluences(count, (add) => {
-      if (given) forEachWeight(given, (vertex, joint, weight) => add(vertex, bones[joint], weight));
-      else for (let vertex = 0; vertex < count; vertex++) add(vertex, bones[0], 1);
-    });
+    const influences = withJoints(node.skin && primitive.influences, vertexCount(primitive), (joint) => bones[joint]);
     return { ...primitive, influences };
   });
   return { ...mesh, primitives };

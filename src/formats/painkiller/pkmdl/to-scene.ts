@@ -1,7 +1,6 @@
-import { maxOf } from '../../../core/collections.js';
 import { hasShear } from '../../../core/decompose.js';
 import { quote } from '../../../core/diagnostics.js';
-import { type Context, checkDepth, checkSize } from '../../../core/limits.js';
+import { type Context, checkDepth } from '../../../core/limits.js';
 import { identityMatrix, invert, type Mat4, matrixAt, multiply } from '../../../core/matrix.js';
 import { buildInfluences } from '../../../scene/influences.js';
 import { createFrameNodes, type FrameNodes } from '../../../scene/shear.js';
@@ -18,7 +17,7 @@ import { surfaceLookOf } from '../mesh/keywords.js';
 import type { SourceMesh } from '../mesh/to-nodes.js';
 import { sceneOfMeshes } from '../mesh/to-scene.js';
 import { nameExtras } from '../names.js';
-import { type PkmdlBone, type PkmdlDocument, type PkmdlMesh, WEIGHT_SIZE } from './types.js';
+import type { PkmdlBone, PkmdlDocument, PkmdlMesh } from './types.js';
 
 interface Rig {
   roots: SceneNode[];
@@ -57,16 +56,20 @@ function influencesOf({ name, vertices, skin }: PkmdlMesh, boneCount: number, { 
   const { counts, bones, weights } = skin;
   const vertexCount = vertices.positions.length / 3;
   const mesh = quote(textOf(name));
-  checkSize(vertexCount * maxOf(counts, (count) => count) * WEIGHT_SIZE, `The skin of ${mesh}`, limits);
+
   if (counts.length !== vertexCount || bones.some((bone) => bone >= boneCount)) {
     report.add(PAINKILLER.WEIGHTS_MISFIT, `The weights of ${mesh} do not fit its vertices and bones.`);
   }
-  return buildInfluences(vertexCount, (add) => {
-    for (let vertex = 0, at = 0; vertex < Math.min(vertexCount, counts.length); vertex++) {
-      for (const end = at + counts[vertex]; at < end; at++)
-        if (bones[at] < boneCount) add(vertex, bones[at], weights[at]);
-    }
-  });
+  return buildInfluences(
+    vertexCount,
+    (add) => {
+      for (let vertex = 0, at = 0; vertex < Math.min(vertexCount, counts.length); vertex++) {
+        for (const end = at + counts[vertex]; at < end; at++)
+          if (bones[at] < boneCount) add(vertex, bones[at], weights[at]);
+      }
+    },
+    limits,
+  );
 }
 
 function toSourceMesh(mesh: PkmdlMesh, skin: Skin, context: Context): SourceMesh {

@@ -1,10 +1,11 @@
 import type { ByteWriter } from '../../../core/byte-writer.js';
+import { bitsOf } from '../../../core/bytes.js';
 import { sumOf } from '../../../core/collections.js';
 import type { Reporter } from '../../../core/diagnostics.js';
 import type { DocumentOptions } from '../../../core/limits.js';
 import { writeContainer, writeMeshBody } from '../container/write.js';
 import { atMost, badDocument, MATRIX_FLOATS, sized, writeName } from '../fields.js';
-import { bitsOf } from '../rows.js';
+
 import { MAX_CHILDREN, type PkmdlDocument, type PkmdlModel, type PkmdlSkin } from './types.js';
 
 function writeSkin(writer: ByteWriter, skin: PkmdlSkin, field: string): void {

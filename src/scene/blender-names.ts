@@ -1,0 +1,19 @@
+// What Blender does to names: it cuts them at 63 bytes, and tells namesakes apart by ".001".
+import { encodeText } from '../core/text.js';
+
+const LONGEST_BYTES = 63;
+// It cuts further to make room for the number, and never within a character.
+const SHORTEST_CUT = 56;
+const NUMBER = /\.\d{3,}$/;
+
+export function isTooLongForBlender(name: string): boolean {
+  return encodeText(name).length > LONGEST_BYTES;
+}
+
+/** Whether `name` is `original`, or what Blender may have made of it. If not, the user has renamed the thing. */
+export function isSameAfterBlender(name: string, original: string): boolean {
+  const stem = name.replace(NUMBER, '');
+  return (
+    name === original || stem === original || (original.startsWith(stem) && encodeText(stem).length >= SHORTEST_CUT)
+  );
+}
