@@ -29,19 +29,23 @@ export class ViewerPage {
     await this.settled(name);
   }
 
-  /** Gives the system's dialog these paths. */
-  async pick(button: string, paths: string | string[]) {
+  /** Gives the system's dialog paths, or a file made in memory. */
+  async pick(button: string, files: string | string[] | object) {
     const [chooser] = await Promise.all([this.page.waitForEvent('filechooser'), this.button(button).first().click()]);
-    await chooser.setFiles(paths);
+    await chooser.setFiles(files);
   }
 
-  async drop(files: Record<string, Uint8Array>) {
-    const listed = Object.entries(files).map(([name, bytes]) => [name, [...bytes]]);
-    await this.page.evaluate((dropped) => {
-      const dataTransfer = new DataTransfer();
-      for (const [name, bytes] of dropped) dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
-      document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
-    }, listed);
+  /** Drags files or folders from the disk onto the page. */
+  async drop(...files: string[]) {
+    const input = await this.page.context().newCDPSession(this.page);
+    for (const type of ['dragEnter', 'dragOver', 'drop']) {
+      await input.send('Input.dispatchDragEvent', {
+        type,
+        x: 300,
+        y: 200,
+        data: { items: [], files, dragOperationsMask: 1 },
+      });
+    }
   }
 
   async panel(name: string) {

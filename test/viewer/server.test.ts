@@ -2,6 +2,7 @@ import { readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from '
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { memoryFiles, pack } from '../../src/index.js';
 import { serveViewer } from '../../src/node/server/server.js';
 import { relicmesh, scratchFolder } from '../support/command.js';
 import { filesOf, plainTexture, RED, redSquare, sceneOf, square } from '../three/fixtures.js';
@@ -130,6 +131,18 @@ test('a map gets its textures from outside the folder, and its brightness withou
   expect(await statusOf(used)).toBe(404);
   expect((await needs('Data/Maps/yard.mpk')).lightmapScale).toBe(2);
   expect(await Promise.all([used, unused, level].map(statusOf))).toEqual([200, 404, 404]);
+});
+
+test("a map gets its textures out of the game's archive, which is not served", async () => {
+  const { 'Data/Maps/yard.mpk': map, ...textures } = await filesOf(sceneOf(redSquare()), 'Data/Maps/yard.mpk');
+  const [archive] = (await pack('Data/Textures', 'Data/Textures.pak', { files: memoryFiles(textures) })).files;
+  const { needed, file, statusOf } = await serve(
+    { 'Data/Maps/yard.mpk': map, [archive.path]: archive.bytes },
+    'Data/Maps',
+  );
+  expect(await needed('Data/Maps/yard.mpk')).toEqual(['Data/Maps/yard.mpk', 'Data/Textures/Levels/yard/red.dds']);
+  expect((await file('Data/Textures/Levels/yard/red.dds')).text).toMatch(/^DDS /);
+  expect(await statusOf(archive.path)).toBe(404);
 });
 
 test('a model cannot fetch an outside file by calling it a texture or a buffer', async () => {

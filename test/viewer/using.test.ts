@@ -64,7 +64,11 @@ describeWith(['chromium'], 'using the viewer', () => {
     const viewer = await view(await filesOf(scene, 'page.glb'));
     await viewer.canvas().click();
     for (const title of ['Nodes', 'Materials']) expect(await (await viewer.panel(title)).innerText()).toContain(name);
-    await viewer.drop({ [`${name}.x`]: new TextEncoder().encode(`xof 0303txt 0032\nMesh { "${name}" }`) });
+    await viewer.pick('Open files', {
+      name: `${name}.x`,
+      mimeType: 'text/plain',
+      buffer: Buffer.from(`xof 0303txt 0032\nMesh { "${name}" }`),
+    });
     await viewer.settled(`${name}.x`);
     expect(await viewer.page.getByRole('alert').innerText()).toContain(`${name}.x cannot be read`);
     expect(await viewer.page.locator('img:not(.thumbnail)').count()).toBe(0);
@@ -90,7 +94,7 @@ describeWith(['chromium'], 'using the viewer', () => {
     const issues = await viewer.panel('Issues');
     expect(await issues.innerText()).toMatch(/1 missing texture\s+red\.png/i);
     expect((await viewer.picture()).redShare).toBe(0);
-    await viewer.drop({ 'RED.PNG': texture });
+    await viewer.drop(join(scratchFolder({ 'art/old/RED.PNG': texture }), 'art'));
     await eventually(() => issues.innerText()).not.toContain('red.png');
     expect((await viewer.picture()).redShare).toBeGreaterThan(0.15);
   });
@@ -151,26 +155,29 @@ describeWith(['chromium'], 'using the viewer', () => {
     await eventually(() => panel.innerText()).toMatch(/0\s+0\.1\s.*4\s+7\.25/s);
   });
 
-  test("a picked folder lists a GMA's models and an archive's LODs, and the search finds them", async () => {
-    const pair = sceneOf(redSquare('GATE'), square('TOWER', {}, { translation: [3, 0, 0] }));
-    const folder = scratchFolder({
-      ...(await filesOf(swayingFlag(), 'a/flag.dgc')),
-      ...(await filesOf(pair, 'b/stage.gma')),
-    });
-    const viewer = await view({});
-    await viewer.pick('Open folder', folder);
-    await viewer.settled('flag.dgc');
-    await viewer.page.getByRole('searchbox').fill('.tlod');
-    await viewer.page
-      .getByRole('treeitem')
-      .filter({ hasText: /\.TLOD/ })
-      .click();
-    await eventually(async () => (await viewer.panel('Info')).innerText()).toMatch(/Animations.*sway.*LOD/is);
-    await viewer.page.getByRole('searchbox').fill('gate');
-    await viewer.open('GATE');
-    expect(await viewer.entry('TOWER').count()).toBe(0);
-    expect(await (await viewer.panel('Info')).innerText()).toMatch(/Triangles\s+2\s/);
-  });
+  test.each(['picked', 'dropped'])(
+    "a %s folder lists a GMA's models and an archive's LODs, and the search finds them",
+    async (way) => {
+      const pair = sceneOf(redSquare('GATE'), square('TOWER', {}, { translation: [3, 0, 0] }));
+      const folder = scratchFolder({
+        ...(await filesOf(swayingFlag(), 'a/flag.dgc')),
+        ...(await filesOf(pair, 'b/stage.gma')),
+      });
+      const viewer = await view({});
+      await (way === 'picked' ? viewer.pick('Open folder', folder) : viewer.drop(folder));
+      await viewer.settled('flag.dgc');
+      await viewer.page.getByRole('searchbox').fill('.tlod');
+      await viewer.page
+        .getByRole('treeitem')
+        .filter({ hasText: /\.TLOD/ })
+        .click();
+      await eventually(async () => (await viewer.panel('Info')).innerText()).toMatch(/Animations.*sway.*LOD/is);
+      await viewer.page.getByRole('searchbox').fill('gate');
+      await viewer.open('GATE');
+      expect(await viewer.entry('TOWER').count()).toBe(0);
+      expect(await (await viewer.panel('Info')).innerText()).toMatch(/Triangles\s+2\s/);
+    },
+  );
 
   test('of 2,000 files, only those in view get rows and thumbnails', async () => {
     const { 'a.glb': bytes } = await filesOf(sceneOf(redSquare()), 'a.glb');

@@ -13,11 +13,13 @@ export function dropZone(onDrop: (files: Promise<PickedFiles>) => void): HTMLEle
   );
   const sheet = h('div', { className: 'drop-zone', hidden: true }, card);
   const hasFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes('Files') === true;
-  addEventListener('dragover', (event) => {
+  const accept = (event: DragEvent): void => {
     if (!hasFiles(event)) return;
     event.preventDefault();
     sheet.hidden = false;
-  });
+  };
+  addEventListener('dragenter', accept);
+  addEventListener('dragover', accept);
   sheet.addEventListener('dragleave', () => {
     sheet.hidden = true;
   });

@@ -1,10 +1,12 @@
 // A Library as a FileSource.
 import { concatBytes } from '../../src/core/bytes.js';
 import { CORE } from '../../src/core/codes.js';
+import { sumOf } from '../../src/core/collections.js';
 import { quote, RelicmeshError } from '../../src/core/diagnostics.js';
 import { type FileSource, memoryFiles } from '../../src/core/file-source.js';
 import { checkSize, createContext } from '../../src/core/limits.js';
 import { fileNameOf, joinPath } from '../../src/core/paths.js';
+import { formatsOfName } from '../library/entries.js';
 import { type Library, shownPath } from '../library/library.js';
 import type { OnProgress } from './protocol.js';
 
@@ -37,6 +39,21 @@ async function readContent({ size, stream }: Content, text: string, onProgress: 
   return concatBytes(chunks);
 }
 
+/** Every map of an installed game reads the same huge archives of textures, so the latest archives are kept. */
+function keepingArchives(read: FileSource['read'], mostBytes: number): FileSource['read'] {
+  const kept = new Map<string, Uint8Array>();
+  return async (path) => {
+    const bytes = kept.get(path) ?? (await read(path));
+    if (!bytes || !formatsOfName(path).some(({ kind }) => kind === 'archive')) return bytes;
+    kept.delete(path);
+    kept.set(path, bytes);
+    for (const oldest of kept.keys()) {
+      if (sumOf(kept.values(), ({ length }) => length) > mostBytes) kept.delete(oldest);
+    }
+    return bytes;
+  };
+}
+
 export function libraryFiles(library: Library, onProgress: OnProgress): FileSource {
   const { limits } = createContext(library.options);
   const describe = (path: string): string => shownPath(library, path);
@@ -59,5 +76,6 @@ export function libraryFiles(library: Library, onProgress: OnProgress): FileSour
   }
 
   const { list } = memoryFiles([...library.files.keys()].map((path) => [path, new Uint8Array()]));
-  return { read: (path) => read(joinPath(path)), list, describe };
+  const readOnce = keepingArchives(read, limits.maxBytes);
+  return { read: (path) => readOnce(joinPath(path)), list, describe };
 }

@@ -49,7 +49,7 @@ export class ModelReader {
   async read(ref: ModelRef, options: LoadOptions = {}): Promise<ReadModel> {
     const key = JSON.stringify(ref);
     // Whoever opens a model again may have just edited it.
-    if (key === this.#lastRef) this.#last = undefined;
+    if (key === this.#lastRef) this.#forget();
     this.#lastRef = key;
     if (ref.path === this.library.only) await this.#askServer(ref);
     let model = await this.#readListed(ref, options);
@@ -100,8 +100,12 @@ export class ModelReader {
     const added = servedFiles(needs?.paths.filter((path) => !files.has(path)) ?? [], urlPrefix);
     if (added.length === 0) return false;
     for (const [path, url] of added) files.set(path, url);
+    this.#forget();
+    return true;
+  }
+
+  #forget(): void {
     this.#files = libraryFiles(this.library, this.onProgress);
     this.#last = undefined;
-    return true;
   }
 }

@@ -12,8 +12,8 @@ import { diskFiles } from '../disk.js';
 export interface Trace {
   /** Every file that was read. A model can name any file, so being here proves nothing about one. */
   read: Set<string>;
-  /** Those that decoded as images, and that a material uses. */
-  textures: Set<string>;
+  /** The files that decoded as images and that a material uses, on the disk or in an archive. */
+  textures: Map<string, Uint8Array>;
   lightmapScale?: number;
 }
 
@@ -41,10 +41,10 @@ export async function traceModel(path: string, options: LoadOptions): Promise<Tr
       return bytes;
     },
   });
-  if (!scene) return { read, textures: new Set() };
+  if (!scene) return { read, textures: new Map() };
   return {
     read,
-    textures: new Set(allImages(scene).flatMap((image) => image.path ?? [])),
+    textures: new Map(allImages(scene).flatMap(({ path, bytes }) => (path && bytes ? [[path, bytes]] : []))),
     lightmapScale: allMaterials(scene).find((material) => material.lightmapScale !== undefined)?.lightmapScale,
   };
 }

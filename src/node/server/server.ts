@@ -41,14 +41,24 @@ function refuse(response: ServerResponse, status: number, reason: string, header
 
 const refuseUnknown = (response: ServerResponse): void => refuse(response, 404, 'There is no such file.');
 
-function sendJson(response: ServerResponse, value: object | undefined): void {
-  if (!value) refuseUnknown(response);
-  else response.writeHead(200, { ...HEADERS, 'Content-Type': PAGE_TYPES['.json'] }).end(JSON.stringify(value));
+function send(response: ServerResponse, body: string | Uint8Array, type: string): void {
+  response.writeHead(200, { ...HEADERS, 'Content-Type': type }).end(body);
 }
 
-async function sendFile(response: ServerResponse, path: string | undefined, type: string): Promise<void> {
-  if (path === undefined) return refuseUnknown(response);
-  const file = await open(path);
+function sendJson(response: ServerResponse, value: object | undefined): void {
+  if (value) send(response, JSON.stringify(value), PAGE_TYPES['.json']);
+  else refuseUnknown(response);
+}
+
+/** `content` is a path on the disk, or the bytes themselves. */
+async function sendFile(
+  response: ServerResponse,
+  content: string | Uint8Array | undefined,
+  type: string,
+): Promise<void> {
+  if (content === undefined) return refuseUnknown(response);
+  if (typeof content !== 'string') return send(response, content, type);
+  const file = await open(content);
   try {
     response.writeHead(200, { ...HEADERS, 'Content-Type': type, 'Content-Length': (await file.stat()).size });
     await pipeline(file.createReadStream({ autoClose: false }), response);
@@ -79,7 +89,7 @@ async function answer(
   }
   if (route === '/needs') return sendJson(response, await shared?.needsOf(path, query.get('select') ?? undefined));
   // As plain bytes, a page or a script among the user's files cannot run.
-  if (route === '/file') return sendFile(response, shared?.locate(path), PLAIN_BYTES);
+  if (route === '/file') return sendFile(response, shared?.contentOf(path), PLAIN_BYTES);
   const file = page.get(decodeUriPath(route));
   return sendFile(response, file, PAGE_TYPES[extname(file ?? '')] ?? PLAIN_BYTES);
 }

@@ -32,6 +32,8 @@ export function filesBelow(folder: string): string[] {
 export class SharedFiles {
   /** For each path that may be asked for, the file that it led to when it was allowed. */
   readonly #allowed = new Map<string, string>();
+  /** Textures from an archive that is not itself served. */
+  readonly #unpacked = new Map<string, Uint8Array>();
   readonly #folder: string;
   readonly #realFolder: string;
   readonly #only?: string;
@@ -66,14 +68,21 @@ export class SharedFiles {
 
   /** Allows a model's companions inside the folder, and its textures anywhere. */
   async needsOf(path: string, select?: string): Promise<Needs | undefined> {
-    if (!this.locate(path)) return undefined;
+    if (!this.#locate(path)) return undefined;
     const { read, textures, lightmapScale } = await traceModel(path, { ...this.options, select });
     const needed = [...read].filter((file) => textures.has(file) || this.#isInside(file));
-    return { paths: needed.filter((file) => this.#allow(file)), lightmapScale };
+    const unpacked = needed.length < read.size ? [...textures].filter(([file]) => !read.has(file)) : [];
+    for (const [file, bytes] of unpacked) this.#unpacked.set(file, bytes);
+    return { paths: [...needed.filter((file) => this.#allow(file)), ...unpacked.map(([file]) => file)], lightmapScale };
+  }
+
+  /** The place on the disk of a file that may be served, or its bytes. */
+  contentOf(path: string): string | Uint8Array | undefined {
+    return this.#locate(path) ?? this.#unpacked.get(path);
   }
 
   /** Where an allowed file is. One that has since been replaced by a link is allowed no longer. */
-  locate(path: string): string | undefined {
+  #locate(path: string): string | undefined {
     const real = this.#allowed.get(path);
     return real !== undefined && real === realPathOf(path) ? real : undefined;
   }
