@@ -165,7 +165,7 @@ describeWith(['chromium'], 'using the viewer', () => {
       });
       const viewer = await view({});
       await (way === 'picked' ? viewer.pick('Open folder', folder) : viewer.drop(folder));
-      await viewer.settled('flag.dgc');
+      await viewer.open('flag.dgc');
       await viewer.page.getByRole('searchbox').fill('.tlod');
       await viewer.page
         .getByRole('treeitem')
