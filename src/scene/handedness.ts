@@ -3,9 +3,12 @@ import { type Mat4, matrixAt } from '../core/matrix.js';
 
 /** Negates the third of every `width` numbers: for points, directions and tangents. */
 export function mirrorZ(values: ArrayLike<number>, width = 3): Float32Array {
-  const mirrored = new Float32Array(values);
-  for (let at = 2; at < mirrored.length; at += width) mirrored[at] = 0 - mirrored[at];
-  return mirrored;
+  return mirrorZInPlace(new Float32Array(values), width);
+}
+
+export function mirrorZInPlace(values: Float32Array, width = 3): Float32Array {
+  for (let at = 2; at < values.length; at += width) values[at] = 0 - values[at];
+  return values;
 }
 
 const MIRRORED_ELEMENTS = [2, 6, 8, 9, 14];

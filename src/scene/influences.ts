@@ -89,16 +89,17 @@ export function repairInfluences(given: Influences, jointCount: number): { influ
     : buildInfluences(given.weights.length / given.width, (add) =>
         forEachWeight(given, (vertex, joint, weight) => add(vertex, joint, joint < jointCount ? weight : 0)),
       );
-  const weights = new Float32Array(stored.length);
+  let weights = stored;
   let repaired = 0;
-  for (let start = 0; start < weights.length; start += width) {
+  for (let start = 0; start < stored.length; start += width) {
     let sum = 0;
     for (let at = start; at < start + width; at++) sum += stored[at];
-    if (Math.abs(sum - 1) > 0.01) repaired++;
     // Dividing by a sum that is already 1 but for rounding would change the last bits on every pass.
-    const divisor = Math.abs(sum - 1) < 1e-7 ? 1 : sum;
+    if (Math.abs(sum - 1) < 1e-7) continue;
+    if (Math.abs(sum - 1) > 0.01) repaired++;
+    if (weights === stored) weights = stored.slice();
     if (sum === 0) weights[start] = 1;
-    else for (let at = start; at < start + width; at++) weights[at] = stored[at] / divisor;
+    else for (let at = start; at < start + width; at++) weights[at] = stored[at] / sum;
   }
   return { influences: { width, joints, weights }, repaired };
 }

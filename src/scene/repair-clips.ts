@@ -25,7 +25,7 @@ function sortKeys(channel: Channel): void {
 /** Unit length, and each in the hemisphere of the one before: Blender interpolates the numbers as they stand. */
 function repairRotations(channel: Channel): void {
   const isCubic = channel.interpolation === 'cubic';
-  const values = channel.values.slice();
+  let { values } = channel;
   for (let at = isCubic ? 4 : 0; at < values.length; at += isCubic ? 12 : 4) {
     let square = 0;
     let alike = 0;
@@ -33,7 +33,10 @@ function repairRotations(channel: Channel): void {
       square += values[k] * values[k];
       if (at > 0 && !isCubic) alike += values[k] * values[k - 4];
     }
-    if (Math.abs(square - 1) > 1e-5) values.set(normalizedQuat(vec4At(values, at)), at);
+    const isUnit = Math.abs(square - 1) <= 1e-5;
+    if (isUnit && alike >= 0) continue;
+    if (values === channel.values) values = values.slice();
+    if (!isUnit) values.set(normalizedQuat(vec4At(values, at)), at);
     for (let k = at; alike < 0 && k < at + 4; k++) values[k] = -values[k];
   }
   channel.values = values;

@@ -13,11 +13,17 @@ export class Misfit {
   constructor(readonly problem: string) {}
 }
 
+function isFloatList({ type, isArray }: Field): boolean {
+  return typeof type === 'string' ? type === 'float' && isArray : type.scalars.size === 1 && type.scalars.has('float');
+}
+
 /** Checks values against their types, and brings each to its type's range or precision, in place. */
 export class MemberReader {
   /** The position in the run. */
   at = 0;
   #hasStrings = false;
+  /** False where the floats are 64 bits wide, or go into a Float32Array that rounds them itself. */
+  #roundsFloats = false;
 
   constructor(
     private readonly run: ValueRun,
@@ -33,6 +39,7 @@ export class MemberReader {
     for (const field of layout.fields) {
       const start = this.at;
       starts.push(start);
+      this.#roundsFloats = this.floatBits === 32 && !isFloatList(field);
       const misfit = this.#passField(field, starts);
       if (misfit) return Object.assign(misfit, { field: field.key });
       members[field.key] = this.#valueOf(field, start);
@@ -86,7 +93,7 @@ export class MemberReader {
       if (misfit || type === 'string') return misfit;
     }
     if (type === 'float') {
-      if (this.floatBits === 32) for (let at = start; at < end; at++) numbers[at] = Math.fround(numbers[at]);
+      if (this.#roundsFloats) for (let at = start; at < end; at++) numbers[at] = Math.fround(numbers[at]);
       return undefined;
     }
     for (let at = start; at < end; at++) {
@@ -112,7 +119,8 @@ export class MemberReader {
     return new Misfit(`needs at least ${plural(needed, 'value')}, but has ${this.run.count - this.at}`);
   }
 
-  #valueOf({ type, isArray }: Field, start: number): XValue {
+  #valueOf(field: Field, start: number): XValue {
+    const { type, isArray } = field;
     const { numbers, strings } = this.run;
     if (typeof type === 'string' && !isArray)
       return type === 'string' ? (strings.get(start) as string) : numbers[start];
@@ -120,9 +128,7 @@ export class MemberReader {
     const scalars = scalarsOf(type);
     if (scalars.has('string')) return Array.from(values, (value, i) => strings.get(start + i) ?? value);
     if (scalars.size === 1 && scalars.has('unsigned')) return toUnsigned(values);
-    return scalars.size === 1 && scalars.has('float') && this.floatBits === 32
-      ? new Float32Array(values)
-      : values.slice();
+    return this.floatBits === 32 && isFloatList(field) ? new Float32Array(values) : values.slice();
   }
 }
 

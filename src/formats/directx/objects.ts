@@ -77,7 +77,12 @@ export class ObjectIndex {
 
   /** An object's children of one type, inline or by reference. */
   children(parent: XObject, type: string): XObject[] {
-    return parent.children.map((child) => this.resolve(child, type)).filter((object) => object !== undefined);
+    const found: XObject[] = [];
+    for (const child of parent.children) {
+      const object = this.resolve(child, type);
+      if (object) found.push(object);
+    }
+    return found;
   }
 
   #lookUp(

@@ -31,9 +31,17 @@ export function endOfLine(bytes: Uint8Array, from: number): number {
 const MINUS = 45;
 const POINT = 46;
 const ZERO = 48;
+const NINE = 57;
+const MOST_INT32_DIGITS = 9;
 // Up to 15 digits, both a mantissa and its power of ten are exact, so their quotient is rounded rightly.
 const MOST_EXACT_DIGITS = 15;
 const POWERS_OF_TEN = Float64Array.from({ length: MOST_EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
+
+function largeMantissa(bytes: Uint8Array, start: number, end: number): number {
+  let mantissa = 0;
+  for (let at = start; at < end; at++) if (bytes[at] !== POINT) mantissa = mantissa * 10 + (bytes[at] - ZERO);
+  return mantissa;
+}
 
 /**
  * Appends plain decimals to `run` while it has room, and returns the offset of the first thing that it did not take.
@@ -51,19 +59,19 @@ export function scanPlainNumbers(bytes: Uint8Array, from: number, last: number, 
     }
     const first = byte === MINUS ? start + 1 : start;
     let at = first;
-    let size = 0;
-    for (byte = bytes[at]; (byte - ZERO) >>> 0 < 10; byte = bytes[++at]) size = size * 10 + (byte - ZERO);
+    let small = 0;
+    for (byte = bytes[at]; byte >= ZERO && byte <= NINE; byte = bytes[++at]) small = (small * 10 + (byte - ZERO)) | 0;
     let digits = at - first;
-    let value = size;
+    let places = 0;
     if (byte === POINT) {
-      const point = at;
-      let fraction = 0;
-      for (byte = bytes[++at]; (byte - ZERO) >>> 0 < 10; byte = bytes[++at]) fraction = fraction * 10 + (byte - ZERO);
-      const factor = POWERS_OF_TEN[(at - point - 1) & MOST_EXACT_DIGITS];
-      digits += at - point - 1;
-      value = (size * factor + fraction) / factor;
+      const point = ++at;
+      for (byte = bytes[at]; byte >= ZERO && byte <= NINE; byte = bytes[++at]) small = (small * 10 + (byte - ZERO)) | 0;
+      places = at - point;
+      digits += places;
     }
     if (IS_GAP[byte] === 0 || digits === 0 || digits > MOST_EXACT_DIGITS) break;
+    const mantissa = digits > MOST_INT32_DIGITS ? largeMantissa(bytes, first, at) : small;
+    const value = places === 0 ? mantissa : mantissa / POWERS_OF_TEN[places];
     numbers[count++] = first === start ? value : -value;
     start = at + 1;
   }

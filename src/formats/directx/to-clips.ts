@@ -1,8 +1,8 @@
-import { groupBy, maxOf, sumOf } from '../../core/collections.js';
+import { areEqual, groupBy, maxOf, sumOf } from '../../core/collections.js';
 import { hasShear } from '../../core/decompose.js';
 import { plural, quote, type Reporter } from '../../core/diagnostics.js';
 import type { Mat4 } from '../../core/matrix.js';
-import { mirrorMatrix, mirrorZ } from '../../scene/handedness.js';
+import { mirrorMatrix, mirrorZInPlace } from '../../scene/handedness.js';
 import { type FrameNodes, matrixChannels, shearFreeChannel } from '../../scene/shear.js';
 import type { Channel, ChannelPath } from '../../scene/types.js';
 import { X } from './codes.js';
@@ -15,13 +15,13 @@ export const KEY_PATHS: readonly ChannelPath[] = ['rotation', 'scale', 'translat
 export const D3DX_RATE = 4800;
 const FRAME_RATE = 30;
 
-/** The keys of one kind for one frame, with the file's own values. */
+/** The keys of one kind for one frame. Matrices are as the file has them; other values are the Scene's. */
 export interface Track {
   /** A Frame, or the name of one that the file lacks. */
   target: XObject | string;
   keyType: number;
-  ticks: Float64Array;
-  values: Float64Array;
+  ticks: number[];
+  values: Float32Array;
 }
 
 export interface TrackSet {
@@ -41,24 +41,39 @@ function targetOf(animation: XObject, index: ObjectIndex): XObject | string | un
   );
 }
 
+/** The file's w, x, y, z is conjugated as well as left-handed. */
+function convertRotations(values: Float32Array): void {
+  for (let at = 0; at < values.length; at += 4) {
+    const w = values[at];
+    values[at] = values[at + 1];
+    values[at + 1] = values[at + 2];
+    values[at + 2] = 0 - values[at + 3];
+    values[at + 3] = w;
+  }
+}
+
 function joinBlocks(target: Track['target'], keyType: number, blocks: XObject[], report: Reporter): Track {
   const width = KEY_WIDTHS[keyType] ?? 0;
   const total = sumOf(blocks, ({ members }) => members.nKeys as number);
-  // One allocation, since a file has thousands of tracks.
-  const store = new Float64Array(total * (1 + width));
-  let count = 0;
+  const ticks: number[] = [];
+  let values = new Float32Array(total * width);
   for (const { members } of blocks) {
     const keys = members.keys as Float64Array;
     for (let at = 0; at < keys.length; at += keys[at + 1] + 2) {
       // A position or scale is sometimes padded to the four values of a rotation.
       if (width === 0 || (keys[at + 1] !== width && !(keys[at + 1] === 4 && width === 3))) continue;
-      for (let i = 0; i < width; i++) store[total + count * width + i] = keys[at + 2 + i];
-      store[count++] = keys[at];
+      for (let i = 0; i < width; i++) values[ticks.length * width + i] = keys[at + 2 + i];
+      ticks.push(keys[at]);
     }
   }
-  if (count < total)
-    report.add(X.DATA_IGNORED, `Keys of type ${keyType} have the wrong number of values.`, { count: total - count });
-  return { target, keyType, ticks: store.subarray(0, count), values: store.subarray(total, total + count * width) };
+  const count = total - ticks.length;
+  if (count > 0) {
+    report.add(X.DATA_IGNORED, `Keys of type ${keyType} have the wrong number of values.`, { count });
+    values = values.slice(0, ticks.length * width);
+  }
+  if (KEY_PATHS[keyType] === 'rotation') convertRotations(values);
+  if (KEY_PATHS[keyType] === 'translation') mirrorZInPlace(values);
+  return { target, keyType, ticks, values };
 }
 
 function readTracks(animations: XObject[], index: ObjectIndex, report: Reporter): Track[] {
@@ -93,7 +108,7 @@ export function readTrackSets(index: ObjectIndex, topObjects: XObject[], report:
 }
 
 function matricesOf({ ticks, values }: Track): Mat4[] {
-  return Array.from(ticks, (_, key) => mirrorMatrix(values, key * 16));
+  return ticks.map((_, key) => mirrorMatrix(values, key * 16));
 }
 
 export function hasShearedKeys(track: Track): boolean {
@@ -102,9 +117,7 @@ export function hasShearedKeys(track: Track): boolean {
 
 /** Files without a rate count either D3DX's ticks or frames; the distance between their keys tells which. */
 export function inferRate(tracks: Track[], report: Reporter): number {
-  const steps = Float64Array.from(
-    tracks.flatMap(({ ticks }) => [...ticks.subarray(1).map((tick, key) => tick - ticks[key])]),
-  );
+  const steps = Float64Array.from(tracks.flatMap(({ ticks }) => ticks.slice(1).map((tick, key) => tick - ticks[key])));
   const rising = steps.filter((step) => step > 0).sort();
   const median = rising[rising.length >> 1] ?? 0;
   const last = maxOf(tracks, ({ ticks }) => maxOf(ticks, (tick) => tick));
@@ -114,36 +127,29 @@ export function inferRate(tracks: Track[], report: Reporter): number {
   return rate;
 }
 
-/** The file's w, x, y, z is conjugated as well as left-handed. */
-function convertRotations(values: Float64Array): Float32Array {
-  const rotations = new Float32Array(values.length);
-  for (let at = 0; at < values.length; at += 4) {
-    rotations[at] = values[at + 1];
-    rotations[at + 1] = values[at + 2];
-    rotations[at + 2] = 0 - values[at + 3];
-    rotations[at + 3] = values[at];
-  }
-  return rotations;
-}
-
-export function trackToChannels(track: Track, nodes: FrameNodes, rate: number): Channel[] {
-  const times = new Float32Array(track.ticks.length);
-  for (let key = 0; key < times.length; key++) times[key] = track.ticks[key] / rate;
+function trackToChannels(track: Track, times: Float32Array, nodes: FrameNodes): Channel[] {
   const path = KEY_PATHS[track.keyType];
   if (!path) return matrixChannels(nodes, times, matricesOf(track));
-  const convert = {
-    rotation: convertRotations,
-    translation: mirrorZ,
-    scale: (values: Float64Array) => new Float32Array(values),
-  };
-  const channel: Channel = {
-    node: nodes.outer,
-    path,
-    interpolation: 'linear',
-    times,
-    values: convert[path](track.values),
-  };
+  const channel: Channel = { node: nodes.outer, path, interpolation: 'linear', times, values: track.values };
   return path === 'rotation' && nodes.inner !== nodes.outer ? [channel, shearFreeChannel(nodes.inner)] : [channel];
+}
+
+export function tracksToChannels(
+  tracks: Track[],
+  rate: number,
+  nodesOf: (target: Track['target']) => FrameNodes[],
+): Channel[] {
+  const channels: Channel[] = [];
+  let [ticks, times]: [number[], Float32Array] = [[], new Float32Array()];
+  for (const track of tracks) {
+    // Most tracks have the ticks of the one before, and a file has thousands.
+    if (!areEqual(track.ticks, ticks)) {
+      ({ ticks } = track);
+      times = new Float32Array(ticks.map((tick) => tick / rate));
+    }
+    for (const nodes of nodesOf(track.target)) channels.push(...trackToChannels(track, times, nodes));
+  }
+  return channels;
 }
 
 export function reportMadeFrames(names: string[], report: Reporter): void {

@@ -17,7 +17,7 @@ import {
   readTrackSets,
   reportMadeFrames,
   type TrackSet,
-  trackToChannels,
+  tracksToChannels,
 } from './to-clips.js';
 import { buildFrameTree, type FrameTree, type MeshUse } from './to-frames.js';
 import { convertMaterials, NORMAL_MAP_TYPES } from './to-material.js';
@@ -99,9 +99,7 @@ function addClips(
   const names = new UniqueNames();
   scene.clips = sets.map((set) => ({
     name: names.take(set.name ?? scene.name),
-    channels: set.tracks.flatMap((track) =>
-      nodesOf(track.target).flatMap((nodes) => trackToChannels(track, nodes, set.rate)),
-    ),
+    channels: tracksToChannels(set.tracks, set.rate, nodesOf),
   }));
   for (const [nodes] of made.values()) scene.roots.push(nodes.outer);
   reportMadeFrames([...made.keys()], report);

@@ -1,5 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
-import { getOrCreate } from '../../core/collections.js';
+import { areEqual } from '../../core/collections.js';
 import type { Clip, SceneNode } from '../../scene/types.js';
 import type { BufferBuilder } from './buffer-builder.js';
 import { INTERPOLATIONS } from './types.js';
@@ -12,13 +12,14 @@ export function describeClips(
   // Most channels have the same key times, so the last list of each length and span is offered for sharing.
   const recentTimes = new Map<string, { times: Float32Array; accessor: number }>();
   const timesAccessor = (times: Float32Array): number => {
-    const bounds = { min: [times[0]], max: [times[times.length - 1]] };
-    const key = `${times.length} ${bounds.max[0]}`;
-    if (recentTimes.get(key)?.times.some((time, i) => time !== times[i])) recentTimes.delete(key);
-    return getOrCreate(recentTimes, key, () => ({
-      times,
-      accessor: buffer.addAccessor(times, 'SCALAR', 'keys', bounds),
-    })).accessor;
+    const last = times[times.length - 1];
+    const key = `${times.length} ${last}`;
+    let recent = recentTimes.get(key);
+    if (!recent || !areEqual(recent.times, times)) {
+      recent = { times, accessor: buffer.addAccessor(times, 'SCALAR', 'keys', { min: [times[0]], max: [last] }) };
+      recentTimes.set(key, recent);
+    }
+    return recent.accessor;
   };
   return clips.map(({ name, channels }) => ({
     name,
