@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 const GNU_TIME = process.platform === 'linux' && existsSync('/usr/bin/time') ? ['/usr/bin/time', '-f', '\n%M'] : [];
 
 export const node = (script, ...args) => [process.execPath, fileURLToPath(new URL(script, import.meta.url)), ...args];
-export const relicmesh = (...args) => node('../dist/cli/main.js', ...args, '--quiet', '--force');
+export const relicmesh = (...args) => node('../dist/command/relicmesh.cjs', ...args, '--quiet', '--force');
 
 function runOnce(command) {
   const [program, ...args] = [...GNU_TIME, ...command];

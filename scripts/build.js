@@ -2,7 +2,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, rmSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { build } from 'rolldown';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 
@@ -12,10 +14,23 @@ async function succeeds(tool, ...args) {
   return status === 0;
 }
 
+/** Node takes longer to load 150 ES modules than to convert a model, so the command is a few CommonJS files. */
+async function bundleCommand() {
+  await build({
+    cwd: root,
+    input: { relicmesh: 'dist/cli/main.js', worker: 'dist/node/worker.js' },
+    platform: 'node',
+    external: (id) => /^[a-z@]/.test(id) && !isAbsolute(id) && !id.startsWith('dist/'),
+    checks: { ineffectiveDynamicImport: false },
+    output: { dir: 'dist/command', format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },
+  });
+  chmodSync(`${root}/dist/command/relicmesh.cjs`, 0o755);
+}
+
 rmSync(`${root}/dist`, { recursive: true, force: true });
 const results = await Promise.all([
   succeeds('typescript/bin/tsc'),
   succeeds('vite/bin/vite.js', 'build', '--config', 'viewer/vite.config.js'),
 ]);
 if (results.includes(false)) process.exit(1);
-chmodSync(`${root}/dist/cli/main.js`, 0o755);
+await bundleCommand();

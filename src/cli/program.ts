@@ -1,7 +1,9 @@
 // The commands and their help. Each command's code is loaded only when it runs.
+
 import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { FORMATS } from '../formats/table.js';
+import { builtFile } from '../node/built-files.js';
 import { FLAGS, type Flags, wholeNumber } from './flags.js';
 import { UsageError } from './status.js';
 
@@ -117,7 +119,7 @@ function addCommand(program: Command, { usage: [name, argument], summary, flags,
 }
 
 export function createProgram(): Command {
-  const { version, description } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+  const { version, description } = JSON.parse(readFileSync(builtFile('../package.json'), 'utf8'));
   const program = new Command('relicmesh').description(description).version(version).exitOverride();
   program.showHelpAfterError('Add --help to see the options.');
   program.addHelpText(

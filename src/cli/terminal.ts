@@ -1,6 +1,7 @@
 // All that a command prints goes through here: results to stdout, diagnostics and progress to stderr.
+
 import { styleText } from 'node:util';
-import { type Diagnostic, type Place, plural } from '../core/diagnostics.js';
+import { type Diagnostic, describePlace, plural } from '../core/diagnostics.js';
 import type { Flags } from './flags.js';
 
 const COLORS = { error: 'red', warning: 'yellow', info: 'cyan' } as const;
@@ -13,14 +14,6 @@ const escaped = (character: string): string => `\\u${character.charCodeAt(0).toS
 
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, escaped);
-}
-
-function describePlace({ line, column, offset, field }: Place = {}): string[] {
-  const position =
-    line === undefined
-      ? offset !== undefined && `byte 0x${offset.toString(16)}`
-      : `line ${line}, column ${column ?? 1}`;
-  return [position, field].filter((part) => typeof part === 'string');
 }
 
 export class Terminal {

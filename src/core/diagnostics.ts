@@ -137,3 +137,12 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 export function quote(text: string): string {
   return `"${text.length > 120 ? `${text.slice(0, 120)}…` : text}"`;
 }
+
+/** The position and the field, as far as they are known. */
+export function describePlace({ line, column, offset, field }: Place = {}): string[] {
+  const position =
+    line === undefined
+      ? offset !== undefined && `byte 0x${offset.toString(16)}`
+      : `line ${line}, column ${column ?? 1}`;
+  return [position, field].filter((part) => typeof part === 'string');
+}

@@ -1,7 +1,9 @@
 // Workers only convert. The main thread writes, so that a worker's end can leave no partial file.
+
 import { availableParallelism } from 'node:os';
 import type { Tinypool } from 'tinypool';
 import { RelicmeshError } from '../core/diagnostics.js';
+import { builtFile } from './built-files.js';
 import { WORKER } from './codes.js';
 import { type Outcome, runTask, type Task } from './task.js';
 
@@ -35,7 +37,7 @@ export async function* runTasks(tasks: readonly Task[], threads: number): AsyncG
   const { Tinypool } = await import('tinypool');
   const count = Math.min(threads, tasks.length);
   const pool = new Tinypool({
-    filename: new URL('./worker.js', import.meta.url).href,
+    filename: builtFile('command/worker.cjs').href,
     minThreads: count,
     maxThreads: count,
   });

@@ -1,5 +1,4 @@
-import { equalBytes } from '../core/bytes.js';
-import { getOrCreate } from '../core/collections.js';
+import { areEqual, getOrCreate } from '../core/collections.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
 import { type FileSource, findFile, type OutputFile } from '../core/file-source.js';
 import type { Context } from '../core/limits.js';
@@ -68,8 +67,7 @@ export class TextureOutput {
         const existing = await findFile(files, place, stem + other);
         if (!existing) continue;
         const isSame =
-          (image.bytes && equalBytes(image.bytes, existing.bytes)) ||
-          (await this.#shows(existing.bytes, await pixels()));
+          (image.bytes && areEqual(image.bytes, existing.bytes)) || (await this.#shows(existing.bytes, await pixels()));
         if (isSame) return fileNameOf(existing.path);
       }
     }

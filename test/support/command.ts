@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-export const COMMAND = join(ROOT, 'dist/cli/main.js');
+export const COMMAND = join(ROOT, 'dist/command/relicmesh.cjs');
 
 /** A folder with these files, removed when the test ends. */
 export function scratchFolder(files: Record<string, string | Uint8Array> = {}) {

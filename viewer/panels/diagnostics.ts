@@ -1,4 +1,4 @@
-import { type Diagnostic, type Place, plural, type Severity } from '../../src/core/diagnostics.js';
+import { type Diagnostic, describePlace, plural, type Severity } from '../../src/core/diagnostics.js';
 import { isMissing } from '../../src/scene/images.js';
 import { allImages } from '../../src/scene/traverse.js';
 import type { Scene } from '../../src/scene/types.js';
@@ -6,13 +6,6 @@ import { button, h, note, section } from '../ui/dom.js';
 
 const MOST_OTHERS_UNFOLDED = 2;
 const WORST_FIRST: Severity[] = ['error', 'warning', 'info'];
-
-function placeText({ line, column = 1, offset, field }: Place = {}): (string | false | undefined)[] {
-  return [
-    line === undefined ? offset !== undefined && `byte 0x${offset.toString(16)}` : `line ${line}, column ${column}`,
-    field,
-  ];
-}
 
 export function diagnosticCard({
   severity,
@@ -24,7 +17,7 @@ export function diagnosticCard({
   file,
   place,
 }: Diagnostic): HTMLElement {
-  const where = [file, ...placeText(place), count > others.length + 1 && plural(count, 'time')]
+  const where = [file, ...describePlace(place), count > others.length + 1 && plural(count, 'time')]
     .filter(Boolean)
     .join(' · ');
   const paragraphs = others.map((other) => h('p', {}, other));

@@ -1,9 +1,11 @@
 // The buffers and images that a glTF holds or points to.
+
 import type { GLTF as Schema } from '@gltf-transform/core';
 import { CORE } from '../../core/codes.js';
 import { quote, RelicmeshError } from '../../core/diagnostics.js';
 import { findFile } from '../../core/file-source.js';
 import { fileNameOf, folderOf, isAbsolutePath } from '../../core/paths.js';
+import { decodeUriPath } from '../../core/uri.js';
 import { missingImage } from '../../scene/create.js';
 import { imageFromFile, TextureFinder, usualTexturePlaces } from '../../scene/texture-finder.js';
 import type { SceneImage } from '../../scene/types.js';
@@ -23,22 +25,13 @@ function decodeDataUri(uri: string, field: string): Uint8Array {
   return bytes;
 }
 
-/** Some writers leave a "%" in a file's name as it is. */
-function pathOfUri(uri: string): string {
-  try {
-    return decodeURIComponent(uri);
-  } catch {
-    return uri;
-  }
-}
-
 export async function loadBuffers({ json, binary }: GltfDocument, job: Job): Promise<Uint8Array[]> {
   const buffers: Uint8Array[] = [];
   for (const [i, { uri }] of (json.buffers ?? []).entries()) {
     if (typeof uri !== 'string') buffers.push(binary ?? new Uint8Array());
     else if (uri.startsWith('data:')) buffers.push(decodeDataUri(uri, `buffers[${i}].uri`));
     else {
-      const path = pathOfUri(uri);
+      const path = decodeUriPath(uri);
       const file = await findFile(job.files, folderOf(job.path), isAbsolutePath(path) ? fileNameOf(path) : path);
       if (!file) throw new RelicmeshError(CORE.FILE_NOT_FOUND, `The buffer ${quote(path)} is not beside the glTF.`);
       buffers.push(new Uint8Array(file.bytes));
@@ -53,7 +46,7 @@ export async function loadImages(json: Schema.IGLTF, buffers: Uint8Array[], job:
   const images: SceneImage[] = [];
   for (const [i, { name: given, uri, bufferView }] of (json.images ?? []).entries()) {
     if (typeof uri === 'string' && !uri.startsWith('data:')) {
-      images.push(await finder.find(pathOfUri(uri), usualTexturePlaces(pathOfUri(uri), folders)));
+      images.push(await finder.find(decodeUriPath(uri), usualTexturePlaces(decodeUriPath(uri), folders)));
       continue;
     }
     const name = typeof given === 'string' && given !== '' ? given : `image${i}`;

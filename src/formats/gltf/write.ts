@@ -3,6 +3,7 @@ import { alignUp } from '../../core/bytes.js';
 import type { OutputFile } from '../../core/file-source.js';
 import { fileNameOf, withoutExtension } from '../../core/paths.js';
 import { encodeText } from '../../core/text.js';
+import { encodeUriPath } from '../../core/uri.js';
 import type { BufferBuilder } from './buffer-builder.js';
 import { GLB_CHUNK, type GltfDocument } from './types.js';
 
@@ -28,7 +29,7 @@ export function writeGlb({ json, buffer }: PendingGltf): Uint8Array {
 export function writeGltf({ json, buffer }: PendingGltf, path: string): OutputFile[] {
   const { byteLength } = buffer;
   const binaryPath = `${withoutExtension(path)}.bin`;
-  const buffers = byteLength > 0 ? [{ uri: encodeURIComponent(fileNameOf(binaryPath)), byteLength }] : undefined;
+  const buffers = byteLength > 0 ? [{ uri: encodeUriPath(fileNameOf(binaryPath)), byteLength }] : undefined;
   const files: OutputFile[] = [{ path, bytes: encodeText(`${JSON.stringify({ ...json, buffers }, null, 2)}\n`) }];
   if (!buffers) return files;
   return [

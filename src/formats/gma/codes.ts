@@ -24,7 +24,7 @@ export const GMA = defineCodes('GMA', {
   DATA_IGNORED: ['warning', 'Data that no known game draws was left out.', 'Keep the source as the master copy.'],
   EMPTY_SHAPE: ['info', 'A shape draws nothing, and was left out.', NOTHING],
   EFFECT_NOT_SHOWN: [
-    'warning',
+    'info',
     'A texture layer or blend mode has no equivalent in glTF. It is kept in the extras.',
     'Other programs draw the material without it.',
   ],

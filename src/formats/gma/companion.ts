@@ -1,7 +1,7 @@
 // Finding the TPL that goes with a model, and placing the one that is written with it.
 
-import { equalBytes } from '../../core/bytes.js';
 import { CORE } from '../../core/codes.js';
+import { areEqual } from '../../core/collections.js';
 import { aboutFile, quote, RelicmeshError } from '../../core/diagnostics.js';
 import { describePath, type FoundFile, findFile, listFolder, type OutputFile } from '../../core/file-source.js';
 import { extensionOf, fileNameOf, folderOf, joinPath, stemOf } from '../../core/paths.js';
@@ -89,7 +89,7 @@ export async function tplOutput(job: Job, stem: string, bytes: Uint8Array, varia
   const before = existing && isPacked && looksLikeLz(existing.bytes) ? unpack(existing, job) : undefined;
   const isHeaderRight =
     job.options.game === undefined || (job.options.game === 'fzero') === (before?.variant === 'fzero');
-  if (existing && equalBytes((before ?? existing).bytes, bytes) && (!isPacked || isHeaderRight)) return [];
+  if (existing && areEqual((before ?? existing).bytes, bytes) && (!isPacked || isHeaderRight)) return [];
   const path = joinPath(folderOf(job.path), existing ? fileNameOf(existing.path) : name);
   return [{ path, bytes: isPacked ? packLz(bytes, job, variant) : bytes }];
 }

@@ -1,5 +1,5 @@
 import { ByteWriter } from '../../core/byte-writer.js';
-import { equalBytes } from '../../core/bytes.js';
+import { areEqual } from '../../core/collections.js';
 import type { Reporter } from '../../core/diagnostics.js';
 import { encodeLatin1 } from '../../core/text.js';
 import { GMA_ENTRY, GMA_HEADER, GML_ENTRY, GML_HEADER } from './layout.js';
@@ -28,9 +28,7 @@ function usualNameTable(document: GmaDocument, report?: Reporter): GmaNameTable 
 export function isUsualNameTable(table: GmaNameTable, document: GmaDocument): boolean {
   const usual = usualNameTable(document);
   const isPlacedAlike = table.statedSize === usual.statedSize && table.modelsBefore === 0;
-  return (
-    isPlacedAlike && equalBytes(table.bytes, usual.bytes) && table.offsets.every((at, i) => at === usual.offsets[i])
-  );
+  return isPlacedAlike && areEqual(table.bytes, usual.bytes) && table.offsets.every((at, i) => at === usual.offsets[i]);
 }
 
 /** The table that the document came with if that still holds its names; else the usual one. */

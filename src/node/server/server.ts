@@ -1,4 +1,5 @@
 // The viewer's server: the page, and the files of one folder, to this machine alone.
+
 import { once } from 'node:events';
 import { open } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
@@ -6,6 +7,7 @@ import { extname, relative, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
 import { decodeUriPath } from '../../core/uri.js';
+import { builtFile } from '../built-files.js';
 import { reasonOf } from '../disk.js';
 import { filesBelow, type SharedFiles } from './shared-files.js';
 import type { Listing } from './types.js';
@@ -16,7 +18,7 @@ export const LOOPBACK = '127.0.0.1';
 // Any port will do, since a tunnel may change it.
 const OWN_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
-const PAGE_FOLDER = fileURLToPath(new URL('../../viewer', import.meta.url));
+const PAGE_FOLDER = fileURLToPath(builtFile('viewer'));
 const PLAIN_BYTES = 'application/octet-stream';
 
 const PAGE_TYPES: Record<string, string> = {

@@ -1,6 +1,7 @@
 // Gives every layer its slot in the TPL, and fills those slots.
-import { crc32, equalBytes } from '../../../core/bytes.js';
-import { groupBy } from '../../../core/collections.js';
+
+import { crc32 } from '../../../core/bytes.js';
+import { areEqual, groupBy } from '../../../core/collections.js';
 import { Reporter } from '../../../core/diagnostics.js';
 import type { RgbaImage } from '../../../image/rgba.js';
 import { equalPixels, isMissing, pixelsOf } from '../../../scene/images.js';
@@ -102,7 +103,7 @@ class TplBuilder {
     const entry = this.#encode(use, await this.#pixelsOf(use, false), undefined, false);
     let slot = this.#slotsByContent.get(signatureOf(entry)) ?? -1;
     const known = this.entries[slot]?.data;
-    if (!known || !entry.data || !equalBytes(known, entry.data)) {
+    if (!known || !entry.data || !areEqual(known, entry.data)) {
       for (slot = this.entries.length; this.#taken.has(slot); ) slot++;
       this.entries[slot] = entry;
       this.#slotsByContent.set(signatureOf(entry), slot);

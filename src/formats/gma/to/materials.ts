@@ -1,5 +1,5 @@
-import { bytesOf, equalBytes } from '../../../core/bytes.js';
-import { getOrCreate } from '../../../core/collections.js';
+import { bytesOf } from '../../../core/bytes.js';
+import { areEqual, getOrCreate } from '../../../core/collections.js';
 import { quote, type Reporter } from '../../../core/diagnostics.js';
 import { createMaterial, createTexture } from '../../../scene/create.js';
 import type { Material, SceneImage, Texture } from '../../../scene/types.js';
@@ -37,7 +37,7 @@ function liesOver({ layers, uvs }: Look, place: number, basePlace: number): bool
   const [mask, base] = [layers[place], layers[basePlace]];
   if (!base || !isAlphaMask(mask) || (mask.flags ^ base.flags) & LAYER_FLAG.WRAPS) return false;
   const [own, other] = [place, basePlace].map((set) => bytesOf(uvs[set] ?? new Float32Array()));
-  return equalBytes(own, other);
+  return areEqual(own, other);
 }
 
 /** Makes one material for all the shapes that are drawn alike. */

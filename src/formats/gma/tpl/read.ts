@@ -1,5 +1,6 @@
 import { ByteReader } from '../../../core/byte-reader.js';
-import { equalBytes, hasMagic, viewOf } from '../../../core/bytes.js';
+import { hasMagic, viewOf } from '../../../core/bytes.js';
+import { areEqual } from '../../../core/collections.js';
 import { checkSize, createContext, type DocumentOptions } from '../../../core/limits.js';
 import { TPL } from '../codes.js';
 import { ALIGNMENT, splitAt, unusualOrder } from '../sections.js';
@@ -57,6 +58,6 @@ export function readTpl(bytes: Uint8Array, options: DocumentOptions = {}): TplDo
     platform,
     entries: rows.map(({ offset, ...row }) => ({ ...row, data: null, ...contents.get(offset) })),
     order: unusualOrder(starts),
-    gap: equalBytes(gap, padding) ? undefined : gap,
+    gap: areEqual(gap, padding) ? undefined : gap,
   };
 }

@@ -1,4 +1,4 @@
-import { equalBytes } from '../../../core/bytes.js';
+import { areEqual } from '../../../core/collections.js';
 import { quote } from '../../../core/diagnostics.js';
 import { describePath, listFolder, type OutputFile } from '../../../core/file-source.js';
 import { fileNameOf, folderOf } from '../../../core/paths.js';
@@ -40,7 +40,7 @@ async function warnOfStaleCache(bytes: Uint8Array, { files, path, report }: Job)
   const [cache] = await spellFolder(files, folderOf(path), `MOPPCode/${fileNameOf(path)}`);
   if ((await listFolder(files, cache)).length === 0) return;
   const before = await files.read(path);
-  if (before && equalBytes(before, bytes)) return;
+  if (before && areEqual(before, bytes)) return;
   report.add(PAINKILLER.COLLISION_CACHE_STALE, `${quote(describePath(files, cache))} is out of date.`);
 }
 
