@@ -1,5 +1,6 @@
 // The image codecs, in this process, on a 1024 × 1024 picture of waves and noise.
 import { decodeImage, encodeImage } from '../dist/image/codec.js';
+import { decodeTexels, encodeTexels } from '../dist/image/gamecube.js';
 import { createRandom } from '../scripts/random.js';
 import { table } from './measure.js';
 
@@ -33,7 +34,14 @@ function signalToNoise(a, b) {
 
 export async function textures({ runs }) {
   const image = makeImage();
-  const codecs = ['png', 'bmp', 'tga', 'dds'].map((format) => [format, () => encodeImage(image, format), decodeImage]);
+  const codecs = [
+    ...['png', 'bmp', 'tga', 'dds'].map((format) => [format, () => encodeImage(image, format), decodeImage]),
+    ...['cmpr', 'rgb565', 'rgba8'].map((format) => [
+      `GameCube ${format}`,
+      () => encodeTexels(image, format),
+      (bytes) => decodeTexels(bytes, SIDE, SIDE, format),
+    ]),
+  ];
   const row = table('Texture codecs, 1024 × 1024', 'Codec', 'Encode', 'Decode', 'Size', 'Quality');
   for (const [name, encode, decode] of codecs) {
     const [bytes, encoding] = await fastest(runs, encode);

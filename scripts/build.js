@@ -22,7 +22,15 @@ async function bundleCommand() {
     platform: 'node',
     external: (id) => /^[a-z@]/.test(id) && !isAbsolute(id) && !id.startsWith('dist/'),
     checks: { ineffectiveDynamicImport: false },
-    output: { dir: 'dist/command', format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },
+    output: {
+      dir: 'dist/command',
+      format: 'cjs',
+      entryFileNames: '[name].cjs',
+      chunkFileNames: '[name]-[hash].cjs',
+      // Names stay, for stack traces and profiles.
+      minify: { mangle: false, compress: true },
+      codeSplitting: { groups: [{ name: 'shared', test: /dist.(core|scene).(?!deflate)/, minShareCount: 6 }] },
+    },
   });
   chmodSync(`${root}/dist/command/relicmesh.cjs`, 0o755);
 }

@@ -53,7 +53,7 @@ test('check reports each file, and writes nothing', () => {
   expect([[], ['--strict']].map((flags) => relicmesh(folder, 'check', 'a.x', ...flags).status)).toEqual([0, 1]);
 });
 
-test.each(['convert', 'inspect', 'check', 'extract', 'pack'])('%s --help has examples', (command) => {
+test.each(['convert', 'inspect', 'check', 'extract', 'pack', 'view'])('%s --help has examples', (command) => {
   expect(relicmesh('.', command, '--help')).toMatchObject({
     status: 0,
     stdout: expect.stringContaining(`Examples:\n  relicmesh ${command}`),

@@ -62,7 +62,9 @@ function stepsOf(fields: Field[]): Step[] | undefined {
     if (typeof type === 'string' && sizedBy.length <= 1)
       steps.push({ type, factor, sizedBy: firstSteps[sizedBy[0]] ?? -1 });
     else if (typeof type === 'string' || isArray || !type.steps || base > MOST_STEPS) return undefined;
-    else for (const step of type.steps) steps.push({ ...step, sizedBy: step.sizedBy < 0 ? -1 : base + step.sizedBy });
+    else
+      for (const step of type.steps)
+        steps.push({ type: step.type, factor: step.factor, sizedBy: step.sizedBy < 0 ? -1 : base + step.sizedBy });
   }
   return steps;
 }

@@ -69,7 +69,7 @@ export class MemberReader {
 
   #passSteps(steps: Step[], elements: number): Misfit | undefined {
     const { numbers, count: end } = this.run;
-    const starts = steps.map(() => 0);
+    const starts = new Int32Array(steps.length);
     for (let element = 0; element < elements; element++) {
       for (let i = 0; i < steps.length; i++) {
         const { type, factor, sizedBy } = steps[i];

@@ -28,52 +28,64 @@ export function endOfLine(bytes: Uint8Array, from: number): number {
   return at;
 }
 
+const SPACE = 32;
+const COMMA = 44;
 const MINUS = 45;
 const POINT = 46;
 const ZERO = 48;
-const NINE = 57;
-const MOST_INT32_DIGITS = 9;
+const SEMICOLON = 59;
+// Below this, one more digit still fits a 32-bit integer, whose sums are the fastest.
+const HAS_ROOM = 100_000_000;
 // Up to 15 digits, both a mantissa and its power of ten are exact, so their quotient is rounded rightly.
 const MOST_EXACT_DIGITS = 15;
 const POWERS_OF_TEN = Float64Array.from({ length: MOST_EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
 
-function largeMantissa(bytes: Uint8Array, start: number, end: number): number {
-  let mantissa = 0;
-  for (let at = start; at < end; at++) if (bytes[at] !== POINT) mantissa = mantissa * 10 + (bytes[at] - ZERO);
-  return mantissa;
-}
+/** As IS_GAP, without the cost of reading a table. */
+const isGap = (byte: number): boolean => byte <= SPACE || byte === COMMA || byte === SEMICOLON;
+const isDigit = (byte: number): boolean => (byte - ZERO) >>> 0 < 10;
 
 /**
  * Appends plain decimals to `run` while it has room, and returns the offset of the first thing that it did not take.
  * `last` is the file's last gap: stopping there keeps every read in bounds, with no test for each digit.
+ * Each `| 0` spares a test for overflow, and the sign is a factor because it cannot be predicted.
  */
 export function scanPlainNumbers(bytes: Uint8Array, from: number, last: number, run: ValueRun): number {
   const { numbers } = run;
-  let { count } = run;
-  let start = from;
-  while (start < last && count < numbers.length) {
+  const room = numbers.length | 0;
+  const end = last | 0;
+  let count = run.count | 0;
+  let start = from | 0;
+  while (start < end && count < room) {
     let byte = bytes[start];
-    if (IS_GAP[byte] === 1) {
-      start++;
+    if (isGap(byte)) {
+      start = (start + 1) | 0;
       continue;
     }
-    const first = byte === MINUS ? start + 1 : start;
-    let at = first;
-    let small = 0;
-    for (byte = bytes[at]; byte >= ZERO && byte <= NINE; byte = bytes[++at]) small = (small * 10 + (byte - ZERO)) | 0;
-    let digits = at - first;
-    let places = 0;
-    if (byte === POINT) {
-      const point = ++at;
-      for (byte = bytes[at]; byte >= ZERO && byte <= NINE; byte = bytes[++at]) small = (small * 10 + (byte - ZERO)) | 0;
-      places = at - point;
-      digits += places;
+    const minus = +(byte === MINUS);
+    let at = (start + minus) | 0;
+    let value = 0;
+    for (byte = bytes[at]; isDigit(byte); byte = bytes[at]) {
+      value = value * 10 + (byte - ZERO);
+      at = (at + 1) | 0;
     }
-    if (IS_GAP[byte] === 0 || digits === 0 || digits > MOST_EXACT_DIGITS) break;
-    const mantissa = digits > MOST_INT32_DIGITS ? largeMantissa(bytes, first, at) : small;
-    const value = places === 0 ? mantissa : mantissa / POWERS_OF_TEN[places];
-    numbers[count++] = first === start ? value : -value;
-    start = at + 1;
+    let digits = (at - start - minus) | 0;
+    if (byte === POINT) {
+      const point = at;
+      let fraction = 0;
+      at = (at + 1) | 0;
+      for (byte = bytes[at]; isDigit(byte) && fraction < HAS_ROOM; byte = bytes[at]) {
+        fraction = (fraction * 10 + (byte - ZERO)) | 0;
+        at = (at + 1) | 0;
+      }
+      const places = (at - point - 1) | 0;
+      const factor = POWERS_OF_TEN[places & MOST_EXACT_DIGITS];
+      digits = (digits + places) | 0;
+      value = (value * factor + fraction) / factor;
+    }
+    if (!isGap(byte) || digits === 0 || digits > MOST_EXACT_DIGITS) break;
+    numbers[count] = value * (1 - 2 * minus);
+    count = (count + 1) | 0;
+    start = (at + 1) | 0;
   }
   run.count = count;
   return start;

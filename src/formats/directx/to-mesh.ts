@@ -1,4 +1,5 @@
 // A Mesh as primitives: polygons become fans, each material gets its own, and a vertex splits where its normals differ.
+import { areEqual } from '../../core/collections.js';
 import { plural, type Reporter } from '../../core/diagnostics.js';
 import { SCENE } from '../../scene/codes.js';
 import { createPrimitive } from '../../scene/create.js';
@@ -78,8 +79,9 @@ function findNormals(
   if (list && list.members.nNormals !== 0) {
     const normals = mirrorZ(list.members.normals as Floats);
     const normalFaces = list.members.faceNormals as Uint32Array;
-    if (fitsFaces(normalFaces, mesh.members.faces as Uint32Array, normals.length / 3))
-      return [normals, lookUp(normalFaces, corners)];
+    const faces = mesh.members.faces as Uint32Array;
+    if (normals.length >= whole.positions.length && areEqual(normalFaces, faces)) return [normals, whole.indices];
+    if (fitsFaces(normalFaces, faces, normals.length / 3)) return [normals, lookUp(normalFaces, corners)];
     report.add(X.DATA_IGNORED, `The normals' faces of ${describeObject(mesh)} do not match its faces.`);
     if (normals.length === whole.positions.length) return [normals, whole.indices];
   }
