@@ -147,7 +147,7 @@ describe('the scene', () => {
         { role: 'blend', uvSet: 0, transform: { scale: [2, 2] } },
         { role: 'blend-mask', uvSet: 1 },
       ],
-      lightmapScale: 1,
+      lightmapScale: 2,
     });
     const { baseColor, occlusion } = materialOf(scene, 'wall').textures;
     expect([baseColor.transform, occlusion.image.name]).toEqual([undefined, 'light']);
@@ -169,6 +169,13 @@ describe('the scene', () => {
     });
     expect(scene.extras.painkiller).toEqual({ level: 'cemetery', scale: 0.35, overbright: true });
     expect(materialOf(scene, 'hill').lightmapScale).toBe(2);
+  });
+
+  test('is overbright unless its level file leaves that off', async () => {
+    const scaleWith = async (files: object) =>
+      materialOf((await loadFrom({ 'Data/Maps/a.mpk': LEVEL, ...files })).scene, 'hill').lightmapScale;
+    expect(await scaleWith({})).toBe(2);
+    expect(await scaleWith({ 'Data/Levels/A/A.CLevel': text('o.Map = "a.mpk"') })).toBe(1);
   });
 
   test.each([

@@ -18,7 +18,9 @@ export async function sceneOfMeshes(meshes: SourceMesh[], job: Job, homes: Home[
   const found =
     home === 'Maps' ? await findLevel(await withGameArchives(job, data, 'Levels'), data, job.path) : undefined;
   const textures = await TextureSearch.open(job, layout);
-  const maker = new MaterialMaker(textures, job.report, found?.overbright ? OVERBRIGHT_FACTOR : 1);
+  // The editor's tutorial recommends it, so a map without its level file is taken to be lit for it.
+  const isOverbright = found?.overbright ?? true;
+  const maker = new MaterialMaker(textures, job.report, isOverbright ? OVERBRIGHT_FACTOR : 1);
   return createScene(stemOf(job.path), {
     roots: await meshesToNodes(meshes, maker, job.report),
     extras: { painkiller: { ...own, level: found?.level, scale: found?.scale, overbright: found?.overbright } },
