@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { save } from '../dist/index.js';
 import { writeFiles } from '../dist/node/index.js';
-import { ASSIMP } from '../scripts/programs.js';
+import { ASSIMP, TASKSET } from '../scripts/programs.js';
 import { measure, node, ratio, relicmesh, show, table } from './measure.js';
 import { makeScene } from './scene.js';
 import { textures } from './textures.js';
@@ -100,10 +100,18 @@ async function level(settings) {
 async function manyModels(settings) {
   for (let seed = 0; seed < 1000; seed++)
     await saved(`models/${seed}.x`, makeScene({ units: 1, side: 12 + (seed % 37), seed }));
-  const commands = ['1', '2'].map((jobs) => relicmesh('convert', join(folder, 'models'), '-o', OUTPUT, '--jobs', jobs));
-  const [one, two] = measure(commands, settings);
-  const row = table('A folder of 1,000 text .x models, to GLB', '`--jobs 1`', '`--jobs 2`', 'Speed-up');
-  row(show(one), show(two), ratio(one, two));
+  const withJobs = (jobs) => relicmesh('convert', join(folder, 'models'), '-o', OUTPUT, '--jobs', jobs);
+  const rows = [
+    ['`--jobs 2`', withJobs('2')],
+    ['`--jobs 1`, with Node compiling and collecting on another core', withJobs('1')],
+    ...(TASKSET ? [['`--jobs 1`, held to one core', [TASKSET, '-c', '0', ...withJobs('1')]]] : []),
+  ];
+  const results = measure(
+    rows.map(([, command]) => command),
+    settings,
+  );
+  const row = table('A folder of 1,000 text .x models, to GLB', 'Run', 'Time and memory', 'Over `--jobs 2`');
+  for (const [i, [name]] of rows.entries()) row(name, show(results[i]), ratio(results[i], results[0]));
 }
 
 const SUITES = { peers, formats, level, folder: manyModels, textures };

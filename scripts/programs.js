@@ -12,6 +12,7 @@ function findProgram(setting, names) {
 
 export const CHROMIUM = findProgram('RELICMESH_CHROMIUM', ['chromium', 'chromium-browser', 'google-chrome']);
 export const ASSIMP = findProgram('RELICMESH_ASSIMP', ['assimp']);
+export const TASKSET = findProgram('RELICMESH_TASKSET', ['taskset']);
 
 /** Headless, drawing WebGL in software. */
 export async function launchChromium() {

@@ -1,0 +1,108 @@
+// Takes the package as a stranger would: installed outside the checkout, from a tarball and from the last commit.
+import assert from 'node:assert';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { build, createLogger, preview } from 'vite';
+import { launchChromium } from './programs.js';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const entryPoints = Object.keys(manifest.exports)
+  .filter((key) => !key.endsWith('.json'))
+  .map((key) => key.replace('.', 'relicmesh'));
+const scratch = mkdtempSync(join(tmpdir(), 'relicmesh package ü-'));
+
+const run = (cwd, program, ...args) =>
+  execFileSync(program, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
+const tool = (name) => join(root, 'node_modules/.bin', name);
+const importsOf = (names) =>
+  names
+    .map((name, i) => `import * as entry${i} from '${name}';\nconsole.log(Object.keys(entry${i}).join());\n`)
+    .join('');
+
+function install(name, source) {
+  const project = join(scratch, name);
+  mkdirSync(project);
+  writeFileSync(join(project, 'package.json'), '{ "type": "module", "private": true }');
+  const peers = ['three', '@types/three'].map((peer) => `${peer}@${manifest.devDependencies[peer]}`);
+  run(project, 'npm', 'install', '--no-audit', '--no-fund', '--loglevel=error', source, ...peers);
+  cpSync(join(root, 'examples'), join(project, 'examples'), { recursive: true });
+  return project;
+}
+
+async function checkCommand(project) {
+  const command = join(project, 'node_modules/.bin/relicmesh');
+  run(project, command, 'convert', 'examples', '-o', 'out', '--jobs', '2', '--quiet');
+  assert(existsSync(join(project, 'out/directx/koi.glb')));
+  const server = spawn(command, ['view', 'out', '--no-open'], { cwd: project, stdio: ['ignore', 'pipe', 'inherit'] });
+  try {
+    const [address] = /http:\/\/\S+/.exec(await once(server.stdout, 'data'));
+    assert.match(await (await fetch(address)).text(), /<script/);
+  } finally {
+    server.kill();
+  }
+}
+
+function checkImports(project) {
+  for (const name of ['imports.js', 'imports.ts']) writeFileSync(join(project, name), importsOf(entryPoints));
+  assert.equal(run(project, process.execPath, 'imports.js').split('\n').filter(Boolean).length, entryPoints.length);
+  run(project, tool('tsc'), '--strict', '--noEmit', '--module', 'nodenext', '--target', 'es2022', 'imports.ts');
+}
+
+/** The README's three.js example, and every entry point but Node's, bundled with no configuration. */
+async function checkBundle(project) {
+  const [, example] = /```js\n([^`]*relicmesh\/three[^`]*)```/.exec(readFileSync(join(root, 'README.md'), 'utf8'));
+  const ending = 'document.title = [model.scene.children.length > 0, model.animations.length].join();';
+  writeFileSync(
+    join(project, 'page.js'),
+    `${importsOf(entryPoints.filter((name) => name !== 'relicmesh/node'))}${example}${ending}`,
+  );
+  writeFileSync(join(project, 'index.html'), '<script type="module" src="page.js"></script>');
+  cpSync(join(root, 'examples'), join(project, 'public/examples'), { recursive: true });
+  const logger = createLogger('warn');
+  const config = {
+    root: project,
+    configFile: false,
+    customLogger: logger,
+    build: { chunkSizeWarningLimit: 2000 },
+    preview: { host: '127.0.0.1', port: 0 },
+  };
+  await build(config);
+  assert(!logger.hasWarned, 'Vite bundles the library without a warning');
+  const [server, browser] = [await preview(config), await launchChromium()];
+  try {
+    const page = await browser.newPage();
+    page.on('pageerror', console.error);
+    await page.goto(server.resolvedUrls.local[0]);
+    await page.waitForFunction('document.title !== ""');
+    assert.equal(await page.title(), 'true,2');
+  } finally {
+    await Promise.all([browser.close(), server.close()]);
+  }
+}
+
+try {
+  run(root, 'npm', 'pack', '--loglevel=error', '--pack-destination', scratch);
+  const tarball = join(scratch, `${manifest.name}-${manifest.version}.tgz`);
+  run(root, tool('publint'), 'run', tarball, '--strict');
+  run(root, tool('attw'), tarball, '--profile', 'esm-only');
+  console.log('publint and attw pass.');
+  for (const [name, source] of [
+    ['tarball', tarball],
+    ['git', `git+${pathToFileURL(root)}`],
+  ]) {
+    const project = install(name, source);
+    await checkCommand(project);
+    checkImports(project);
+    await checkBundle(project);
+    console.log(
+      `From ${name}: the command converts and views, and ${entryPoints.length} entry points import with types and bundle.`,
+    );
+  }
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

@@ -1,0 +1,73 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { filesIn, ROOT, relicmesh, scratchFolder } from './support/command.js';
+
+const PAGES = [
+  'README.md',
+  ...readdirSync(join(ROOT, 'docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
+const textOf = (page: string) => readFileSync(join(ROOT, page), 'utf8');
+const blocksOf = (page: string, language: string) =>
+  [...textOf(page).matchAll(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``, 'g'))].map(([, code]) => code);
+
+/** A project that has the examples, and this package installed. */
+function userFolder(files = {}) {
+  const folder = scratchFolder(files);
+  cpSync(join(ROOT, 'examples'), join(folder, 'examples'), { recursive: true });
+  mkdirSync(join(folder, 'node_modules'));
+  symlinkSync(ROOT, join(folder, 'node_modules/relicmesh'), 'junction');
+  return folder;
+}
+
+// The viewer's command does not end, and has its own tests. The packaging check runs the three.js example.
+test("the README's commands work, in order", () => {
+  const commands = blocksOf('README.md', 'sh').flatMap((block) => [
+    ...block.matchAll(/^npx relicmesh (?!view)([^#\n]+)/gm),
+  ]);
+  expect(commands.length).toBeGreaterThan(4);
+  const folder = userFolder();
+  for (const [line, args] of commands)
+    expect({ line, ...relicmesh(folder, ...args.trim().split(/ +/)) }).toMatchObject({ line, status: 0 });
+});
+
+const scripts = ['README.md', 'docs/library.md'].flatMap((page) =>
+  blocksOf(page, 'js')
+    .filter((code) => code.includes("'examples/") && code.includes('writeFiles'))
+    .map((code) => [page, code]),
+);
+
+test.each(scripts)('a script in %s writes its file', (_, code) => {
+  const folder = userFolder({ 'script.mjs': code });
+  expect(spawnSync(process.execPath, ['script.mjs'], { cwd: folder, encoding: 'utf8' })).toMatchObject({
+    status: 0,
+    stderr: '',
+  });
+  expect(filesIn(join(folder, 'out'))).toEqual([/'out\/([^']+)'/.exec(code)?.[1]]);
+});
+
+test('the generated pages are fresh', () => {
+  expect(spawnSync(process.execPath, ['scripts/docs.js', '--check'], { cwd: ROOT, encoding: 'utf8' })).toMatchObject({
+    status: 0,
+    stderr: '',
+  });
+});
+
+test.each(PAGES)('the links of %s lead somewhere', (page) => {
+  const links = [...textOf(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)];
+  const anchorsOf = (path: string) =>
+    [...textOf(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const leads = ([, file, anchor]: RegExpExecArray) => {
+    const path = file ? join(dirname(page), file) : page;
+    return existsSync(join(ROOT, path)) && (!anchor || anchorsOf(path).includes(anchor));
+  };
+  expect(links.filter((link) => !leads(link)).map(([link]) => link)).toEqual([]);
+});
