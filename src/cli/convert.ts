@@ -1,6 +1,7 @@
 import { sep } from 'node:path';
 import { extensionOf } from '../core/paths.js';
-import { statOf, toSourcePath } from '../node/disk.js';
+import { toSourcePath } from '../node/disk.js';
+import { statOf } from '../node/stat.js';
 import { formatsWithExtension, targetOf } from '../pipeline/detect.js';
 import { Batch } from './batch.js';
 import { handleInterrupts } from './commit.js';

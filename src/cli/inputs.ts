@@ -1,11 +1,13 @@
 // From the arguments to the files that they mean.
+
 import { readdirSync } from 'node:fs';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import { CORE } from '../core/codes.js';
 import { type Diagnostic, quote, RelicmeshError } from '../core/diagnostics.js';
 import type { FileSource } from '../core/file-source.js';
 import type { Format } from '../formats/format.js';
-import { reasonOf, statOf, toSourcePath } from '../node/disk.js';
+import { reasonOf, toSourcePath } from '../node/disk.js';
+import { statOf } from '../node/stat.js';
 import { detectFormat, formatsWithExtension, splitWrapper } from '../pipeline/detect.js';
 
 export interface InputFile {

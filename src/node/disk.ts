@@ -1,10 +1,12 @@
 // Calls are synchronous: a model's files are read one after another, and that is several times faster than the pool.
-import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+
+import { readdirSync, readFileSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { CORE } from '../core/codes.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
 import type { FileSource } from '../core/file-source.js';
 import { checkSize, createContext, type Limits } from '../core/limits.js';
+import { statOf } from './stat.js';
 
 const REASONS: Record<string, string> = {
   EACCES: 'permission is denied',
@@ -33,15 +35,6 @@ export function toSourcePath(path: string): string {
 export function displayPath(path: string): string {
   const short = relative('', path);
   return short.startsWith('..') || isAbsolute(short) ? resolve(path) : short || '.';
-}
-
-/** Undefined for any path that leads nowhere, however odd. */
-export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
 }
 
 /** The disk as a FileSource. Relative paths start at `root`. It does not confine them to it. */

@@ -1,4 +1,5 @@
 // Files are written whole or not at all: each goes to a temporary name, and all are renamed once all are there.
+
 import {
   mkdirSync,
   readFileSync,
@@ -14,7 +15,8 @@ import { setImmediate } from 'node:timers/promises';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
 import type { OutputFile } from '../core/file-source.js';
 import { OUTPUT } from './codes.js';
-import { displayPath, reasonOf, statOf } from './disk.js';
+import { displayPath, reasonOf } from './disk.js';
+import { identityOf, statOf } from './stat.js';
 
 export interface WriteOptions {
   /** Replace any file that would change. Without it, such a file is an error and nothing is written. */
@@ -29,11 +31,6 @@ export interface WriteOptions {
 
 interface Pending extends OutputFile {
   mode?: number;
-}
-
-/** The same for every path to one file. Some file systems have no inode numbers. */
-export function identityOf(path: string, stats: Stats | undefined = statOf(path)): string {
-  return stats?.ino ? `${stats.dev}:${stats.ino}` : resolve(path).toLowerCase();
 }
 
 function failure(path: string, reason: string): RelicmeshError {

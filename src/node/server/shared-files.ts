@@ -1,8 +1,10 @@
 // Which of the user's files the page may have. A request is looked up in a table, and is never joined to a path.
+
 import { type Dirent, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import type { LoadOptions } from '../../formats/options.js';
-import { statOf, toSourcePath } from '../disk.js';
+import { toSourcePath } from '../disk.js';
+import { statOf } from '../stat.js';
 import { traceModel } from './needs.js';
 import type { Listing, Needs } from './types.js';
 
