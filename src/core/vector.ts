@@ -2,8 +2,9 @@ export type Vec2 = [x: number, y: number];
 export type Vec3 = [x: number, y: number, z: number];
 export type Vec4 = [x: number, y: number, z: number, w: number];
 
+/** NaN gives `low`. */
 export function clamp(value: number, low: number, high: number): number {
-  return value > high ? high : Math.max(value, low);
+  return Number.isNaN(value) ? low : Math.min(Math.max(value, low), high);
 }
 
 /** The three numbers from `offset` on. */
