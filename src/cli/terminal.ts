@@ -12,7 +12,7 @@ const UNPRINTABLE = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
-export function printable(text: string): string {
+function printable(text: string): string {
   return text.replace(UNPRINTABLE, escaped);
 }
 

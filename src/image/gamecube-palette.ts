@@ -7,7 +7,7 @@ import type { RgbaImage } from './rgba.js';
 
 export type PaletteFormat = 'ia8' | 'rgb565' | 'rgb5a3';
 
-export const PALETTE_ENTRIES: Readonly<Record<IndexFormat, number>> = { c4: 16, c8: 256, c14x2: 16_384 };
+const PALETTE_ENTRIES: Readonly<Record<IndexFormat, number>> = { c4: 16, c8: 256, c14x2: 16_384 };
 
 /** Unpacks big-endian 16-bit entries. */
 export function decodePalette(data: Uint8Array, format: PaletteFormat): Uint8Array {

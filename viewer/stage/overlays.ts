@@ -14,7 +14,7 @@ import { gather, sequence } from '../../src/scene/vertices.js';
 export const ACCENT = 0xffa62b;
 
 /** One kind of overlay, on any set of meshes. */
-export class Overlay {
+class Overlay {
   #twins: Mesh[] = [];
   #ownGeometries: BufferGeometry[] = [];
 

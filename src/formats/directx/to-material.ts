@@ -23,7 +23,7 @@ interface NamedTexture {
 export const NORMAL_MAP_TYPES = ['bumpmapfilename', 'normalmapfilename'];
 
 /** The roughness whose highlight is as wide as that of a Blinn-Phong exponent. */
-export function roughnessOfPower(power: number): number {
+function roughnessOfPower(power: number): number {
   return (2 / (Math.max(0, power) + 2)) ** 0.25;
 }
 

@@ -14,7 +14,7 @@ export interface Field<Value> {
 
 export type Fields<Values> = { [Key in keyof Values]: Field<Values[Key]> };
 
-export function isIntegerIn(value: unknown, low: number, high: number): value is number {
+function isIntegerIn(value: unknown, low: number, high: number): value is number {
   return typeof value === 'number' && Number.isInteger(value) && value >= low && value <= high;
 }
 

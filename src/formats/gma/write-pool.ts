@@ -9,7 +9,7 @@ import { writeShapeHeader } from './shape.js';
 import type { GmaPool, GmaShape } from './types.js';
 import { POOL_LAYOUTS, writeVertices } from './vertices.js';
 
-export function poolSize({ vertices }: GmaPool): number {
+function poolSize({ vertices }: GmaPool): number {
   return (vertices.position?.length ?? 0) / 3;
 }
 

@@ -26,7 +26,7 @@ const LARGEST_SIDE = 1024;
 const EMPTY_FORMAT = 0x100;
 const MARKS: Record<Platform, number> = { gamecube: 0x1234, xbox: 0x3412 };
 
-export function emptyEntry(platform: Platform): TplEntry {
+function emptyEntry(platform: Platform): TplEntry {
   return { format: EMPTY_FORMAT, width: 0, height: 0, levels: 0, mark: MARKS[platform], data: null };
 }
 
