@@ -5,16 +5,13 @@ import { fileURLToPath } from 'node:url';
 
 const GNU_TIME = process.platform === 'linux' && existsSync('/usr/bin/time') ? ['/usr/bin/time', '-f', '\n%M'] : [];
 
-// Node's own settings, such as extra certificates to load, can take longer than its start.
-const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('NODE_')));
-
 export const node = (script, ...args) => [process.execPath, fileURLToPath(new URL(script, import.meta.url)), ...args];
 export const relicmesh = (...args) => node('../dist/command/relicmesh.cjs', ...args, '--quiet', '--force');
 
 function runOnce(command) {
   const [program, ...args] = [...GNU_TIME, ...command];
   const start = performance.now();
-  const { status, stderr } = spawnSync(program, args, { stdio: ['ignore', 'ignore', 'pipe'], encoding: 'utf8', env });
+  const { status, stderr } = spawnSync(program, args, { stdio: ['ignore', 'ignore', 'pipe'], encoding: 'utf8' });
   const seconds = (performance.now() - start) / 1000;
   if (status !== 0) throw new Error(`${command.join(' ')} failed:\n${stderr}`);
   return { seconds, megabytes: GNU_TIME.length > 0 ? Number(stderr.trim().split('\n').at(-1)) / 1024 : Number.NaN };

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { convert, extract, memoryFiles, pack } from '../src/index.js';
+import { convert, decodeImage, extract, memoryFiles, pack } from '../src/index.js';
 import { ROOT } from './support/command.js';
 import { glbJson } from './support/gltf.js';
 import { sourceOf } from './support/scenes.js';
@@ -44,7 +44,11 @@ test.each([
   const again = sourceOf((await extract(archive, folder, { files: sourceOf(packed.files) })).files);
   const paths = Object.keys(STORED).filter((path) => path.startsWith(`${folder}/`));
   expect([packed.diagnostics, paths.length > 2]).toEqual([[], true]);
-  for (const path of paths) expect(await again.read(path)).toEqualBytes(STORED[path]);
+  for (const path of paths) {
+    // A PNG's bytes depend on the version of zlib.
+    const contentOf = async (bytes) => (path.endsWith('.png') ? (await decodeImage(bytes)).data : bytes);
+    expect(await contentOf(await again.read(path))).toEqualBytes(await contentOf(STORED[path]));
+  }
 });
 
 test.each([
