@@ -145,8 +145,9 @@ describeWith(['chromium'], 'what the viewer draws', () => {
       const viewer = await visit(await startViewer(corpusPath('painkiller/pkscripts/Data/Maps/dm_temp_blend.mpk')));
       await viewer.button('Grid').click();
       const disc = await viewer.picture();
-      const solid = disc.share((red, green, blue) => Math.max(red, green, blue) < 90);
-      const fading = disc.share((red) => red >= 90 && red < 190);
+      // The middle of the author's disc averages 127, 125, 117.
+      const solid = disc.share((...pixel) => [127, 125, 117].every((mean, i) => Math.abs(pixel[i] - mean) < 15));
+      const fading = disc.share((red) => red >= 145 && red < 190);
       // Selecting it tints the whole square, clear parts included.
       await viewer.canvas().click();
       const whole = (await viewer.picture()).changeFrom(disc);
