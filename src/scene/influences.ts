@@ -6,26 +6,32 @@ export const BYTES_PER_WEIGHT = 6;
 
 export type AddWeight = (vertex: number, joint: number, weight: number) => void;
 
-/**
- * Packs any number of weights a vertex, heaviest first, since many engines read only four.
- * `visit` must call `add` for every weight; it runs twice. Weights that are not positive are left out.
- */
-export function buildInfluences(
-  vertexCount: number,
-  visit: (add: AddWeight) => void,
-  limits: Limits = DEFAULT_LIMITS,
-): Influences {
-  const counts = new Uint32Array(vertexCount);
-  let most = 1;
-  visit((vertex, _joint, weight) => {
-    if (weight > 0 && weight < Infinity) most = Math.max(most, ++counts[vertex]);
-  });
-  const width = alignUp(most, 4);
-  // One vertex with thousands of weights makes room for as many on all the others.
-  checkSize(vertexCount * width * BYTES_PER_WEIGHT, `A skin with ${most} weights on a vertex`, limits);
-  const [joints, weights] = [new Uint16Array(vertexCount * width), new Float32Array(vertexCount * width)];
-  visit((vertex, joint, weight) => {
+/** Counts each vertex's weights until `allocate` is called, and stores them from then on. */
+class InfluenceBuilder {
+  readonly #counts: Uint32Array;
+  #most = 1;
+  #influences: Influences | undefined;
+
+  constructor(vertexCount: number) {
+    this.#counts = new Uint32Array(vertexCount);
+  }
+
+  allocate(limits: Limits): Influences {
+    const width = alignUp(this.#most, 4);
+    const size = this.#counts.length * width;
+    // One vertex with thousands of weights makes room for as many on all the others.
+    checkSize(size * BYTES_PER_WEIGHT, `A skin with ${this.#most} weights on a vertex`, limits);
+    this.#influences = { width, joints: new Uint16Array(size), weights: new Float32Array(size) };
+    return this.#influences;
+  }
+
+  add(vertex: number, joint: number, weight: number): void {
     if (!(weight > 0 && weight < Infinity)) return;
+    if (!this.#influences) {
+      this.#most = Math.max(this.#most, ++this.#counts[vertex]);
+      return;
+    }
+    const { width, joints, weights } = this.#influences;
     const start = vertex * width;
     let at = start;
     while (weights[at] > 0 && joints[at] !== joint) at++;
@@ -36,8 +42,25 @@ export function buildInfluences(
     }
     joints[at] = joint;
     weights[at] = total;
-  });
-  return { width, joints, weights };
+  }
+}
+
+/**
+ * Packs any number of weights a vertex, heaviest first, since many engines read only four.
+ * `visit` must call `add` for every weight; it runs twice. Weights that are not positive are left out.
+ */
+export function buildInfluences(
+  vertexCount: number,
+  visit: (add: AddWeight) => void,
+  limits: Limits = DEFAULT_LIMITS,
+): Influences {
+  const builder = new InfluenceBuilder(vertexCount);
+  // One function for both passes, so that the caller's loop can inline it.
+  const add: AddWeight = (vertex, joint, weight) => builder.add(vertex, joint, weight);
+  visit(add);
+  const influences = builder.allocate(limits);
+  visit(add);
+  return influences;
 }
 
 /** Each vertex wholly on one joint. */

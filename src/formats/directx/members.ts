@@ -67,20 +67,27 @@ export class MemberReader {
     return undefined;
   }
 
+  /** Neighbouring steps of one type are passed together, so a whole list of faces is one run. */
   #passSteps(steps: Step[], elements: number): Misfit | undefined {
     const { numbers, count: end } = this.run;
     const starts = new Int32Array(steps.length);
+    let pending = steps[0].type;
+    let at = this.at;
     for (let element = 0; element < elements; element++) {
       for (let i = 0; i < steps.length; i++) {
         const { type, factor, sizedBy } = steps[i];
-        const count = sizedBy < 0 ? factor : factor * numbers[starts[sizedBy]];
-        if (!(count <= end - this.at && count >= 0)) return this.#tooFew(count);
-        starts[i] = this.at;
-        const misfit = this.#passScalars(type, count | 0);
-        if (misfit) return misfit;
+        const count = sizedBy < 0 ? factor : factor * (numbers[starts[sizedBy]] >>> 0);
+        const isTooMany = count > end - at;
+        if (type !== pending || isTooMany) {
+          const misfit = this.#passScalars(pending, at - this.at);
+          if (misfit || isTooMany) return misfit ?? this.#tooFew(count);
+          pending = type;
+        }
+        starts[i] = at;
+        at += count | 0;
       }
     }
-    return undefined;
+    return this.#passScalars(pending, at - this.at);
   }
 
   #passScalars(type: Scalar, count: number): Misfit | undefined {

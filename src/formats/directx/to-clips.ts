@@ -1,4 +1,4 @@
-import { areEqual, groupBy, maxOf, sumOf } from '../../core/collections.js';
+import { groupBy, maxOf, sumOf } from '../../core/collections.js';
 import { hasShear } from '../../core/decompose.js';
 import { plural, quote, type Reporter } from '../../core/diagnostics.js';
 import type { Mat4 } from '../../core/matrix.js';
@@ -55,21 +55,22 @@ function convertRotations(values: Float32Array): void {
 function joinBlocks(target: Track['target'], keyType: number, blocks: XObject[], report: Reporter): Track {
   const width = KEY_WIDTHS[keyType] ?? 0;
   const total = sumOf(blocks, ({ members }) => members.nKeys as number);
-  const ticks: number[] = [];
+  const ticks = new Array<number>(total);
   let values = new Float32Array(total * width);
+  let count = 0;
   for (const { members } of blocks) {
     const keys = members.keys as Float64Array;
-    for (let at = 0; at < keys.length; at += keys[at + 1] + 2) {
+    for (let at = 0; at < keys.length; at += (keys[at + 1] | 0) + 2) {
       // A position or scale is sometimes padded to the four values of a rotation.
       if (width === 0 || (keys[at + 1] !== width && !(keys[at + 1] === 4 && width === 3))) continue;
-      for (let i = 0; i < width; i++) values[ticks.length * width + i] = keys[at + 2 + i];
-      ticks.push(keys[at]);
+      for (let i = 0; i < width; i++) values[count * width + i] = keys[at + 2 + i];
+      ticks[count++] = keys[at] | 0;
     }
   }
-  const count = total - ticks.length;
-  if (count > 0) {
-    report.add(X.DATA_IGNORED, `Keys of type ${keyType} have the wrong number of values.`, { count });
-    values = values.slice(0, ticks.length * width);
+  if (count < total) {
+    report.add(X.DATA_IGNORED, `Keys of type ${keyType} have the wrong number of values.`, { count: total - count });
+    ticks.length = count;
+    values = values.slice(0, count * width);
   }
   if (KEY_PATHS[keyType] === 'rotation') convertRotations(values);
   if (KEY_PATHS[keyType] === 'translation') mirrorZInPlace(values);
@@ -143,7 +144,7 @@ export function tracksToChannels(
   let [ticks, times]: [number[], Float32Array] = [[], new Float32Array()];
   for (const track of tracks) {
     // Most tracks have the ticks of the one before, and a file has thousands.
-    if (!areEqual(track.ticks, ticks)) {
+    if (track.ticks.length !== ticks.length || track.ticks.some((tick, key) => tick !== ticks[key])) {
       ({ ticks } = track);
       times = new Float32Array(ticks.map((tick) => tick / rate));
     }

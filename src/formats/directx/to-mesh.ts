@@ -1,4 +1,5 @@
 // A Mesh as primitives: polygons become fans, each material gets its own, and a vertex splits where its normals differ.
+
 import { areEqual } from '../../core/collections.js';
 import { plural, type Reporter } from '../../core/diagnostics.js';
 import { SCENE } from '../../scene/codes.js';
@@ -8,7 +9,8 @@ import { withNormals } from '../../scene/normals.js';
 import type { Influences, Material, Primitive } from '../../scene/types.js';
 import { gather, pickVertices, vertexCount } from '../../scene/vertices.js';
 import { X } from './codes.js';
-import { type Floats, forEachFace, type ObjectIndex } from './objects.js';
+import type { Floats, ObjectIndex } from './objects.js';
+import type { PairNumbering } from './pair-numbering.js';
 import { describeObject } from './read-values.js';
 import { orientTangents, readVertices } from './to-attributes.js';
 import type { XObject } from './types.js';
@@ -26,30 +28,34 @@ interface Fans {
   corners: Uint32Array;
   /** Where each material's corners end. The last group is of the faces that have none. */
   ends: Uint32Array;
+  /** The number of faces with fewer than three corners. */
+  tooSmall: number;
 }
 
 function triangulate(faces: Uint32Array, faceMaterials: Uint32Array, parts: MeshParts): Fans {
   const none = parts.materials.length;
   // A short list is meant to go on with its last entry.
-  const groupOf = (face: number): number => Math.min(none, faceMaterials[Math.min(face, faceMaterials.length - 1)]);
+  const last = faceMaterials.length - 1;
   const ends = new Uint32Array(none + 2);
-  forEachFace(faces, (face, _start, size) => {
-    if (size > 2) ends[groupOf(face) + 1] += (size - 2) * 3;
-  });
+  let tooSmall = 0;
+  for (let at = 0, face = 0; at < faces.length; at += faces[at] + 1, face++) {
+    if (faces[at] < 3) tooSmall++;
+    else ends[Math.min(none, faceMaterials[Math.min(face, last)]) + 1] += (faces[at] - 2) * 3;
+  }
   for (let group = 1; group < ends.length; group++) ends[group] += ends[group - 1];
   const corners = new Uint32Array(ends[none + 1]);
   const turn = parts.reversesFaces ? 1 : 0;
-  forEachFace(faces, (face, start, size) => {
-    const group = groupOf(face);
+  for (let at = 0, face = 0; at < faces.length; at += faces[at] + 1, face++) {
+    const group = Math.min(none, faceMaterials[Math.min(face, last)]);
     let out = ends[group];
-    for (let second = start + 1; second < start + size - 1; second++) {
-      corners[out++] = start;
+    for (let second = at + 2; second < at + faces[at]; second++) {
+      corners[out++] = at + 1;
       corners[out++] = second + turn;
       corners[out++] = second + 1 - turn;
     }
     ends[group] = out;
-  });
-  return { corners, ends: ends.subarray(0, none + 1) };
+  }
+  return { corners, ends: ends.subarray(0, none + 1), tooSmall };
 }
 
 function lookUp(list: Uint32Array, places: Uint32Array): Uint32Array {
@@ -91,53 +97,14 @@ function findNormals(
   return [smooth.normals as Float32Array, smooth.indices];
 }
 
-// A position's pairs are searched in turn; at a hub with more normals than this, a repeat may be stored again.
-const MOST_PAIRS_COMPARED = 32;
-
-/** Numbers the distinct pairs of a position and a normal, for one group of corners at a time. */
-class PairNumbering {
-  readonly #newest: Int32Array;
-
-  constructor(positionCount: number) {
-    this.#newest = new Int32Array(positionCount).fill(-1);
-  }
-
-  number(
-    positions: Uint32Array,
-    normals: Uint32Array,
-  ): Record<'indices' | 'positionPicks' | 'normalPicks', Uint32Array> {
-    const newest = this.#newest;
-    const size = positions.length;
-    const [indices, positionPicks, normalPicks] = [new Uint32Array(size), new Uint32Array(size), new Uint32Array(size)];
-    const older = new Int32Array(size);
-    let count = 0;
-    for (let corner = 0; corner < size; corner++) {
-      let pair = newest[positions[corner]];
-      for (let tried = 0; pair >= 0 && normalPicks[pair] !== normals[corner]; tried++) {
-        pair = tried < MOST_PAIRS_COMPARED ? older[pair] : -1;
-      }
-      if (pair < 0) {
-        pair = count++;
-        positionPicks[pair] = positions[corner];
-        normalPicks[pair] = normals[corner];
-        older[pair] = newest[positions[corner]];
-        newest[positions[corner]] = pair;
-      }
-      indices[corner] = pair;
-    }
-    for (let pair = 0; pair < count; pair++) newest[positionPicks[pair]] = -1;
-    return { indices, positionPicks: positionPicks.subarray(0, count), normalPicks: normalPicks.subarray(0, count) };
-  }
-}
-
-export function meshToPrimitives(mesh: XObject, parts: MeshParts, index: ObjectIndex, report: Reporter): Primitive[] {
+export function meshToPrimitives(
+  mesh: XObject,
+  parts: MeshParts,
+  { index, pairs, report }: { index: ObjectIndex; pairs: PairNumbering; report: Reporter },
+): Primitive[] {
   const faces = mesh.members.faces as Uint32Array;
   const listed = index.children(mesh, 'MeshMaterialList')[0]?.members.faceIndexes as Uint32Array | undefined;
-  const { corners, ends } = triangulate(faces, listed?.length ? listed : Uint32Array.of(0), parts);
-  let count = 0;
-  forEachFace(faces, (_face, _start, size) => {
-    if (size < 3) count++;
-  });
+  const { corners, ends, tooSmall: count } = triangulate(faces, listed?.length ? listed : Uint32Array.of(0), parts);
   report.add(X.DATA_IGNORED, `${describeObject(mesh)} has ${plural(count, 'face')} of fewer than 3 corners.`, {
     count,
   });
@@ -146,7 +113,6 @@ export function meshToPrimitives(mesh: XObject, parts: MeshParts, index: ObjectI
   const { vertices, bitangents } = readVertices(mesh, index, report);
   const whole: Primitive = { ...vertices, indices: lookUp(faces, corners), influences: parts.influences };
   const [normals, normalIndices] = findNormals(mesh, index.children(mesh, 'MeshNormals')[0], whole, corners, report);
-  const pairs = new PairNumbering(vertexCount(whole));
   const primitives: Primitive[] = [];
   ends.forEach((end, group) => {
     const start = ends[group - 1] ?? 0;
@@ -157,6 +123,7 @@ export function meshToPrimitives(mesh: XObject, parts: MeshParts, index: ObjectI
     const { indices, positionPicks, normalPicks } = pairs.number(
       whole.indices.subarray(start, end),
       normalIndices.subarray(start, end),
+      vertexCount(whole),
     );
     const primitive = pickVertices(
       { ...whole, normals: undefined, material: parts.materials[group] },

@@ -10,6 +10,7 @@ import type { Influences, Material, Mesh, Scene, SceneNode } from '../../scene/t
 import type { Job } from '../format.js';
 import { X } from './codes.js';
 import { isObject, ObjectIndex, topObjects } from './objects.js';
+import { PairNumbering } from './pair-numbering.js';
 import { INTERPRETED_TYPES, STANDARD_TEMPLATES } from './templates.js';
 import {
   hasShearedKeys,
@@ -49,10 +50,11 @@ function listMaterials(
 
 function addMeshes(materials: Map<XObject, Material>, conversion: Conversion): void {
   const { scene, tree, index, report } = conversion;
+  const shared = { index, report, pairs: new PairNumbering() };
   const addRoot = (node: SceneNode): SceneNode => scene.roots[scene.roots.push(node) - 1];
   const convert = ({ mesh, holder }: MeshUse, reversesFaces: boolean, influences?: Influences): Mesh => {
     const parts = { materials: listMaterials(mesh, materials, conversion), influences, reversesFaces };
-    return { name: mesh.name ?? holder?.name ?? '', primitives: meshToPrimitives(mesh, parts, index, report) };
+    return { name: mesh.name ?? holder?.name ?? '', primitives: meshToPrimitives(mesh, parts, shared) };
   };
   for (const uses of groupBy(tree.meshUses, (use) => use.mesh).values()) {
     const [first] = uses;
