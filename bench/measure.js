@@ -1,4 +1,4 @@
-// Whole processes: the fastest of several runs, with peak memory where GNU time is there to tell it.
+// Whole processes: the median of several runs, with peak memory where GNU time is there to tell it.
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -7,6 +7,9 @@ const GNU_TIME = process.platform === 'linux' && existsSync('/usr/bin/time') ? [
 
 export const node = (script, ...args) => [process.execPath, fileURLToPath(new URL(script, import.meta.url)), ...args];
 export const relicmesh = (...args) => node('../dist/command/relicmesh.cjs', ...args, '--quiet', '--force');
+
+/** On a shared machine the best time is luck, and the shorter command has more of it. */
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 function runOnce(command) {
   const [program, ...args] = [...GNU_TIME, ...command];
@@ -26,8 +29,8 @@ export function measure(commands, { runs, before = () => {} }) {
       results[i].push(runOnce(command));
     });
   }
-  const least = (all, key) => Math.min(...all.map((result) => result[key]));
-  return results.map((all) => ({ seconds: least(all, 'seconds'), megabytes: least(all, 'megabytes') }));
+  const middle = (all, key) => median(all.map((result) => result[key]));
+  return results.map((all) => ({ seconds: middle(all, 'seconds'), megabytes: middle(all, 'megabytes') }));
 }
 
 export const show = ({ seconds, megabytes }) =>

@@ -120,7 +120,7 @@ const { values, positionals } = parseArgs({
   options: { runs: { type: 'string', default: '3' } },
 });
 console.log(
-  `Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0].model}, the best of ${values.runs} runs.`,
+  `Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0].model}, the median of ${values.runs} runs.`,
 );
 try {
   for (const name of positionals.length > 0 ? positionals : Object.keys(SUITES))

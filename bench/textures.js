@@ -2,7 +2,7 @@
 import { decodeImage, encodeImage } from '../dist/image/codec.js';
 import { decodeTexels, encodeTexels } from '../dist/image/gamecube.js';
 import { createRandom } from '../scripts/random.js';
-import { table } from './measure.js';
+import { median, table } from './measure.js';
 
 const SIDE = 1024;
 
@@ -17,14 +17,15 @@ function makeImage() {
   return { width: SIDE, height: SIDE, data };
 }
 
-async function fastest(runs, work) {
-  let [best, result] = [Number.POSITIVE_INFINITY, undefined];
+async function timed(runs, work) {
+  const times = [];
+  let result;
   for (let run = 0; run < runs; run++) {
     const start = performance.now();
     result = await work();
-    best = Math.min(best, performance.now() - start);
+    times.push(performance.now() - start);
   }
-  return [result, `${best.toFixed(0)} ms`];
+  return [result, `${median(times).toFixed(0)} ms`];
 }
 
 function signalToNoise(a, b) {
@@ -44,8 +45,8 @@ export async function textures({ runs }) {
   ];
   const row = table('Texture codecs, 1024 × 1024', 'Codec', 'Encode', 'Decode', 'Size', 'Quality');
   for (const [name, encode, decode] of codecs) {
-    const [bytes, encoding] = await fastest(runs, encode);
-    const [decoded, decoding] = await fastest(runs, () => decode(bytes));
+    const [bytes, encoding] = await timed(runs, encode);
+    const [decoded, decoding] = await timed(runs, () => decode(bytes));
     row(name, encoding, decoding, `${(bytes.length / 1e6).toFixed(2)} MB`, signalToNoise(image, decoded));
   }
 }
