@@ -40,6 +40,8 @@ export async function* runTasks(tasks: readonly Task[], threads: number): AsyncG
     filename: builtFile('command/worker.cjs').href,
     minThreads: count,
     maxThreads: count,
+    // A worker that blocks between tasks never turns its event loop, and is about 4% slower.
+    useAtomics: false,
   });
   try {
     const started: Promise<Outcome>[] = [];
