@@ -34,7 +34,8 @@ export function forEachFace(faces: Uint32Array, visit: (face: number, start: num
 
 /** Calls `visit` with each key's time, the place of its first value in the flat list, and its number of values. */
 export function forEachKey(keys: Float64Array, visit: (time: number, start: number, width: number) => void): void {
-  for (let at = 0; at < keys.length; at += keys[at + 1] + 2) visit(keys[at], at + 2, keys[at + 1]);
+  // The reader has checked that both are whole; as integers they need no boxing.
+  for (let at = 0; at < keys.length; at += (keys[at + 1] | 0) + 2) visit(keys[at] | 0, at + 2, keys[at + 1] | 0);
 }
 
 /** Resolves references. Names repeat, so the expected type counts, and so does the order in the file. */

@@ -1,4 +1,4 @@
-import { groupBy, maxOf, sumOf } from '../../core/collections.js';
+import { areEqual, groupBy, maxOf, sumOf } from '../../core/collections.js';
 import { hasShear } from '../../core/decompose.js';
 import { plural, quote, type Reporter } from '../../core/diagnostics.js';
 import type { Mat4 } from '../../core/matrix.js';
@@ -6,7 +6,7 @@ import { mirrorMatrix, mirrorZInPlace } from '../../scene/handedness.js';
 import { type FrameNodes, matrixChannels, shearFreeChannel } from '../../scene/shear.js';
 import type { Channel, ChannelPath } from '../../scene/types.js';
 import { X } from './codes.js';
-import { isObject, type ObjectIndex } from './objects.js';
+import { forEachKey, isObject, type ObjectIndex } from './objects.js';
 import { KEY_WIDTHS } from './templates.js';
 import type { XObject } from './types.js';
 
@@ -60,12 +60,12 @@ function joinBlocks(target: Track['target'], keyType: number, blocks: XObject[],
   let count = 0;
   for (const { members } of blocks) {
     const keys = members.keys as Float64Array;
-    for (let at = 0; at < keys.length; at += (keys[at + 1] | 0) + 2) {
+    forEachKey(keys, (time, start, given) => {
       // A position or scale is sometimes padded to the four values of a rotation.
-      if (width === 0 || (keys[at + 1] !== width && !(keys[at + 1] === 4 && width === 3))) continue;
-      for (let i = 0; i < width; i++) values[count * width + i] = keys[at + 2 + i];
-      ticks[count++] = keys[at] | 0;
-    }
+      if (width === 0 || (given !== width && !(given === 4 && width === 3))) return;
+      for (let i = 0; i < width; i++) values[count * width + i] = keys[start + i];
+      ticks[count++] = time;
+    });
   }
   if (count < total) {
     report.add(X.DATA_IGNORED, `Keys of type ${keyType} have the wrong number of values.`, { count: total - count });
@@ -144,7 +144,7 @@ export function tracksToChannels(
   let [ticks, times]: [number[], Float32Array] = [[], new Float32Array()];
   for (const track of tracks) {
     // Most tracks have the ticks of the one before, and a file has thousands.
-    if (track.ticks.length !== ticks.length || track.ticks.some((tick, key) => tick !== ticks[key])) {
+    if (!areEqual(track.ticks, ticks)) {
       ({ ticks } = track);
       times = new Float32Array(ticks.map((tick) => tick / rate));
     }

@@ -1,5 +1,4 @@
 // A Mesh as primitives: polygons become fans, each material gets its own, and a vertex splits where its normals differ.
-
 import { areEqual } from '../../core/collections.js';
 import { plural, type Reporter } from '../../core/diagnostics.js';
 import { SCENE } from '../../scene/codes.js';
@@ -9,7 +8,7 @@ import { withNormals } from '../../scene/normals.js';
 import type { Influences, Material, Primitive } from '../../scene/types.js';
 import { gather, pickVertices, vertexCount } from '../../scene/vertices.js';
 import { X } from './codes.js';
-import type { Floats, ObjectIndex } from './objects.js';
+import { type Floats, forEachFace, type ObjectIndex } from './objects.js';
 import type { PairNumbering } from './pair-numbering.js';
 import { describeObject } from './read-values.js';
 import { orientTangents, readVertices } from './to-attributes.js';
@@ -35,26 +34,26 @@ interface Fans {
 function triangulate(faces: Uint32Array, faceMaterials: Uint32Array, parts: MeshParts): Fans {
   const none = parts.materials.length;
   // A short list is meant to go on with its last entry.
-  const last = faceMaterials.length - 1;
+  const groupOf = (face: number): number => Math.min(none, faceMaterials[Math.min(face, faceMaterials.length - 1)]);
   const ends = new Uint32Array(none + 2);
   let tooSmall = 0;
-  for (let at = 0, face = 0; at < faces.length; at += faces[at] + 1, face++) {
-    if (faces[at] < 3) tooSmall++;
-    else ends[Math.min(none, faceMaterials[Math.min(face, last)]) + 1] += (faces[at] - 2) * 3;
-  }
+  forEachFace(faces, (face, _start, size) => {
+    if (size < 3) tooSmall++;
+    else ends[groupOf(face) + 1] += (size - 2) * 3;
+  });
   for (let group = 1; group < ends.length; group++) ends[group] += ends[group - 1];
   const corners = new Uint32Array(ends[none + 1]);
   const turn = parts.reversesFaces ? 1 : 0;
-  for (let at = 0, face = 0; at < faces.length; at += faces[at] + 1, face++) {
-    const group = Math.min(none, faceMaterials[Math.min(face, last)]);
+  forEachFace(faces, (face, start, size) => {
+    const group = groupOf(face);
     let out = ends[group];
-    for (let second = at + 2; second < at + faces[at]; second++) {
-      corners[out++] = at + 1;
+    for (let second = start + 1; second < start + size - 1; second++) {
+      corners[out++] = start;
       corners[out++] = second + turn;
       corners[out++] = second + 1 - turn;
     }
     ends[group] = out;
-  }
+  });
   return { corners, ends: ends.subarray(0, none + 1), tooSmall };
 }
 
