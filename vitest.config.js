@@ -1,8 +1,10 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
+const source = (path) => fileURLToPath(new URL(`src/${path}`, import.meta.url));
+
 export default defineConfig({
-  resolve: { alias: { '#deflate': fileURLToPath(new URL('src/core/deflate-node.ts', import.meta.url)) } },
+  resolve: { alias: { '#deflate': source('core/deflate-node.ts'), '#code-pages': source('core/code-pages-node.ts') } },
   test: {
     include: ['test/**/*.test.ts'],
     setupFiles: ['test/support/setup.ts'],

@@ -39,9 +39,9 @@ test('no format imports another', () => {
   expect(crossings.map(show)).toEqual([]);
 });
 
-test("Node's modules stay in node/, cli/ and the Node half of deflate", () => {
+test("Node's modules stay in node/, cli/ and the Node halves of core/", () => {
   const strays = imports.filter(
-    ({ file, name }) => name.startsWith('node:') && !/^(node\/|cli\/|core\/deflate-node)/.test(file),
+    ({ file, name }) => name.startsWith('node:') && !/^(node\/|cli\/|core\/[\w-]+-node\.ts)/.test(file),
   );
   expect(strays.map(show)).toEqual([]);
 });

@@ -54,7 +54,11 @@ test.each([
 test.each([
   [
     '',
-    'DEFAULT_LIMITS RelicmeshError Reporter check convert decodeImage extract inspect load memoryFiles openArchive pack save',
+    'DEFAULT_LIMITS RelicmeshError Reporter check convert decodeImage detect encodeImage extract formats inspect load loadDocument memoryFiles openArchive pack save',
+  ],
+  [
+    'scene/',
+    'addClipsByName allImages allMaterials allMeshes allNodes allPrimitives allSkins buildInfluences clipDuration cloneScene createMaterial createNode createPrimitive createScene createTexture flattenScene helperNodes imageFromPixels isMissing nodesUnder pixelsOf poseAt summarizeScene texturesOf triangleCount vertexCount weightsAt withNormals worldMatrices',
   ],
   ['node/', 'diskFiles writeFiles'],
   ['three/', 'RelicmeshLoader sceneToThree'],

@@ -32,7 +32,12 @@ export default defineConfig({
   base: './',
   logLevel: 'warn',
   plugins: [examples],
-  resolve: { alias: { '#deflate': join(ROOT, 'src/core/deflate-portable.ts') } },
+  resolve: {
+    alias: {
+      '#code-pages': join(ROOT, 'src/core/code-pages-portable.ts'),
+      '#deflate': join(ROOT, 'src/core/deflate-portable.ts'),
+    },
+  },
   build: {
     outDir: join(ROOT, 'dist/viewer'),
     emptyOutDir: true,

@@ -1,12 +1,14 @@
 import { CORE } from '../core/codes.js';
+import type { Context } from '../core/context.js';
+import { createContext } from '../core/context.js';
 import { type Diagnostic, quote, RelicmeshError } from '../core/diagnostics.js';
 import { describePath, type FileSource, findFile } from '../core/file-source.js';
-import { type Context, createContext } from '../core/limits.js';
 import { type Mat4, transformPoint } from '../core/matrix.js';
 import { fileNameOf, folderOf, isAbsolutePath, joinPath } from '../core/paths.js';
 import type { Vec3 } from '../core/vector.js';
 import { type ReadXOptions, readX } from '../formats/directx/read.js';
 import type { XDocument } from '../formats/directx/types.js';
+import { TextureFinder } from '../scene/texture-finder.js';
 import { nodesUnder } from '../scene/traverse.js';
 import { advance, applyPose, extractSequence, wrapTime } from './animator.js';
 import { BLITZ3D } from './codes.js';
@@ -152,9 +154,17 @@ export class Blitz3D {
         CORE.FILE_NOT_FOUND,
         `There is no file ${quote(describePath(files, joinPath(folder, relative)))}.`,
       );
-    const context = { limits: this.#context.limits, report: this.#context.report.forFile(given) };
+    const context = createContext({ limits: this.#context.limits, report: this.#context.report.forFile(given) });
     const { textEncoding, strictCounts = false } = this.#options;
-    const loading = { ...context, files, path: file.path, textureFolders: [this.#programFolder], matrix, strictCounts };
+    const loading = {
+      ...context,
+      files,
+      textures: new TextureFinder(),
+      path: file.path,
+      textureFolders: [this.#programFolder],
+      matrix,
+      strictCounts,
+    };
     return [readX(file.bytes, { ...context, textEncoding }), loading];
   }
 }

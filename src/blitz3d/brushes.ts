@@ -1,12 +1,10 @@
 import { getOrCreate } from '../core/collections.js';
-import type { FileSource } from '../core/file-source.js';
-import type { Context } from '../core/limits.js';
 import { fileNameOf } from '../core/paths.js';
 import { scaled, vec3At } from '../core/vector.js';
 import { type Floats, isObject, type ObjectIndex } from '../formats/directx/objects.js';
 import type { XObject } from '../formats/directx/types.js';
 import { isMissing } from '../scene/images.js';
-import { TextureFinder } from '../scene/texture-finder.js';
+import type { TextureContext } from '../scene/texture-finder.js';
 import type { Brush } from './types.js';
 
 /** A file's brushes. Equal ones are one object, so that they share a surface. */
@@ -21,12 +19,7 @@ function renderState({ color, alpha, texture }: Brush): string {
 }
 
 /** `folders` are the places for textures, in order. Only the bare file name is looked for. */
-export async function loadBrushes(
-  index: ObjectIndex,
-  folders: string[],
-  context: Context & { files: FileSource },
-): Promise<Brushes> {
-  const finder = new TextureFinder(context);
+export async function loadBrushes(index: ObjectIndex, folders: string[], context: TextureContext): Promise<Brushes> {
   const plain: Brush = { color: [255, 255, 255], alpha: 1 };
   const known = new Map<string, Brush>();
   const byMaterial = new Map<XObject, Brush>();
@@ -38,7 +31,8 @@ export async function loadBrushes(
     if (named) brush.color = [255, 255, 255];
     const name = named && fileNameOf((named.members.filename as string).replace(/^[a-z]:/i, '').trim());
     if (name)
-      brush.texture = await finder.find(
+      brush.texture = await context.textures.find(
+        context,
         name,
         folders.map((folder) => ({ folder, relative: name })),
       );

@@ -1,10 +1,10 @@
 // The three loading commands, from a document.
+
 import { plural, quote } from '../core/diagnostics.js';
-import type { FileSource } from '../core/file-source.js';
-import type { Context } from '../core/limits.js';
 import { folderOf } from '../core/paths.js';
 import { ObjectIndex } from '../formats/directx/objects.js';
 import type { XDocument } from '../formats/directx/types.js';
+import type { TextureContext } from '../scene/texture-finder.js';
 import { nodesUnder } from '../scene/traverse.js';
 import { applyPose } from './animator.js';
 import { loadBrushes } from './brushes.js';
@@ -18,8 +18,7 @@ import type { Entity, Sequence } from './types.js';
 
 const MOST_VERTICES = 2 ** 16;
 
-export interface Loading extends Context {
-  files: FileSource;
+export interface Loading extends TextureContext {
   /** Of the model. */
   path: string;
   /** Where textures are looked for after the model's own folder. */

@@ -1,6 +1,7 @@
 // What convert and check share: the results of many files, told as they come, and their summary.
-import { type Diagnostic, plural } from '../core/diagnostics.js';
+import { type Diagnostic, plural, Reporter } from '../core/diagnostics.js';
 import { displayPath } from '../node/disk.js';
+import { PIPELINE } from '../pipeline/codes.js';
 import type { Flags } from './flags.js';
 import { hasSeverity, statusOf } from './status.js';
 import { Terminal } from './terminal.js';
@@ -21,16 +22,15 @@ export class Batch {
   total = 0;
   readonly #results: FileResult[] = [];
   readonly #terminal: Terminal;
+  /** The notes on options that no file so far has had a use for. */
+  #unusedOptions: string[] | undefined;
 
   constructor(private readonly flags: Flags) {
     this.#terminal = new Terminal(flags);
   }
 
-  add(
-    input: string,
-    diagnostics: Diagnostic[],
-    { outputs = [], entry }: { outputs?: string[]; entry?: string } = {},
-  ): void {
+  add(input: string, given: Diagnostic[], { outputs = [], entry }: { outputs?: string[]; entry?: string } = {}): void {
+    const diagnostics = this.total > 1 ? this.#withoutUnusedOptions(given) : given;
     const result = {
       input: displayPath(input),
       entry,
@@ -48,6 +48,16 @@ export class Batch {
     this.#terminal.progress(this.#results.length, this.total, name);
   }
 
+  /** Among many files, an option is worth a note only if it applies to none. */
+  #withoutUnusedOptions(diagnostics: Diagnostic[]): Diagnostic[] {
+    const note = diagnostics.find(({ code }) => code === PIPELINE.OPTION_UNUSED.code);
+    const messages = note ? [note.message, ...note.others] : [];
+    if (!hasSeverity(diagnostics, 'error')) {
+      this.#unusedOptions = (this.#unusedOptions ?? messages).filter((message) => messages.includes(message));
+    }
+    return diagnostics.filter((diagnostic) => diagnostic !== note);
+  }
+
   /** Prints the summary, unless one line has said it all, and returns the exit status. */
   finish(verb: string): number {
     const results = this.#results;
@@ -60,8 +70,11 @@ export class Batch {
       `${failed} failed`,
       ...(this.skipped > 0 ? [`${this.skipped} passed over`] : []),
     ];
+    const ofRun = new Reporter();
+    for (const message of this.#unusedOptions ?? []) ofRun.add(PIPELINE.OPTION_UNUSED, message);
+    this.#terminal.diagnostics('all inputs', ofRun.diagnostics);
     if (!isToldAlready) this.#terminal.tell(`${parts.join(', ')}.`);
-    this.#terminal.json({ summary, results });
+    this.#terminal.json({ summary, results, diagnostics: ofRun.diagnostics });
     return statusOf(
       results.flatMap(({ diagnostics }) => diagnostics),
       this.flags.strict,

@@ -1,9 +1,8 @@
-import { diskFiles } from '../node/disk.js';
 import { runTasks, threadsFor } from '../node/pool.js';
 import { Batch } from './batch.js';
 import type { Flags } from './flags.js';
+import { optionsOf } from './flags.js';
 import { findInputs, formatOfInput, type InputFile } from './inputs.js';
-import { optionsOf } from './library-options.js';
 
 export async function run(args: string[], flags: Flags): Promise<number> {
   const options = optionsOf(flags);
@@ -11,7 +10,7 @@ export async function run(args: string[], flags: Flags): Promise<number> {
   const batch = new Batch(flags);
   for (const { input, diagnostic } of faults) batch.add(input, [diagnostic]);
   const known: InputFile[] = [];
-  for (const file of files) if (file.isNamed || (await formatOfInput(file, diskFiles('.', options)))) known.push(file);
+  for (const file of files) if (file.isNamed || (await formatOfInput(file, options))) known.push(file);
   batch.skipped = files.length - known.length;
   batch.total = known.length;
 

@@ -3,7 +3,7 @@ import { Reporter } from '../core/diagnostics.js';
 import { UniqueNames } from '../core/names.js';
 import { fileNameOf, folderOf, joinPath, withoutExtension } from '../core/paths.js';
 import type { Format } from '../formats/format.js';
-import type { Options } from '../formats/options.js';
+import type { Options } from '../formats/table.js';
 import { diskFiles, toSourcePath } from '../node/disk.js';
 import { runTasks, threadsFor } from '../node/pool.js';
 import { type Outcome, outcomeOf, runTask } from '../node/task.js';
@@ -48,9 +48,9 @@ export class Conversion {
     const [target, extension] = asUsage(() => [targetOf('', to).format, extensionFor(to)] as const);
     const [models, archives]: InputFile[][] = [[], []];
     for (const file of files) {
-      const format = await formatOfInput(file, diskFiles('.', options));
+      const format = await formatOfInput(file, options);
       if (!file.isNamed && !isConvertible(format, target)) batch.skipped++;
-      else if (flags.select === undefined && (await isTakenApart(format, target))) archives.push(file);
+      else if (options.select === undefined && (await isTakenApart(format, target))) archives.push(file);
       else models.push(file);
     }
     for (const { path } of [...models, ...archives]) this.#inputs.push(path);
@@ -75,7 +75,7 @@ export class Conversion {
     const disk = diskFiles('.', this.options);
     const { diagnostics } = await outcomeOf(async () => {
       const file = await openInput(input, { ...this.options, to, files: disk });
-      const archive = mountOf(file);
+      const archive = await mountOf(file);
       if (!archive?.models.length) {
         if (isNamed) await convertOpened(file, joinPath(folder, `model${extensionFor(to)}`));
         this.batch.skipped++;
@@ -92,7 +92,7 @@ export class Conversion {
           convertOpened(await openEntry(archive, entry, file.job, new Reporter()), output, disk);
         await this.#finish({ input, entry }, outputs[i], (output) => outcomeOf(() => convertEntry(output)));
       }
-      return { files: [], diagnostics: [] };
+      return { files: [], diagnostics: file.job.report.diagnostics };
     });
     if (diagnostics.length > 0) this.batch.add(input, diagnostics);
   }
@@ -126,6 +126,5 @@ function isConvertible(format: Format | undefined, target: Format): boolean {
 
 /** An archive of files gives an output for each of its models, unless it is to stay such an archive. */
 async function isTakenApart(format: Format | undefined, target: Format): Promise<boolean> {
-  const codec = format?.kind === 'archive' ? await format.load() : undefined;
-  return codec?.mount !== undefined && codec !== (await target.load());
+  return format?.kind === 'archive' && (await format.load()) !== (await target.load());
 }

@@ -7,8 +7,8 @@ import { Batch } from './batch.js';
 import { handleInterrupts } from './commit.js';
 import { Conversion } from './conversion.js';
 import type { Flags } from './flags.js';
+import { optionsOf } from './flags.js';
 import { findInputs, type InputFile } from './inputs.js';
-import { optionsOf } from './library-options.js';
 import { asUsage, UsageError } from './status.js';
 
 /** The output is a folder if it is one, ends in a slash, or has no extension; or if there are many inputs. */

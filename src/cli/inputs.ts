@@ -4,11 +4,11 @@ import { readdirSync } from 'node:fs';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import { CORE } from '../core/codes.js';
 import { type Diagnostic, quote, RelicmeshError } from '../core/diagnostics.js';
-import type { FileSource } from '../core/file-source.js';
 import type { Format } from '../formats/format.js';
-import { reasonOf, toSourcePath } from '../node/disk.js';
+import type { Options } from '../formats/table.js';
+import { diskFiles, reasonOf, toSourcePath } from '../node/disk.js';
 import { statOf } from '../node/stat.js';
-import { detectFormat, formatsWithExtension, splitWrapper } from '../pipeline/detect.js';
+import { createJob, identify } from '../pipeline/open.js';
 
 export interface InputFile {
   /** Absolute, with "/". */
@@ -86,21 +86,7 @@ export async function findInputs(args: string[]): Promise<Inputs> {
   return inputs;
 }
 
-async function formatOfFile(path: string, disk: FileSource): Promise<Format | undefined> {
-  // Such a file is tried whatever it holds, so reading it here as well would be wasted.
-  const named = formatsWithExtension(path).find((format) => !format.sharesExtension);
-  if (named) return named;
-  try {
-    const bytes = await disk.read(path);
-    return bytes && detectFormat(bytes, path);
-  } catch (error) {
-    if (error instanceof RelicmeshError) return undefined;
-    throw error;
-  }
-}
-
-/** The format that a file will be taken for. For a wrapper, that which the rest of its name tells, if any. */
-export async function formatOfInput({ path }: InputFile, disk: FileSource): Promise<Format | undefined> {
-  const format = await formatOfFile(path, disk);
-  return format?.kind === 'wrapper' ? formatsWithExtension(splitWrapper(path).inner)[0] : format;
+/** The format that a file will be taken for. For a wrapper, that of what it holds. */
+export function formatOfInput({ path }: InputFile, { limits }: Options): Promise<Format | undefined> {
+  return identify(createJob(path, { limits, files: diskFiles('.', { limits }) }));
 }

@@ -7,7 +7,7 @@ import { openInput } from '../pipeline/open.js';
 import type { NodeSummary } from '../scene/summary.js';
 import type { Json } from '../scene/types.js';
 import type { Flags } from './flags.js';
-import { optionsOf } from './library-options.js';
+import { optionsOf } from './flags.js';
 import { rawJson } from './raw-json.js';
 import { hasSeverity, statusOf } from './status.js';
 import { Terminal } from './terminal.js';
@@ -102,7 +102,7 @@ export async function run(input: string, flags: Flags): Promise<number> {
   const { diagnostics } = await outcomeOf(async () => {
     if (flags.raw) {
       const opened = await openInput(path, options);
-      printDocument((flags.select === undefined ? opened : await openModel(opened)).document, terminal);
+      printDocument((given.select === undefined ? opened : await openModel(opened)).document, terminal);
       return { files: [], diagnostics: opened.job.report.diagnostics };
     }
     const inspection = await inspect(path, options);

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import { fileURLToPath } from 'node:url';
-import { builtFile } from '../node/built-files.js';
-import { BundleLoader } from './bundle-loader.js';
+import module from 'node:module';
 
-new BundleLoader(fileURLToPath(builtFile('command'))).require('./main.cjs');
+// Node 22 keeps the compiled command between runs. Node 20 lacks the call.
+(module as { enableCompileCache?(): void }).enableCompileCache?.();
+import('./main.js');

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { FORMATS } from '../formats/table.js';
 import { builtFile } from '../node/built-files.js';
-import { FLAGS, type Flags, wholeNumber } from './flags.js';
+import { countFlag, FLAGS, type Flags } from './flags.js';
 import { UsageError } from './status.js';
 
 interface Definition {
@@ -29,7 +29,6 @@ const definitions = (): Definition[] => [
       FLAGS.strict(),
       FLAGS.jobs(),
       FLAGS.reading(),
-      FLAGS.blitz3d(),
       FLAGS.writing(),
     ],
     examples: [
@@ -44,14 +43,14 @@ const definitions = (): Definition[] => [
   {
     usage: ['inspect', '<file>'],
     summary: 'Show what a file holds: its tree, counts, textures and clips',
-    flags: [new Option('--raw', "print the file's own structure as JSON"), FLAGS.reading(), FLAGS.blitz3d()],
+    flags: [new Option('--raw', "print the file's own structure as JSON"), FLAGS.reading()],
     examples: ['tiny.x', 'level.mpk --json', 'tiny.x --raw'],
     load: () => import('./inspect.js'),
   },
   {
     usage: ['check', '<input...>'],
     summary: 'Report what is damaged, missing or doubtful, and write nothing',
-    flags: [FLAGS.strict(), FLAGS.jobs(), FLAGS.reading(), FLAGS.blitz3d()],
+    flags: [FLAGS.strict(), FLAGS.jobs(), FLAGS.reading()],
     examples: ['models', 'level.mpk --strict --json'],
     load: () => import('./check.js'),
   },
@@ -62,10 +61,10 @@ const definitions = (): Definition[] => [
       output('folder', 'where to put the files').makeOptionMandatory(),
       FLAGS.force(),
       FLAGS.strict(),
-      FLAGS.with(),
+      FLAGS.of('extract'),
     ],
     examples: ['Levels.pak -o levels', 'st001.tpl -o textures', 'LEVEL.DGC -o level'],
-    load: () => import('./extract.js'),
+    load: async () => ({ run: (await import('./single-job.js')).runExtract }),
   },
   {
     usage: ['pack', '<folder>'],
@@ -75,20 +74,18 @@ const definitions = (): Definition[] => [
       new Option('--to <format>', "the format to write (default: that of the output's extension)"),
       FLAGS.force(),
       FLAGS.strict(),
-      FLAGS.textureFormat(),
-      FLAGS.game(),
+      FLAGS.of('pack'),
     ],
     examples: ['levels -o Levels.pak', 'level -o LEVEL.DGC'],
-    load: () => import('./pack.js'),
+    load: async () => ({ run: (await import('./single-job.js')).runPack }),
   },
   {
     usage: ['view', '[file|folder]'],
     summary: 'Look at a model, or through a folder, in the browser',
     flags: [
-      wholeNumber('--port <n>', 'the port on this machine (default: a free one)', 0, 65_535),
+      countFlag('--port <n>', 'the port on this machine (default: a free one)', 0, 65_535),
       new Option('--no-open', 'only print the address, and start no browser'),
       FLAGS.reading(),
-      FLAGS.blitz3d(),
     ],
     examples: ['', 'tiny.x', 'Painkiller/Data --port 8080 --no-open', 'LEVEL.DGC --with SPONGE.DGC'],
     load: () => import('./view.js'),

@@ -1,17 +1,19 @@
-import type { Options } from '../formats/options.js';
+import type { Options } from '../formats/table.js';
 import { diskFiles, toSourcePath } from '../node/disk.js';
 import { type Outcome, outcomeOf } from '../node/task.js';
 import { FileWriter } from '../node/write.js';
+import { extract } from '../pipeline/extract.js';
 import type { SourceOptions } from '../pipeline/open.js';
+import { pack } from '../pipeline/pack.js';
 import { Batch } from './batch.js';
 import { commit, handleInterrupts } from './commit.js';
 import type { Flags } from './flags.js';
-import { optionsOf } from './library-options.js';
+import { optionsOf } from './flags.js';
 
 type Make = (input: string, output: string, options: Options & SourceOptions) => Promise<Outcome>;
 
 /** Runs a command that makes files from one input, and returns its exit status. */
-export async function runSingleJob(
+async function runSingleJob(
   make: Make,
   input: string,
   flags: Flags,
@@ -29,4 +31,12 @@ export async function runSingleJob(
   const batch = new Batch(flags);
   batch.add(input, diagnostics, { outputs: files.map(({ path }) => path) });
   return batch.finish('done');
+}
+
+export function runExtract(archive: string, flags: Flags): Promise<number> {
+  return runSingleJob(extract, archive, flags, { replaceFirst: false });
+}
+
+export function runPack(folder: string, flags: Flags): Promise<number> {
+  return runSingleJob(pack, folder, flags, { replaceFirst: true });
 }

@@ -3,14 +3,14 @@ import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { CORE } from '../core/codes.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
-import type { LoadOptions } from '../formats/options.js';
+import type { LoadOptions } from '../formats/table.js';
 import { reasonOf } from '../node/disk.js';
 import { SERVER } from '../node/server/codes.js';
 import { LOOPBACK, serveViewer } from '../node/server/server.js';
 import { SharedFiles } from '../node/server/shared-files.js';
 import { statOf } from '../node/stat.js';
 import type { Flags } from './flags.js';
-import { optionsOf } from './library-options.js';
+import { optionsOf } from './flags.js';
 import { EXIT } from './status.js';
 import { Terminal } from './terminal.js';
 

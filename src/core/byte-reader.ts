@@ -7,8 +7,7 @@ export type ByteOrder = 'little' | 'big';
 /** A cursor over bytes that raises a RelicmeshError, with its place, rather than read past the end. */
 export class ByteReader {
   offset = 0;
-  /** The path of the field being read, for error messages. */
-  field = '';
+
   readonly #view: DataView;
   readonly #little: boolean;
 
@@ -25,7 +24,7 @@ export class ByteReader {
   }
 
   get place(): Place {
-    return this.field ? { offset: this.offset, field: this.field } : { offset: this.offset };
+    return { offset: this.offset };
   }
 
   fail(kind: DiagnosticKind, message: string): never {

@@ -14,6 +14,10 @@ export function hasMagic(bytes: Uint8Array, magic: string, offset = 0): boolean 
   return true;
 }
 
+export function toBytes(data: Uint8Array | ArrayBuffer): Uint8Array {
+  return ArrayBuffer.isView(data) ? data : new Uint8Array(data);
+}
+
 export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }

@@ -14,6 +14,11 @@ export const CORE = defineCodes('', {
   FILE_NOT_FOUND: ['error', 'A file that is needed does not exist.', 'Check the path.'],
   FILE_UNREADABLE: ['error', 'The system refused to read a file.', 'Check its permissions.'],
   BAD_JSON: ['error', 'A JSON file does not parse, or has the wrong shape.', 'Mend it in a text editor.'],
+  EXTRAS_IGNORED: [
+    'warning',
+    'A value in extras.relicmesh is of the wrong kind, so its default is used.',
+    'Mend the "relicmesh" custom property, or remove the value.',
+  ],
   UNSAFE_PATH: ['error', 'A name in a file would lead outside the output folder.', 'Do not trust this file.'],
   TEXT_NOT_ENCODABLE: [
     'warning',

@@ -27,6 +27,10 @@ export interface OutputFile {
 /** A file's bytes, or a function that gets them when they are asked for. */
 export type FileContent = Uint8Array | (() => Uint8Array | Promise<Uint8Array>);
 
+export async function bytesOfContent(content: FileContent): Promise<Uint8Array> {
+  return typeof content === 'function' ? content() : content;
+}
+
 /** A FileSource of files held in memory or fetched on demand, keyed by path. */
 export function memoryFiles(files: Iterable<[string, FileContent]> | Record<string, FileContent> = []): FileSource {
   const contents = new Map<string, FileContent>();
@@ -43,7 +47,7 @@ export function memoryFiles(files: Iterable<[string, FileContent]> | Record<stri
   return {
     async read(path): Promise<Uint8Array | undefined> {
       const content = contents.get(joinPath(path));
-      return typeof content === 'function' ? content() : content;
+      return content && bytesOfContent(content);
     },
     list: async (folder) => [...(folders.get(joinPath(folder)) ?? [])],
   };

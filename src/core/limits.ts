@@ -1,5 +1,5 @@
 import { CORE } from './codes.js';
-import { type Place, plural, RelicmeshError, Reporter } from './diagnostics.js';
+import { type Place, plural, RelicmeshError } from './diagnostics.js';
 
 /** Bounds on what a file may ask for. The defaults are far above any real file. */
 export interface Limits {
@@ -13,30 +13,6 @@ export interface Limits {
 
 export const DEFAULT_LIMITS: Readonly<Limits> = { maxBytes: 2 ** 30, maxDepth: 512, maxImageSize: 16_384 };
 
-/** What every document reader and writer accepts. */
-export interface DocumentOptions {
-  limits?: Partial<Limits>;
-  /** Receives the warnings. */
-  report?: Reporter;
-}
-
-/** {@link DocumentOptions} with the defaults filled in. */
-export interface Context {
-  limits: Limits;
-  report: Reporter;
-}
-
-export function createContext({ limits, report }: DocumentOptions = {}): Context {
-  return {
-    limits: {
-      maxBytes: limits?.maxBytes ?? DEFAULT_LIMITS.maxBytes,
-      maxDepth: limits?.maxDepth ?? DEFAULT_LIMITS.maxDepth,
-      maxImageSize: limits?.maxImageSize ?? DEFAULT_LIMITS.maxImageSize,
-    },
-    report: report ?? new Reporter(),
-  };
-}
-
 /** Refuses `size` bytes of `what` when they pass the limit. Call it before allocating. */
 export function checkSize(size: number, what: string, limits: Limits, place?: Place): void {
   if (size <= limits.maxBytes) return;
@@ -47,4 +23,21 @@ export function checkSize(size: number, what: string, limits: Limits, place?: Pl
 export function checkDepth(depth: number, limits: Limits, place?: () => Place): void {
   if (depth <= limits.maxDepth) return;
   throw new RelicmeshError(CORE.LIMIT_EXCEEDED, `Nesting is deeper than ${limits.maxDepth} levels.`, place?.());
+}
+
+/** References and nesting let a small file ask for a large thing many times over. This holds the sum within the limit. */
+export class Budget {
+  #spent = 0;
+
+  constructor(
+    private readonly limits: Limits,
+    private readonly signal?: AbortSignal,
+  ) {}
+
+  /** Call it before allocating `bytes` for `what`. */
+  spend(bytes: number, what: string, place?: Place): void {
+    this.signal?.throwIfAborted();
+    this.#spent += bytes;
+    checkSize(this.#spent, this.#spent > bytes ? `${what}, with all before it,` : what, this.limits, place);
+  }
 }

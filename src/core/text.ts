@@ -1,12 +1,9 @@
+import { codePages } from '#code-pages';
 import { CORE } from './codes.js';
-import { quote, RelicmeshError, type Reporter } from './diagnostics.js';
+import { quote, type Reporter } from './diagnostics.js';
 
 export const TEXT_ENCODINGS = ['utf-8', 'shift-jis', 'windows-1252'] as const;
 export type TextEncoding = (typeof TEXT_ENCODINGS)[number];
-
-// Bytes 0x80 to 0x9F. Node 20's TextDecoder leaves them as control codes, unlike browsers.
-const WINDOWS_1252_HIGH = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
-const UNDERSCORE = 0x5f;
 
 /** Each byte as the character of the same number, so that any bytes survive a round trip. */
 export function decodeLatin1(bytes: Uint8Array, start = 0, end = bytes.length): string {
@@ -17,74 +14,52 @@ export function decodeLatin1(bytes: Uint8Array, start = 0, end = bytes.length): 
   return text;
 }
 
-export function encodeLatin1(text: string, report?: Reporter): Uint8Array {
-  return encodeWith(text, 'Latin-1', (code) => (code < 0x100 ? code : undefined), report);
-}
+const isAscii = (text: string): boolean => !/[^\0-\x7f]/.test(text);
 
-export function decodeText(bytes: Uint8Array, encoding: TextEncoding): string {
-  if (bytes.every((byte) => byte < 0x80)) return decodeLatin1(bytes);
-  if (encoding !== 'windows-1252') return new TextDecoder(encoding).decode(bytes);
-  return decodeLatin1(bytes).replace(/[\x80-\x9f]/g, (high) => WINDOWS_1252_HIGH[high.charCodeAt(0) - 0x80]);
-}
-
-export function encodeText(text: string, encoding: TextEncoding = 'utf-8', report?: Reporter): Uint8Array {
-  if (encoding === 'utf-8') return new TextEncoder().encode(text);
-  return encodeWith(text, encoding, encoding === 'shift-jis' ? shiftJisCode : windows1252Code, report);
-}
-
-function encodeWith(
+/** A character that `encode` refuses becomes "_", with a warning. */
+function encodeLossily(
   text: string,
-  encoding: string,
-  lookUp: (codePoint: number) => number | undefined,
+  name: string,
+  encode: (text: string) => Uint8Array,
   report?: Reporter,
 ): Uint8Array {
-  const bytes: number[] = [];
-  let isWhole = true;
-  for (const character of text) {
-    const codePoint = character.codePointAt(0) ?? 0;
-    const code = codePoint < 0x80 ? codePoint : lookUp(codePoint);
-    isWhole &&= code !== undefined;
-    if (code !== undefined && code > 0xff) bytes.push(code >> 8);
-    bytes.push((code ?? UNDERSCORE) & 0xff);
-  }
-  if (!isWhole) report?.add(CORE.TEXT_NOT_ENCODABLE, `${quote(text)} cannot be written in ${encoding}.`);
-  return Uint8Array.from(bytes);
+  const fitted = text.replace(/[^\0-\x7f]/gu, (character) => (succeeds(() => encode(character)) ? character : '_'));
+  if (fitted !== text) report?.add(CORE.TEXT_NOT_ENCODABLE, `${quote(text)} cannot be written in ${name}.`);
+  return encode(fitted);
 }
 
-function windows1252Code(codePoint: number): number | undefined {
-  if (codePoint >= 0xa0 && codePoint <= 0xff) return codePoint;
-  const index = WINDOWS_1252_HIGH.indexOf(String.fromCodePoint(codePoint));
-  return index < 0 ? undefined : 0x80 + index;
-}
-
-let shiftJisCodes: Map<number, number> | undefined;
-
-/** No platform encodes Shift-JIS, so the decoder is inverted on first use. */
-function shiftJisCode(codePoint: number): number | undefined {
-  if (!shiftJisCodes) {
-    shiftJisCodes = new Map();
-    const decoder = new TextDecoder('shift-jis');
-    for (let code = 0xa1; code <= 0xfcfc; code++) {
-      if (code > 0xff && !isShiftJisLead(code >> 8)) continue;
-      const text = decoder.decode(code > 0xff ? Uint8Array.of(code >> 8, code & 0xff) : Uint8Array.of(code));
-      const found = text.charCodeAt(0);
-      if (text.length === 1 && found !== 0xfffd && !shiftJisCodes.has(found)) shiftJisCodes.set(found, code);
-    }
-  }
-  return shiftJisCodes.get(codePoint);
-}
-
-export function isShiftJisLead(byte: number): boolean {
-  return (byte >= 0x81 && byte <= 0x9f) || (byte >= 0xe0 && byte <= 0xfc);
-}
-
-function isValid(bytes: Uint8Array, encoding: TextEncoding): boolean {
+function succeeds(work: () => unknown): boolean {
   try {
-    new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    work();
     return true;
   } catch {
     return false;
   }
+}
+
+export function encodeLatin1(text: string, report?: Reporter): Uint8Array {
+  return isAscii(text) ? encodeText(text) : encodeLossily(text, 'Latin-1', codePages().latin1fromString, report);
+}
+
+export function decodeText(bytes: Uint8Array, encoding: TextEncoding): string {
+  return bytes.every((byte) => byte < 0x80)
+    ? decodeLatin1(bytes)
+    : new (codePages().TextDecoder)(encoding).decode(bytes);
+}
+
+export function encodeText(text: string, encoding: TextEncoding = 'utf-8', report?: Reporter): Uint8Array {
+  if (encoding === 'utf-8' || isAscii(text)) return new TextEncoder().encode(text);
+  const { createMultibyteEncoder, createSinglebyteEncoder } = codePages();
+  const encode = encoding === 'shift-jis' ? createMultibyteEncoder('shift_jis') : createSinglebyteEncoder(encoding);
+  return encodeLossily(text, encoding, encode, report);
+}
+
+function isValid(bytes: Uint8Array, encoding: TextEncoding): boolean {
+  return succeeds(() => new TextDecoder(encoding, { fatal: true }).decode(bytes));
+}
+
+export function isShiftJisLead(byte: number): boolean {
+  return (byte >= 0x81 && byte <= 0x9f) || (byte >= 0xe0 && byte <= 0xfc);
 }
 
 /**
@@ -121,12 +96,4 @@ export function withoutEditorEncoding(bytes: Uint8Array): Uint8Array {
 export function decodeTextFile(file: Uint8Array): string {
   const bytes = withoutEditorEncoding(file);
   return decodeText(bytes, guessEncoding([bytes]));
-}
-
-export function parseJsonFile(file: Uint8Array, what: string): unknown {
-  try {
-    return JSON.parse(decodeTextFile(file));
-  } catch (error) {
-    throw new RelicmeshError(CORE.BAD_JSON, `${what} is not valid JSON: ${(error as Error).message}.`);
-  }
 }

@@ -1,47 +1,112 @@
 // What a format gives the pipeline. docs/architecture.md says how to add one.
-import type { FileContent, FileSource, OutputFile } from '../core/file-source.js';
-import type { Context } from '../core/limits.js';
-import type { Json, Scene } from '../scene/types.js';
-import type { Options } from './options.js';
 
-/** One file being read or written, with what surrounds it. */
-export interface Job extends Context {
-  /** Without a wrapper's extension: "st001.gma" for "st001.gma.lz". */
-  path: string;
-  /** When writing, the files that are there already. */
-  files: FileSource;
-  /** A writer may replace this, to settle an option for the wrapper, which gets the same job after it. */
-  options: Options;
+import type { DiagnosticKind } from '../core/diagnostics.js';
+import type { FileContent, FoundFile, OutputFile } from '../core/file-source.js';
+import type { Mat4 } from '../core/matrix.js';
+import type { OptionSpecs, OptionValues } from '../core/options.js';
+import type { Feature } from '../scene/features.js';
+import type { TextureContext } from '../scene/texture-finder.js';
+import type { Json, Scene } from '../scene/types.js';
+import type { BaseOptions } from './options.js';
+
+/** One file being read or written, with what surrounds it. `Own` are the declarations of a family's own options. */
+export interface Job<Own = object> extends TextureContext {
+  /** Without a wrapper's extension: "st001.gma" for "st001.gma.lz". When writing, `files` has what is there already. */
+  readonly path: string;
+  readonly options: Readonly<BaseOptions & OptionValues<Own>>;
   /** The extension of the wrapper that the file came in or will go into, such as ".lz"; else empty. */
-  wrapperExtension: string;
-  models: ModelExchange;
+  readonly wrapperExtension: string;
+  readonly glb: GlbConverter;
+  /** The names of the options that the formats read or written so far take. */
+  readonly optionsTaken: Set<string>;
 }
 
 /** For an archive whose extracted folder holds editable models, since no format may import another. */
-export interface ModelExchange {
-  toGlb(scene: Scene): Promise<Uint8Array>;
+export interface GlbConverter {
+  toGlb(scene: Scene, job: Job): Promise<Uint8Array>;
   /** `path` is for messages. The scene is repaired. */
-  fromGlb(bytes: Uint8Array, path: string): Promise<Scene>;
+  fromGlb(bytes: Uint8Array, path: string, job: Job): Promise<Scene>;
 }
 
 /** A row of the format table. It stays light, because every command loads it; the codec is loaded on use. */
-export interface Format {
+interface Row<Kind, Loaded> {
   /** The value of `--to`. */
   id: string;
   title: string;
-  /** A companion belongs to a model in another file, and a wrapper holds exactly one other file. */
-  kind: 'model' | 'archive' | 'companion' | 'wrapper';
+  kind: Kind;
   /** In lower case, with the dot. The first is the usual one. */
-  extensions: string[];
+  extensions: readonly string[];
   /** Other programs use the extension too, so it alone does not make a file a damaged one of this format. */
   sharesExtension?: boolean;
   /** The content alone says too little, so only a file with the extension can be of this format. */
   needsExtension?: boolean;
-  /** Whether the format has a place for zones and volumes. */
-  keepsHelpers?: boolean;
+  /** The options that it takes beyond the common ones, by name. */
+  options?: OptionSpecs;
+  /** What it keeps of a Scene; the rest is reported as lost. Only a format that a Scene can be saved in has this. */
+  holds?: readonly Feature[];
+  /** The ids of the wrappers in which the games keep it. */
+  wrappers?: readonly string[];
+  /** What stands between the parts of a name that `select` takes, where those are paths. */
+  nameSeparator?: string;
+  /** Changes the lengths and directions in the family's extras, when a scene is scaled or turned by `change`. */
+  reframeExtras?(scene: Scene, change: Mat4): Promise<void>;
   /** Whether these bytes are of this format. It must not throw. */
   sniff(bytes: Uint8Array): boolean;
-  load(): Promise<Codec>;
+  load(): Promise<Loaded>;
+}
+
+/** An archive holds whole files, a wrapper exactly one, and a companion belongs to a model in another file. */
+export type Format =
+  Row<'model', ModelCodec> | Row<'archive', ArchiveCodec> | Row<'companion', FileCodec | ModelCodec> | WrapperFormat;
+
+export type WrapperFormat = Row<'wrapper', WrapperCodec>;
+
+/** What a writer gives: the file at `job.path` first, then its textures and companions. */
+export type WrittenFiles = [main: MainFile, ...others: OutputFile[]];
+
+export interface MainFile extends OutputFile {
+  /** Options for the wrapper that the writer has settled, such as whose header the extras remember. */
+  wrapperOptions?: object;
+  /** The textures and colours that were stored although the format's `holds` does not promise it. */
+  stored?: ReadonlySet<object>;
+}
+
+/** What can be done with any file but a wrapper. Documents are opaque to the pipeline. */
+export interface FileCodec<Document = unknown> {
+  read(bytes: Uint8Array, job: Job): Document;
+  /** Writes a document that `read` gave for `source`. */
+  rewrite?(document: Document, job: Job, source: Job): Promise<WrittenFiles>;
+  /** Facts about the file for `inspect`, beyond those of its scene. */
+  describe?(document: Document, job: Job): Promise<Record<string, Json>>;
+  /** Reports what the game would trip on. */
+  check?(document: Document, job: Job): Promise<void>;
+  /** The files of an extracted folder, with paths from that folder. An archive's come from `mount` instead. */
+  extract?(document: Document, job: Job): Promise<OutputFile[]>;
+  /** Builds the file from an extracted folder. */
+  pack?(folder: ExtractedFolder, job: Job): Promise<WrittenFiles>;
+}
+
+export interface ModelCodec<Document = unknown> extends FileCodec<Document> {
+  toScene(document: Document, job: Job): Promise<Scene>;
+  /** The scene is repaired, and may be changed. */
+  fromScene?(scene: Scene, job: Job): Promise<WrittenFiles>;
+  /** The names that `select` takes. */
+  listModels?(document: Document, job: Job): Promise<string[]>;
+}
+
+export interface ArchiveCodec<Document = unknown> extends FileCodec<Document> {
+  mount(document: Document, job: Job): Promise<Mount>;
+  /** The manifest of an extracted folder that has these files. It may refuse an archive that is unsafe to extract. */
+  manifest?(document: Document, paths: string[], job: Job): Promise<OutputFile>;
+  /** The family's own warning for an entry that is left out. */
+  entrySkipped?: DiagnosticKind;
+}
+
+export interface WrapperCodec<Document = unknown> {
+  read(bytes: Uint8Array, job: Job): Document;
+  unwrap(document: Document, job: Job): Promise<FoundFile>;
+  /** `source` is the document of the same wrapper around the input, if it had one. */
+  wrap?(bytes: Uint8Array, job: Job, source?: Document): Uint8Array;
 }
 
 /** The files of an archive, as the game sees them once it is mounted. */
@@ -51,32 +116,6 @@ export interface Mount {
   entries: Map<string, FileContent>;
   /** The entry to convert when none is selected, if one stands out. */
   main?: string;
-}
-
-/** What can be done with a format. Documents are opaque to the pipeline. */
-export interface Codec<Document = unknown> {
-  read(bytes: Uint8Array, job: Job): Document;
-  /** Writes a document that `read` gave for `source`: the file at `job.path` first, then any companions. */
-  rewrite?(document: Document, job: Job, source: Job): Promise<OutputFile[]>;
-  toScene?(document: Document, job: Job): Promise<Scene>;
-  /** The file at `job.path` first, then its textures and companions. The scene is repaired, and may be changed. */
-  fromScene?(scene: Scene, job: Job): Promise<OutputFile[]>;
-  /** The names that `select` takes. */
-  listModels?(document: Document, job: Job): Promise<string[]>;
-  /** Facts about the file for `inspect`, beyond those of its scene. */
-  describe?(document: Document, job: Job): Promise<Record<string, Json>>;
-  /** Reports what the game would trip on. */
-  check?(document: Document, job: Job): Promise<void>;
-  /** For an archive of whole files. */
-  mount?(document: Document, job: Job): Mount;
-  /** The files of an extracted folder, with paths from that folder. */
-  extract?(document: Document, job: Job): Promise<OutputFile[]>;
-  /** Builds the file at `job.path`, and any companions after it, from an extracted folder. */
-  pack?(folder: ExtractedFolder, job: Job): Promise<OutputFile[]>;
-  /** For a wrapper: the file inside. */
-  unwrap?(document: Document, job: Job): Promise<{ path: string; bytes: Uint8Array }>;
-  /** For a wrapper. `source` is the document of the same wrapper around the input, if it had one. */
-  wrap?(bytes: Uint8Array, job: Job, source?: Document): Uint8Array;
 }
 
 export interface ExtractedFolder {

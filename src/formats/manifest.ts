@@ -1,8 +1,8 @@
-import { CORE } from '../core/codes.js';
-import { isRecord } from '../core/collections.js';
-import { RelicmeshError } from '../core/diagnostics.js';
+import * as v from 'valibot';
 import type { OutputFile } from '../core/file-source.js';
-import { encodeText, parseJsonFile } from '../core/text.js';
+import { checkJson, parseJsonFile } from '../core/json.js';
+import { encodeText } from '../core/text.js';
+import type { ExtractedFolder } from './format.js';
 
 export const MANIFEST_NAME = 'relicmesh.json';
 const MANIFEST_VERSION = 1;
@@ -13,16 +13,25 @@ export function manifestFile(format: string, content: object): OutputFile {
   return { path: MANIFEST_NAME, bytes: encodeText(`${JSON.stringify(manifest, null, 2)}\n`) };
 }
 
+const HEAD = v.looseObject({
+  format: v.pipe(v.string(), v.toLowerCase()),
+  version: v.pipe(
+    v.number(),
+    v.maxValue(MANIFEST_VERSION, `${MANIFEST_VERSION}; a higher one is from a later relicmesh`),
+  ),
+});
+
 export function parseManifest(bytes: Uint8Array): Record<string, unknown> & { format: string } {
-  const manifest = parseJsonFile(bytes, MANIFEST_NAME);
-  if (!isRecord(manifest) || typeof manifest.format !== 'string' || typeof manifest.version !== 'number') {
-    throw new RelicmeshError(CORE.BAD_JSON, `${MANIFEST_NAME} needs a "format" and a "version".`);
-  }
-  if (manifest.version > MANIFEST_VERSION) {
-    throw new RelicmeshError(
-      CORE.BAD_JSON,
-      `${MANIFEST_NAME} is of version ${manifest.version}, from a later relicmesh.`,
-    );
-  }
-  return { ...manifest, format: manifest.format.toLowerCase() };
+  return checkJson(HEAD, parseJsonFile(bytes, MANIFEST_NAME), MANIFEST_NAME);
+}
+
+/** The files of an extracted folder as `pack` takes them. */
+export async function toExtractedFolder(
+  given: Iterable<[string, () => Promise<Uint8Array>]>,
+): Promise<ExtractedFolder> {
+  const files = new Map(given);
+  const manifestPath = [...files.keys()].find((path) => path.toLowerCase() === MANIFEST_NAME) ?? '';
+  const manifest = await files.get(manifestPath)?.();
+  files.delete(manifestPath);
+  return { files, manifest: manifest && parseManifest(manifest) };
 }

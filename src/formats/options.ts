@@ -1,72 +1,171 @@
-import type { Limits } from '../core/limits.js';
-import type { TextEncoding } from '../core/text.js';
-import type { WritableImageFormat } from '../image/formats.js';
+// The options of every format, and those that several families take. A family declares its own in its formats.ts.
+import type { DocumentOptions } from '../core/context.js';
+import {
+  anyText,
+  type Direction,
+  filePath,
+  integerIn,
+  listOf,
+  numberIn,
+  type OptionSpecs,
+  type OptionType,
+  type OptionValues,
+  oneOf,
+  toggle,
+  toNumber,
+} from '../core/options.js';
+import { TEXT_ENCODINGS } from '../core/text.js';
+import { WRITABLE_IMAGE_FORMATS } from '../image/formats.js';
 
-export const X_ENCODINGS = ['text', 'binary', 'tzip', 'bzip'] as const;
-export const GAMES = ['smb1', 'smb2', 'fzero'] as const;
-export const GMA_MODEL_KINDS = ['basic', 'stitching', 'skin', 'effective'] as const;
-export const TEXEL_FORMATS = ['i4', 'i8', 'ia4', 'ia8', 'rgb565', 'rgb5a3', 'rgba8', 'cmpr'] as const;
-
-/** Options for reading and writing alike. */
-export interface CommonOptions {
-  limits?: Partial<Limits>;
-  /** .x: the encoding of names. Guessed when reading; UTF-8, or as the source was, when writing. */
-  textEncoding?: TextEncoding;
-  /** .x: ticks in a second. Overrides the file's rate when reading, and sets it when writing. */
-  ticksPerSecond?: number;
-  /** Multiplies every length. */
-  scale?: number;
-  /** The up axis of the game's file. With `z` it is turned to glTF's Y on the way in, and back on the way out. */
-  up?: 'y' | 'z';
-  /** False leaves out zones, portals and volumes. */
-  helpers?: boolean;
-  /** GMA: the TPL to read; when writing, the one to merge with. */
-  tpl?: string;
+/** Other tools spell the encodings in many ways. */
+function toEncodingName(text: string): string {
+  const bare = text.toLowerCase().replace(/[-_]/g, '');
+  if (['shiftjis', 'sjis', 'cp932'].includes(bare)) return 'shift-jis';
+  if (['windows1252', 'cp1252', 'latin1'].includes(bare)) return 'windows-1252';
+  return bare === 'utf8' ? 'utf-8' : text;
 }
 
-/** Paths are those of the FileSource. */
-export interface LoadOptions extends CommonOptions {
+const NINE_NUMBERS: OptionType<number[]> = {
+  wanted: 'nine numbers',
+  accepts: (value): value is number[] => Array.isArray(value) && value.length === 9 && value.every(Number.isFinite),
+  parse: (text) => text.split(',').map(toNumber),
+};
+
+/** These work on the Scene or on the search for files, and so for every format. */
+export const COMMON_OPTIONS = {
   /** Further folders in which to look for textures. */
-  texturePaths?: string[];
+  texturePaths: {
+    type: listOf(filePath),
+    on: 'load',
+    flag: 'texture-path',
+    argument: 'folder',
+    help: 'also look for textures here',
+  },
   /** Files whose clips are added, by node name. */
-  animations?: string[];
-  /** One model of a file that holds several. */
-  select?: string;
-  /** .x: read as Blitz3D's LoadMesh or LoadAnimMesh does. */
-  blitz3d?: 'mesh' | 'anim';
-  /** Blitz3D: the nine numbers of LoaderMatrix. */
-  loaderMatrix?: number[];
-  /** Blitz3D: EntityFX flags for every entity. */
-  entityFx?: number;
-  /** Blitz3D: the second place to look for textures. */
-  programFolder?: string;
-  /** Blitz3D: drop both normals and UVs when the count of either is wrong. */
-  strictCounts?: boolean;
-  /** TotemTech: further archives for references. */
-  with?: string[];
-  /** TotemTech: steps along each side of a patch. */
-  surfaceSteps?: number;
-  /** TotemTech: include the sky box. */
-  sky?: boolean;
-}
+  animations: {
+    type: listOf(filePath),
+    on: 'load',
+    flag: 'animation',
+    argument: 'file',
+    needsScene: true,
+    help: "add this file's clips, by node name",
+  },
+  /** Multiplies every length. */
+  scale: {
+    type: numberIn(1e-12, 1e12, 'a positive number'),
+    on: 'both',
+    argument: 'factor',
+    usual: 1,
+    needsScene: true,
+    help: 'multiply every length',
+  },
+  /**
+   * The up axis of the game's file. With `z`, loading turns it to glTF's Y, and saving turns Y to it.
+   * `convert` turns the output when a glTF goes to a game's format, and otherwise the input.
+   */
+  up: {
+    type: oneOf(['y', 'z']),
+    on: 'both',
+    argument: 'axis',
+    usual: 'y',
+    needsScene: true,
+    help: "the up axis of the game's file",
+  },
+  /** False leaves out zones, portals and volumes. */
+  helpers: { type: toggle, on: 'both', usual: true, needsScene: true, help: 'leave out zones, portals and volumes' },
+} as const satisfies OptionSpecs;
 
-export interface SaveOptions extends CommonOptions {
+/** A row that takes one of these lists it among its own. */
+export const SHARED_OPTIONS = {
+  /** One model of a file that holds several. */
+  select: {
+    type: anyText,
+    on: 'load',
+    argument: 'name',
+    needsScene: true,
+    help: 'one model of a file that holds several',
+  },
+  /** The encoding of names. Guessed when reading; UTF-8, or as the source was, when writing. */
+  textEncoding: {
+    type: { ...oneOf(TEXT_ENCODINGS), parse: toEncodingName },
+    on: 'both',
+    argument: 'name',
+    help: 'the encoding of names',
+  },
+  /** Ticks in a second. Overrides the file's rate when reading, and sets it when writing. */
+  ticksPerSecond: {
+    type: numberIn(1e-3, 2 ** 31, 'a positive number'),
+    on: 'both',
+    argument: 'n',
+    help: 'the rate of key times, read and written',
+  },
+  /** The format of textures written beside a model. */
+  imageFormat: {
+    type: oneOf(WRITABLE_IMAGE_FORMATS),
+    on: 'save',
+    argument: 'format',
+    needsScene: true,
+    help: 'the format of textures written beside the model',
+  },
+  /** The texel format of GameCube textures. By default each image's pixels decide. */
+  textureFormat: {
+    type: oneOf(['i4', 'i8', 'ia4', 'ia8', 'rgb565', 'rgb5a3', 'rgba8', 'cmpr']),
+    on: 'save',
+    argument: 'format',
+    alsoIn: 'pack',
+    help: 'the texel format',
+  },
+} as const satisfies OptionSpecs;
+
+/** For the formats that Blitz3D loads. */
+export const BLITZ3D_OPTIONS = {
+  /** Read as Blitz3D's LoadMesh or LoadAnimMesh does. */
+  blitz3d: {
+    type: oneOf(['mesh', 'anim']),
+    on: 'load',
+    argument: 'command',
+    needsScene: true,
+    help: "load as Blitz3D's LoadMesh or LoadAnimMesh",
+  },
+  /** Blitz3D: the nine numbers of LoaderMatrix. */
+  loaderMatrix: {
+    type: NINE_NUMBERS,
+    on: 'load',
+    argument: 'numbers',
+    needs: 'blitz3d',
+    help: 'LoaderMatrix, as xx,xy,xz,yx,yy,yz,zx,zy,zz',
+  },
+  /** Blitz3D: EntityFX flags for every entity. */
+  entityFx: {
+    type: integerIn(0),
+    on: 'load',
+    argument: 'flags',
+    needs: 'blitz3d',
+    help: 'EntityFX for every entity; 2 shows vertex colours',
+  },
+  /** Blitz3D: the second place to look for textures. */
+  programFolder: {
+    type: filePath,
+    on: 'load',
+    argument: 'folder',
+    needs: 'blitz3d',
+    help: 'the second place in which Blitz3D looks for textures',
+  },
+  /** Blitz3D: drop both normals and UVs when the count of either is wrong. */
+  strictCounts: {
+    type: toggle,
+    on: 'load',
+    needs: 'blitz3d',
+    help: 'drop both normals and UVs when the count of either is wrong',
+  },
+} as const satisfies OptionSpecs;
+
+/** What any codec may read. Paths are those of the FileSource. */
+export type BaseOptions<On extends Direction = Direction> = Pick<DocumentOptions, 'limits' | 'signal'> &
+  OptionValues<typeof COMMON_OPTIONS & typeof SHARED_OPTIONS & typeof BLITZ3D_OPTIONS, On> &
+  ('save' extends On ? TargetOption : unknown);
+
+interface TargetOption {
   /** The id of the format to write. By default the path's extension decides. */
   to?: string;
-  /** The format of textures written beside a model. */
-  imageFormat?: WritableImageFormat;
-  /** .x: text by default, or as the source was. */
-  encoding?: (typeof X_ENCODINGS)[number];
-  /** .x: the width of floats. */
-  float?: 32 | 64;
-  /** .x: write only what Blitz3D reads rightly. */
-  blitz3dSafe?: boolean;
-  /** .lz: whose header to write. */
-  game?: (typeof GAMES)[number];
-  /** GMA: the kind of model to write. */
-  gmaModel?: (typeof GMA_MODEL_KINDS)[number];
-  /** GameCube textures: the texel format. By default each image's pixels decide. */
-  textureFormat?: (typeof TEXEL_FORMATS)[number];
 }
-
-export type Options = LoadOptions & SaveOptions;

@@ -1,15 +1,24 @@
+import type { Direction, OptionValues } from '../core/options.js';
 import { DIRECTX_FORMATS } from './directx/formats.js';
 import type { Format } from './format.js';
 import { GLTF_FORMATS } from './gltf/formats.js';
 import { GMA_FORMATS } from './gma/formats.js';
+import type { BaseOptions } from './options.js';
 import { PAINKILLER_FORMATS } from './painkiller/formats.js';
 import { TOTEMTECH_FORMATS } from './totemtech/formats.js';
 
+const FAMILIES = [GLTF_FORMATS, DIRECTX_FORMATS, PAINKILLER_FORMATS, TOTEMTECH_FORMATS, GMA_FORMATS] as const;
+
 /** Every format. Where several take a file's content and none has its extension, the first wins. */
-export const FORMATS: readonly Format[] = [
-  ...GLTF_FORMATS,
-  ...DIRECTX_FORMATS,
-  ...PAINKILLER_FORMATS,
-  ...TOTEMTECH_FORMATS,
-  ...GMA_FORMATS,
-];
+export const FORMATS: readonly Format[] = FAMILIES.flat();
+
+type RowOptions<Row, On extends Direction> = Row extends { options: infer Specs } ? OptionValues<Specs, On> : never;
+type AllOf<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+type OptionsFor<On extends Direction> = BaseOptions<On> & AllOf<RowOptions<(typeof FAMILIES)[number][number], On>>;
+
+/** Paths are those of the FileSource. */
+export interface LoadOptions extends OptionsFor<'load'> {}
+export interface SaveOptions extends OptionsFor<'save'> {}
+export type Options = LoadOptions & SaveOptions;

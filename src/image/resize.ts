@@ -1,3 +1,4 @@
+import { clamp } from '../core/vector.js';
 import { createImage, type RgbaImage } from './rgba.js';
 
 /** Averages the pixels under each new one. Colour is weighted by alpha, so that clear pixels tint nothing. */
@@ -40,6 +41,17 @@ export function mipmapsOf(image: RgbaImage, mostLevels = Number.POSITIVE_INFINIT
     last = resizeImage(last, Math.max(1, last.width >> 1), Math.max(1, last.height >> 1));
   }
   return levels;
+}
+
+/** The image itself if its sides are within bounds, and powers of two where they have to be; else resized. */
+export function fitImage(
+  image: RgbaImage,
+  { least = 1, most = Number.POSITIVE_INFINITY, powerOfTwo = true } = {},
+): RgbaImage {
+  const fit = (side: number): number => clamp(powerOfTwo ? nearestPowerOfTwo(side) : side, least, most);
+  const width = fit(image.width);
+  const height = fit(image.height);
+  return width === image.width && height === image.height ? image : resizeImage(image, width, height);
 }
 
 export function nearestPowerOfTwo(side: number): number {

@@ -3,9 +3,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { CORE } from '../core/codes.js';
+import { createContext } from '../core/context.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
 import type { FileSource } from '../core/file-source.js';
-import { checkSize, createContext, type Limits } from '../core/limits.js';
+import { checkSize, type Limits } from '../core/limits.js';
 import { statOf } from './stat.js';
 
 const REASONS: Record<string, string> = {

@@ -1,7 +1,8 @@
 // One file's work, as plain data both ways, so that it can run on the main thread or on a worker.
+
 import { type Diagnostic, RelicmeshError } from '../core/diagnostics.js';
 import type { OutputFile } from '../core/file-source.js';
-import type { Options } from '../formats/options.js';
+import type { Options } from '../formats/table.js';
 import { diskFiles } from './disk.js';
 
 /** Without an output, the input is only checked. */

@@ -1,13 +1,29 @@
 // Archives of whole files, laid over the files around them as a game mounts them.
-import { plural, RelicmeshError, type Reporter } from '../core/diagnostics.js';
+
+import { CORE } from '../core/codes.js';
+import { getOrCreate } from '../core/collections.js';
+import { plural, quote, RelicmeshError, type Reporter } from '../core/diagnostics.js';
+import type { FileContent } from '../core/file-source.js';
 import { type FileSource, memoryFiles, overlayFiles, withCachedListings } from '../core/file-source.js';
+import { checkDepth } from '../core/limits.js';
 import { isContainedPath, joinPath, withoutExtension } from '../core/paths.js';
-import type { Job } from '../formats/format.js';
-import type { LoadOptions } from '../formats/options.js';
+import type { ArchiveCodec, Format, Job } from '../formats/format.js';
 import { listNames, SELECT, selectName } from '../formats/select.js';
+import type { LoadOptions } from '../formats/table.js';
 import { PIPELINE } from './codes.js';
 import { formatsWithExtension, splitWrapper } from './detect.js';
-import { type Input, type OpenFile, openBytes, openInput, readFile, type SourceOptions } from './open.js';
+import {
+  forkJob,
+  type Input,
+  identify,
+  type OpenFile,
+  openBare,
+  openBytes,
+  openInput,
+  readFile,
+  type SourceOptions,
+  unwrapBytes,
+} from './open.js';
 
 export interface Archive {
   /** The entries, over the files that were there before. */
@@ -15,37 +31,105 @@ export interface Archive {
   /** An entry's path in `files` is this folder, then its name. */
   folder: string;
   entries: string[];
-  /** The entries that are models, by their extensions. */
+  /** The entries that are models, those of archives inside it included. */
   models: string[];
   /** The model that stands out, if one does. */
   main?: string;
 }
 
-const isModelName = (name: string): boolean =>
-  formatsWithExtension(splitWrapper(name).inner).some(({ kind }) => kind === 'model');
-
-/** Undefined for a file that is no such archive. */
-export function mountOf({ codec, document, job }: OpenFile): Archive | undefined {
-  if (!codec.mount) return undefined;
-  const { folder, entries, main } = codec.mount(document, job);
-  const contained = [...entries].filter(([name]) => isContainedPath(name));
-  const inside = memoryFiles(contained.map(([name, content]) => [joinPath(folder, name), content]));
-  const names = contained.map(([name]) => name);
-  const models = names.filter(isModelName);
-  const files = withCachedListings(overlayFiles(inside, job.files));
-  return { files, folder, entries: names, models, main: main ?? (models.length === 1 ? models[0] : undefined) };
+export interface MountedArchive extends Archive {
+  contents: Map<string, FileContent>;
+  /** The archives among the entries, each with its models and the one that stands out, by their names here. */
+  nested: Map<string, Pick<Archive, 'models' | 'main'>>;
 }
 
-/** Opens a PAK, PKM or U8 archive, so that its `files` can be passed to `load` and `convert`. */
+const MOST_NESTED = 8;
+
+/** By document, so that an archive's faults are reported once however often it is asked for. */
+const mounts = new WeakMap<object, Promise<MountedArchive>>();
+
+/** What an entry is by its name. Only a wrapper that does not name what it holds has to be looked into. */
+async function kindOfEntry(job: Job): Promise<Format['kind'] | undefined> {
+  const { inner, wrapper } = splitWrapper(job.path);
+  return (formatsWithExtension(inner)[0] ?? (wrapper && (await identify(job))))?.kind;
+}
+
+/** Undefined for another program's file of that extension, and with a warning for one that is damaged. */
+async function mountEntry(name: string, job: Job, depth: number): Promise<MountedArchive | undefined> {
+  try {
+    const bytes = await readFile(job);
+    job.budget.spend(bytes.length, `The archive ${quote(name)}`);
+    const bare = await unwrapBytes(bytes, job);
+    if (bare.format?.sharesExtension && !bare.format.sniff(bare.bytes)) return undefined;
+    if (bare.wrapper) job.budget.spend(bare.bytes.length, `The archive ${quote(name)}`);
+    return await mountOf(await openBare(bare), depth + 1);
+  } catch (error) {
+    if (!(error instanceof RelicmeshError) || error.code === CORE.LIMIT_EXCEEDED.code) throw error;
+    job.report.add(PIPELINE.ENTRY_SKIPPED, `The archive ${quote(name)} cannot be opened: ${error.message}`);
+    return undefined;
+  }
+}
+
+/** Lays an inner archive where the game would. If one of its models would hide another, it gets a folder of its own. */
+function addNested(outer: Omit<MountedArchive, 'files' | 'entries'>, name: string, inner: MountedArchive): void {
+  const place = inner.folder.slice(outer.folder.length).replace(/^\/+/, '');
+  const clashes = inner.models.some((model) => outer.contents.has(joinPath(place, model)));
+  const nameOf = (entry: string): string => joinPath(clashes ? name.replace(/\.(?=[^/]*$)/g, '_') : place, entry);
+  for (const [entry, content] of inner.contents) getOrCreate(outer.contents, nameOf(entry), () => content);
+  const models = inner.models.map(nameOf);
+  for (const model of models) outer.models.push(model);
+  outer.nested.set(name, { models, main: inner.main && nameOf(inner.main) });
+}
+
+async function mount(codec: ArchiveCodec, { document, job }: OpenFile, depth: number): Promise<MountedArchive> {
+  checkDepth(depth, { ...job.limits, maxDepth: Math.min(MOST_NESTED, job.limits.maxDepth) });
+  const { folder, entries, main } = await codec.mount(document, job);
+  const contents = new Map([...entries].filter(([name]) => isContainedPath(name)));
+  const overlay = (): FileSource => {
+    const inside = memoryFiles([...contents].map(([name, content]) => [joinPath(folder, name), content]));
+    return withCachedListings(overlayFiles(inside, job.files));
+  };
+  const files = overlay();
+  const archive = { folder, contents, models: [] as string[], nested: new Map() as MountedArchive['nested'] };
+  for (const name of [...contents.keys()]) {
+    const path = joinPath(folder, name);
+    const inner: Job = { ...job, files, path, report: job.report.forFile(name), wrapperExtension: '' };
+    const kind = await kindOfEntry(inner);
+    if (kind === 'model') archive.models.push(name);
+    const mounted = kind === 'archive' && (await mountEntry(name, inner, depth));
+    if (mounted) addNested(archive, name, mounted);
+  }
+  const { models, nested } = archive;
+  const whole = [...nested.values()].find((inner) => inner.models.length === models.length);
+  return {
+    ...archive,
+    files: nested.size > 0 ? overlay() : files,
+    entries: [...contents.keys()],
+    main: main ?? whole?.main ?? (models.length === 1 ? models[0] : undefined),
+  };
+}
+
+/** Undefined for a file that is no archive. */
+export async function mountOf(file: OpenFile, depth = 0): Promise<MountedArchive | undefined> {
+  const { codec } = file;
+  if (!('mount' in codec)) return undefined;
+  const mounted = mounts.get(file.document as object) ?? mount(codec, file, depth);
+  mounts.set(file.document as object, mounted);
+  return mounted;
+}
+
+/** Opens an archive, so that its `files` can be passed to `load` and `convert`. */
 export async function openArchive(
   input: Input,
-  options: SourceOptions & Pick<LoadOptions, 'limits'> = {},
+  options: SourceOptions & Pick<LoadOptions, 'limits' | 'signal'> = {},
 ): Promise<Archive> {
   const file = await openInput(input, options);
-  const archive = mountOf(file);
-  if (!archive)
+  const archive = await mountOf(file);
+  if (!archive) {
     throw new RelicmeshError(PIPELINE.NOT_POSSIBLE, `A file of ${file.format.title} is no archive of files.`);
-  return archive;
+  }
+  const { files, folder, entries, models, main } = archive;
+  return { files, folder, entries, models, main };
 }
 
 export async function openEntry(
@@ -55,41 +139,44 @@ export async function openEntry(
   report: Reporter,
   select?: string,
 ): Promise<OpenFile> {
-  const options = { ...outer.options, select };
-  const job: Job = {
-    ...outer,
+  const job = forkJob(outer, {
     files: archive.files,
     path: joinPath(archive.folder, name),
     report,
-    options,
+    options: { ...outer.options, select },
     wrapperExtension: '',
-  };
+  });
   return openBytes(await readFile(job), job);
+}
+
+/** An entry may be named without its extension. */
+function selectEntry(names: string[], wanted: string): string {
+  if (formatsWithExtension(wanted).length > 0) return selectName(names, wanted);
+  const stems = names.map((name) => withoutExtension(splitWrapper(name).inner));
+  const stem = selectName(stems, wanted);
+  const matches = names.filter((_, i) => stems[i] === stem);
+  return selectName(matches, matches.length === 1 ? matches[0] : '');
+}
+
+/** The model that `wanted` means. The name of an inner archive, with its extension, means the main one of that. */
+function chooseModel(archive: MountedArchive, wanted: string | undefined): string {
+  const namesArchive = formatsWithExtension(splitWrapper(wanted ?? '').inner)[0]?.kind === 'archive';
+  if (wanted && !namesArchive) return selectEntry(archive.models, wanted);
+  const { models, main } = (wanted && archive.nested.get(selectName([...archive.nested.keys()], wanted))) || archive;
+  if (main !== undefined) return main;
+  throw new RelicmeshError(
+    SELECT.AMBIGUOUS,
+    `The archive holds ${plural(models.length, 'model')}: ${listNames(models)}.`,
+  );
 }
 
 /** The file itself; or for an archive, the entry that `select` means. "entry#model" selects within that entry too. */
 export async function openModel(file: OpenFile): Promise<OpenFile> {
-  const archive = mountOf(file);
+  const archive = await mountOf(file);
   if (!archive) return file;
   const { job } = file;
   const { select } = job.options;
-  const [entry, model] = select === undefined || archive.entries.includes(select) ? [select] : select.split(/#(.*)/);
+  const [entry, model] = select === undefined || archive.contents.has(select) ? [select] : select.split(/#(.*)/);
   if (archive.models.length === 0) throw new RelicmeshError(PIPELINE.NO_MODEL, 'The archive holds no model.');
-  const name = entry ? selectEntry(archive.models, entry) : archive.main;
-  if (name === undefined) {
-    throw new RelicmeshError(
-      SELECT.AMBIGUOUS,
-      `The archive holds ${plural(archive.models.length, 'model')}: ${listNames(archive.models)}.`,
-    );
-  }
-  return openEntry(archive, name, job, job.report, model);
-}
-
-/** An entry may be named without its extension. */
-function selectEntry(models: string[], wanted: string): string {
-  if (isModelName(wanted)) return selectName(models, wanted);
-  const stems = models.map((name) => withoutExtension(splitWrapper(name).inner));
-  const stem = selectName(stems, wanted);
-  const matches = models.filter((_, i) => stems[i] === stem);
-  return selectName(matches, matches.length === 1 ? matches[0] : '');
+  return openEntry(archive, chooseModel(archive, entry), job, job.report, model);
 }

@@ -14,7 +14,7 @@ import { PIPELINE } from './codes.js';
 import { type OpenFile, withOtherFile } from './open.js';
 
 function forBlitz3d({ format, document, job }: OpenFile): [XDocument, Loading] {
-  if (format.id !== 'x')
+  if (!format.options?.blitz3d)
     throw new RelicmeshError(PIPELINE.NOT_POSSIBLE, `Blitz3D's reading is for .x, not for ${format.title}.`);
   const { programFolder = '', texturePaths = [], loaderMatrix, strictCounts = false } = job.options;
   const textureFolders = [programFolder, ...texturePaths];

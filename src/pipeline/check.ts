@@ -1,11 +1,13 @@
 import { type Diagnostic, RelicmeshError, Reporter } from '../core/diagnostics.js';
-import type { LoadOptions } from '../formats/options.js';
+import { bytesOfContent } from '../core/file-source.js';
+import type { LoadOptions } from '../formats/table.js';
 import { mountOf, openEntry, openModel } from './archive.js';
 import { sceneOf } from './load.js';
 import { type Input, type OpenFile, openInput, type SourceOptions } from './open.js';
+import { finishJob } from './options.js';
 
 async function checkOpened(file: OpenFile): Promise<void> {
-  if (file.codec.toScene) await sceneOf(file);
+  if ('toScene' in file.codec) await sceneOf(file);
   await file.codec.check?.(file.document, file.job);
 }
 
@@ -28,17 +30,22 @@ export async function check(input: Input, options: LoadOptions & SourceOptions =
     const file = await openInput(input, options);
     report = file.job.report;
     await checkOpened(file);
-    const archive = mountOf(file);
-    if (!archive) return;
-    if (options.select !== undefined) return checkOpened(await openModel(file));
-    for (const name of archive.models) {
-      errors.push(
-        ...(await errorsOf(
-          async () => checkOpened(await openEntry(archive, name, file.job, report.forFile(name))),
-          name,
-        )),
-      );
+    const archive = await mountOf(file);
+    if (!archive || options.select !== undefined) {
+      const model = await openModel(file);
+      if (archive) await checkOpened(model);
+      return void finishJob(model.job);
     }
+    for (const content of archive.contents.values()) await bytesOfContent(content);
+    for (const name of archive.models) {
+      const checkEntry = async (): Promise<void> => {
+        const entry = await openEntry(archive, name, file.job, report.forFile(name));
+        await checkOpened(entry);
+        for (const option of entry.job.optionsTaken) file.job.optionsTaken.add(option);
+      };
+      errors.push(...(await errorsOf(checkEntry, name)));
+    }
+    finishJob(file.job);
   };
   return [...(await errorsOf(checkAll)), ...errors, ...report.diagnostics];
 }

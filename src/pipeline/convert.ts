@@ -1,13 +1,12 @@
 import type { FileSource, OutputFile } from '../core/file-source.js';
 import { joinPath } from '../core/paths.js';
 import type { Job } from '../formats/format.js';
-import type { Options } from '../formats/options.js';
-import { reframeScene } from '../scene/reframe.js';
+import type { Options } from '../formats/table.js';
 import { openModel } from './archive.js';
 import { isGltf, splitWrapper, type Target, targetOf } from './detect.js';
 import { sceneOf } from './load.js';
 import { type Input, type OpenFile, openInput, type SourceOptions } from './open.js';
-import { changesModel } from './options.js';
+import { finishJob, needsScene } from './options.js';
 import { type SaveResult, writeScene, writeTarget } from './save.js';
 
 export type ConvertOptions = Options & SourceOptions;
@@ -16,7 +15,8 @@ export type ConvertOptions = Options & SourceOptions;
 async function rewrite(source: OpenFile, target: Target, job: Job): Promise<OutputFile[] | undefined> {
   const { codec, document } = source;
   const write = codec.rewrite;
-  if (!write || changesModel(source.job.options) || (await target.format.load()) !== codec) return undefined;
+  if (!write || needsScene(source.job.options, source.format) || (await target.format.load()) !== codec)
+    return undefined;
   return writeTarget(target, job, (inner) => write(document, inner, source.job), source);
 }
 
@@ -26,20 +26,15 @@ export async function convertOpened(
   path: string,
   existing: FileSource = file.job.files,
 ): Promise<SaveResult> {
-  const { options, report } = file.job;
-  const job: Job = { ...file.job, path: joinPath(path), files: existing };
-  const target = targetOf(job.path, options.to, splitWrapper(path).wrapper && file.format);
+  const target = targetOf(joinPath(path), file.job.options.to, splitWrapper(path).wrapper && file.format);
   // An archive that stays one is rewritten whole; otherwise it is the model in it that is meant.
   const model = (await target.format.load()) === file.codec ? file : await openModel(file);
-  let files = await rewrite(model, target, job);
-  if (!files) {
-    // "Up" is the axis of the game's file, which is the output when a glTF goes to a game.
-    const isOutputTurned = options.up === 'z' && isGltf(model.format) && !isGltf(target.format);
-    const scene = await sceneOf(model, !isOutputTurned);
-    if (isOutputTurned) reframeScene(scene, 1, 'y-up-to-z-up');
-    files = await writeScene(scene, target, { ...job, options: model.job.options }, model);
-  }
-  return { files, diagnostics: report.diagnostics };
+  const job: Job = { ...model.job, path: joinPath(path), files: existing };
+  // "Up" is the axis of the game's file, which is the output when a glTF goes to a game.
+  const turn = isGltf(model.format) && !isGltf(target.format) ? 'y-up-to-z-up' : 'z-up-to-y-up';
+  const files =
+    (await rewrite(model, target, job)) ?? (await writeScene(await sceneOf(model, turn), target, job, model));
+  return { files, diagnostics: finishJob(job) };
 }
 
 /**

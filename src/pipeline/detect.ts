@@ -1,7 +1,9 @@
+import { toBytes } from '../core/bytes.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
 import { extensionOf, withoutExtension } from '../core/paths.js';
-import type { Format } from '../formats/format.js';
+import type { Format, WrapperFormat } from '../formats/format.js';
 import { FORMATS } from '../formats/table.js';
+import type { Feature } from '../scene/features.js';
 import { PIPELINE } from './codes.js';
 
 export function formatsWithExtension(path: string): Format[] {
@@ -25,15 +27,15 @@ export function isGltf(format: Format): boolean {
 }
 
 /** The path without the extension of a wrapper that is added to another, as in "st001.gma.lz". */
-export function splitWrapper(path: string): { inner: string; wrapper?: Format } {
+export function splitWrapper(path: string): { inner: string; wrapper?: WrapperFormat } {
   const [first] = formatsWithExtension(path);
   return first?.kind === 'wrapper' ? { inner: withoutExtension(path), wrapper: first } : { inner: path };
 }
 
 /** What to write. `path` lacks the wrapper's extension. */
 export interface Target {
-  format: Format;
-  wrapper?: Format;
+  format: Exclude<Format, WrapperFormat>;
+  wrapper?: WrapperFormat;
   path: string;
 }
 
@@ -57,4 +59,27 @@ export function targetOf(path: string, to?: string, fallback?: Format): Target {
 export function extensionFor(to: string): string {
   const { format, wrapper } = targetOf('', to);
   return format.extensions[0] + (wrapper?.extensions[0] ?? '');
+}
+
+/** What an application may know of a format. */
+export interface FormatInfo extends Pick<Format, 'id' | 'title' | 'kind'> {
+  /** In lower case, with the dot. */
+  extensions: readonly string[];
+  /** What it keeps of a Scene. Undefined when a Scene cannot be saved in it. */
+  holds?: readonly Feature[];
+  /** The names of the options that it takes, beyond those of every format. */
+  options: readonly string[];
+}
+
+function infoOf({ id, title, kind, extensions, holds, options = {} }: Format): FormatInfo {
+  return { id, title, kind, extensions: [...extensions], holds: holds && [...holds], options: Object.keys(options) };
+}
+
+/** Every format that relicmesh reads. */
+export const formats: readonly FormatInfo[] = FORMATS.map(infoOf);
+
+/** The format of a file by its content, with the path's extension to break a tie. A wrapper is not looked into. */
+export function detect(bytes: Uint8Array | ArrayBuffer, path = ''): FormatInfo | undefined {
+  const format = detectFormat(toBytes(bytes), path);
+  return formats.find(({ id }) => id === format?.id);
 }

@@ -1,10 +1,11 @@
 import type { Diagnostic } from '../core/diagnostics.js';
-import type { LoadOptions } from '../formats/options.js';
+import type { LoadOptions } from '../formats/table.js';
 import { type SceneSummary, summarizeScene } from '../scene/summary.js';
 import type { Json } from '../scene/types.js';
 import { mountOf, openModel } from './archive.js';
 import { sceneOf } from './load.js';
 import { type Input, type OpenFile, openInput, type SourceOptions } from './open.js';
+import { finishJob } from './options.js';
 
 /** The parts of a SceneSummary are there when the file has one model, or one is selected. */
 export interface Inspection extends Partial<SceneSummary> {
@@ -21,22 +22,24 @@ export interface Inspection extends Partial<SceneSummary> {
 }
 
 export async function modelNamesOf(file: OpenFile): Promise<string[]> {
-  return mountOf(file)?.models ?? (await file.codec.listModels?.(file.document, file.job)) ?? [];
+  const { codec, document, job } = file;
+  return (await mountOf(file))?.models ?? ('toScene' in codec ? await codec.listModels?.(document, job) : []) ?? [];
 }
 
 /** Tells what is in a file. */
 export async function inspect(input: Input, options: LoadOptions & SourceOptions = {}): Promise<Inspection> {
   const file = await openInput(input, options);
   const { format, codec, document, job } = file;
-  const archive = mountOf(file);
-  const hasScene = archive ? options.select !== undefined || archive.main !== undefined : codec.toScene !== undefined;
+  const archive = await mountOf(file);
+  const hasScene = archive ? options.select !== undefined || archive.main !== undefined : 'toScene' in codec;
+  const model = hasScene ? await openModel(file) : undefined;
   return {
     format: format.id,
     title: format.title,
     wrapper: file.wrapper?.format.id,
     details: (await codec.describe?.(document, job)) ?? {},
     models: await modelNamesOf(file),
-    ...(hasScene && summarizeScene(await sceneOf(await openModel(file)))),
-    diagnostics: job.report.diagnostics,
+    ...(model && summarizeScene(await sceneOf(model))),
+    diagnostics: finishJob(model?.job ?? job),
   };
 }

@@ -1,15 +1,16 @@
 import { type Diagnostic, RelicmeshError } from '../core/diagnostics.js';
-import type { LoadOptions } from '../formats/options.js';
+import type { LoadOptions } from '../formats/table.js';
 import { SCENE } from '../scene/codes.js';
-import { removeHelpers } from '../scene/helpers.js';
-import { reframeScene } from '../scene/reframe.js';
-import { repairScene } from '../scene/repair.js';
+import type { AxisTurn } from '../scene/reframe.js';
 import { addClipsByName } from '../scene/retarget.js';
 import { allNodes } from '../scene/traverse.js';
 import type { Scene } from '../scene/types.js';
 import { openModel } from './archive.js';
 import { PIPELINE } from './codes.js';
-import { type Input, type OpenFile, openInput, type SourceOptions, withOtherFile } from './open.js';
+import { targetOf } from './detect.js';
+import { editScene } from './edit.js';
+import { createJob, type Input, type OpenFile, openInput, type SourceOptions, withOtherFile } from './open.js';
+import { finishJob, takeOptions } from './options.js';
 
 export interface LoadResult {
   scene: Scene;
@@ -19,7 +20,7 @@ export interface LoadResult {
 }
 
 async function readScene({ format, codec, document, job }: OpenFile): Promise<Scene> {
-  if (!codec.toScene) throw new RelicmeshError(PIPELINE.NO_MODEL, `A file of ${format.title} holds no model.`);
+  if (!('toScene' in codec)) throw new RelicmeshError(PIPELINE.NO_MODEL, `A file of ${format.title} holds no model.`);
   return codec.toScene(document, job);
 }
 
@@ -33,15 +34,17 @@ async function readWithAnimations(file: OpenFile): Promise<Scene> {
   return scene;
 }
 
-/** The repaired scene of a file that `openModel` gave. `turnsUp` is false when the `up` option is about the output. */
-export async function sceneOf(file: OpenFile, turnsUp = true): Promise<Scene> {
+/** The repaired scene of a file that `openModel` gave. `turn` is what `up: 'z'` does to it. */
+export async function sceneOf(file: OpenFile, turn: AxisTurn = 'z-up-to-y-up'): Promise<Scene> {
   const { report, options } = file.job;
   const scene = await (options.blitz3d ? (await import('./blitz3d.js')).readAsBlitz3d : readWithAnimations)(file);
-  if (options.helpers === false) removeHelpers(scene, report);
-  reframeScene(scene, options.scale ?? 1, turnsUp && options.up === 'z' ? 'z-up-to-y-up' : 'none');
-  repairScene(scene, report);
+  await editScene(scene, file.job, turn);
   if (!allNodes(scene).some((node) => node.mesh)) report.add(SCENE.NO_GEOMETRY, 'The model has no triangles.');
   return scene;
+}
+
+async function resultOf(file: OpenFile): Promise<LoadResult> {
+  return { scene: await sceneOf(file), format: file.format.id, diagnostics: finishJob(file.job) };
 }
 
 /**
@@ -53,5 +56,25 @@ export async function sceneOf(file: OpenFile, turnsUp = true): Promise<Scene> {
  */
 export async function load(input: Input, options: LoadOptions & SourceOptions = {}): Promise<LoadResult> {
   const file = await openModel(await openInput(input, options));
-  return { scene: await sceneOf(file), format: file.format.id, diagnostics: file.job.report.diagnostics };
+  return resultOf(file);
+}
+
+/**
+ * As `load`, for a document that a format's own reader gave. `id` names that format; `path` is where it stands.
+ *
+ * ```ts
+ * const { scene } = await loadDocument('mpk', readMpk(bytes), { files, path: 'Maps/yard.mpk' });
+ * ```
+ */
+export async function loadDocument(
+  id: string,
+  document: unknown,
+  options: LoadOptions & SourceOptions = {},
+): Promise<LoadResult> {
+  const { format } = targetOf('', id);
+  if (format.kind === 'archive')
+    throw new RelicmeshError(PIPELINE.NOT_POSSIBLE, 'An archive is opened with openArchive.');
+  const job = createJob(options.path ?? `model${format.extensions[0]}`, options);
+  takeOptions(job, format, 'load');
+  return resultOf({ format, codec: await format.load(), document, job });
 }

@@ -1,18 +1,30 @@
 // From an input to its document: finding the bytes, telling the format, and taking off wrappers.
 
+import { toBytes } from '../core/bytes.js';
 import { CORE } from '../core/codes.js';
-import { aboutFile, quote, RelicmeshError } from '../core/diagnostics.js';
-import { describePath, type FileSource, memoryFiles, withCachedListings } from '../core/file-source.js';
-import { checkSize, createContext } from '../core/limits.js';
+import { createContext } from '../core/context.js';
+import { aboutFile, quote, RelicmeshError, Reporter } from '../core/diagnostics.js';
+import type { FileSource } from '../core/file-source.js';
+import { describePath, memoryFiles, withCachedListings } from '../core/file-source.js';
+import { Budget, checkSize } from '../core/limits.js';
 import { joinPath } from '../core/paths.js';
-import type { Codec, Format, Job } from '../formats/format.js';
-import type { Options } from '../formats/options.js';
+import type {
+  ArchiveCodec,
+  FileCodec,
+  Format,
+  GlbConverter,
+  Job,
+  ModelCodec,
+  WrapperFormat,
+} from '../formats/format.js';
+import type { Options } from '../formats/table.js';
+import { TextureFinder } from '../scene/texture-finder.js';
 import { PIPELINE } from './codes.js';
-import { formatToRead } from './detect.js';
-import { checkOptions } from './options.js';
+import { detectFormat, formatsWithExtension, formatToRead, splitWrapper } from './detect.js';
+import { checkOptions, takeOptions } from './options.js';
 
 /** A file's bytes, or its path in the `files` option. */
-export type Input = Uint8Array | string;
+export type Input = Uint8Array | ArrayBuffer | string;
 
 export interface SourceOptions {
   /** Where paths lead, and where textures and companions are looked for. By default there are no other files. */
@@ -22,33 +34,62 @@ export interface SourceOptions {
 }
 
 export interface OpenFile {
-  format: Format;
-  codec: Codec;
+  format: Exclude<Format, WrapperFormat>;
+  codec: FileCodec | ModelCodec | ArchiveCodec;
   document: unknown;
   job: Job;
   /** The outermost, if the file came in any. */
-  wrapper?: { format: Format; document: unknown };
+  wrapper?: { format: WrapperFormat; document: unknown };
+}
+
+/** A file with its wrappers taken off. */
+export interface BareFile extends Pick<OpenFile, 'job' | 'wrapper'> {
+  bytes: Uint8Array;
+  /** Undefined for content of no known format. */
+  format?: OpenFile['format'];
 }
 
 const MOST_WRAPPERS = 4;
+
+const GLB: GlbConverter = {
+  toGlb: async (...args) => (await import('./exchange.js')).toGlb(...args),
+  fromGlb: async (...args) => (await import('./exchange.js')).fromGlb(...args),
+};
+
+/** The same files, which stop a job at its next read once it is aborted. */
+function watching(files: FileSource, signal: AbortSignal): FileSource {
+  return {
+    read: async (path) => {
+      signal.throwIfAborted();
+      return files.read(path);
+    },
+    list: files.list?.bind(files),
+    describe: files.describe?.bind(files),
+  };
+}
 
 export function createJob(
   path: string,
   { files = memoryFiles(), path: _path, ...options }: Options & SourceOptions,
 ): Job {
   checkOptions(options);
-  const job: Job = {
+  options.signal?.throwIfAborted();
+  return {
     ...createContext(options),
     path: joinPath(path),
-    files: withCachedListings(files),
+    files: withCachedListings(options.signal ? watching(files, options.signal) : files),
     options,
     wrapperExtension: '',
-    models: {
-      toGlb: async (scene) => (await import('./exchange.js')).toGlb(scene, job),
-      fromGlb: async (bytes, name) => (await import('./exchange.js')).fromGlb(bytes, name, job),
-    },
+    textures: new TextureFinder(),
+    glb: GLB,
+    optionsTaken: new Set(),
   };
-  return job;
+}
+
+/** For a model that is converted apart from the others of its file or archive: it has a budget and textures of its own. */
+export function forkJob(job: Job, changes: Partial<Job>): Job {
+  const budget = new Budget(job.limits, job.signal);
+  return { ...job, budget, textures: new TextureFinder(), optionsTaken: new Set(job.optionsTaken), ...changes };
 }
 
 export async function readFile({ files, path }: Job): Promise<Uint8Array> {
@@ -57,22 +98,52 @@ export async function readFile({ files, path }: Job): Promise<Uint8Array> {
   return bytes;
 }
 
-export async function openBytes(bytes: Uint8Array, job: Job, depth = 0): Promise<OpenFile> {
+export async function unwrapBytes(bytes: Uint8Array, job: Job, depth = 0): Promise<BareFile> {
   checkSize(bytes.length, 'The file', job.limits);
   const format = formatToRead(bytes, job.path);
-  if (!format || depth > MOST_WRAPPERS) {
-    const message = bytes.length === 0 ? 'The file is empty.' : 'The content is of no known format.';
-    throw new RelicmeshError(PIPELINE.FORMAT_UNKNOWN, format ? 'The file only leads on to other wrappers.' : message);
-  }
+  if (format) takeOptions(job, format, 'load');
+  if (format?.kind !== 'wrapper') return { bytes, job, format };
+  if (depth >= MOST_WRAPPERS)
+    throw new RelicmeshError(PIPELINE.FORMAT_UNKNOWN, 'The file only leads on to other wrappers.');
   const codec = await format.load();
   const document = codec.read(bytes, job);
-  if (!codec.unwrap) return { format, codec, document, job };
   const inner = await codec.unwrap(document, job);
   const wrapperExtension = codec.wrap ? format.extensions[0] : '';
-  return {
-    ...(await openBytes(inner.bytes, { ...job, path: inner.path, wrapperExtension }, depth + 1)),
-    wrapper: { format, document },
-  };
+  const bare = await unwrapBytes(inner.bytes, { ...job, path: inner.path, wrapperExtension }, depth + 1);
+  return { ...bare, wrapper: { format, document } };
+}
+
+export async function openBare({ bytes, format, job, wrapper }: BareFile): Promise<OpenFile> {
+  if (!format) {
+    const message = bytes.length === 0 ? 'The file is empty.' : 'The content is of no known format.';
+    throw new RelicmeshError(PIPELINE.FORMAT_UNKNOWN, message);
+  }
+  const codec = await format.load();
+  job.signal?.throwIfAborted();
+  return { format, codec, document: codec.read(bytes, job), job, wrapper };
+}
+
+export async function openBytes(bytes: Uint8Array, job: Job): Promise<OpenFile> {
+  return openBare(await unwrapBytes(bytes, job));
+}
+
+/**
+ * The format that the file at `job.path` will be taken for, read only if its name leaves that open: when other programs
+ * share its extension, or when it is a wrapper such as "STAGE001.lz" that does not name what it holds.
+ */
+export async function identify(job: Job): Promise<OpenFile['format'] | undefined> {
+  const { inner, wrapper } = splitWrapper(job.path);
+  const named = formatsWithExtension(inner).find((format) => wrapper || !format.sharesExtension);
+  if (named && named.kind !== 'wrapper') return named;
+  try {
+    const bytes = await job.files.read(job.path);
+    if (!bytes || !detectFormat(bytes, job.path)) return undefined;
+    const bare = await unwrapBytes(bytes, forkJob(job, { report: new Reporter() }));
+    return bare.format?.sniff(bare.bytes) ? bare.format : undefined;
+  } catch (error) {
+    if (error instanceof RelicmeshError) return undefined;
+    throw error;
+  }
 }
 
 export function jobFor(input: Input, options: Options & SourceOptions): Job {
@@ -80,10 +151,14 @@ export function jobFor(input: Input, options: Options & SourceOptions): Job {
 }
 
 export async function bytesOfInput(input: Input, job: Job): Promise<Uint8Array> {
-  return typeof input === 'string' ? readFile(job) : input;
+  return typeof input === 'string' ? readFile(job) : toBytes(input);
 }
 
 export async function openInput(input: Input, options: Options & SourceOptions): Promise<OpenFile> {
+  if (typeof input === 'string' && !options.files) {
+    const message = `There is no file ${quote(input)}: a path needs the files option, such as diskFiles() of relicmesh/node.`;
+    throw new RelicmeshError(CORE.FILE_NOT_FOUND, message);
+  }
   const job = jobFor(input, options);
   return openBytes(await bytesOfInput(input, job), job);
 }

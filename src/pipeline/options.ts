@@ -1,55 +1,87 @@
+// All that follows from the options which the rows declare.
+
 import { CORE } from '../core/codes.js';
-import { RelicmeshError } from '../core/diagnostics.js';
-import { TEXT_ENCODINGS } from '../core/text.js';
-import { GAMES, GMA_MODEL_KINDS, type Options, TEXEL_FORMATS, X_ENCODINGS } from '../formats/options.js';
-import { WRITABLE_IMAGE_FORMATS } from '../image/formats.js';
+import { getOrCreate } from '../core/collections.js';
+import type { Diagnostic } from '../core/diagnostics.js';
+import { quote, RelicmeshError } from '../core/diagnostics.js';
+import { appliesTo, type Direction, flagOf, isInForce, type OptionSpec, type OptionSpecs } from '../core/options.js';
+import type { Format, Job } from '../formats/format.js';
+import { COMMON_OPTIONS } from '../formats/options.js';
+import { FORMATS } from '../formats/table.js';
+import { PIPELINE } from './codes.js';
 
-export const CHOICES = {
-  textEncoding: TEXT_ENCODINGS,
-  up: ['y', 'z'],
-  blitz3d: ['mesh', 'anim'],
-  imageFormat: WRITABLE_IMAGE_FORMATS,
-  encoding: X_ENCODINGS,
-  float: [32, 64],
-  game: GAMES,
-  gmaModel: GMA_MODEL_KINDS,
-  textureFormat: TEXEL_FORMATS,
-} satisfies Partial<Record<keyof Options, readonly unknown[]>>;
+/** Settings of a call, which no row declares. */
+const CALL_SETTINGS = ['limits', 'signal', 'report', 'trace', 'to'];
 
-const MOST_SURFACE_STEPS = 256;
-const isWithin = (value: number, low: number, high: number): boolean => value >= low && value <= high;
-
-const RULES: Partial<Record<keyof Options, [holds: (value: never) => boolean, wanted: string]>> = {
-  ticksPerSecond: [(rate: number) => isWithin(rate, 1e-3, 2 ** 31), 'a positive number'],
-  scale: [(factor: number) => isWithin(factor, 1e-12, 1e12), 'a positive number'],
-  loaderMatrix: [(numbers: number[]) => numbers.length === 9 && numbers.every(Number.isFinite), 'nine numbers'],
-  entityFx: [(flags: number) => Number.isInteger(flags) && flags >= 0, 'a whole number'],
-  surfaceSteps: [
-    (steps: number) => Number.isInteger(steps) && isWithin(steps, 1, MOST_SURFACE_STEPS),
-    `a whole number from 1 to ${MOST_SURFACE_STEPS}`,
-  ],
-};
-
-/** What an option's value should have been, if it cannot be used. */
-export function faultOfOption(name: string, value: unknown): string | undefined {
-  const choices: readonly unknown[] | undefined = CHOICES[name as keyof typeof CHOICES];
-  const rule = RULES[name as keyof Options];
-  if (value === undefined) return undefined;
-  if (choices && !choices.includes(value)) return `one of ${choices.join(', ')}`;
-  return rule && !rule[0](value as never) ? rule[1] : undefined;
+export interface DeclaredOption extends OptionSpec {
+  name: string;
+  /** The ids of the formats that take it; none for an option of every format. */
+  formats: string[];
 }
 
-export function checkOptions(options: Options): void {
-  for (const [name, value] of Object.entries(options)) {
-    const wanted = faultOfOption(name, value);
-    if (wanted) throw new RelicmeshError(CORE.BAD_OPTION, `${name} must be ${wanted}, not ${value}.`);
+export function declaredOptions(): Map<string, DeclaredOption> {
+  const declared = new Map<string, DeclaredOption>();
+  for (const { id, options = {} } of [{ id: undefined, options: COMMON_OPTIONS as OptionSpecs }, ...FORMATS]) {
+    for (const [name, spec] of Object.entries(options)) {
+      const option = getOrCreate(declared, name, () => ({ ...spec, name, formats: [] }));
+      if (id) option.formats.push(id);
+    }
+  }
+  return declared;
+}
+
+/** The declared options that have a value here, with that value. */
+function givenIn(options: object): [DeclaredOption, unknown][] {
+  const declared = declaredOptions();
+  return Object.entries(options).flatMap(([name, value]): [DeclaredOption, unknown][] => {
+    const option = declared.get(name);
+    return option && value !== undefined && value !== null ? [[option, value]] : [];
+  });
+}
+
+export function checkOptions(options: object): void {
+  for (const [{ name, type }, value] of givenIn(options)) {
+    if (!type.accepts(value))
+      throw new RelicmeshError(CORE.BAD_OPTION, `${name} must be ${type.wanted}, not ${value}.`);
   }
 }
 
-/** Whether the options ask for more than a file's document can give. */
-export function changesModel(options: Options): boolean {
-  const { scale = 1, up = 'y', helpers = true, animations = [] } = options;
-  const { select, blitz3d, blitz3dSafe, gmaModel, textureFormat, imageFormat } = options;
-  const reshapes = scale !== 1 || up !== 'y' || !helpers || animations.length > 0;
-  return reshapes || [select, blitz3d, blitz3dSafe, gmaModel, textureFormat, imageFormat].some(Boolean);
+/** The options with each path in them changed. */
+export function mapOptionPaths<Options extends object>(options: Options, change: (path: string) => string): Options {
+  const changed = givenIn(options).map(([{ name, type }, value]) => [name, type.mapPaths?.(value, change) ?? value]);
+  return { ...options, ...Object.fromEntries(changed) };
+}
+
+/** The files and folders that the options name. */
+export function pathsInOptions(options: object): string[] {
+  const paths: string[] = [];
+  mapOptionPaths(options, (path) => paths[paths.push(path) - 1]);
+  return paths;
+}
+
+/** Whether the options ask for more than the document of a file in this format can give. */
+export function needsScene(options: object, format: Format): boolean {
+  const specs: OptionSpecs = { ...COMMON_OPTIONS, ...format.options };
+  return givenIn(options).some(([{ name }, value]) => specs[name]?.needsScene && isInForce(specs[name], value));
+}
+
+/** Notes that a job has read or written a format, and so has had a use for its options. */
+export function takeOptions(job: Job, { options = {} }: Format, direction: Direction): void {
+  for (const [name, spec] of Object.entries(options)) if (appliesTo(spec, direction)) job.optionsTaken.add(name);
+}
+
+/** The diagnostics of a job that has ended, with a note for each option that none of its formats takes. */
+export function finishJob({ options, optionsTaken, report }: Job): Diagnostic[] {
+  const declared = declaredOptions();
+  for (const [name, value] of Object.entries(options)) {
+    const option = declared.get(name);
+    if (value === undefined || CALL_SETTINGS.includes(name) || optionsTaken.has(name)) continue;
+    if (!option) report.add(PIPELINE.OPTION_UNUSED, `There is no option ${quote(name)}.`);
+    else if (option.formats.length > 0 && isInForce(option, value)) {
+      const work = { load: 'reading', save: 'writing', both: 'reading and writing' }[option.on];
+      const message = `The option ${name} (${flagOf(name, option)}) had no effect: it is for ${work} ${option.formats.join(', ')}.`;
+      report.add(PIPELINE.OPTION_UNUSED, message);
+    }
+  }
+  return report.diagnostics;
 }

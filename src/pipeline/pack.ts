@@ -4,12 +4,13 @@ import { describePath, listFolder } from '../core/file-source.js';
 import { checkDepth } from '../core/limits.js';
 import { joinPath } from '../core/paths.js';
 import type { ExtractedFolder, Job } from '../formats/format.js';
-import { MANIFEST_NAME, parseManifest } from '../formats/manifest.js';
-import type { SaveOptions } from '../formats/options.js';
+import { toExtractedFolder } from '../formats/manifest.js';
+import type { SaveOptions } from '../formats/table.js';
 import { FORMATS } from '../formats/table.js';
 import { PIPELINE } from './codes.js';
 import { targetOf } from './detect.js';
 import { createJob, readFile, type SourceOptions } from './open.js';
+import { finishJob } from './options.js';
 import { type SaveResult, writeTarget } from './save.js';
 
 // What file managers leave in any folder that they show.
@@ -33,11 +34,7 @@ async function readFolder(root: string, job: Job): Promise<ExtractedFolder> {
   const paths = await listTree(job, root);
   if (paths.length === 0)
     throw new RelicmeshError(CORE.FILE_NOT_FOUND, `There are no files in ${quote(describePath(job.files, root))}.`);
-  const files = new Map(paths.map((path) => [path, () => readFile({ ...job, path: joinPath(root, path) })]));
-  const manifestPath = paths.find((path) => path.toLowerCase() === MANIFEST_NAME) ?? '';
-  const manifest = await files.get(manifestPath)?.();
-  files.delete(manifestPath);
-  return { files, manifest: manifest && parseManifest(manifest) };
+  return toExtractedFolder(paths.map((path) => [path, () => readFile({ ...job, path: joinPath(root, path) })]));
 }
 
 /** Makes an archive of a folder in `options.files`, which must be able to list its folders. */
@@ -59,6 +56,6 @@ export async function pack(
   }
   return {
     files: await writeTarget(target, job, (inner) => write(content, inner)),
-    diagnostics: job.report.diagnostics,
+    diagnostics: finishJob(job),
   };
 }

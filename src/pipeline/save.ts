@@ -1,16 +1,17 @@
 import { type Diagnostic, RelicmeshError } from '../core/diagnostics.js';
 import type { OutputFile } from '../core/file-source.js';
 import { joinPath } from '../core/paths.js';
-import type { Job } from '../formats/format.js';
-import type { SaveOptions } from '../formats/options.js';
+import type { Job, WrittenFiles } from '../formats/format.js';
+import type { SaveOptions } from '../formats/table.js';
 import { cloneScene } from '../scene/clone.js';
-import { removeHelpers } from '../scene/helpers.js';
-import { reframeScene } from '../scene/reframe.js';
-import { repairScene } from '../scene/repair.js';
+import { bakeUnheld, reportLosses } from '../scene/losses.js';
+import { checkScene } from '../scene/repair.js';
 import type { Scene } from '../scene/types.js';
 import { PIPELINE } from './codes.js';
 import { type Target, targetOf } from './detect.js';
+import { editScene } from './edit.js';
 import { createJob, type OpenFile, type SourceOptions } from './open.js';
+import { finishJob, takeOptions } from './options.js';
 
 export interface SaveResult {
   /** The output first, then its textures and companions. Nothing has been written. */
@@ -20,25 +21,36 @@ export interface SaveResult {
 
 /** Runs a writer for a target, and puts its first file into the target's wrapper. `job.path` is the whole output path. */
 export async function writeTarget(
-  target: Target,
+  { format, wrapper, path }: Target,
   job: Job,
-  write: (job: Job) => Promise<OutputFile[]>,
+  write: (job: Job) => Promise<WrittenFiles>,
   source?: OpenFile,
 ): Promise<OutputFile[]> {
-  const inner: Job = { ...job, path: joinPath(target.path), wrapperExtension: target.wrapper?.extensions[0] ?? '' };
+  for (const written of wrapper ? [format, wrapper] : [format]) takeOptions(job, written, 'save');
+  job.signal?.throwIfAborted();
+  const inner: Job = { ...job, path: joinPath(path), wrapperExtension: wrapper?.extensions[0] ?? '' };
   const [main, ...rest] = await write(inner);
-  const sourceWrapper = source?.wrapper?.format === target.wrapper ? source?.wrapper?.document : undefined;
-  const bytes = (await target.wrapper?.load())?.wrap?.(main.bytes, inner, sourceWrapper) ?? main.bytes;
+  const wrapping = { ...inner, options: { ...inner.options, ...main.wrapperOptions } };
+  const sourceWrapper = source?.wrapper?.format === wrapper ? source?.wrapper?.document : undefined;
+  const bytes = (await wrapper?.load())?.wrap?.(main.bytes, wrapping, sourceWrapper) ?? main.bytes;
+  job.signal?.throwIfAborted();
   return [{ path: job.path, bytes }, ...rest];
 }
 
-/** The scene must be repaired, and may be changed. */
+/** The scene must be repaired, and may be changed. All that it has and the format does not hold is reported. */
 export async function writeScene(scene: Scene, target: Target, job: Job, source?: OpenFile): Promise<OutputFile[]> {
-  const { fromScene } = await target.format.load();
-  if (!fromScene)
-    throw new RelicmeshError(PIPELINE.NOT_POSSIBLE, `A model cannot be written as ${target.format.title}.`);
-  if (!target.format.keepsHelpers) removeHelpers(scene, job.report);
-  return writeTarget(target, job, (inner) => fromScene(scene, inner), source);
+  const { title, kind, holds = [] } = target.format;
+  const codec = await target.format.load();
+  const fromScene = 'toScene' in codec && codec.fromScene;
+  if (!fromScene) throw new RelicmeshError(PIPELINE.NOT_POSSIBLE, `A model cannot be written as ${title}.`);
+  bakeUnheld(scene, title, holds, job.report);
+  const write = async (inner: Job): Promise<WrittenFiles> => {
+    const files = await fromScene(scene, inner);
+    // Whoever writes a companion alone asks for just that part of the model.
+    if (kind === 'model') reportLosses(scene, title, holds, job.report, files[0].stored);
+    return files;
+  };
+  return writeTarget(target, job, write, source);
 }
 
 /**
@@ -55,9 +67,8 @@ export async function save(
   options: SaveOptions & Pick<SourceOptions, 'files'> = {},
 ): Promise<SaveResult> {
   const job = createJob(path, options);
+  checkScene(scene);
   const copy = cloneScene(scene);
-  if (options.helpers === false) removeHelpers(copy, job.report);
-  reframeScene(copy, options.scale ?? 1, options.up === 'z' ? 'y-up-to-z-up' : 'none');
-  repairScene(copy, job.report);
-  return { files: await writeScene(copy, targetOf(job.path, options.to), job), diagnostics: job.report.diagnostics };
+  await editScene(copy, job, 'y-up-to-z-up');
+  return { files: await writeScene(copy, targetOf(job.path, options.to), job), diagnostics: finishJob(job) };
 }

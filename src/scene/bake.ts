@@ -1,4 +1,5 @@
 // Baking: putting transforms and poses into the vertices, for formats that have no node tree.
+
 import {
   cofactor,
   determinant,
@@ -6,47 +7,60 @@ import {
   isIdentity,
   type Mat4,
   multiply,
+  transformPoint,
   transformPoints,
   transformVector,
 } from '../core/matrix.js';
-import { normalized, vec3At } from '../core/vector.js';
+import { lengthOf, normalized, scaled, vec3At } from '../core/vector.js';
+import type { Attribute, MapAttribute } from './attributes.js';
+import { mapAttributes } from './attributes.js';
+import { morphPrimitive, restWeights } from './morphs.js';
 import { worldMatrices } from './traverse.js';
 import type { Primitive, Scene, SceneNode, Skin, Texture, UvTransform } from './types.js';
 import { reversedWinding, vertexCount } from './vertices.js';
-
-/** Turns the unit vectors among items of `width` numbers; a fourth number is multiplied by `side`. */
-function turnDirections(
-  vectors: Float32Array,
-  width: number,
-  side: number,
-  matrixOf: (item: number) => Mat4,
-): Float32Array {
-  const turned = new Float32Array(vectors.length);
-  for (let at = 0; at < vectors.length; at += width) {
-    const direction = vec3At(vectors, at);
-    turned.set(normalized(transformVector(matrixOf(at / width), direction), direction), at);
-    if (width === 4) turned[at + 3] = vectors[at + 3] * side;
-  }
-  return turned;
-}
 
 function normalMatrix(matrix: Mat4): Mat4 {
   return determinant(matrix) < 0 ? cofactor(matrix).map((value) => -value) : cofactor(matrix);
 }
 
+/**
+ * Each vertex under its own matrix. A direction stays a unit vector, and its morph offsets shrink or grow as it does.
+ * `side` multiplies the fourth number of a tangent.
+ */
+function deform(
+  primitive: Primitive,
+  side: number,
+  matrixOf: (vertex: number, kind: Attribute['kind']) => Mat4,
+): MapAttribute {
+  return (values, { kind, width, offsets }) => {
+    if (kind === 'plain') return values;
+    const base = offsets && kind !== 'point' ? primitive[offsets] : undefined;
+    const changed = new Float32Array(values.length);
+    for (let at = 0, vertex = 0; at < values.length; at += width, vertex++) {
+      const matrix = matrixOf(vertex, kind);
+      const given = vec3At(values, at);
+      let vector = (kind === 'point' && !offsets ? transformPoint : transformVector)(matrix, given);
+      if (base) {
+        const direction = vec3At(base, vertex * (kind === 'tangent' ? 4 : 3));
+        vector = scaled(vector, 1 / (lengthOf(transformVector(matrix, direction)) || 1));
+      } else if (kind !== 'point') vector = normalized(vector, given);
+      changed.set(vector, at);
+      if (width === 4) changed[at + 3] = values[at + 3] * side;
+    }
+    return changed;
+  };
+}
+
 /** A mirror also reverses the triangles, so that they still face outwards. */
 export function transformPrimitive(primitive: Primitive, matrix: Mat4): Primitive {
   if (isIdentity(matrix)) return primitive;
-  const { normals, tangents, indices } = primitive;
   const isMirror = determinant(matrix) < 0;
   const forNormals = normalMatrix(matrix);
-  return {
-    ...primitive,
-    positions: transformPoints(matrix, primitive.positions),
-    normals: normals && turnDirections(normals, 3, 1, () => forNormals),
-    tangents: tangents && turnDirections(tangents, 4, isMirror ? -1 : 1, () => matrix),
-    indices: isMirror ? reversedWinding(indices) : indices,
-  };
+  const change = deform(primitive, isMirror ? -1 : 1, (_, kind) => (kind === 'normal' ? forNormals : matrix));
+  const moved = mapAttributes(primitive, (values, attribute) =>
+    attribute.kind === 'point' && !attribute.offsets ? transformPoints(matrix, values) : change(values, attribute),
+  );
+  return isMirror ? { ...moved, indices: reversedWinding(moved.indices) } : moved;
 }
 
 /** For each joint, what takes a vertex from the bind pose to the scene. */
@@ -56,29 +70,17 @@ export function jointMatrices(skin: Skin, worlds: Map<SceneNode, Mat4>): Mat4[] 
 
 /** The primitive as its joints deform it. It keeps its influences. */
 export function skinPrimitive(primitive: Primitive, joints: Mat4[]): Primitive {
-  const { influences, normals, tangents } = primitive;
+  const { influences } = primitive;
   if (!influences || joints.every((matrix) => isIdentity(matrix, 1e-6))) return primitive;
-  const blendedAt = (vertex: number): Mat4 => {
+  const blendedAt = (vertex: number, kind: Attribute['kind']): Mat4 => {
     const sum: Mat4 = new Array(16).fill(0);
     for (let at = vertex * influences.width; at < (vertex + 1) * influences.width; at++) {
       const weight = influences.weights[at];
       for (let i = 0; weight > 0 && i < 16; i++) sum[i] += weight * joints[influences.joints[at]][i];
     }
-    return sum;
+    return kind === 'normal' ? normalMatrix(sum) : sum;
   };
-  const positions = new Float32Array(primitive.positions.length);
-  for (let vertex = 0; vertex < vertexCount(primitive); vertex++) {
-    positions.set(
-      transformPoints(blendedAt(vertex), primitive.positions.subarray(vertex * 3, vertex * 3 + 3)),
-      vertex * 3,
-    );
-  }
-  return {
-    ...primitive,
-    positions,
-    normals: normals && turnDirections(normals, 3, 1, (vertex) => normalMatrix(blendedAt(vertex))),
-    tangents: tangents && turnDirections(tangents, 4, 1, blendedAt),
-  };
+  return mapAttributes(primitive, deform(primitive, 1, blendedAt));
 }
 
 /** A node's primitives where the scene draws them. */
@@ -87,14 +89,22 @@ export interface PlacedMesh {
   primitives: Primitive[];
 }
 
-/** Every use of a mesh, in world space, with skins in the pose of `worlds` (at rest by default). */
-export function flattenScene(scene: Scene, worlds = worldMatrices(scene)): PlacedMesh[] {
+/**
+ * Every use of a mesh, in world space, with skins in the pose of `worlds` and morph targets at `weights`, which
+ * `weightsAt` gives. Both are those at rest by default.
+ */
+export function flattenScene(
+  scene: Scene,
+  worlds = worldMatrices(scene),
+  weights?: Map<SceneNode, number[]>,
+): PlacedMesh[] {
   const placed: PlacedMesh[] = [];
   for (const [node, world] of worlds) {
     const joints = node.skin && jointMatrices(node.skin, worlds);
     const place = (part: Primitive): Primitive =>
       joints ? skinPrimitive(part, joints) : transformPrimitive(part, world);
-    if (node.mesh) placed.push({ node, primitives: node.mesh.primitives.map(place) });
+    const morph = (part: Primitive): Primitive => morphPrimitive(part, weights?.get(node) ?? restWeights(node));
+    if (node.mesh) placed.push({ node, primitives: node.mesh.primitives.map(morph).map(place) });
   }
   return placed;
 }

@@ -25,6 +25,7 @@ export function cloneScene(scene: Scene): Scene {
   const clips = scene.clips.map((clip) => ({
     ...clip,
     channels: clip.channels.map((channel) => ({ ...channel, node: node(channel.node) })),
+    ...(clip.morphs && { morphs: clip.morphs.map((channel) => ({ ...channel, node: node(channel.node) })) }),
   }));
   return { ...scene, roots: scene.roots.map(node), clips };
 }

@@ -3,6 +3,11 @@ import { defineCodes } from '../core/diagnostics.js';
 const NOTHING = 'Nothing needs doing.';
 
 export const SCENE = defineCodes('', {
+  BAD_SCENE: [
+    'error',
+    'A Scene given to save has arrays that do not fit each other.',
+    'Mend the program that builds it.',
+  ],
   NO_GEOMETRY: [
     'warning',
     'The model has no triangles.',

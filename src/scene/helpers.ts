@@ -35,5 +35,8 @@ export function removeHelpers(scene: Scene, report: Reporter): void {
   scene.roots = scene.roots.filter(isKept);
   for (const node of allNodes(scene)) node.children = node.children.filter(isKept);
   const kept = new Set(allNodes(scene));
-  for (const clip of scene.clips) clip.channels = clip.channels.filter((channel) => kept.has(channel.node));
+  for (const clip of scene.clips) {
+    clip.channels = clip.channels.filter((channel) => kept.has(channel.node));
+    clip.morphs &&= clip.morphs.filter((channel) => channel.node.mesh);
+  }
 }

@@ -70,6 +70,18 @@ export function rigidInfluences(vertexCount: number, jointOf: (vertex: number) =
   });
 }
 
+/** Puts each vertex that has no weight wholly on `joint`, in place, and returns how many there were. */
+export function anchorUnweighted({ width, joints, weights }: Influences, joint: number): number {
+  let count = 0;
+  for (let at = 0; at < weights.length; at += width) {
+    if (weights[at] > 0) continue;
+    joints[at] = joint;
+    weights[at] = 1;
+    count++;
+  }
+  return count;
+}
+
 /** The same weights on other joints. Without any, every vertex is on what joint 0 becomes. */
 export function withJoints(
   influences: Influences | undefined,

@@ -1,61 +1,93 @@
+// A format says what it holds. Whatever else a scene has is a loss, so a new feature is reported with no edit to a writer.
+
 import { plural, type Reporter } from '../core/diagnostics.js';
 import { SCENE } from './codes.js';
+import type { Feature } from './features.js';
+import { ALL_FEATURES, FEATURE_NAMES } from './features.js';
+import { removeHelpers } from './helpers.js';
+import { bakeMorphs, targetCount } from './morphs.js';
 import { allMaterials, allNodes, allPrimitives, allSkins } from './traverse.js';
-import type { Material, Primitive, Scene, SceneNode } from './types.js';
+import type { Scene, Texture } from './types.js';
 
-type Count = (scene: Scene) => number;
+/** Whether a texture or a colour is there, and is not among what the writer has stored all the same. */
+type IsLost = (part: object | undefined) => boolean;
+type Counter = [unit: string, count: (scene: Scene, isLost: IsLost) => number];
 
-function countOf<Part>(all: (scene: Scene) => Part[]): (has: (part: Part) => unknown) => Count {
-  return (has) => (scene) => all(scene).filter(has).length;
+function counting<Part>(
+  unit: string,
+  all: (scene: Scene) => Part[],
+): (has: (part: Part, isLost: IsLost) => unknown) => Counter {
+  return (has) => [unit, (scene, isLost) => all(scene).filter((part) => has(part, isLost)).length];
 }
 
-const nodes = countOf<SceneNode>(allNodes);
-const primitives = countOf<Primitive>(allPrimitives);
-const materials = countOf<Material>(allMaterials);
+const nodes = counting('node', allNodes);
+const primitives = counting('primitive', allPrimitives);
+const materials = counting('material', allMaterials);
+const sampling = (has: (texture: Texture) => boolean): Counter =>
+  materials(({ textures: { baseColor } }) => baseColor && has(baseColor));
 
-/** For each feature: what to call it, what it is counted in, and how many of those have it. */
-const FEATURES = {
-  skins: ['skinning', 'skin', (scene: Scene): number => allSkins(scene).length],
-  clips: ['animation', 'clip', (scene: Scene): number => scene.clips.length],
-  lights: ['lights', 'node', nodes((node) => node.light)],
-  cameras: ['cameras', 'node', nodes((node) => node.camera)],
-  tangents: ['tangents', 'primitive', primitives((part) => part.tangents)],
-  vertexColors: ['vertex colours', 'primitive', primitives((part) => part.colors.length > 0)],
-  moreColorSets: ['a second set of vertex colours', 'primitive', primitives((part) => part.colors.length > 1)],
-  secondUvSet: ['a second UV set', 'primitive', primitives((part) => part.uvs.length > 1)],
-  thirdUvSet: ['a third UV set', 'primitive', primitives((part) => part.uvs.length > 2)],
-  baseColor: [
-    'a material colour',
-    'material',
-    materials(({ baseColor }) => baseColor.slice(0, 3).some((value) => value < 1)),
-  ],
-  emission: ['emission', 'material', materials(({ emissive }) => emissive.some((value) => value > 0))],
-  metal: ['metalness', 'material', materials(({ metallic, textures }) => metallic > 0 || textures.metallicRoughness)],
-  normalMap: ['a normal map', 'material', materials(({ textures }) => textures.normal)],
-  occlusionMap: ['an occlusion map or lightmap', 'material', materials(({ textures }) => textures.occlusion)],
-  emissiveMap: [
-    'an emissive map',
-    'material',
-    materials(({ textures }) => textures.emissive && textures.emissive.image !== textures.baseColor?.image),
-  ],
-  layers: ['further texture layers', 'material', materials(({ layers }) => layers.length > 0)],
-  doubleSided: ['double-sided faces', 'material', materials(({ doubleSided }) => doubleSided)],
-  unlit: ['unlit shading', 'material', materials(({ unlit }) => unlit)],
-  additive: ['additive blending', 'material', materials(({ additive }) => additive)],
-  wrapModes: [
-    'clamped or mirrored textures',
-    'material',
-    materials(({ textures: { baseColor: base } }) => base && (base.wrapU !== 'repeat' || base.wrapV !== 'repeat')),
-  ],
-} satisfies Record<string, [string, string, Count]>;
+const COUNTERS: Record<Feature, Counter> = {
+  skins: ['skin', (scene) => allSkins(scene).length],
+  clips: ['clip', (scene) => scene.clips.length],
+  morphs: nodes((node) => targetCount(node.mesh)),
+  lights: nodes((node) => node.light),
+  cameras: nodes((node) => node.camera),
+  helpers: nodes((node) => node.helper && node.mesh),
+  tangents: primitives((part) => part.tangents),
+  vertexColors: primitives((part) => part.colors.length > 0),
+  moreColorSets: primitives((part) => part.colors.length > 1),
+  secondUvSet: primitives((part) => part.uvs.length > 1),
+  thirdUvSet: primitives((part) => part.uvs.length > 2),
+  baseColor: materials(
+    ({ baseColor }, isLost) => isLost(baseColor) && baseColor.slice(0, 3).some((value) => value < 1),
+  ),
+  emission: materials(({ emissive }) => emissive.some((value) => value > 0)),
+  specular: materials(
+    ({ specular, roughness, unlit }) => !unlit && (specular?.some((value) => value > 0) ?? roughness < 1),
+  ),
+  metal: materials(({ metallic, textures }) => metallic > 0 || textures.metallicRoughness),
+  normalMap: materials(({ textures }, isLost) => isLost(textures.normal)),
+  occlusionMap: materials(({ textures }, isLost) => isLost(textures.occlusion)),
+  emissiveMap: materials(
+    ({ textures: { emissive, baseColor } }, isLost) => isLost(emissive) && emissive?.image !== baseColor?.image,
+  ),
+  layers: materials(({ layers }, isLost) => layers.some(isLost)),
+  singleSided: primitives(({ material }) => !material?.doubleSided),
+  doubleSided: materials(({ doubleSided }) => doubleSided),
+  unlit: materials(({ unlit }) => unlit),
+  additive: materials(({ additive }) => additive),
+  clamp: sampling(({ wrapU, wrapV }) => wrapU === 'clamp' || wrapV === 'clamp'),
+  mirror: sampling(({ wrapU, wrapV }) => wrapU === 'mirror' || wrapV === 'mirror'),
+  nearest: sampling(({ nearest }) => nearest),
+};
 
-export type Feature = keyof typeof FEATURES;
+/** In how many of its parts a scene has a feature. */
+export function countFeature(scene: Scene, feature: Feature, stored?: ReadonlySet<object>): number {
+  return COUNTERS[feature][1](scene, (part) => part !== undefined && !stored?.has(part));
+}
 
-/** Warns of each of these features that the scene has. A writer lists what its format cannot hold. */
-export function reportLosses(scene: Scene, format: string, lacking: Feature[], report: Reporter): void {
-  for (const feature of lacking) {
-    const [what, unit, countIn] = FEATURES[feature];
-    const count = countIn(scene);
-    report.add(SCENE.FEATURE_DROPPED, `${format} cannot hold ${what} (${plural(count, unit)}).`, { count });
+function reportLoss(feature: Feature, count: number, format: string, report: Reporter): void {
+  const message = `${format} cannot hold ${FEATURE_NAMES[feature]} (${plural(count, COUNTERS[feature][0])}).`;
+  report.add(SCENE.FEATURE_DROPPED, message, { count });
+}
+
+/** Takes out what would change the look of a format that cannot hold it: helpers go, and morph targets are baked. */
+export function bakeUnheld(scene: Scene, format: string, holds: readonly Feature[], report: Reporter): void {
+  if (!holds.includes('helpers')) removeHelpers(scene, report);
+  const morphs = holds.includes('morphs') ? 0 : countFeature(scene, 'morphs');
+  reportLoss('morphs', morphs, format, report);
+  if (morphs > 0) bakeMorphs(scene);
+}
+
+/** Warns of each feature that the scene has and the format does not hold. `stored` is what its writer kept all the same. */
+export function reportLosses(
+  scene: Scene,
+  format: string,
+  holds: readonly Feature[],
+  report: Reporter,
+  stored?: ReadonlySet<object>,
+): void {
+  for (const feature of ALL_FEATURES) {
+    if (!holds.includes(feature)) reportLoss(feature, countFeature(scene, feature, stored), format, report);
   }
 }

@@ -1,4 +1,5 @@
 import { sumOf } from '../core/collections.js';
+import { mapAttributes } from './attributes.js';
 import type { Primitive } from './types.js';
 import { pickVertices, vertexCount } from './vertices.js';
 
@@ -10,22 +11,7 @@ interface Part {
 }
 
 function viewOfPart(primitive: Primitive, { start, end, indices }: Part): Primitive {
-  const { positions, normals, tangents, uvs, colors, influences, material } = primitive;
-  const view = (values: Float32Array, width: number): Float32Array => values.subarray(start * width, end * width);
-  return {
-    positions: view(positions, 3),
-    normals: normals && view(normals, 3),
-    tangents: tangents && view(tangents, 4),
-    uvs: uvs.map((set) => view(set, 2)),
-    colors: colors.map((set) => view(set, 4)),
-    influences: influences && {
-      width: influences.width,
-      joints: influences.joints.subarray(start * influences.width, end * influences.width),
-      weights: view(influences.weights, influences.width),
-    },
-    indices,
-    material,
-  };
+  return { ...mapAttributes(primitive, (values, { width }) => values.subarray(start * width, end * width)), indices };
 }
 
 /** From the least vertex that the triangles use to the greatest. */

@@ -10,7 +10,7 @@ export function valueWidth(path: ChannelPath): number {
 }
 
 export function clipDuration(clip: Clip): number {
-  return maxOf(clip.channels, (channel) => channel.times.at(-1) ?? 0);
+  return maxOf([...clip.channels, ...(clip.morphs ?? [])], (channel) => channel.times.at(-1) ?? 0);
 }
 
 /** The index of the last of the rising `times` that is not after `time`, or -1. */
@@ -24,9 +24,18 @@ export function keyBefore(times: ArrayLike<number>, time: number): number {
   return low - 1;
 }
 
+/** The keys of a channel, or without a `path` those of a morph channel. */
+export type Keys = Omit<Channel, 'node' | 'path'> & { path?: ChannelPath };
+
+/** How many numbers one value of these keys has. */
+export function keyWidth({ path, interpolation, times, values }: Keys): number {
+  return path ? valueWidth(path) : values.length / times.length / (interpolation === 'cubic' ? 3 : 1);
+}
+
 /** A channel's value at any time. The first and last keys hold outside their range. */
-export function sampleChannel({ path, interpolation, times, values }: Omit<Channel, 'node'>, time: number): number[] {
-  const width = valueWidth(path);
+export function sampleChannel(keys: Keys, time: number): number[] {
+  const { path, interpolation, times, values } = keys;
+  const width = keyWidth(keys);
   const item = (index: number): number[] => Array.from(values.subarray(index * width, (index + 1) * width));
   const valueOfKey = (key: number): number[] => item(interpolation === 'cubic' ? 3 * key + 1 : key);
   const key = keyBefore(times, time);
@@ -57,4 +66,9 @@ export function poseAt(clip: Clip, time: number): Map<SceneNode, Transform> {
     Object.assign(transform, { [channel.path]: sampleChannel(channel, time) });
   }
   return pose;
+}
+
+/** The weights of the morph targets that a clip moves. Pass them to `flattenScene`. */
+export function weightsAt({ morphs = [] }: Clip, time: number): Map<SceneNode, number[]> {
+  return new Map(morphs.map((channel) => [channel.node, sampleChannel(channel, time)]));
 }

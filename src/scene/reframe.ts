@@ -1,11 +1,12 @@
 // Changes of units and axes, put into the data itself: game formats have nowhere to keep a root transform.
+
 import { invert, type Mat4, matrixFromAxes, multiply, transformPoints } from '../core/matrix.js';
 import { axesOfQuat, conjugate, multiplyQuats, type Quat } from '../core/quaternion.js';
 import { scaled, vec3At, vec4At } from '../core/vector.js';
 import { transformPrimitive } from './bake.js';
 import { createNode } from './create.js';
 import { allMeshes, allNodes, allSkins } from './traverse.js';
-import type { ChannelPath, Scene } from './types.js';
+import type { Camera, ChannelPath, Scene } from './types.js';
 
 export type AxisTurn = 'none' | 'z-up-to-y-up' | 'y-up-to-z-up';
 
@@ -15,9 +16,15 @@ const TURNS: Record<AxisTurn, Quat> = {
   'y-up-to-z-up': [Math.SQRT1_2, 0, 0, Math.SQRT1_2],
 };
 
-/** Scales a scene about its origin and turns its up axis. */
-export function reframeScene(scene: Scene, factor: number, turn: AxisTurn): void {
-  if (factor === 1 && turn === 'none') return;
+function scaledCamera(camera: Camera, factor: number): Camera {
+  const znear = camera.znear * factor;
+  if (camera.type === 'perspective') return { ...camera, znear, zfar: camera.zfar && camera.zfar * factor };
+  return { ...camera, znear, zfar: camera.zfar * factor, xmag: camera.xmag * factor, ymag: camera.ymag * factor };
+}
+
+/** Scales a scene about its origin and turns its up axis. Returns that change, if there is any. */
+export function reframeScene(scene: Scene, factor: number, turn: AxisTurn): Mat4 | undefined {
+  if (factor === 1 && turn === 'none') return undefined;
   const rotation = TURNS[turn];
   const [i, j, k] = axesOfQuat(rotation).map((axis) => scaled(vec3At(axis.map(Math.round), 0), factor));
   const change = matrixFromAxes(i, j, k);
@@ -46,10 +53,12 @@ export function reframeScene(scene: Scene, factor: number, turn: AxisTurn): void
     node.rotation = vec4At(convert.rotation(node.rotation), 0);
     node.scale = vec3At(convert.scale(node.scale), 0);
     if (node.light?.range) node.light = { ...node.light, range: node.light.range * factor };
+    node.camera &&= scaledCamera(node.camera, factor);
     const { light, camera } = node;
     if (turn === 'none' || !(light || camera)) continue;
     // They aim along their node's -Z, whichever way is up.
     node.children.push(createNode(`${node.name}_aim`, { rotation, light, camera }));
     Object.assign(node, { light: undefined, camera: undefined });
   }
+  return change;
 }

@@ -3,8 +3,10 @@ import { normalizedQuat } from '../core/quaternion.js';
 import { vec4At } from '../core/vector.js';
 import { SCENE } from './codes.js';
 import { finiteValues } from './finite.js';
-import { valueWidth } from './pose.js';
-import type { Channel, Clip, SceneNode } from './types.js';
+import { targetCount } from './morphs.js';
+import type { Keys } from './pose.js';
+import { keyWidth } from './pose.js';
+import type { Clip, MorphChannel, SceneNode } from './types.js';
 import { gather, sequence } from './vertices.js';
 
 function risesFromZero(times: Float32Array): boolean {
@@ -13,7 +15,7 @@ function risesFromZero(times: Float32Array): boolean {
 }
 
 /** Sorts the keys, moves negative times to 0, and keeps the last of equal times. */
-function sortKeys(channel: Channel): void {
+function sortKeys(channel: Keys): void {
   const given = channel.times;
   const times = given.map((time) => Math.max(0, time));
   const order = [...sequence(times.length)].sort((a, b) => given[a] - given[b]);
@@ -23,7 +25,7 @@ function sortKeys(channel: Channel): void {
 }
 
 /** Unit length, and each in the hemisphere of the one before: Blender interpolates the numbers as they stand. */
-function repairRotations(channel: Channel): void {
+function repairRotations(channel: Keys): void {
   const isCubic = channel.interpolation === 'cubic';
   let { values } = channel;
   for (let at = isCubic ? 4 : 0; at < values.length; at += isCubic ? 12 : 4) {
@@ -42,7 +44,7 @@ function repairRotations(channel: Channel): void {
   channel.values = values;
 }
 
-function repairChannel(channel: Channel, report: Reporter): void {
+function repairChannel(channel: Keys & MorphChannel, report: Reporter): void {
   channel.times = finiteValues(channel.times, 'key times', report);
   channel.values = finiteValues(channel.values, 'key values', report);
   if (!risesFromZero(channel.times)) {
@@ -50,11 +52,13 @@ function repairChannel(channel: Channel, report: Reporter): void {
     sortKeys(channel);
   }
   if (channel.interpolation === 'cubic' && channel.times.length === 1) {
-    const width = valueWidth(channel.path);
+    const width = keyWidth(channel);
     Object.assign(channel, { interpolation: 'linear', values: channel.values.slice(width, 2 * width) });
   }
   if (channel.path === 'rotation') repairRotations(channel);
 }
+
+const hasKeys = ({ channels, morphs }: Clip): boolean => channels.length > 0 || morphs !== undefined;
 
 /** The clips that have keys, each with one channel for each property that it moves. */
 export function repairClips(clips: Clip[], nodes: SceneNode[], report: Reporter): Clip[] {
@@ -65,8 +69,14 @@ export function repairClips(clips: Clip[], nodes: SceneNode[], report: Reporter)
     const count = usable.length - clip.channels.length;
     const message = `${quote(clip.name)} has ${plural(count, 'channel')} that a later one replaces.`;
     report.add(SCENE.KEYS_REPAIRED, message, { count });
-    for (const channel of clip.channels) repairChannel(channel, report);
-    if (clip.channels.length === 0) report.add(SCENE.EMPTY_PART_DROPPED, `The clip ${quote(clip.name)} has no keys.`);
+    const morphs = clip.morphs?.filter(
+      (keys) => numbers.has(keys.node) && keyWidth(keys) > 0 && keyWidth(keys) === targetCount(keys.node.mesh),
+    );
+    clip.morphs &&= morphs?.length
+      ? [...new Map(morphs.map((channel) => [channel.node, channel])).values()]
+      : undefined;
+    for (const channel of [...clip.channels, ...(clip.morphs ?? [])]) repairChannel(channel, report);
+    if (!hasKeys(clip)) report.add(SCENE.EMPTY_PART_DROPPED, `The clip ${quote(clip.name)} has no keys.`);
   }
-  return clips.filter((clip) => clip.channels.length > 0);
+  return clips.filter(hasKeys);
 }

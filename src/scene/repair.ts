@@ -1,14 +1,18 @@
 // Real files hold much that glTF forbids. Every scene passes through here, so no format has to know those rules.
+
 import { maxOf } from '../core/collections.js';
-import { plural, quote, type Reporter } from '../core/diagnostics.js';
+import { plural, quote, RelicmeshError, type Reporter } from '../core/diagnostics.js';
 import { normalizedQuat } from '../core/quaternion.js';
 import { clamp, type Vec3, type Vec4 } from '../core/vector.js';
+import { attributesOf } from './attributes.js';
 import { SCENE } from './codes.js';
 import { finiteOr, finiteValues } from './finite.js';
+import { repairMorphs } from './morphs.js';
 import { repairNormals, repairTangents } from './normals.js';
+import { keyWidth } from './pose.js';
 import { repairClips } from './repair-clips.js';
 import { repairSkins } from './repair-skins.js';
-import { allMaterials, allMeshes, allNodes, texturesOf } from './traverse.js';
+import { allMaterials, allMeshes, allNodes, allSkins, texturesOf } from './traverse.js';
 import type { Camera, Light, Material, Mesh, Primitive, Scene, SceneNode, Texture, TextureLayer } from './types.js';
 import { vertexCount } from './vertices.js';
 
@@ -95,6 +99,41 @@ export function repairScene(scene: Scene, report: Reporter): void {
   }
   for (const material of allMaterials(scene)) repairMaterial(material);
   for (const node of allNodes(scene)) repairNode(node, report);
+  repairMorphs(scene, report);
   repairSkins(scene, report);
   scene.clips = repairClips(scene.clips, allNodes(scene), report);
+}
+
+/** Refuses what no repair can mend, in a scene that a program has built. The readers never make such a one. */
+export function checkScene(scene: Scene): void {
+  for (const { name, primitives } of allMeshes(scene)) {
+    const refuse = (fault: string): never => {
+      throw new RelicmeshError(SCENE.BAD_SCENE, `The mesh ${quote(name)} ${fault}.`);
+    };
+    for (const primitive of primitives) {
+      const count = Math.floor(vertexCount(primitive));
+      for (const [{ length }, { name: what, width }] of attributesOf(primitive)) {
+        if (length !== count * width) refuse(`has ${plural(length, 'number')} for its ${what}, not ${count * width}`);
+      }
+      const { indices } = primitive;
+      if (indices.length % 3 !== 0)
+        refuse(`has ${plural(indices.length, 'index', 'indices')}, which is not three a triangle`);
+      const stray = indices.find((index) => index >= count);
+      if (stray !== undefined) refuse(`uses vertex ${stray}, but has only ${count}`);
+    }
+  }
+  for (const { name, joints, inverseBindMatrices } of allSkins(scene)) {
+    if (inverseBindMatrices.length >= joints.length) continue;
+    throw new RelicmeshError(SCENE.BAD_SCENE, `The skin ${quote(name)} has fewer inverse bind matrices than joints.`);
+  }
+  for (const { name, channels } of scene.clips) {
+    const odd = channels.find(
+      (keys) => keys.times.length > 0 && keyWidth({ ...keys, path: undefined }) !== keyWidth(keys),
+    );
+    if (!odd) continue;
+    throw new RelicmeshError(
+      SCENE.BAD_SCENE,
+      `In the clip ${quote(name)}, the times and values of ${quote(odd.node.name)} do not match.`,
+    );
+  }
 }

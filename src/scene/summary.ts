@@ -76,7 +76,7 @@ export function summarizeScene(scene: Scene): SceneSummary {
     clips: scene.clips.map((clip) => ({
       name: clip.name,
       seconds: clipDuration(clip),
-      channels: clip.channels.length,
+      channels: clip.channels.length + (clip.morphs?.length ?? 0),
     })),
   };
 }

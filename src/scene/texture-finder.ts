@@ -1,7 +1,7 @@
 import { getOrCreate } from '../core/collections.js';
+import type { Context } from '../core/context.js';
 import { type DiagnosticKind, quote, RelicmeshError } from '../core/diagnostics.js';
 import { describePath, type FileSource, type FoundFile, findFile } from '../core/file-source.js';
-import type { Context } from '../core/limits.js';
 import {
   extensionOf,
   fileNameOf,
@@ -40,27 +40,41 @@ export function usualTexturePlaces(name: string, folders: string[]): TexturePlac
   return [...asNamed, ...underOtherExtensions];
 }
 
-/** Finds a model's textures, each file once, and reports those that are missing or do not decode. */
+/** The context of a job that has files to look in. */
+export interface TextureContext extends Context {
+  files: FileSource;
+  textures: TextureFinder;
+}
+
+/** Finds the textures of one job, each file once, and reports those that are missing or do not decode. */
 export class TextureFinder {
   readonly #byName = new Map<string, Promise<SceneImage>>();
   readonly #byPath = new Map<string, Promise<SceneImage | undefined>>();
 
-  constructor(private readonly context: Context & { files: FileSource }) {}
-
   /** The first image in these places, in any letter case; else a missing image of that name. */
-  find(name: string, places: TexturePlace[], whenMissing: DiagnosticKind = SCENE.TEXTURE_MISSING): Promise<SceneImage> {
+  find(
+    context: TextureContext,
+    name: string,
+    places: TexturePlace[],
+    whenMissing: DiagnosticKind = SCENE.TEXTURE_MISSING,
+  ): Promise<SceneImage> {
     const key = `${name}\0${places[0]?.folder}`.toLowerCase();
-    return getOrCreate(this.#byName, key, () => this.#search(name, places, whenMissing));
+    return getOrCreate(this.#byName, key, () => this.#search(context, name, places, whenMissing));
   }
 
-  async #search(name: string, places: TexturePlace[], whenMissing: DiagnosticKind): Promise<SceneImage> {
-    const { files, report } = this.context;
+  async #search(
+    context: TextureContext,
+    name: string,
+    places: TexturePlace[],
+    whenMissing: DiagnosticKind,
+  ): Promise<SceneImage> {
+    const { files, report } = context;
     let wasFound = false;
     for (const { folder, relative } of places) {
       const file = await findFile(files, folder, relative);
       if (!file) continue;
       wasFound = true;
-      const image = await getOrCreate(this.#byPath, file.path, () => this.#open(file));
+      const image = await getOrCreate(this.#byPath, file.path, () => openImage(file, context));
       if (!image) continue;
       if (extensionOf(name) !== '' && extensionOf(name) !== extensionOf(file.path)) {
         report.add(SCENE.TEXTURE_SUBSTITUTED, `${quote(image.name)} stands in for ${quote(name)}.`);
@@ -75,11 +89,20 @@ export class TextureFinder {
     }
     return missingImage(name);
   }
+}
 
-  async #open({ path, bytes }: FoundFile): Promise<SceneImage | undefined> {
-    const image = await imageFromFile(fileNameOf(path), bytes, this.context);
-    return image && { ...image, path };
-  }
+/** The texture that the model at `job.path` names, by the usual search. */
+export function findTexture(
+  job: TextureContext & { path: string; options: { texturePaths?: string[] } },
+  name: string,
+): Promise<SceneImage> {
+  const folders = [folderOf(job.path), ...(job.options.texturePaths ?? [])];
+  return job.textures.find(job, name, usualTexturePlaces(name, folders));
+}
+
+async function openImage({ path, bytes }: FoundFile, context: Context): Promise<SceneImage | undefined> {
+  const image = await imageFromFile(fileNameOf(path), bytes, context);
+  return image && { ...image, path };
 }
 
 /** An image file as part of a scene. One that does not decode is reported, and gives undefined. */

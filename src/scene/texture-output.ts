@@ -1,7 +1,7 @@
 import { areEqual, getOrCreate } from '../core/collections.js';
+import type { Context } from '../core/context.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
 import { type FileSource, findFile, type OutputFile } from '../core/file-source.js';
-import type { Context } from '../core/limits.js';
 import { UniqueNames } from '../core/names.js';
 import { extensionOf, fileNameOf, joinPath, safeFileName, withoutExtension } from '../core/paths.js';
 import { decodeImage, encodeImage } from '../image/codec.js';

@@ -22,6 +22,8 @@ export interface SceneNode extends Transform {
   mesh?: Mesh;
   /** With a skin, the joints place the mesh and this node's own transform does not. */
   skin?: Skin;
+  /** The weights of its mesh's morph targets, in place of the mesh's own. */
+  weights?: number[];
   light?: Light;
   camera?: Camera;
   /** This node and all below it are zones, portals or volumes that the game does not draw. */
@@ -32,6 +34,9 @@ export interface SceneNode extends Transform {
 export interface Mesh {
   name: string;
   primitives: Primitive[];
+  /** The weight of each morph target at rest; 0 by default. */
+  weights?: number[];
+  targetNames?: string[];
 }
 
 /** Indexed triangles with one material. */
@@ -45,8 +50,17 @@ export interface Primitive {
   /** Sets of linear RGBA. The first multiplies the base colour. */
   colors: Float32Array[];
   influences?: Influences;
+  /** Every primitive of a mesh has as many. */
+  targets?: MorphTarget[];
   indices: Uint32Array;
   material?: Material;
+}
+
+/** What a weight of 1 adds to a primitive's vertices: three numbers a vertex in each. */
+export interface MorphTarget {
+  positions?: Float32Array;
+  normals?: Float32Array;
+  tangents?: Float32Array;
 }
 
 /** For each vertex, `width` indices into the skin's joints, and their weights. */
@@ -135,7 +149,11 @@ export interface SceneImage {
 export interface Clip {
   name: string;
   channels: Channel[];
+  morphs?: MorphChannel[];
 }
+
+/** Keys for the weights of a node's morph targets. `values` has a number for each target where a channel's has a vector. */
+export type MorphChannel = Omit<Channel, 'path'>;
 
 export type ChannelPath = keyof Transform;
 

@@ -1,9 +1,9 @@
 import { bitsOf } from '../core/bytes.js';
-import { maxOf, sumOf } from '../core/collections.js';
+import { sumOf } from '../core/collections.js';
 import type { Vec3 } from '../core/vector.js';
-import type { Primitive } from './types.js';
-
-type Attribute = Float32Array | Uint16Array;
+import type { AttributeValues } from './attributes.js';
+import { attributesOf, mapAttributes } from './attributes.js';
+import type { MorphTarget, Primitive } from './types.js';
 
 export function vertexCount(primitive: Primitive): number {
   return primitive.positions.length / 3;
@@ -21,7 +21,11 @@ export function sequence(count: number): Uint32Array {
 }
 
 /** The items of `width` numbers that `picks` names, in that order. */
-export function gather<Values extends Attribute>(values: Values, width: number, picks: ArrayLike<number>): Values {
+export function gather<Values extends AttributeValues>(
+  values: Values,
+  width: number,
+  picks: ArrayLike<number>,
+): Values {
   const size = picks.length * width;
   const picked = values instanceof Float32Array ? new Float32Array(size) : new Uint16Array(size);
   for (let i = 0, out = 0; i < picks.length; i++) {
@@ -32,21 +36,7 @@ export function gather<Values extends Attribute>(values: Values, width: number, 
 
 /** A primitive whose vertex `i` is this one's vertex `picks[i]`, with new triangles. */
 export function pickVertices(primitive: Primitive, picks: ArrayLike<number>, indices: Uint32Array): Primitive {
-  const { normals, tangents, influences } = primitive;
-  return {
-    positions: gather(primitive.positions, 3, picks),
-    normals: normals && gather(normals, 3, picks),
-    tangents: tangents && gather(tangents, 4, picks),
-    uvs: primitive.uvs.map((set) => gather(set, 2, picks)),
-    colors: primitive.colors.map((set) => gather(set, 4, picks)),
-    influences: influences && {
-      width: influences.width,
-      joints: gather(influences.joints, influences.width, picks),
-      weights: gather(influences.weights, influences.width, picks),
-    },
-    indices,
-    material: primitive.material,
-  };
+  return { ...mapAttributes(primitive, (values, { width }) => gather(values, width, picks)), indices };
 }
 
 /** The part of a primitive that these triangles draw, with its vertices in order of first use. */
@@ -69,13 +59,11 @@ export function withTriangles(primitive: Primitive, triangles: ArrayLike<number>
   return pickVertices(primitive, picks.subarray(0, count), indices);
 }
 
-function attributesOf({ positions, normals, tangents, uvs, colors, influences }: Primitive): Attribute[] {
-  const all = [positions, normals, tangents, ...uvs, ...colors, influences?.joints, influences?.weights];
-  return all.filter((values) => values !== undefined);
-}
-
 /** For each of `count` items, the number of its group of equals; and the first item of each group. */
-export function findEqualItems(attributes: Attribute[], count: number): { groups: Uint32Array; firsts: Uint32Array } {
+export function findEqualItems(
+  attributes: AttributeValues[],
+  count: number,
+): { groups: Uint32Array; firsts: Uint32Array } {
   const widths = attributes.map((values) => values.length / count);
   const bits = attributes.map((values) => (values instanceof Float32Array ? bitsOf(values) : values));
   const areEqual = (a: number, b: number): boolean =>
@@ -108,7 +96,10 @@ export function findEqualItems(attributes: Attribute[], count: number): { groups
 
 /** Merges the vertices that are equal in every attribute. */
 export function weld(primitive: Primitive): Primitive {
-  const { groups, firsts } = findEqualItems(attributesOf(primitive), vertexCount(primitive));
+  const { groups, firsts } = findEqualItems(
+    attributesOf(primitive).map(([values]) => values),
+    vertexCount(primitive),
+  );
   if (firsts.length === groups.length) return primitive;
   return pickVertices(
     primitive,
@@ -127,46 +118,54 @@ export function reversedWinding(indices: ArrayLike<number>): Uint32Array {
   return reversed;
 }
 
+/** A primitive with every attribute that any of the parts has, as wide as the widest. Its values mean nothing. */
+function widestOf(parts: Primitive[]): Primitive {
+  const most = (sizeOf: (part: Primitive) => number): Primitive =>
+    parts.reduce((a, b) => (sizeOf(b) > sizeOf(a) ? b : a));
+  const inAll = (key: 'normals' | 'tangents'): Float32Array | undefined =>
+    parts.every((part) => part[key]) ? parts[0][key] : undefined;
+  const offsets = (target: number, key: keyof MorphTarget): Float32Array | undefined =>
+    key === 'positions' || inAll(key) ? parts.map((part) => part.targets?.[target]?.[key]).find(Boolean) : undefined;
+  return {
+    ...parts[0],
+    normals: inAll('normals'),
+    tangents: inAll('tangents'),
+    uvs: most((part) => part.uvs.length).uvs,
+    colors: most((part) => part.colors.length).colors,
+    influences: most((part) => part.influences?.width ?? 0).influences,
+    targets: most((part) => part.targets?.length ?? 0).targets?.map((_, target) => ({
+      positions: offsets(target, 'positions'),
+      normals: offsets(target, 'normals'),
+      tangents: offsets(target, 'tangents'),
+    })),
+  };
+}
+
 /** One primitive of them all, with the first one's material. What only some have is filled in for the rest. */
 export function mergePrimitives(parts: Primitive[]): Primitive {
   if (parts.length === 1) return parts[0];
   const total = sumOf(parts, vertexCount);
-  const join = <Values extends Attribute>(target: Values, get: (part: Primitive) => Values | undefined): Values => {
+  const merged = mapAttributes(widestOf(parts), (model, { width, fill = 0, of }) => {
+    const joined = new (model instanceof Float32Array ? Float32Array : Uint16Array)(total * width).fill(fill);
     let out = 0;
-    const width = target.length / total;
     for (const part of parts) {
-      const [values, count] = [get(part), vertexCount(part)];
+      const values = of(part);
+      const count = vertexCount(part);
       for (let vertex = 0, at = 0; values && vertex < count; vertex++) {
-        for (let k = 0; k < values.length / count; k++) target[out + vertex * width + k] = values[at++];
+        for (let k = 0; k < values.length / count; k++) joined[out + vertex * width + k] = values[at++];
       }
       out += count * width;
     }
-    return target;
-  };
-  const floats = (width: number): Float32Array => new Float32Array(total * width);
-  const setsOf = (kind: 'uvs' | 'colors'): number[] => [...sequence(maxOf(parts, (part) => part[kind].length))];
-
+    return joined;
+  });
   const indices = new Uint32Array(sumOf(parts, (part) => part.indices.length));
-  let [corner, base] = [0, 0];
+  let corner = 0;
+  let base = 0;
   for (const part of parts) {
     for (const index of part.indices) indices[corner++] = base + index;
     base += vertexCount(part);
   }
-  const merged: Primitive = {
-    positions: join(floats(3), (part) => part.positions),
-    uvs: setsOf('uvs').map((set) => join(floats(2), (part) => part.uvs[set])),
-    colors: setsOf('colors').map((set) => join(floats(4).fill(1), (part) => part.colors[set])),
-    indices,
-    material: parts[0].material,
-  };
-  if (parts.every((part) => part.normals)) merged.normals = join(floats(3), (part) => part.normals);
-  if (parts.every((part) => part.tangents)) merged.tangents = join(floats(4), (part) => part.tangents);
-  const width = maxOf(parts, (part) => part.influences?.width ?? 0);
-  if (width > 0) {
-    const joints = join<Uint16Array>(new Uint16Array(total * width), (part) => part.influences?.joints);
-    merged.influences = { width, joints, weights: join(floats(width), (part) => part.influences?.weights) };
-  }
-  return merged;
+  return { ...merged, indices };
 }
 
 /** The box around packed x, y, z triples; all zeros when there are none. */

@@ -44,5 +44,16 @@ export function createGeometry(primitive: Primitive, report: Reporter): BufferGe
   set('skinIndex', influences?.joints, JOINTS_PER_VERTEX);
   set('skinWeight', influences?.weights, JOINTS_PER_VERTEX);
   for (const [i, name] of UV_ATTRIBUTES.entries()) set(name, primitive.uvs[i], 2);
+  for (const [name, key] of [
+    ['position', 'positions'],
+    ['normal', 'normals'],
+  ] as const) {
+    const { targets = [], positions } = primitive;
+    if (!targets.some((target) => target[key])) continue;
+    geometry.morphTargetsRelative = true;
+    geometry.morphAttributes[name] = targets.map(
+      (target) => new BufferAttribute(target[key] ?? new Float32Array(positions.length), 3),
+    );
+  }
   return geometry;
 }

@@ -1,8 +1,9 @@
 import { FileLoader, Loader } from 'three';
 import { type Diagnostic, Reporter } from '../core/diagnostics.js';
 import { fileNameOf, folderOf, joinPath } from '../core/paths.js';
-import type { LoadOptions } from '../formats/options.js';
+import type { LoadOptions } from '../formats/table.js';
 import { load } from '../pipeline/load.js';
+import { mapOptionPaths } from '../pipeline/options.js';
 import { sceneToThree, type ThreeModel } from './scene-to-three.js';
 import { splitUrl, urlFiles } from './url-files.js';
 
@@ -15,15 +16,7 @@ export interface RelicmeshResult extends ThreeModel {
 
 /** The options, with each relative path in them starting at `folder`. */
 function fromFolder(folder: string, options: LoadOptions): LoadOptions {
-  const resolve = (path: string): string => (path.startsWith('/') ? path : joinPath(folder, path));
-  return {
-    ...options,
-    texturePaths: options.texturePaths?.map(resolve),
-    animations: options.animations?.map(resolve),
-    with: options.with?.map(resolve),
-    tpl: options.tpl && resolve(options.tpl),
-    programFolder: options.programFolder && resolve(options.programFolder),
-  };
+  return mapOptionPaths(options, (path) => (path.startsWith('/') ? path : joinPath(folder, path)));
 }
 
 /**
@@ -94,7 +87,7 @@ export class RelicmeshLoader extends Loader<RelicmeshResult> {
     const isFolder = resourcePath !== '' || place === '' || place.endsWith('/');
     const folder = isFolder ? joinPath(place) : folderOf(place);
     const placed = fromFolder(folder, options);
-    const { scene, format, diagnostics } = await load(data instanceof Uint8Array ? data : new Uint8Array(data), {
+    const { scene, format, diagnostics } = await load(data, {
       ...placed,
       path: joinPath(folder, name),
       files: urlFiles(origin, [folder, ...(placed.texturePaths ?? [])], this),

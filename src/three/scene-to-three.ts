@@ -12,9 +12,11 @@ import {
   SkinnedMesh,
 } from 'three';
 import { getOrCreate } from '../core/collections.js';
+import type { DocumentOptions } from '../core/context.js';
+import { createContext } from '../core/context.js';
 import type { Reporter } from '../core/diagnostics.js';
-import { createContext, type DocumentOptions } from '../core/limits.js';
 import { UniqueNames } from '../core/names.js';
+import { restWeights, targetCount } from '../scene/morphs.js';
 import { allImages, allNodes, allSkins } from '../scene/traverse.js';
 import type { Primitive, Scene, SceneNode, Skin } from '../scene/types.js';
 import { createCamera, createLight } from './attachments.js';
@@ -35,6 +37,7 @@ export interface ThreeModel {
 
 class ModelBuilder {
   readonly #objects = new Map<SceneNode, Object3D>();
+  readonly #morphed = new Map<SceneNode, Mesh[]>();
   readonly #geometries = new Map<Primitive, BufferGeometry>();
   readonly #skeletons = new Map<Skin, Skeleton>();
   readonly #skinned: [SkinnedMesh, Skin][] = [];
@@ -57,7 +60,7 @@ class ModelBuilder {
     for (const root of source.roots) scene.add(this.#objectOf(root));
     for (const [mesh, skin] of this.#skinned) mesh.bind(this.#skeletonOf(skin), new Matrix4());
     scene.updateMatrixWorld(true);
-    scene.animations = source.clips.map((clip) => createClip(clip, this.#objects));
+    scene.animations = source.clips.map((clip) => createClip(clip, this.#objects, this.#morphed));
     const { animations } = scene;
     return { scene, animations, cameras: this.#cameras, objects: this.#objects, dispose: () => this.#dispose() };
   }
@@ -85,11 +88,23 @@ class ModelBuilder {
     object.quaternion.fromArray(node.rotation);
     object.scale.fromArray(node.scale);
     this.#label(object, node);
+    if (targetCount(node.mesh) > 0) this.#setMorphs(node, meshes);
     if (node.helper) {
       object.visible = false;
       object.userData.helper = true;
     }
     return object;
+  }
+
+  #setMorphs(node: SceneNode, meshes: Mesh[]): void {
+    this.#morphed.set(node, meshes);
+    const names = node.mesh?.targetNames;
+    for (const mesh of meshes) {
+      // A track needs a name to find each mesh by.
+      mesh.name ||= this.#names.take(PropertyBinding.sanitizeNodeName(`${node.name}_part`));
+      mesh.morphTargetInfluences &&= mesh.morphTargetInfluences.map((_, target) => restWeights(node)[target] ?? 0);
+      if (names) mesh.morphTargetDictionary = Object.fromEntries(names.map((name, target) => [name, target]));
+    }
   }
 
   #createMesh(primitive: Primitive, skin: Skin | undefined): Mesh {

@@ -11,8 +11,8 @@ import {
   type Wrapping,
 } from 'three';
 import { getOrCreate } from '../core/collections.js';
+import type { Context } from '../core/context.js';
 import { quote, type Reporter } from '../core/diagnostics.js';
-import type { Context } from '../core/limits.js';
 import { pixelsOf } from '../scene/images.js';
 import type { SceneImage, Texture, UvTransform, Wrap } from '../scene/types.js';
 import { THREE } from './codes.js';

@@ -130,7 +130,7 @@ test('a .gltf reads the same however an editor saved it', async () => {
 });
 
 test('what cannot be carried is a warning', async () => {
-  for (const primitive of [{ targets: [{ POSITION: 0 }] }, { mode: 1 }]) {
+  for (const primitive of [{ targets: [{ COLOR_0: 0 }] }, { mode: 1 }]) {
     expect((await read(gltf([[CORNERS, 'VEC3']], {}, primitive))).codes).toContain('GLTF_NOT_CARRIED');
   }
 });

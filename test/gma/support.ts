@@ -1,4 +1,4 @@
-import { createContext } from '../../src/core/limits.js';
+import { createContext } from '../../src/core/context.js';
 import { readGma, readTpl } from '../../src/formats/gma/index.js';
 import { TplDecoder } from '../../src/formats/gma/tpl/decode.js';
 import { load, memoryFiles, save } from '../../src/index.js';

@@ -134,8 +134,8 @@ describe('writing an edited archive', () => {
   });
 
   test.each([
-    ['indices', (mesh) => mesh.strips[0].indices.push(70_000)],
-    ['center', (mesh) => mesh.header.sphere.center.pop()],
+    ['strips[0].indices[3]', (mesh) => mesh.strips[0].indices.push(70_000)],
+    ['header.sphere.center', (mesh) => mesh.header.sphere.center.pop()],
     ['skinMaterials', (mesh) => Object.assign(mesh.header, { subtype: 4 })],
   ])('refuses %s that do not fit', async (field, spoil) => {
     const document = readDgc(archive(LEVEL));

@@ -82,7 +82,8 @@ test.each(['NEW.DGC', 'new.dps'])('%s is whole, named, and says that it is no le
     expect.arrayContaining(resourcesIn(document).flatMap(({ type, id, shortId }) => [idOf(type), id, shortId])),
   );
   expect(await check(path, { files: source })).toEqual([]);
-  expect(codesOf(diagnostics)).toEqual(['TOTEM_NOT_PLAYABLE']);
+  expect(codesOf(diagnostics)).toEqual(['TOTEM_NOT_PLAYABLE', 'FEATURE_DROPPED']);
+  expect(diagnostics[1]).toMatchObject({ message: expect.stringContaining('single-sided'), others: [] });
 });
 
 test('an archive comes back through glTF with its names, symbols, events and poses', async () => {
@@ -102,7 +103,10 @@ test('extras of the wrong type are reported and passed over', async () => {
   scene.roots.push(meshNode('b', { extras: { totemtech: { flags: -1, name: 5, resource: 'A' } } }));
   const animations = [{ clip: 'slide', symbols: ['Moonwalk'], events: [{ bone: 'box', frame: 1e9 }] }, null];
   scene.extras = { totemtech: { animations, lods: [{ name: 'A', slots: { sphere1: { radius: 'big' } } }] } };
-  expect(problemsOf((await roundTrip(scene)).diagnostics)).toMatchObject([{ code: 'TOTEM_EXTRAS_IGNORED', count: 5 }]);
+  expect(problemsOf((await roundTrip(scene)).diagnostics)).toMatchObject([
+    { code: 'TOTEM_EXTRAS_IGNORED', count: 7 },
+    { code: 'FEATURE_DROPPED' },
+  ]);
 });
 
 describe('poses', () => {
@@ -235,7 +239,7 @@ test('names become legal and unique, and what is lost is reported', async () => 
   const roots = ['Forêt', 'a>"b"\n', '頭', '腕', 'x.001', 'X.001'].map((name) => createNode(name, { light }));
   const { scene, diagnostics } = await roundTrip(createScene('s', { roots }));
   expect(allNodes(scene).map(({ name }) => name)).toEqual(['Forêt', 'a__b__', '_', '__2', 'x.001', 'X.001_2']);
-  expect(codesOf(diagnostics)).toEqual(['FEATURE_DROPPED', 'TOTEM_NAMES_CHANGED', 'TOTEM_NOT_PLAYABLE']);
+  expect(codesOf(diagnostics)).toEqual(['TOTEM_NAMES_CHANGED', 'TOTEM_NOT_PLAYABLE', 'FEATURE_DROPPED']);
   expect((await roundTrip(createScene('empty'))).scene.roots).toEqual([]);
 });
 

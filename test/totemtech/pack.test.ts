@@ -127,8 +127,8 @@ describe("a LOD's JSON", () => {
   });
 
   test.each([
-    ['slots.sphere16.center', (lod) => lod.slots.sphere16.center.pop()],
-    ['slots', (lod) => Object.assign(lod.slots, { sphere3: {} })],
+    ['slots.sphere16.center[2]', (lod) => lod.slots.sphere16.center.pop()],
+    ['slots.sphere3', (lod) => Object.assign(lod.slots, { sphere3: {} })],
     ['animations[0].symbol', (lod) => Object.assign(lod.animations[0], { symbol: 'Moonwalk' })],
     ['parts[1]', (lod) => lod.parts.push(5)],
     ['flags', (lod) => Object.assign(lod, { flags: 2 ** 32 + 128 })],

@@ -53,10 +53,13 @@ export class ViewerPage {
     return this.page.getByRole('tabpanel');
   }
 
-  async save(format: string, variant?: string) {
+  async save(format: string, options: Record<string, string | true> = {}) {
     await this.button('Save').click();
     await this.page.locator(`input[value=${format}]`).check();
-    if (variant) await this.page.getByRole('combobox', { name: 'Variant' }).selectOption({ label: variant });
+    for (const [name, value] of Object.entries(options)) {
+      const control = this.page.locator(`.save-options [name=${name}]`);
+      await (value === true ? control.check() : control.selectOption(value));
+    }
     const [download] = await Promise.all([this.page.waitForEvent('download'), this.button('Download').click()]);
     await this.page.keyboard.press('Escape');
     return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };

@@ -39,10 +39,10 @@ describeWith(['chromium'], 'using the viewer', () => {
       animations: [{ name: 'sway' }],
       images: [{ name: 'red.png' }],
     });
-    const saves = [['x', 'Binary'], ['mpk'], ['pkmdl'], ['gma', '.lz for F-Zero GX'], ['dgc']];
+    const saves = [['x', { encoding: 'binary' }], ['mpk'], ['pkmdl'], ['gma', { lz: true, game: 'fzero' }], ['dgc']];
     const zips = {};
-    for (const [format, variant] of saves) {
-      const zip = await viewer.save(format, variant);
+    for (const [format, options] of saves) {
+      const zip = await viewer.save(format, options);
       Object.assign(zips, unzipSync(zip.bytes));
       const { scene, diagnostics } = await load(zip.name.replace(/\.zip$/, ''), {
         files: memoryFiles(unzipSync(zip.bytes)),

@@ -1,6 +1,6 @@
 import { folderOf, joinPath } from '../../src/core/paths.js';
 import { encodeUriPath } from '../../src/core/uri.js';
-import type { LoadOptions } from '../../src/formats/options.js';
+import type { LoadOptions } from '../../src/formats/table.js';
 import type { Listing } from '../../src/node/server/types.js';
 
 /** The files that the viewer is showing, served or picked. It is plain data, so that workers can be given it. */

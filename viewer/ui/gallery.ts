@@ -74,7 +74,7 @@ export class Gallery {
 
   #choose(entry: Entry, isPassing: boolean): void {
     clearTimeout(this.#openTimer);
-    if (isPassing) this.#openTimer = setTimeout(() => this.onOpen(entry, true), PASSING_MS);
+    if (isPassing) this.#openTimer = window.setTimeout(() => this.onOpen(entry, true), PASSING_MS);
     else this.onOpen(entry, false);
   }
 
@@ -116,7 +116,7 @@ export class Gallery {
   }
 
   #listSoon(): void {
-    this.#refreshTimer ??= setTimeout(() => {
+    this.#refreshTimer ??= window.setTimeout(() => {
       this.#refreshTimer = undefined;
       this.#list();
     }, REFRESH_MS);

@@ -1,7 +1,8 @@
 // What lies over the stage in place of a model: progress, an invitation, or why a file cannot be shown.
+
 import { diagnosticCard } from '../panels/diagnostics.js';
 import { WorkerError } from '../worker/client.js';
-import type { Progress } from '../worker/protocol.js';
+import type { Progress } from '../worker/progress.js';
 import { type Child, fill, h, icon } from './dom.js';
 import type { IconName } from './icons.js';
 

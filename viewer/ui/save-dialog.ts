@@ -1,32 +1,17 @@
 import { plural } from '../../src/core/diagnostics.js';
 import { safeFileName } from '../../src/core/paths.js';
+import { FORMATS } from '../../src/formats/table.js';
 import { diagnosticCard } from '../panels/diagnostics.js';
 import type { Stage } from '../stage/stage.js';
 import type { WorkerClient } from '../worker/client.js';
-import type { Download, SaveFormat, SaveRequest } from '../worker/saving.js';
+import type { Download, SaveFormat } from '../worker/saving.js';
 import { button, dialog, fill, h, note } from './dom.js';
 import { explain } from './notice.js';
+import { SaveOptionsForm } from './save-options.js';
 
 const PICTURE: SaveFormat = { id: 'png', title: 'Picture of the view' };
 // The browser has taken the bytes long before then.
 const URL_LIFE_MS = 60_000;
-
-/** The ways in which a format can be written, where there are several. The first is the usual one. */
-const VARIANTS: Record<string, [label: string, request: SaveRequest][]> = {
-  x: [
-    ['Text, or as the source is', { to: 'x' }],
-    ['Text', { to: 'x', encoding: 'text' }],
-    ['Binary', { to: 'x', encoding: 'binary' }],
-    ['Compressed binary', { to: 'x', encoding: 'bzip' }],
-    ['Only what Blitz3D reads rightly', { to: 'x', blitz3dSafe: true }],
-  ],
-  gma: [
-    ['Not compressed', { to: 'gma' }],
-    ['.lz for Super Monkey Ball', { to: 'gma.lz', game: 'smb1' }],
-    ['.lz for Super Monkey Ball 2', { to: 'gma.lz', game: 'smb2' }],
-    ['.lz for F-Zero GX', { to: 'gma.lz', game: 'fzero' }],
-  ],
-};
 
 function download({ name, blob }: Download): void {
   const href = URL.createObjectURL(blob);
@@ -37,10 +22,17 @@ function download({ name, blob }: Download): void {
 export class SaveDialog {
   readonly #name = h('input', { type: 'text', spellcheck: false });
   readonly #formats = h('fieldset', 'formats');
-  readonly #variants = h('select', { ariaLabel: 'Variant', hidden: true });
+  readonly #options = new SaveOptionsForm();
   readonly #outcome = h('div', { className: 'outcome', role: 'status' });
   readonly #submit = button('Download', () => {}, { icon: 'save', kind: 'primary' });
-  readonly #form = h('form', {}, h('label', 'field', 'Name', this.#name), this.#formats, this.#variants, this.#submit);
+  readonly #form = h(
+    'form',
+    {},
+    h('label', 'field', 'Name', this.#name),
+    this.#formats,
+    this.#options.element,
+    this.#submit,
+  );
   readonly element = dialog('Save as', this.#form, this.#outcome);
 
   constructor(
@@ -48,7 +40,8 @@ export class SaveDialog {
     private readonly stage: Stage,
   ) {
     this.#submit.type = 'submit';
-    this.#formats.onchange = (): void => this.#listVariants();
+    this.#listFormats();
+    this.#formats.onchange = (): void => this.#showOptions();
     this.#form.onsubmit = (event): void => {
       event.preventDefault();
       this.#report(() => this.#save());
@@ -63,7 +56,7 @@ export class SaveDialog {
     this.#name.value = stem;
     this.element.showModal();
     this.#name.select();
-    this.#report(() => this.#listFormats());
+    fill(this.#outcome);
   }
 
   /** Runs one thing at a time, and shows how it failed. */
@@ -76,34 +69,27 @@ export class SaveDialog {
     this.#submit.ariaDisabled = 'false';
   }
 
-  async #listFormats(): Promise<void> {
-    if (!this.#formats.hasChildNodes()) {
-      const choices = [...(await this.worker.call('saveFormats')), PICTURE].map(({ id, title }, i) => {
-        const radio = h('input', { type: 'radio', name: 'format', value: id, checked: i === 0 });
-        return h('label', {}, radio, h('span', {}, title), h('code', {}, id));
-      });
-      fill(this.#formats, h('legend', {}, 'Format'), choices);
-    }
-    fill(this.#outcome);
+  #listFormats(): void {
+    const choices = [...FORMATS.filter(({ holds }) => holds), PICTURE].map(({ id, title }, i) => {
+      const radio = h('input', { type: 'radio', name: 'format', value: id, checked: i === 0 });
+      return h('label', {}, radio, h('span', {}, title), h('code', {}, id));
+    });
+    fill(this.#formats, h('legend', {}, 'Format'), choices);
+    this.#showOptions();
   }
 
-  #listVariants(): void {
-    const variants = VARIANTS[this.#format] ?? [];
-    fill(
-      this.#variants,
-      variants.map(([label]) => new Option(label)),
-    );
-    this.#variants.hidden = variants.length === 0;
+  #showOptions(): void {
+    this.#options.show(FORMATS.find(({ id }) => id === this.#format));
   }
 
   async #save(): Promise<void> {
     const format = this.#format;
-    const request = VARIANTS[format]?.[this.#variants.selectedIndex][1] ?? { to: format };
+
     const stem = safeFileName(this.#name.value.trim() || 'model');
     const saved: Download =
       format === PICTURE.id
         ? { name: `${stem}.png`, blob: await this.stage.picture(), paths: [], diagnostics: [] }
-        : await this.worker.call('save', stem, request);
+        : await this.worker.call('save', stem, this.#options.request);
     download(saved);
     const { name, paths, diagnostics } = saved;
     const content = paths.length > 1 && note(`It holds ${plural(paths.length, 'file')}, which belong together.`);

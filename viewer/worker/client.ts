@@ -1,9 +1,11 @@
 // The page's end of a worker.
+
 import type { Diagnostic } from '../../src/core/diagnostics.js';
 import { SELECT } from '../../src/formats/select.js';
 import { PIPELINE } from '../../src/pipeline/codes.js';
 import type { Library } from '../library/library.js';
-import type { Call, Failure, Method, OnProgress, Reply, Result } from './protocol.js';
+import type { OnProgress } from './progress.js';
+import type { Call, Failure, Method, Reply, Result } from './protocol.js';
 import type { Service } from './service.js';
 
 export class WorkerError extends Error {

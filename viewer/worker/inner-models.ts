@@ -7,24 +7,23 @@ import type { OpenFile } from '../../src/pipeline/open.js';
 import { formatsOfName, type InnerModel } from '../library/entries.js';
 
 /** Whether a file of this name is worth reading just to list it. */
-export async function mayHoldSeveral(path: string): Promise<boolean> {
-  const codecs = await Promise.all(formatsOfName(path).map((format) => format.load()));
-  return codecs.some(({ listModels, mount }) => listModels ?? mount);
+export function mayHoldSeveral(path: string): boolean {
+  return formatsOfName(path).some(({ options }) => options?.select);
 }
 
 async function modelsOfDocument(file: OpenFile): Promise<InnerModel[]> {
   const names = await modelNamesOf(file);
-  // The only model of a model file is the file itself.
-  if (names.length === 1 && file.format.kind === 'model') return [];
+  const { nameSeparator } = file.format;
+  // The only model of a file is the file itself, unless names are paths into a larger whole.
+  if (!nameSeparator) return names.length === 1 ? [] : names.map((name) => ({ select: name, name, place: '' }));
   return names.map((select) => {
-    // TotemTech's names are paths, with ">" between their parts.
-    const [, place = '', name = select] = /^(.*)>(.+)$/.exec(select) ?? [];
-    return { select, name, place };
+    const parts = select.split(nameSeparator);
+    return { select, name: parts.pop() || select, place: parts.join(nameSeparator) };
   });
 }
 
 async function modelsOfEntry(archive: Archive, entry: string, { job }: OpenFile): Promise<InnerModel[]> {
-  if (!(await mayHoldSeveral(entry))) return [];
+  if (!mayHoldSeveral(entry)) return [];
   // A damaged entry stays in the list, and says what is wrong when it is opened.
   const models = await openEntry(archive, entry, job, new Reporter())
     .then(modelsOfDocument)
@@ -33,7 +32,7 @@ async function modelsOfEntry(archive: Archive, entry: string, { job }: OpenFile)
 }
 
 export async function listInnerModels(file: OpenFile): Promise<InnerModel[]> {
-  const archive = mountOf(file);
+  const archive = await mountOf(file);
   if (!archive) return modelsOfDocument(file);
   const models: InnerModel[][] = [];
   for (const entry of archive.models) {

@@ -1,14 +1,16 @@
 // A Library as a FileSource.
+
 import { concatBytes } from '../../src/core/bytes.js';
 import { CORE } from '../../src/core/codes.js';
 import { sumOf } from '../../src/core/collections.js';
+import { createContext } from '../../src/core/context.js';
 import { quote, RelicmeshError } from '../../src/core/diagnostics.js';
 import { type FileSource, memoryFiles } from '../../src/core/file-source.js';
-import { checkSize, createContext } from '../../src/core/limits.js';
+import { checkSize } from '../../src/core/limits.js';
 import { fileNameOf, joinPath } from '../../src/core/paths.js';
 import { formatsOfName } from '../library/entries.js';
 import { type Library, shownPath } from '../library/library.js';
-import type { OnProgress } from './protocol.js';
+import type { OnProgress } from './progress.js';
 
 const BYTES_PER_REPORT = 2 ** 20;
 

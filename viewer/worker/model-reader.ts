@@ -1,11 +1,11 @@
 import { Reporter } from '../../src/core/diagnostics.js';
 import type { FileSource } from '../../src/core/file-source.js';
-import type { LoadOptions } from '../../src/formats/options.js';
+import type { LoadOptions } from '../../src/formats/table.js';
 import type { Needs } from '../../src/node/server/types.js';
-import { openModel } from '../../src/pipeline/archive.js';
+import { mountOf, openModel } from '../../src/pipeline/archive.js';
 import { detectFormat } from '../../src/pipeline/detect.js';
 import { sceneOf } from '../../src/pipeline/load.js';
-import { type OpenFile, openInput } from '../../src/pipeline/open.js';
+import { forkJob, type OpenFile, openInput } from '../../src/pipeline/open.js';
 import { isMissing } from '../../src/scene/images.js';
 import { allImages, allMaterials } from '../../src/scene/traverse.js';
 import type { Scene } from '../../src/scene/types.js';
@@ -13,7 +13,7 @@ import { type InnerModel, isSurelyModel } from '../library/entries.js';
 import { type Library, type ModelRef, servedFiles } from '../library/library.js';
 import { listInnerModels, mayHoldSeveral } from './inner-models.js';
 import { libraryFiles } from './library-files.js';
-import type { OnProgress } from './protocol.js';
+import type { OnProgress } from './progress.js';
 
 export interface ReadModel {
   /** For an archive's entry, that entry. */
@@ -40,7 +40,7 @@ export class ModelReader {
   /** Undefined for another program's file, which only shares an extension. */
   async listModels(path: string): Promise<InnerModel[] | undefined> {
     if (!isSurelyModel(path) && !(await this.#isKnown(path))) return undefined;
-    if (!(await mayHoldSeveral(path))) return [];
+    if (!mayHoldSeveral(path)) return [];
     if (path === this.library.only) await this.#askServer({ path });
     return listInnerModels(await this.#open({ path }, {}));
   }
@@ -81,9 +81,10 @@ export class ModelReader {
       this.#last = { key, file: await openInput(path, { ...options, files: this.#files }) };
     }
     const { file } = this.#last;
+    await mountOf(file);
     const report = new Reporter();
     report.addAll(file.job.report.diagnostics);
-    return { ...file, job: { ...file.job, report, options: { ...file.job.options, select } } };
+    return { ...file, job: forkJob(file.job, { report, options: { ...file.job.options, select } }) };
   }
 
   /** Whether that brought any new file. */

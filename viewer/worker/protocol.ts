@@ -1,5 +1,7 @@
 // The messages between the page and its workers.
+
 import type { Diagnostic } from '../../src/core/diagnostics.js';
+import type { Progress } from './progress.js';
 import type { Service } from './service.js';
 
 export type Method = keyof Service;
@@ -9,14 +11,6 @@ export interface Call {
   method: Method;
   args: unknown[];
 }
-
-export interface Progress {
-  text: string;
-  /** From 0 to 1, where it is known. */
-  fraction?: number;
-}
-
-export type OnProgress = (progress: Progress) => void;
 
 /** A call is answered by any number of progress messages, then by a value or a failure. */
 export type Reply = { progress: Progress } | { value: unknown } | { failure: Failure };

@@ -2,11 +2,11 @@ import { type Diagnostic, Reporter } from '../../src/core/diagnostics.js';
 import { memoryFiles, type OutputFile } from '../../src/core/file-source.js';
 import { fileNameOf } from '../../src/core/paths.js';
 import type { Format } from '../../src/formats/format.js';
-import type { SaveOptions } from '../../src/formats/options.js';
-import { FORMATS } from '../../src/formats/table.js';
+import type { SaveOptions } from '../../src/formats/table.js';
 import { convertOpened } from '../../src/pipeline/convert.js';
 import { extensionFor, targetOf } from '../../src/pipeline/detect.js';
-import { changesModel } from '../../src/pipeline/options.js';
+import { forkJob } from '../../src/pipeline/open.js';
+import { needsScene } from '../../src/pipeline/options.js';
 import { type SaveResult, save } from '../../src/pipeline/save.js';
 import { allImages } from '../../src/scene/traverse.js';
 import type { Scene } from '../../src/scene/types.js';
@@ -25,11 +25,6 @@ export interface Download {
   diagnostics: Diagnostic[];
 }
 
-export async function listSaveFormats(): Promise<SaveFormat[]> {
-  const codecs = await Promise.all(FORMATS.map((format) => format.load()));
-  return FORMATS.filter((_, i) => codecs[i].fromScene).map(({ id, title }) => ({ id, title }));
-}
-
 /** The texture files that the model was read with, for a folder of their own. */
 function textureFilesOf(scene: Scene): OutputFile[] {
   const files = allImages(scene).flatMap(({ path, bytes }) =>
@@ -41,9 +36,9 @@ function textureFilesOf(scene: Scene): OutputFile[] {
 /** In its own format a model goes through its document, which loses nothing, as it does in the command. */
 async function write({ file, scene }: ReadModel, path: string, asked: SaveRequest): Promise<SaveResult> {
   const { limits, options } = file.job;
-  if (file.format !== targetOf(path, asked.to).format || !file.codec.rewrite || changesModel(options))
+  if (file.format !== targetOf(path, asked.to).format || !file.codec.rewrite || needsScene(options, file.format))
     return save(scene, path, { ...asked, limits });
-  const job = { ...file.job, report: new Reporter(), options: { ...options, ...asked } };
+  const job = forkJob(file.job, { report: new Reporter(), options: { ...options, ...asked } });
   const { files, diagnostics } = await convertOpened({ ...file, job }, path, memoryFiles());
   return { files: [...files, ...textureFilesOf(scene)], diagnostics };
 }

@@ -1,8 +1,8 @@
 // All that a worker does for the page.
+
 import { type Diagnostic, Reporter } from '../../src/core/diagnostics.js';
 import type { Limits } from '../../src/core/limits.js';
-import type { LoadOptions } from '../../src/formats/options.js';
-import { TOTEMTECH_FORMATS } from '../../src/formats/totemtech/formats.js';
+import type { LoadOptions } from '../../src/formats/table.js';
 import type { LodDetails } from '../../src/formats/totemtech/lod-details.js';
 import type { DgcDocument } from '../../src/formats/totemtech/types.js';
 import type { OpenFile } from '../../src/pipeline/open.js';
@@ -14,8 +14,8 @@ import type { InnerModel } from '../library/entries.js';
 import type { Library, ModelRef } from '../library/library.js';
 import { type DocumentRow, DocumentRows } from './document-rows.js';
 import { ModelReader, type ReadModel } from './model-reader.js';
-import type { OnProgress } from './protocol.js';
-import { type Download, listSaveFormats, type SaveFormat, type SaveRequest, saveModel } from './saving.js';
+import type { OnProgress } from './progress.js';
+import { type Download, type SaveFormat, type SaveRequest, saveModel } from './saving.js';
 import type { ThumbnailPainter } from './thumbnails.js';
 
 export interface OpenedModel extends Pick<SceneSummary, 'counts' | 'bounds'> {
@@ -37,7 +37,7 @@ async function decodeImages(scene: Scene, limits: Limits, onProgress: OnProgress
 
 async function lodOf({ format, document, job }: OpenFile): Promise<LodDetails | undefined> {
   const { select } = job.options;
-  if (select === undefined || !TOTEMTECH_FORMATS.includes(format)) return undefined;
+  if (select === undefined || format.id !== 'dgc') return undefined;
   const { describeLod } = await import('../../src/formats/totemtech/lod-details.js');
   return describeLod(document as DgcDocument, select, { ...job, report: new Reporter() });
 }
@@ -90,10 +90,6 @@ export class Service {
 
   documentRows(handle: number): DocumentRow[] {
     return needed(this.#current, 'model').rows.below(handle);
-  }
-
-  saveFormats(): Promise<SaveFormat[]> {
-    return listSaveFormats();
   }
 
   save(stem: string, request: SaveRequest): Promise<Download> {

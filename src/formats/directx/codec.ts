@@ -2,13 +2,13 @@ import { CORE } from '../../core/codes.js';
 import { quote, RelicmeshError } from '../../core/diagnostics.js';
 import { type FoundFile, findFile } from '../../core/file-source.js';
 import { fileNameOf, folderOf, isAbsolutePath } from '../../core/paths.js';
-import type { Codec } from '../format.js';
+import type { ModelCodec, WrapperCodec } from '../format.js';
 import { redirectOf } from './header.js';
 import { readX } from './read.js';
 import { xToScene } from './to-scene.js';
 import type { XDocument } from './types.js';
 
-export const xCodec: Codec<XDocument> = {
+export const xCodec: ModelCodec<XDocument> = {
   read: (bytes, { limits, report, options }) => readX(bytes, { limits, report, textEncoding: options.textEncoding }),
   toScene: xToScene,
   rewrite: async (document, job) => {
@@ -22,7 +22,7 @@ export const xCodec: Codec<XDocument> = {
   }),
 };
 
-export const redirectCodec: Codec<string> = {
+export const redirectCodec: WrapperCodec<string> = {
   read: (bytes) => redirectOf(bytes) ?? '',
   async unwrap(target, { files, path }): Promise<FoundFile> {
     const file = await findFile(files, folderOf(path), isAbsolutePath(target) ? fileNameOf(target) : target);

@@ -1,6 +1,4 @@
-// EffectInstance: a shader's file name and its parameters. They travel in a material's extras.
-import { isRecord } from '../../core/collections.js';
-import type { Extras, TextureSlot } from '../../scene/types.js';
+import type { TextureSlot } from '../../scene/types.js';
 import type { ObjectIndex } from './objects.js';
 import type { XObject } from './types.js';
 
@@ -36,22 +34,4 @@ export function readEffects(material: XObject, index: ObjectIndex): Effect[] {
       return [{ name: ParamName as string, value: (Value as string | number) ?? Array.from(Floats as Float32Array) }];
     }),
   }));
-}
-
-function isParameter(parameter: unknown): parameter is EffectParameter {
-  if (!isRecord(parameter) || typeof parameter.name !== 'string') return false;
-  const { value } = parameter;
-  return (
-    typeof value === 'string' ||
-    (value as number) >>> 0 === value ||
-    (Array.isArray(value) && value.every(Number.isFinite))
-  );
-}
-
-/** Users may have edited the extras, so only what has the right shape is taken. */
-export function effectsInExtras(extras: Extras | undefined): Effect[] {
-  const effects: unknown = isRecord(extras?.directx) && extras.directx.effects;
-  return (Array.isArray(effects) ? effects.filter(isRecord) : []).flatMap(({ file, parameters }) =>
-    typeof file === 'string' && Array.isArray(parameters) ? { file, parameters: parameters.filter(isParameter) } : [],
-  );
 }

@@ -1,14 +1,31 @@
-import type { Format } from '../format.js';
+import type { Format, ModelCodec, WrapperCodec } from '../format.js';
+import { BLITZ3D_OPTIONS, SHARED_OPTIONS } from '../options.js';
 import { looksLikeX, redirectOf } from './header.js';
+import { X_OPTIONS } from './options.js';
 
-export const DIRECTX_FORMATS: Format[] = [
+const { textEncoding, ticksPerSecond, imageFormat } = SHARED_OPTIONS;
+
+export const DIRECTX_FORMATS = [
   {
     id: 'x',
     title: 'DirectX .x',
     kind: 'model',
     extensions: ['.x'],
+    options: { textEncoding, ticksPerSecond, imageFormat, ...X_OPTIONS, ...BLITZ3D_OPTIONS },
+    holds: [
+      'skins',
+      'clips',
+      'tangents',
+      'vertexColors',
+      'secondUvSet',
+      'thirdUvSet',
+      'baseColor',
+      'emission',
+      'specular',
+      'singleSided',
+    ],
     sniff: looksLikeX,
-    load: async () => (await import('./codec.js')).xCodec,
+    load: async (): Promise<ModelCodec> => (await import('./codec.js')).xCodec,
   },
   {
     id: 'x-redirect',
@@ -17,6 +34,6 @@ export const DIRECTX_FORMATS: Format[] = [
     extensions: ['.x'],
     needsExtension: true,
     sniff: (bytes) => redirectOf(bytes) !== undefined,
-    load: async () => (await import('./codec.js')).redirectCodec,
+    load: async (): Promise<WrapperCodec> => (await import('./codec.js')).redirectCodec,
   },
-];
+] as const satisfies Format[];

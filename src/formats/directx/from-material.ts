@@ -1,11 +1,13 @@
 import { linearToSrgb } from '../../core/color.js';
+import type { Reporter } from '../../core/diagnostics.js';
 import { stemOf } from '../../core/paths.js';
 import { clamp, type Vec3 } from '../../core/vector.js';
 import type { TextureOutput } from '../../scene/texture-output.js';
 import { texturesOf } from '../../scene/traverse.js';
-import type { Material, SceneImage, TextureSlot } from '../../scene/types.js';
+import type { Material, SceneImage, Texture } from '../../scene/types.js';
 import { createObject } from './build.js';
-import { type EffectParameter, effectsInExtras, namesImage } from './effects.js';
+import { type EffectParameter, namesImage } from './effects.js';
+import { materialExtras } from './extras.js';
 import type { XObject } from './types.js';
 
 const SHARPEST_POWER = 10_000;
@@ -35,20 +37,18 @@ function parameterObject({ name: ParamName, value }: EffectParameter): XObject {
   });
 }
 
-/** So that what is left of the material is what .x cannot hold. */
-function forgetImages(material: Material, written: Set<SceneImage>): void {
-  material.layers = material.layers.filter(({ image }) => !written.has(image));
-  for (const slot of ['normal', 'emissive'] as TextureSlot[]) {
-    const texture = material.textures[slot];
-    if (texture && written.has(texture.image)) material.textures[slot] = undefined;
-  }
+export interface MaterialOutput {
+  textures: TextureOutput;
+  /** Receives the textures that an effect's parameters name, which a plain .x material has no place for. */
+  stored: Set<Texture>;
+  report: Reporter;
 }
 
-async function effectObjects(material: Material, textures: TextureOutput): Promise<XObject[]> {
+async function effectObjects(material: Material, { textures, stored, report }: MaterialOutput): Promise<XObject[]> {
   const images = new Map(texturesOf(material).map(({ image }) => [stemOf(image.name).toLowerCase(), image]));
   const written = new Set<SceneImage>();
   const objects: XObject[] = [];
-  for (const { file, parameters } of effectsInExtras(material.extras)) {
+  for (const { file, parameters } of materialExtras(material, report).effects) {
     const children: XObject[] = [];
     for (const { name, value } of parameters) {
       const image = namesImage(value) ? images.get(stemOf(value).toLowerCase()) : undefined;
@@ -57,17 +57,17 @@ async function effectObjects(material: Material, textures: TextureOutput): Promi
     }
     objects.push(createObject('EffectInstance', { EffectFilename: file }, children));
   }
-  forgetImages(material, written);
+  for (const texture of texturesOf(material)) if (written.has(texture.image)) stored.add(texture);
   return objects;
 }
 
 export async function materialToObject(
   material: Material,
   name: string | undefined,
-  textures: TextureOutput,
+  output: MaterialOutput,
 ): Promise<XObject> {
   const members = colorMembers(material);
   const image = material.textures.baseColor?.image;
-  const filename = image ? [createObject('TextureFilename', { filename: await textures.add(image) })] : [];
-  return createObject('Material', members, [...filename, ...(await effectObjects(material, textures))], name);
+  const filename = image ? [createObject('TextureFilename', { filename: await output.textures.add(image) })] : [];
+  return createObject('Material', members, [...filename, ...(await effectObjects(material, output))], name);
 }

@@ -1,55 +1,39 @@
-import { groupBy, isRecord } from '../../core/collections.js';
-import type { OutputFile } from '../../core/file-source.js';
+import { groupBy } from '../../core/collections.js';
 import { folderOf } from '../../core/paths.js';
-import { TEXT_ENCODINGS } from '../../core/text.js';
 import { createMaterial } from '../../scene/create.js';
-import { type Feature, reportLosses } from '../../scene/losses.js';
 import { batchPrimitives } from '../../scene/split.js';
 import { TextureOutput } from '../../scene/texture-output.js';
 import { allNodes } from '../../scene/traverse.js';
-import type { Material, Scene, SceneNode } from '../../scene/types.js';
-import type { Job } from '../format.js';
+import type { Material, Scene, SceneNode, Texture } from '../../scene/types.js';
+import type { WrittenFiles } from '../format.js';
 import { type BrushSteps, prepareForBlitz3d, SURFACE_LIMITS } from './blitz3d-safe.js';
 import { createObject, templatesFor } from './build.js';
+import { sceneExtras } from './extras.js';
 import { animationSet, placeEndToEnd, toTickClip } from './from-clips.js';
 import { buildFrames } from './from-frames.js';
+import type { MaterialOutput } from './from-material.js';
 import { materialToObject } from './from-material.js';
 import { LegalNames } from './from-names.js';
 import type { XChild } from './objects.js';
+import type { XJob } from './options.js';
 import { wholeRate } from './rewrite.js';
 import { D3DX_RATE } from './to-clips.js';
 import type { XDocument, XObject } from './types.js';
 import { writeX } from './write.js';
 
-const LACKING: Feature[] = [
-  'lights',
-  'cameras',
-  'moreColorSets',
-  'metal',
-  'normalMap',
-  'occlusionMap',
-  'emissiveMap',
-  'layers',
-  'doubleSided',
-  'unlit',
-  'additive',
-  'wrapModes',
-];
 const BLITZ3D_RATE = 60;
 // Too small to see, and large enough to survive as a 32-bit float.
 const ALPHA_STEP = 2 ** -20;
 
-const extrasOf = ({ extras }: Scene): Record<string, unknown> => (isRecord(extras?.directx) ? extras.directx : {});
-
 /** Blitz3D counts frames, so a rate of ticks that the model came with does not suit it. */
-function chooseRate(scene: Scene, { options }: Job): number {
-  const kept = extrasOf(scene).ticksPerSecond;
+function chooseRate(scene: Scene, { options }: XJob): number {
+  const kept = sceneExtras(scene).ticksPerSecond;
   const fallback = options.blitz3dSafe ? BLITZ3D_RATE : D3DX_RATE;
-  const isUsable = typeof kept === 'number' && kept >= 1 && kept <= (options.blitz3dSafe ? BLITZ3D_RATE : 2 ** 31);
+  const isUsable = kept !== undefined && kept >= 1 && kept <= (options.blitz3dSafe ? BLITZ3D_RATE : 2 ** 31);
   return wholeRate(options.ticksPerSecond ?? (isUsable ? kept : fallback));
 }
 
-function clipObjects(scene: Scene, frameNames: Map<SceneNode, string>, job: Job): XObject[] {
+function clipObjects(scene: Scene, frameNames: Map<SceneNode, string>, job: XJob): XObject[] {
   if (scene.clips.length === 0) return [];
   const { options, report } = job;
   const rate = chooseRate(scene, job);
@@ -64,13 +48,13 @@ function clipObjects(scene: Scene, frameNames: Map<SceneNode, string>, job: Job)
 /** A material that one node uses stands in its mesh, which the oldest readers need; the others are shared by name. */
 async function buildMaterials(
   scene: Scene,
-  { names, textures, steps }: { names: LegalNames; textures: TextureOutput; steps?: BrushSteps },
+  { names, steps, ...output }: MaterialOutput & { names: LegalNames; steps?: BrushSteps },
 ): Promise<{ entries: Map<Material | undefined, XChild>; shared: XObject[] }> {
   const used = allNodes(scene).flatMap((node) => [...new Set(node.mesh?.primitives.map((part) => part.material))]);
   const [entries, shared] = [new Map<Material | undefined, XChild>(), [] as XObject[]];
   for (const [given, uses] of groupBy(used, (material) => material)) {
     const material = given ?? createMaterial('');
-    const object = await materialToObject(material, names.take(material.name, 'material'), textures);
+    const object = await materialToObject(material, names.take(material.name, 'material'), output);
     (object.members.faceColor as number[])[3] += (steps?.get(material) ?? 0) * ALPHA_STEP;
     if (uses.length > 1) shared.push(object);
     entries.set(given, uses.length > 1 ? { kind: 'reference', name: object.name } : object);
@@ -78,14 +62,15 @@ async function buildMaterials(
   return { entries, shared };
 }
 
-export async function sceneToX(scene: Scene, job: Job): Promise<OutputFile[]> {
+export async function sceneToX(scene: Scene, job: XJob): Promise<WrittenFiles> {
   const { options, report } = job;
   const steps = options.blitz3dSafe ? prepareForBlitz3d(scene, report) : undefined;
   const names = new LegalNames(options.textEncoding !== undefined, report);
   const frameNames = names.assign(allNodes(scene), 'frame');
   const textures = new TextureOutput(job, { folder: folderOf(job.path), format: options.imageFormat });
-  const { entries, shared } = await buildMaterials(scene, { names, textures, steps });
-  reportLosses(scene, '.x', LACKING, report);
+  const stored = new Set<Texture>();
+  const { entries, shared } = await buildMaterials(scene, { names, steps, textures, stored, report });
+
   const frames = buildFrames(scene, {
     frameNames,
     names,
@@ -97,9 +82,8 @@ export async function sceneToX(scene: Scene, job: Job): Promise<OutputFile[]> {
     version: '0303',
     encoding: options.encoding ?? 'text',
     floatBits: options.float ?? 32,
-    textEncoding:
-      options.textEncoding ?? TEXT_ENCODINGS.find((known) => known === extrasOf(scene).textEncoding) ?? 'utf-8',
+    textEncoding: options.textEncoding ?? sceneExtras(scene, report).textEncoding ?? 'utf-8',
     items: [...templatesFor(objects), ...objects],
   };
-  return [{ path: job.path, bytes: writeX(document, job) }, ...textures.files];
+  return [{ path: job.path, bytes: writeX(document, job), stored }, ...textures.files];
 }

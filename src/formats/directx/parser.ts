@@ -1,7 +1,9 @@
 // The grammar that text and binary share. It keeps its own stack, so that no nesting can overflow the engine's.
+
 import { CORE } from '../../core/codes.js';
+import type { Context } from '../../core/context.js';
 import { type Place, RelicmeshError } from '../../core/diagnostics.js';
-import { type Context, checkDepth } from '../../core/limits.js';
+import { checkDepth } from '../../core/limits.js';
 import { X } from './codes.js';
 import type { Layouts } from './layout.js';
 import { isSymbol, readTemplate, unexpected } from './read-template.js';

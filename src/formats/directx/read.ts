@@ -1,6 +1,8 @@
 import { CORE } from '../../core/codes.js';
+import type { DocumentOptions } from '../../core/context.js';
+import { createContext } from '../../core/context.js';
 import { quote, RelicmeshError, Reporter } from '../../core/diagnostics.js';
-import { checkSize, createContext, type DocumentOptions } from '../../core/limits.js';
+import { checkSize } from '../../core/limits.js';
 import { decodeLatin1, type TextEncoding, withoutEditorEncoding } from '../../core/text.js';
 import { BinaryScanner } from './binary-scanner.js';
 import { X } from './codes.js';
@@ -34,7 +36,8 @@ function headerError(bytes: Uint8Array): RelicmeshError {
  * ```
  */
 export function readX(file: Uint8Array, options: ReadXOptions = {}): XDocument {
-  const { limits, report } = createContext(options);
+  const context = createContext(options);
+  const { limits, report } = context;
   checkSize(file.length, 'The file', limits);
   const plain = withoutEditorEncoding(file);
   const parsed = parseHeader(plain);
@@ -49,7 +52,7 @@ export function readX(file: Uint8Array, options: ReadXOptions = {}): XDocument {
     const scanner = isBinary(header.encoding)
       ? new BinaryScanner(bytes, size, textEncoding, header.floatBits)
       : new TextScanner(bytes, size, textEncoding, found);
-    const parser = new Parser(scanner, layouts, header.floatBits, { limits, report: found }).parse();
+    const parser = new Parser(scanner, layouts, header.floatBits, { ...context, report: found }).parse();
     return [parser, { ...header, textEncoding: scanner.names.encodingSoFar, items: parser.items }, found];
   };
   let [parser, document, found] = parse(new Layouts());

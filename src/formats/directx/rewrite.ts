@@ -1,10 +1,11 @@
 // .x to .x: the document with another header.
+
 import { plural } from '../../core/diagnostics.js';
-import type { Job } from '../format.js';
 import { createObject, templatesFor } from './build.js';
 import { X } from './codes.js';
 import { isBinary } from './header.js';
 import { descendantsOf, isObject, topObjects } from './objects.js';
+import type { XJob } from './options.js';
 import type { XDocument } from './types.js';
 
 /** A file counts whole ticks. */
@@ -23,7 +24,7 @@ function withRate(document: XDocument, rate: number): XDocument['items'] {
   return firstSet < 0 ? items : items.toSpliced(firstSet, 0, ...(isDeclared ? [] : templatesFor([object])), object);
 }
 
-export function reencode(document: XDocument, { options, report }: Job): XDocument {
+export function reencode(document: XDocument, { options, report }: XJob): XDocument {
   const { encoding = document.encoding, float = document.floatBits, ticksPerSecond } = options;
   if (isBinary(encoding) !== isBinary(document.encoding)) {
     const untyped = descendantsOf(topObjects(document)).filter((item) => item.kind === 'object' && item.tokens?.length);

@@ -1,9 +1,11 @@
 // The tree of frames, with references followed.
+
 import { CORE } from '../../core/codes.js';
 import { getOrCreate } from '../../core/collections.js';
+import type { Context } from '../../core/context.js';
 import { hasShear } from '../../core/decompose.js';
 import { plural, quote, RelicmeshError } from '../../core/diagnostics.js';
-import { type Context, checkDepth } from '../../core/limits.js';
+import { checkDepth } from '../../core/limits.js';
 import { determinant, identityMatrix } from '../../core/matrix.js';
 import { mirrorMatrix } from '../../scene/handedness.js';
 import { createFrameNodes, type FrameNodes } from '../../scene/shear.js';

@@ -1,9 +1,8 @@
 import { linearColor } from '../../core/color.js';
 import type { Reporter } from '../../core/diagnostics.js';
-import { folderOf } from '../../core/paths.js';
 import type { Vec3 } from '../../core/vector.js';
 import { alphaModeFor, createMaterial, createTexture } from '../../scene/create.js';
-import { TextureFinder, usualTexturePlaces } from '../../scene/texture-finder.js';
+import { findTexture } from '../../scene/texture-finder.js';
 import type { LayerRole, Material, TextureSlot } from '../../scene/types.js';
 import type { Job } from '../format.js';
 import { X } from './codes.js';
@@ -79,15 +78,13 @@ export async function convertMaterials(
   meshes: XObject[],
   job: Job,
 ): Promise<Map<XObject, Material>> {
-  const finder = new TextureFinder(job);
-  const folders = [folderOf(job.path), ...(job.options.texturePaths ?? [])];
   const lists = meshes.flatMap((mesh) => index.children(mesh, 'MeshMaterialList'));
   const materials = new Map<XObject, Material>();
   for (const object of new Set(lists.flatMap((list) => index.children(list, 'Material')))) {
     const effects = readEffects(object, index);
     const { textures, layers } = createMaterial('');
     for (const { name, slot, role = 'other' } of listTextures(object, effects, index)) {
-      const texture = createTexture(await finder.find(name, usualTexturePlaces(name, folders)));
+      const texture = createTexture(await findTexture(job, name));
       const isKnown = [...Object.values(textures), ...layers].some(({ image }) => image === texture.image);
       if (slot && !textures[slot]) textures[slot] = texture;
       else if (!isKnown) layers.push({ ...texture, role });

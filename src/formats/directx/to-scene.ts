@@ -1,6 +1,6 @@
 import { getOrCreate, groupBy, maxOf } from '../../core/collections.js';
+import type { Context } from '../../core/context.js';
 import { plural, quote } from '../../core/diagnostics.js';
-import type { Context } from '../../core/limits.js';
 import { identityMatrix } from '../../core/matrix.js';
 import { UniqueNames } from '../../core/names.js';
 import { stemOf } from '../../core/paths.js';
@@ -26,7 +26,7 @@ import { meshToPrimitives } from './to-mesh.js';
 import { convertSkin } from './to-skin.js';
 import type { XDocument, XObject } from './types.js';
 
-interface Conversion extends Context {
+interface SceneInProgress extends Context {
   scene: Scene;
   index: ObjectIndex;
   tree: FrameTree;
@@ -36,7 +36,7 @@ interface Conversion extends Context {
 function listMaterials(
   mesh: XObject,
   materials: Map<XObject, Material>,
-  { index, report }: Conversion,
+  { index, report }: SceneInProgress,
 ): (Material | undefined)[] {
   const entries = index.children(mesh, 'MeshMaterialList')[0]?.children ?? [];
   return entries
@@ -48,7 +48,7 @@ function listMaterials(
     });
 }
 
-function addMeshes(materials: Map<XObject, Material>, conversion: Conversion): void {
+function addMeshes(materials: Map<XObject, Material>, conversion: SceneInProgress): void {
   const { scene, tree, index, report } = conversion;
   const shared = { index, report, pairs: new PairNumbering() };
   const addRoot = (node: SceneNode): SceneNode => scene.roots[scene.roots.push(node) - 1];
@@ -91,7 +91,7 @@ function withRates(sets: TrackSet[], { options, report }: Job): (TrackSet & { ra
 function addClips(
   sets: (TrackSet & { rate: number })[],
   shearedByKeys: Set<unknown>,
-  { scene, tree, report }: Conversion,
+  { scene, tree, report }: SceneInProgress,
 ): void {
   const made = new Map<string, FrameNodes[]>();
   const nodesOf = (target: XObject | string): FrameNodes[] => {
@@ -108,7 +108,7 @@ function addClips(
 }
 
 /** The standard templates that are not interpreted only repeat or hint at what the model holds anyway. */
-function reportCustomObjects({ index, report }: Conversion): void {
+function reportCustomObjects({ index, report }: SceneInProgress): void {
   const isKnown = (type: string): boolean =>
     INTERPRETED_TYPES.has(type) || STANDARD_TEMPLATES.has(type) || NORMAL_MAP_TYPES.includes(type);
   for (const [type, { length: count }] of groupBy(index.objects, (object) => object.type)) {
@@ -118,16 +118,17 @@ function reportCustomObjects({ index, report }: Conversion): void {
 }
 
 export async function xToScene(document: XDocument, job: Job): Promise<Scene> {
-  const { limits, report } = job;
+  const { limits, report, budget } = job;
   const [top, index] = [topObjects(document), new ObjectIndex(document)];
   const sets = withRates(readTrackSets(index, top, report), job);
   const shearedByKeys = new Set(sets.flatMap((set) => set.tracks.filter(hasShearedKeys).map((track) => track.target)));
   const tree = buildFrameTree(top, index, shearedByKeys, job);
-  const conversion: Conversion = {
+  const conversion: SceneInProgress = {
     scene: createScene(stemOf(job.path), { roots: tree.roots }),
     index,
     tree,
     limits,
+    budget,
     report,
   };
   addClips(sets, shearedByKeys, conversion);

@@ -1,8 +1,8 @@
+import type { Context } from '../../core/context.js';
 import { plural, quote } from '../../core/diagnostics.js';
-import type { Context } from '../../core/limits.js';
 import { identityMatrix } from '../../core/matrix.js';
 import { mirrorMatrix } from '../../scene/handedness.js';
-import { buildInfluences } from '../../scene/influences.js';
+import { anchorUnweighted, buildInfluences } from '../../scene/influences.js';
 import type { Influences, SceneNode, Skin } from '../../scene/types.js';
 import { X } from './codes.js';
 import type { Floats, ObjectIndex } from './objects.js';
@@ -50,14 +50,7 @@ export function convertSkin(
   );
   if (hasStrays) report.add(X.DATA_IGNORED, `${describeObject(mesh)} has weights for vertices that it lacks.`);
 
-  const { width, joints, weights } = influences;
-  let count = 0;
-  for (let at = 0; at < weights.length; at += width) {
-    if (weights[at] > 0) continue;
-    joints[at] = bones.length;
-    weights[at] = 1;
-    count++;
-  }
+  const count = anchorUnweighted(influences, bones.length);
   if (count > 0) {
     skin.joints.push(holder());
     skin.inverseBindMatrices.push(identityMatrix());

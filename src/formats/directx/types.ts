@@ -1,8 +1,7 @@
 // The .x document. docs/directx.md describes the format and credits its sources.
 import type { TextEncoding } from '../../core/text.js';
-import type { X_ENCODINGS } from '../options.js';
 
-export type XEncoding = (typeof X_ENCODINGS)[number];
+export type XEncoding = 'text' | 'binary' | 'tzip' | 'bzip';
 
 export interface XDocument {
   /** "0302" or "0303". The grammar is the same. */

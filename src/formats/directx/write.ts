@@ -1,6 +1,7 @@
 import { ByteWriter } from '../../core/byte-writer.js';
+import type { DocumentOptions } from '../../core/context.js';
+import { createContext } from '../../core/context.js';
 import { RelicmeshError } from '../../core/diagnostics.js';
-import { createContext, type DocumentOptions } from '../../core/limits.js';
 import { BinaryEmitter } from './binary-emitter.js';
 import { X } from './codes.js';
 import type { Emitter } from './emitter.js';

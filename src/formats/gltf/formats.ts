@@ -1,29 +1,30 @@
 import { hasMagic } from '../../core/bytes.js';
 import { decodeLatin1, withoutEditorEncoding } from '../../core/text.js';
-import type { Format } from '../format.js';
+import { ALL_FEATURES } from '../../scene/features.js';
+import type { Format, ModelCodec } from '../format.js';
 
 function isGltfJson(file: Uint8Array): boolean {
   if (!/^\s*\{/.test(decodeLatin1(withoutEditorEncoding(file.subarray(0, 256))))) return false;
   return /"asset"\s*:\s*\{/.test(new TextDecoder().decode(withoutEditorEncoding(file)));
 }
 
-export const GLTF_FORMATS: Format[] = [
+export const GLTF_FORMATS = [
   {
     id: 'glb',
     title: 'glTF binary',
     kind: 'model',
     extensions: ['.glb'],
-    keepsHelpers: true,
+    holds: ALL_FEATURES,
     sniff: (bytes) => hasMagic(bytes, 'glTF'),
-    load: async () => (await import('./codec.js')).glbCodec,
+    load: async (): Promise<ModelCodec> => (await import('./codec.js')).glbCodec,
   },
   {
     id: 'gltf',
     title: 'glTF',
     kind: 'model',
     extensions: ['.gltf'],
-    keepsHelpers: true,
+    holds: ALL_FEATURES,
     sniff: isGltfJson,
-    load: async () => (await import('./codec.js')).gltfCodec,
+    load: async (): Promise<ModelCodec> => (await import('./codec.js')).gltfCodec,
   },
-];
+] as const satisfies Format[];

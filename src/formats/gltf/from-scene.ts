@@ -1,6 +1,7 @@
 // Written directly, not through glTF-Transform, which is many times slower on large scenes and drops small transforms.
+
 import type { GLTF } from '@gltf-transform/core';
-import type { Context } from '../../core/limits.js';
+import type { Context } from '../../core/context.js';
 import { allImages, allNodes } from '../../scene/traverse.js';
 import type { Camera, Light, Mesh, Scene, SceneNode, Skin } from '../../scene/types.js';
 import { BufferBuilder } from './buffer-builder.js';
@@ -33,8 +34,10 @@ export async function sceneToGltf(scene: Scene, { limits }: Context): Promise<Pe
 
   const nodeIndices = new Map(allNodes(scene).map((node, index) => [node, index]));
   const indicesOf = (nodes: SceneNode[]): number[] => nodes.map((node) => nodeIndices.get(node) as number);
-  const meshes = new IndexedList(({ name, primitives }: Mesh) => ({
+  const meshes = new IndexedList(({ name, primitives, weights, targetNames }: Mesh) => ({
     name: name || undefined,
+    weights,
+    extras: targetNames && { targetNames },
     primitives: primitives.map((part) =>
       describePrimitive(part, part.material && materials.materials.indexOf(part.material), buffer),
     ),
@@ -53,6 +56,7 @@ export async function sceneToGltf(scene: Scene, { limits }: Context): Promise<Pe
     rotation: unlessDefault(node.rotation, 0, 0, 0, 1),
     scale: unlessDefault(node.scale, 1, 1, 1),
     mesh: node.mesh && meshes.indexOf(node.mesh),
+    weights: node.weights,
     skin: node.skin && skins.indexOf(node.skin),
     camera: node.camera && cameras.indexOf(node.camera),
     extensions: node.light && useExtensions({ KHR_lights_punctual: { light: lights.indexOf(node.light) } }),

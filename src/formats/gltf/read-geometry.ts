@@ -1,4 +1,4 @@
-import type { Accessor, Primitive as GltfPrimitive } from '@gltf-transform/core';
+import type { Accessor, Primitive as GltfPrimitive, PrimitiveTarget } from '@gltf-transform/core';
 import { getOrCreate } from '../../core/collections.js';
 import { quote, type Reporter } from '../../core/diagnostics.js';
 import { createPrimitive } from '../../scene/create.js';
@@ -43,12 +43,19 @@ export class GeometryReader {
     const lose = (what: string): void => this.report.add(GLTF.NOT_CARRIED, `The mesh ${quote(mesh)} has ${what}.`);
     const positions = source.getAttribute('POSITION');
     if (!positions || !Object.values(MODE).includes(source.getMode())) return void lose('points or lines');
-    if (source.listTargets().length > 0) lose('morph targets');
+
+    const ofTargets = source.listTargets().flatMap((target) => target.listSemantics());
+    for (const name of ofTargets)
+      if (!/^(POSITION|NORMAL|TANGENT)$/.test(name)) lose(`a morph target for ${quote(name)}`);
     for (const name of source.listSemantics()) if (!CARRIED_ATTRIBUTE.test(name)) lose(`the attribute ${quote(name)}`);
 
     const count = positions.getCount();
-    const attribute = (name: string, width: number): Float32Array | undefined => {
-      const accessor = source.getAttribute(name);
+    const attribute = (
+      name: string,
+      width: number,
+      owner: GltfPrimitive | PrimitiveTarget = source,
+    ): Float32Array | undefined => {
+      const accessor = owner.getAttribute(name);
       if (!accessor) return undefined;
       if (accessor.getCount() !== count)
         throw damaged(`The ${name} of ${quote(mesh)}`, 'has another count than its POSITION');
@@ -74,6 +81,12 @@ export class GeometryReader {
       colors: sets('COLOR', 4),
       influences: joinInfluences(sets('JOINTS', 4), sets('WEIGHTS', 4), count),
     });
+    const targets = source.listTargets().map((target) => ({
+      positions: attribute('POSITION', 3, target),
+      normals: attribute('NORMAL', 3, target),
+      tangents: attribute('TANGENT', 3, target),
+    }));
+    if (targets.length > 0) primitive.targets = targets;
     // Primitives may all draw from one large buffer, which each would then write again in full.
     return indices.length < vertexCount(primitive) ? withTriangles(primitive, indices) : primitive;
   }

@@ -2,7 +2,7 @@ import { ByteReader } from '../../core/byte-reader.js';
 import { hasMagic } from '../../core/bytes.js';
 import { isRecord } from '../../core/collections.js';
 import { RelicmeshError } from '../../core/diagnostics.js';
-import { parseJsonFile } from '../../core/text.js';
+import { parseJsonFile } from '../../core/json.js';
 import { GLTF } from './codes.js';
 import { GLB_CHUNK, type GltfDocument } from './types.js';
 

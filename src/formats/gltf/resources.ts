@@ -7,7 +7,7 @@ import { findFile } from '../../core/file-source.js';
 import { fileNameOf, folderOf, isAbsolutePath } from '../../core/paths.js';
 import { decodeUriPath } from '../../core/uri.js';
 import { missingImage } from '../../scene/create.js';
-import { imageFromFile, TextureFinder, usualTexturePlaces } from '../../scene/texture-finder.js';
+import { findTexture, imageFromFile } from '../../scene/texture-finder.js';
 import type { SceneImage } from '../../scene/types.js';
 import type { Job } from '../format.js';
 import { damaged } from './precheck.js';
@@ -41,12 +41,10 @@ export async function loadBuffers({ json, binary }: GltfDocument, job: Job): Pro
 }
 
 export async function loadImages(json: Schema.IGLTF, buffers: Uint8Array[], job: Job): Promise<SceneImage[]> {
-  const finder = new TextureFinder(job);
-  const folders = [folderOf(job.path), ...(job.options.texturePaths ?? [])];
   const images: SceneImage[] = [];
   for (const [i, { name: given, uri, bufferView }] of (json.images ?? []).entries()) {
     if (typeof uri === 'string' && !uri.startsWith('data:')) {
-      images.push(await finder.find(decodeUriPath(uri), usualTexturePlaces(decodeUriPath(uri), folders)));
+      images.push(await findTexture(job, decodeUriPath(uri)));
       continue;
     }
     const name = typeof given === 'string' && given !== '' ? given : `image${i}`;

@@ -12,6 +12,7 @@ import { plural } from '../../core/diagnostics.js';
 import { identityMatrix, matrixAt } from '../../core/matrix.js';
 import { stemOf } from '../../core/paths.js';
 import { createNode, createScene } from '../../scene/create.js';
+import { targetCount } from '../../scene/morphs.js';
 import { createFrameNodes, type FrameNodes } from '../../scene/shear.js';
 import { nodesUnder } from '../../scene/traverse.js';
 import type { Material, Mesh, Scene, SceneNode, Skin } from '../../scene/types.js';
@@ -24,7 +25,7 @@ import { readClip } from './read-clips.js';
 import { GeometryReader } from './read-geometry.js';
 import { MaterialReader } from './read-materials.js';
 import type { GltfDocument } from './types.js';
-import { numbersOr, textOf } from './values.js';
+import { numberOr, numbersOr, textOf } from './values.js';
 
 /** From the JSON, since glTF-Transform drops the shear of a matrix. */
 function placeNode({ name, matrix, translation, rotation, scale }: Schema.INode): FrameNodes {
@@ -40,6 +41,11 @@ function placeNode({ name, matrix, translation, rotation, scale }: Schema.INode)
   return { outer: node, inner: node };
 }
 
+function weightsOf(owner: GltfMesh | Node): number[] | undefined {
+  const weights: unknown = owner.getWeights();
+  return Array.isArray(weights) && weights.length > 0 ? weights.map((weight) => numberOr(weight, 0)) : undefined;
+}
+
 function createMeshReader(materials: MaterialReader, job: Job): (source: GltfMesh) => Mesh {
   const geometry = new GeometryReader(job.report);
   const [meshes, known] = [new Map<GltfMesh, Mesh>(), new Map<GltfMaterial, Material>()];
@@ -50,7 +56,14 @@ function createMeshReader(materials: MaterialReader, job: Job): (source: GltfMes
       if (primitive && material) primitive.material = getOrCreate(known, material, () => materials.read(material));
       return primitive ?? [];
     });
-    return { name, primitives };
+    if (targetCount({ name, primitives }) === 0) return { name, primitives };
+    const { targetNames } = source.getExtras() ?? {};
+    return {
+      name,
+      primitives,
+      weights: weightsOf(source),
+      targetNames: Array.isArray(targetNames) ? targetNames.map(textOf) : undefined,
+    };
   };
   return (source) => getOrCreate(meshes, source, () => read(source));
 }
@@ -87,7 +100,8 @@ export async function gltfToScene(source: GltfDocument, job: Job): Promise<Scene
   const frames = new Map(root.listNodes().map((node, i) => [node, placeNode(source.json.nodes?.[i] ?? {})]));
   const nodesOn = (side: keyof FrameNodes): Map<Node, SceneNode> =>
     new Map([...frames].map(([node, frame]) => [node, frame[side]]));
-  const [outers, inners] = [nodesOn('outer'), nodesOn('inner')];
+  const outers = nodesOn('outer');
+  const inners = nodesOn('inner');
   const skins = new Map<GltfSkin, Skin>();
 
   for (const [node, { outer, inner }] of frames) {
@@ -99,9 +113,11 @@ export async function gltfToScene(source: GltfDocument, job: Job): Promise<Scene
     if (camera) inner.camera = readCamera(camera);
     if (skin) inner.skin = getOrCreate(skins, skin, () => readSkin(skin, inners));
     if (!mesh) continue;
-    if (!instances) inner.mesh = readMesh(mesh);
+    const weights = weightsOf(node);
+    const shown = { mesh: readMesh(mesh), ...(weights && { weights }) };
+    if (!instances) Object.assign(inner, shown);
     instances?.forEach((transform, i) => {
-      inner.children.push(createNode(`${outer.name}_${i}`, { ...transform, mesh: readMesh(mesh) }));
+      inner.children.push(createNode(`${outer.name}_${i}`, { ...transform, ...shown }));
     });
   }
 
@@ -114,7 +130,7 @@ export async function gltfToScene(source: GltfDocument, job: Job): Promise<Scene
     root.listMeshes().map((mesh) => createNode(textOf(mesh.getName()), { mesh: readMesh(mesh) }));
   return createScene(name, {
     roots: frames.size > 0 ? findRoots(root, frames) : looseMeshes(),
-    clips: root.listAnimations().map((animation, number) => readClip(animation, number, outers, report)),
+    clips: root.listAnimations().map((animation, number) => readClip(animation, number, frames, report)),
     extras: unlessEmpty(unpackExtras(main?.getExtras(), name, report)),
   });
 }

@@ -4,6 +4,8 @@ import type { Clip, SceneNode } from '../../scene/types.js';
 import type { BufferBuilder } from './buffer-builder.js';
 import { INTERPOLATIONS } from './types.js';
 
+const KEY_TYPES = { translation: 'VEC3', rotation: 'VEC4', scale: 'VEC3', weights: 'SCALAR' } as const;
+
 export function describeClips(
   clips: Clip[],
   nodeIndices: Map<SceneNode, number>,
@@ -21,13 +23,17 @@ export function describeClips(
     }
     return recent.accessor;
   };
-  return clips.map(({ name, channels }) => ({
-    name,
-    channels: channels.map(({ node, path }, sampler) => ({ sampler, target: { node: nodeIndices.get(node), path } })),
-    samplers: channels.map(({ times, values, path, interpolation }) => ({
-      input: timesAccessor(times),
-      output: buffer.addAccessor(values, path === 'rotation' ? 'VEC4' : 'VEC3', 'keys'),
-      interpolation: interpolation === 'linear' ? undefined : INTERPOLATIONS[interpolation],
-    })),
-  }));
+  const describe = ({ name, channels, morphs = [] }: Clip): GLTF.IAnimation => {
+    const all = [...channels, ...morphs.map((channel) => ({ ...channel, path: 'weights' as const }))];
+    return {
+      name,
+      channels: all.map(({ node, path }, sampler) => ({ sampler, target: { node: nodeIndices.get(node), path } })),
+      samplers: all.map(({ times, values, path, interpolation }) => ({
+        input: timesAccessor(times),
+        output: buffer.addAccessor(values, KEY_TYPES[path], 'keys'),
+        interpolation: interpolation === 'linear' ? undefined : INTERPOLATIONS[interpolation],
+      })),
+    };
+  };
+  return clips.map(describe);
 }

@@ -31,7 +31,16 @@ export function describePrimitive(
     add(`JOINTS_${set}`, setOfFour(influences.joints, influences.width, set), 'VEC4');
     add(`WEIGHTS_${set}`, setOfFour(influences.weights, influences.width, set), 'VEC4');
   }
+  const offsets = (values?: Float32Array, isBounded = false): number | undefined =>
+    values && buffer.addAccessor(values, 'VEC3', 'vertices', isBounded ? boundsOf(values) : undefined);
+  const targets = primitive.targets?.length
+    ? (primitive.targets.map((target) => ({
+        POSITION: offsets(target.positions, true),
+        NORMAL: offsets(target.normals),
+        TANGENT: offsets(target.tangents),
+      })) as Record<string, number>[])
+    : undefined;
   // The largest index of a type is reserved.
   const narrowed = vertexCount(primitive) <= 0xffff ? new Uint16Array(indices) : indices;
-  return { attributes, indices: buffer.addAccessor(narrowed, 'SCALAR', 'indices'), material };
+  return { attributes, indices: buffer.addAccessor(narrowed, 'SCALAR', 'indices'), material, targets };
 }

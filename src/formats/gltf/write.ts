@@ -1,9 +1,9 @@
 import { ByteWriter } from '../../core/byte-writer.js';
 import { alignUp } from '../../core/bytes.js';
-import type { OutputFile } from '../../core/file-source.js';
 import { fileNameOf, withoutExtension } from '../../core/paths.js';
 import { encodeText } from '../../core/text.js';
 import { encodeUriPath } from '../../core/uri.js';
+import type { WrittenFiles } from '../format.js';
 import type { BufferBuilder } from './buffer-builder.js';
 import { GLB_CHUNK, type GltfDocument } from './types.js';
 
@@ -26,11 +26,11 @@ export function writeGlb({ json, buffer }: PendingGltf): Uint8Array {
 }
 
 /** The JSON at `path`, and beside it one .bin with the geometry and the images. */
-export function writeGltf({ json, buffer }: PendingGltf, path: string): OutputFile[] {
+export function writeGltf({ json, buffer }: PendingGltf, path: string): WrittenFiles {
   const { byteLength } = buffer;
   const binaryPath = `${withoutExtension(path)}.bin`;
   const buffers = byteLength > 0 ? [{ uri: encodeUriPath(fileNameOf(binaryPath)), byteLength }] : undefined;
-  const files: OutputFile[] = [{ path, bytes: encodeText(`${JSON.stringify({ ...json, buffers }, null, 2)}\n`) }];
+  const files: WrittenFiles = [{ path, bytes: encodeText(`${JSON.stringify({ ...json, buffers }, null, 2)}\n`) }];
   if (!buffers) return files;
   return [
     ...files,

@@ -1,23 +1,23 @@
 import { groupBy, sumOf } from '../../core/collections.js';
-import type { OutputFile } from '../../core/file-source.js';
 import { extensionOf, stemOf } from '../../core/paths.js';
 import type { Json } from '../../scene/types.js';
-import type { Codec, Job } from '../format.js';
+import type { ModelCodec, WrittenFiles } from '../format.js';
 import { findTpl, tplOutput } from './companion.js';
 import { kindOf, shapesOf } from './layout.js';
-import { settleGame, variantAt } from './lz/codec.js';
+import { fileForGame, variantAt, withGame } from './lz/codec.js';
 import { namedModels, withNames } from './names.js';
+import type { GmaJob } from './options.js';
 import { readGma } from './read.js';
 import { gmaToScene } from './to-scene.js';
 import type { GmaDocument } from './types.js';
 import { writeGma } from './write.js';
 
-function containerFor({ path, options: { to } }: Job): 'gma' | 'gml' {
+function containerFor({ path, options: { to } }: GmaJob): 'gma' | 'gml' {
   return (to === undefined ? extensionOf(path) === '.gml' : /^\.?gml/i.test(to)) ? 'gml' : 'gma';
 }
 
 /** The same models in the container that the job asks for. */
-function recontained(document: GmaDocument, job: Job, source: Job): GmaDocument {
+function recontained(document: GmaDocument, job: GmaJob, source: GmaJob): GmaDocument {
   const container = containerFor(job);
   if ((container === 'gml') === (document.container === 'gml')) return document;
   const entries = withNames(document, source).map(({ name, model }) => ({ name, model }));
@@ -25,9 +25,9 @@ function recontained(document: GmaDocument, job: Job, source: Job): GmaDocument 
 }
 
 /** The model's TPL goes along as it is. A shared one keeps its name for as long as the model does. */
-async function rewrite(document: GmaDocument, job: Job, source: Job): Promise<OutputFile[]> {
-  await settleGame(job, await variantAt(source));
-  const model = { path: job.path, bytes: writeGma(recontained(document, job, source), job) };
+async function rewrite(document: GmaDocument, given: GmaJob, source: GmaJob): Promise<WrittenFiles> {
+  const job = await withGame(given, await variantAt(source));
+  const model = fileForGame(job, writeGma(recontained(document, job, source), job));
   const tpl = await findTpl(source);
   if (!tpl) return [model];
   const keepsName = job.options.tpl === undefined && stemOf(job.path) === stemOf(source.path);
@@ -46,11 +46,11 @@ async function describe({ container, byteOrder, entries }: GmaDocument): Promise
   };
 }
 
-export const gmaCodec: Codec<GmaDocument> = {
+export const gmaCodec: ModelCodec<GmaDocument> = {
   read: readGma,
   rewrite,
   toScene: gmaToScene,
-  fromScene: async (scene, job) => (await import('./from-scene.js')).gmaFromScene(scene, containerFor(job), job),
+  fromScene: async (scene, job) => (await import('./from-scene.js')).sceneToGma(scene, containerFor(job), job),
   listModels: async (document, job) => namedModels(document, job).map(({ name }) => name),
   describe,
 };

@@ -5,9 +5,9 @@ import { areEqual } from '../../core/collections.js';
 import { aboutFile, quote, RelicmeshError } from '../../core/diagnostics.js';
 import { describePath, type FoundFile, findFile, listFolder, type OutputFile } from '../../core/file-source.js';
 import { extensionOf, fileNameOf, folderOf, joinPath, stemOf } from '../../core/paths.js';
-import type { Job } from '../format.js';
 import { LZ_EXTENSION, type LzVariant, packLz, withoutLzExtension } from './lz/codec.js';
 import { readLz } from './lz/read.js';
+import type { GmaJob } from './options.js';
 import { looksLikeLz } from './sniff.js';
 import { readTpl } from './tpl/read.js';
 import type { TplDocument } from './tpl/types.js';
@@ -21,19 +21,19 @@ export interface TplFile extends FoundFile {
   variant?: LzVariant;
 }
 
-function unpack({ path, bytes }: FoundFile, job: Job): TplFile {
+function unpack({ path, bytes }: FoundFile, job: GmaJob): TplFile {
   const stem = stemOf(withoutLzExtension(path));
   if (extensionOf(path) !== LZ_EXTENSION && !looksLikeLz(bytes)) return { path, bytes, stem };
   const { content, variant } = aboutFile(describePath(job.files, path), () => readLz(bytes, job));
   return { path, bytes: content, stem, variant };
 }
 
-export function parseTpl({ path, bytes }: TplFile, job: Job): TplDocument {
+export function parseTpl({ path, bytes }: TplFile, job: GmaJob): TplDocument {
   return aboutFile(describePath(job.files, path), () => readTpl(bytes, job));
 }
 
 /** The file that the `tpl` option names, if it is given. */
-export async function namedTpl(job: Job): Promise<TplFile | undefined> {
+export async function namedTpl(job: GmaJob): Promise<TplFile | undefined> {
   const { tpl } = job.options;
   if (tpl === undefined) return undefined;
   const bytes = await job.files.read(joinPath(tpl));
@@ -42,7 +42,7 @@ export async function namedTpl(job: Job): Promise<TplFile | undefined> {
 }
 
 /** The TPL of a stem in the model's folder. One that is packed as the model is comes first. */
-export async function tplBeside(job: Job, stem: string): Promise<TplFile | undefined> {
+export async function tplBeside(job: GmaJob, stem: string): Promise<TplFile | undefined> {
   for (const wrapper of new Set([job.wrapperExtension, '', LZ_EXTENSION])) {
     const file = await findFile(job.files, folderOf(job.path), stem + TPL_EXTENSION + wrapper);
     if (file) return unpack(file, job);
@@ -60,7 +60,7 @@ function stemsOf(path: string): string[] {
  * The stems of the TPLs that a model may use, likeliest first. F-Zero's machines share one among their levels of
  * detail: bfalcon_02.gma uses bfalcon.tpl, or a numbered colour variant such as bfalcon_sv0.tpl.
  */
-export async function tplStemsFor({ files, path }: Job): Promise<string[]> {
+export async function tplStemsFor({ files, path }: GmaJob): Promise<string[]> {
   const stems = stemsOf(path);
   const shortest = stems[stems.length - 1].toLowerCase();
   const names = (await listFolder(files, folderOf(path))).map(withoutLzExtension);
@@ -75,14 +75,19 @@ export async function tplStemsFor({ files, path }: Job): Promise<string[]> {
   ];
 }
 
-export async function findTpl(job: Job): Promise<TplFile | undefined> {
+export async function findTpl(job: GmaJob): Promise<TplFile | undefined> {
   let file = await namedTpl(job);
   for (const stem of file ? [] : await tplStemsFor(job)) file ??= await tplBeside(job, stem);
   return file;
 }
 
 /** The TPL to write beside the job's model, packed if that is. There is none when the file is there already. */
-export async function tplOutput(job: Job, stem: string, bytes: Uint8Array, variant?: LzVariant): Promise<OutputFile[]> {
+export async function tplOutput(
+  job: GmaJob,
+  stem: string,
+  bytes: Uint8Array,
+  variant?: LzVariant,
+): Promise<OutputFile[]> {
   const name = stem + TPL_EXTENSION + job.wrapperExtension;
   const existing = await findFile(job.files, folderOf(job.path), name);
   const isPacked = job.wrapperExtension !== '';

@@ -1,9 +1,11 @@
 // A display list is a run of GPU commands, each with its vertices inline. A zero byte is a command that does nothing.
-import type { ByteOrder, ByteReader } from '../../core/byte-reader.js';
-import { ByteWriter } from '../../core/byte-writer.js';
-import { plural, RelicmeshError } from '../../core/diagnostics.js';
+
+import type { ByteOrder } from '../../core/byte-reader.js';
+import { plural } from '../../core/diagnostics.js';
+import { u8, u16 } from '../../core/layout-values.js';
+import type { RecordReader } from '../../core/records.js';
+import { RecordWriter } from '../../core/records.js';
 import { GMA } from './codes.js';
-import { u16 } from './record.js';
 import { paddingAfter } from './sections.js';
 import type { GmaDisplayList } from './types.js';
 import { inlineLayouts, readVertices, type VertexRun, writeVertices } from './vertices.js';
@@ -11,12 +13,11 @@ import { inlineLayouts, readVertices, type VertexRun, writeVertices } from './ve
 export const DRAW = { QUADS: 0x80, TRIANGLES: 0x90, STRIP: 0x98, FAN: 0xa0 } as const;
 /** The opcode's lowest bit asks for 16-bit values. */
 export const SHORT_VALUES = 1;
-const COMMAND_SIZE = 3;
 
 // Besides those of DRAW, this takes the commands for lines and points.
 const isDrawOpcode = (opcode: number): boolean => (opcode & 0b1100_0110) === 0x80;
 
-export function readDisplayList(reader: ByteReader, size: number, attributes: number): GmaDisplayList {
+export function readDisplayList(reader: RecordReader, size: number, attributes: number): GmaDisplayList {
   const layouts = inlineLayouts(attributes);
   const end = reader.offset + reader.checkCount(size, 1, 'display list bytes');
   const commands: GmaDisplayList['commands'] = [];
@@ -44,19 +45,13 @@ export function readDisplayList(reader: ByteReader, size: number, attributes: nu
 
 export function writeDisplayList(list: GmaDisplayList, attributes: number, order: ByteOrder): Uint8Array {
   const layouts = inlineLayouts(attributes);
-  const writer = new ByteWriter(order, list.commands.length * (COMMAND_SIZE + 4 * layouts[0].stride));
+  const writer = new RecordWriter(order, GMA.DOES_NOT_FIT);
   const runs = list.commands.map(({ zerosBefore, opcode, count }): VertexRun => {
-    if (!u16.accepts(count)) throw new RelicmeshError(GMA.DOES_NOT_FIT, `A command cannot draw ${count} vertices.`);
     const layout = layouts[opcode & SHORT_VALUES];
     writer.reserve(zerosBefore);
-    return {
-      at: writer
-        .u8(opcode)
-        .u16(count)
-        .reserve(count * layout.stride),
-      count,
-      layout,
-    };
+    writer.field('opcode', u8.write, opcode);
+    writer.field('count', u16.write, count);
+    return { at: writer.reserve(count * layout.stride), count, layout };
   });
   writer.reserve(list.zerosAfter ?? paddingAfter(writer.length));
   writeVertices(writer.finish(), order, runs, list.vertices);

@@ -1,29 +1,22 @@
 // What travels in `extras.relicmesh.gma`; docs/gma.md lists it. On the way back it is text that users may have edited.
 
+import * as v from 'valibot';
 import { isRecord } from '../../core/collections.js';
-import { quote, type Reporter } from '../../core/diagnostics.js';
+import type { Reporter } from '../../core/diagnostics.js';
+import type { ExtrasReader } from '../../core/json.js';
+import { extrasReader, storedAs, wholeNumber } from '../../core/json.js';
+import type { Fields } from '../../core/layout.js';
 import { extensionOf, withoutExtension } from '../../core/paths.js';
 import { IMAGE_EXTENSIONS } from '../../image/formats.js';
 import type { TexelFormat } from '../../image/gamecube.js';
 import { isSameAfterBlender } from '../../scene/blender-names.js';
-import type { Extras, Json } from '../../scene/types.js';
+import type { Extras, Json, Material } from '../../scene/types.js';
 import { GMA } from './codes.js';
 import { GML_HEADER, KIND_FLAGS, LAYER, LAYERS_PER_SHAPE, type ModelKind, SHAPE_HEADER } from './layout.js';
-import { isLzVariant, type LzVariant } from './lz/codec.js';
-import { type Fields, u16, u32 } from './record.js';
+import { LZ_VARIANTS } from './lz/codec.js';
 import { LONGEST_NAME } from './sections.js';
 import { isTexelFormat } from './tpl/decode.js';
 import type { GmaLayer, GmaShapeStyle } from './types.js';
-
-export type SceneExtras = {
-  slots?: number;
-  littleEndian?: boolean;
-  lz?: LzVariant;
-  unknown0c?: number[];
-  tpl?: string;
-  textureSlots?: number;
-  unusedTextures?: number[];
-};
 
 export type KeptBone = { name: string; matrix: number[] };
 
@@ -127,102 +120,100 @@ export function isNameKept(name: string, given: string | undefined): boolean {
   return given !== undefined && (isSameAfterBlender(name, given) || isSameAfterBlender(bare(name), bare(given)));
 }
 
-type Guard<Value> = (value: unknown) => value is Value;
+const text = v.optional(v.string());
+const flag = v.optional(v.boolean());
+const short = v.optional(wholeNumber(0, 0xffff));
+const word = v.optional(wholeNumber());
+const boundedList = <Item extends v.GenericSchema>(
+  item: Item,
+  most = 0xffff,
+): v.GenericSchema<unknown, v.InferOutput<Item>[]> =>
+  v.pipe(v.array(item), v.maxLength(most, `a list of at most ${most}`));
 
-const isText = (value: unknown): value is string => typeof value === 'string';
-const isStorable = (value: unknown): value is string =>
-  isText(value) && value.length <= LONGEST_NAME && !/[\0\u0100-\uffff]/.test(value);
-const isFlag = (value: unknown): value is boolean => typeof value === 'boolean';
-const isKind = (value: unknown): value is ModelKind => isText(value) && Object.hasOwn(KIND_FLAGS, value);
-const isListOf =
-  <Item>(isItem: Guard<Item>, most = 0xffff): Guard<Item[]> =>
-  (value): value is Item[] =>
-    Array.isArray(value) && value.length <= most && value.every(isItem);
-
-function isBone(value: unknown): value is KeptBone {
-  const { name, matrix } = isRecord(value) ? value : ({} as Record<string, unknown>);
-  return isText(name) && Array.isArray(matrix) && matrix.length === 12 && matrix.every(Number.isFinite);
+/** The fields of a record, each of which may be left out. */
+function recordEntries<Values extends object>(
+  defaults: Values,
+  fields: Fields<NoInfer<Values>>,
+): { [Key in keyof Values]: v.GenericSchema<unknown, Values[Key]> } {
+  return Object.fromEntries(
+    keysOf(defaults).map((key) => [key, v.optional(storedAs(fields[key]), () => defaults[key])]),
+  ) as never;
 }
 
-/** Hands out the values that are of the right type and range, and reports the others. */
-class Checked {
-  constructor(
-    private readonly values: Record<string, unknown>,
-    private readonly owner: string,
-    private readonly report: Reporter,
-  ) {}
+const KEPT_LAYER = v.pipe(
+  v.object({
+    ...recordEntries<GmaLayer>(DEFAULT_LAYER, LAYER.fields),
+    image: text,
+    format: v.optional(v.custom<TexelFormat>(isTexelFormat, 'the name of a texel format')),
+    mipmaps: flag,
+    oddSize: flag,
+    baked: flag,
+  }),
+  v.transform(
+    ({ image, format, mipmaps, oddSize, baked, ...layer }): KeptLayer => ({
+      layer,
+      image,
+      format,
+      mipmaps,
+      oddSize,
+      baked,
+    }),
+  ),
+);
 
-  static of({ name, extras }: { name: string; extras?: Extras }, report: Reporter): Checked | undefined {
-    const own = new Checked(extras ?? {}, name, report).get('gma', isRecord);
-    return own && new Checked(own, name, report);
-  }
+const KEPT_BONE = v.object({
+  name: v.string(),
+  matrix: v.pipe(v.array(v.number()), v.length(12, 'a list of 12 numbers')),
+});
 
-  get<Value>(key: string, accepts: Guard<Value>): Value | undefined {
-    const value = this.values[key];
-    if (value === undefined || accepts(value)) return value;
-    this.report.add(GMA.EXTRAS_IGNORED, `${quote(this.owner)} has a "${key}" that cannot be used.`);
-    return undefined;
-  }
+const SCENE_ENTRIES = {
+  slots: short,
+  littleEndian: flag,
+  lz: v.optional(v.picklist(LZ_VARIANTS)),
+  unknown0c: v.optional(storedAs(GML_HEADER.fields.unknown0c)),
+  tpl: text,
+  textureSlots: short,
+  unusedTextures: v.optional(boundedList(wholeNumber(0, 0xffff))),
+};
 
-  record<Values extends object>(defaults: Values, fields: Fields<NoInfer<Values>>): Values {
-    const values = { ...defaults };
-    for (const key of keysOf(defaults)) values[key] = this.get(key, fields[key].accepts) ?? defaults[key];
-    return values;
-  }
+export const sceneExtrasOf = extrasReader('gma', SCENE_ENTRIES, GMA.EXTRAS_IGNORED);
+export type SceneExtras = ReturnType<typeof sceneExtrasOf>;
 
-  layers(key: string, most?: number): KeptLayer[] {
-    return (this.get(key, isListOf(isRecord, most)) ?? []).map((values) => {
-      const checked = new Checked(values, this.owner, this.report);
-      return {
-        layer: checked.record<GmaLayer>(DEFAULT_LAYER, LAYER.fields),
-        image: checked.get('image', isText),
-        format: checked.get('format', isTexelFormat),
-        mipmaps: checked.get('mipmaps', isFlag),
-        oddSize: checked.get('oddSize', isFlag),
-        baked: checked.get('baked', isFlag),
-      };
-    });
-  }
-}
+export const modelExtrasOf: ExtrasReader<ModelExtras> = extrasReader(
+  'gma',
+  {
+    slot: short,
+    name: text,
+    storedName: v.optional(
+      v.pipe(
+        v.string(),
+        v.check((name) => name.length <= LONGEST_NAME && !/[\0\u0100-\uffff]/.test(name), 'a short Latin-1 name'),
+      ),
+    ),
+    kind: v.optional(v.picklist(keysOf(KIND_FLAGS))),
+    sixteenBit: flag,
+    statesOffsets: flag,
+    unknown0c: word,
+    fixed: text,
+    bones: v.optional(boundedList(KEPT_BONE), []),
+    spareLayers: v.optional(boundedList(KEPT_LAYER), []),
+  },
+  GMA.EXTRAS_IGNORED,
+);
 
-type Owner = { name: string; extras?: Extras };
+const readMaterialExtras = extrasReader(
+  'gma',
+  {
+    ...recordEntries<GmaShapeStyle>(DEFAULT_STYLE, SHAPE_HEADER.fields),
+    translucent: v.optional(v.boolean(), false),
+    layers: v.optional(boundedList(KEPT_LAYER, LAYERS_PER_SHAPE), []),
+    checksum: word,
+  },
+  GMA.EXTRAS_IGNORED,
+);
 
-export function sceneExtrasOf(scene: Owner, report: Reporter): SceneExtras {
-  const checked = Checked.of(scene, report);
-  return {
-    slots: checked?.get('slots', u16.accepts),
-    littleEndian: checked?.get('littleEndian', isFlag),
-    lz: checked?.get('lz', isLzVariant),
-    unknown0c: checked?.get('unknown0c', GML_HEADER.fields.unknown0c.accepts),
-    tpl: checked?.get('tpl', isText),
-    textureSlots: checked?.get('textureSlots', u16.accepts),
-    unusedTextures: checked?.get('unusedTextures', isListOf(u16.accepts)),
-  };
-}
-
-export function modelExtrasOf(node: Owner, report: Reporter): ModelExtras {
-  const checked = Checked.of(node, report);
-  return {
-    slot: checked?.get('slot', u16.accepts),
-    name: checked?.get('name', isText),
-    storedName: checked?.get('storedName', isStorable),
-    kind: checked?.get('kind', isKind),
-    sixteenBit: checked?.get('sixteenBit', isFlag),
-    statesOffsets: checked?.get('statesOffsets', isFlag),
-    unknown0c: checked?.get('unknown0c', u32.accepts),
-    fixed: checked?.get('fixed', isText),
-    bones: checked?.get('bones', isListOf(isBone)) ?? [],
-    spareLayers: checked?.layers('spareLayers') ?? [],
-  };
-}
-
-export function materialExtrasOf(material: Owner, report: Reporter): MaterialExtras | undefined {
-  const checked = Checked.of(material, report);
-  if (!checked) return undefined;
-  return {
-    style: checked.record<GmaShapeStyle>(DEFAULT_STYLE, SHAPE_HEADER.fields),
-    translucent: checked.get('translucent', isFlag) ?? false,
-    layers: checked.layers('layers', LAYERS_PER_SHAPE),
-    checksum: checked.get('checksum', u32.accepts),
-  };
+/** Undefined for a material that did not come from a GMA. */
+export function materialExtrasOf(material: Material, report: Reporter): MaterialExtras | undefined {
+  const { translucent, layers, checksum, ...style } = readMaterialExtras(material, report);
+  return isRecord(material.extras?.gma) ? { style, translucent, layers, checksum } : undefined;
 }

@@ -1,26 +1,51 @@
 import { hasMagic } from '../../core/bytes.js';
-import type { Codec, Format } from '../format.js';
+import type { Feature } from '../../scene/features.js';
+import type { ArchiveCodec, FileCodec, Format, ModelCodec, WrapperCodec } from '../format.js';
+import { SHARED_OPTIONS } from '../options.js';
+import { GMA_OPTIONS } from './options.js';
 import { ARC_MAGIC, gmaFormOf, looksLikeLz, looksLikeTpl } from './sniff.js';
 
-const loadModelCodec = async (): Promise<Codec> => (await import('./codec.js')).gmaCodec;
+const { select, textEncoding, textureFormat } = SHARED_OPTIONS;
 
-export const GMA_FORMATS: Format[] = [
+const MODELS = {
+  kind: 'model' as const,
+  options: { select, textEncoding, textureFormat: { ...textureFormat, needsScene: true }, ...GMA_OPTIONS },
+  // A layer of a kind that GMA lacks is reported where it is met.
+  holds: [
+    'skins',
+    'tangents',
+    'vertexColors',
+    'secondUvSet',
+    'thirdUvSet',
+    'baseColor',
+    'layers',
+    'singleSided',
+    'doubleSided',
+    'unlit',
+    'additive',
+    'clamp',
+    'mirror',
+    'nearest',
+  ] satisfies Feature[],
+  wrappers: ['lz'],
+  load: async (): Promise<ModelCodec> => (await import('./codec.js')).gmaCodec,
+};
+
+export const GMA_FORMATS = [
   {
     id: 'gma',
     title: 'Amusement Vision GMA',
-    kind: 'model',
     extensions: ['.gma'],
     sniff: (bytes) => (gmaFormOf(bytes)?.container ?? 'gml') !== 'gml',
-    load: loadModelCodec,
+    ...MODELS,
   },
   {
     id: 'gml',
     title: 'Amusement Vision GML',
-    kind: 'model',
     extensions: ['.gml'],
     sharesExtension: true,
     sniff: (bytes) => gmaFormOf(bytes)?.container === 'gml',
-    load: loadModelCodec,
+    ...MODELS,
   },
   {
     id: 'tpl',
@@ -28,8 +53,9 @@ export const GMA_FORMATS: Format[] = [
     kind: 'companion',
     extensions: ['.tpl'],
     sharesExtension: true,
+    options: { textureFormat },
     sniff: looksLikeTpl,
-    load: async () => (await import('./tpl/codec.js')).tplCodec,
+    load: async (): Promise<FileCodec> => (await import('./tpl/codec.js')).tplCodec,
   },
   {
     id: 'arc',
@@ -37,15 +63,17 @@ export const GMA_FORMATS: Format[] = [
     kind: 'archive',
     extensions: ['.arc'],
     sharesExtension: true,
+    options: { select },
     sniff: (bytes) => hasMagic(bytes, ARC_MAGIC),
-    load: async () => (await import('./arc/codec.js')).arcCodec,
+    load: async (): Promise<ArchiveCodec> => (await import('./arc/codec.js')).arcCodec,
   },
   {
     id: 'lz',
     title: 'Amusement Vision .lz',
     kind: 'wrapper',
     extensions: ['.lz'],
+    options: { game: GMA_OPTIONS.game },
     sniff: looksLikeLz,
-    load: async () => (await import('./lz/codec.js')).lzCodec,
+    load: async (): Promise<WrapperCodec> => (await import('./lz/codec.js')).lzCodec,
   },
-];
+] as const satisfies Format[];

@@ -4,11 +4,10 @@ import { stemOf } from '../../core/paths.js';
 import { flattenScene } from '../../scene/bake.js';
 import { SCENE } from '../../scene/codes.js';
 import { createMaterial } from '../../scene/create.js';
-import { type Feature, reportLosses } from '../../scene/losses.js';
 import { innerNodeOf } from '../../scene/shear.js';
 import { parentsOf, worldMatrices } from '../../scene/traverse.js';
 import type { Material, Primitive, Scene, SceneNode } from '../../scene/types.js';
-import type { Job } from '../format.js';
+import type { WrittenFiles } from '../format.js';
 import { namedTpl, parseTpl, tplBeside, tplOutput, tplStemsFor } from './companion.js';
 import { type ModelExtras, modelExtrasOf, type SceneExtras, sceneExtrasOf } from './extras.js';
 import { oneBoneRig, rigOf, type SceneTree } from './from/bones.js';
@@ -17,25 +16,14 @@ import { buildModel, type ModelSource } from './from/model.js';
 import { entriesOf } from './from/slots.js';
 import { placeTextures } from './from/textures.js';
 import type { ModelKind } from './layout.js';
-import { settleGame } from './lz/codec.js';
+import { fileForGame, withGame } from './lz/codec.js';
+import type { GmaJob } from './options.js';
 import { isFilled } from './tpl/decode.js';
 import type { TplDocument } from './tpl/types.js';
 import { writeTpl } from './tpl/write.js';
 import { writeGma } from './write.js';
 
-const LACKING: Feature[] = [
-  'clips',
-  'lights',
-  'cameras',
-  'moreColorSets',
-  'emission',
-  'metal',
-  'normalMap',
-  'occlusionMap',
-  'emissiveMap',
-];
-
-function kindFor({ mesh, skin }: SceneNode, kept: ModelExtras, { options }: Job): ModelKind {
+function kindFor({ mesh, skin }: SceneNode, kept: ModelExtras, { options }: GmaJob): ModelKind {
   if (!mesh) return kept.kind ?? 'basic';
   if (options.gmaModel) return options.gmaModel;
   if (skin) return kept.kind === 'stitching' ? 'stitching' : 'skin';
@@ -43,7 +31,7 @@ function kindFor({ mesh, skin }: SceneNode, kept: ModelExtras, { options }: Job)
 }
 
 /** Every node with a mesh is a model, and so is one that was a model with no shapes. */
-function modelSources(scene: Scene, job: Job): ModelSource[] {
+function modelSources(scene: Scene, job: GmaJob): ModelSource[] {
   const tree: SceneTree = { worlds: worldMatrices(scene), parents: parentsOf(scene) };
   const placed = new Map(flattenScene(scene, tree.worlds).map(({ node, primitives }) => [node, primitives]));
   const inner = new Set([...tree.worlds.keys()].map(innerNodeOf));
@@ -70,7 +58,7 @@ function modelSources(scene: Scene, job: Job): ModelSource[] {
   });
 }
 
-async function planMaterials(sources: ModelSource[], job: Job): Promise<Map<Material | undefined, MaterialPlan>> {
+async function planMaterials(sources: ModelSource[], job: GmaJob): Promise<Map<Material | undefined, MaterialPlan>> {
   const planner = new MaterialPlanner(job);
   const plans = new Map<Material | undefined, MaterialPlan>();
   for (const { material } of sources.flatMap(({ primitives }) => primitives)) {
@@ -80,7 +68,7 @@ async function planMaterials(sources: ModelSource[], job: Job): Promise<Map<Mate
 }
 
 /** The model's own stem; or that of the shared TPL that it came with, if the output lies beside that and would use it. */
-async function tplStemFor(kept: SceneExtras, job: Job): Promise<string> {
+async function tplStemFor(kept: SceneExtras, job: GmaJob): Promise<string> {
   for (const stem of await tplStemsFor(job)) {
     if (await tplBeside(job, stem)) return stem.toLowerCase() === kept.tpl?.toLowerCase() ? stem : stemOf(job.path);
   }
@@ -88,7 +76,7 @@ async function tplStemFor(kept: SceneExtras, job: Job): Promise<string> {
 }
 
 /** Sets each layer's slot, and gives the TPL if there is one to write. */
-async function writeTextures(layers: LayerPlan[], kept: SceneExtras, job: Job): Promise<OutputFile[]> {
+async function writeTextures(layers: LayerPlan[], kept: SceneExtras, job: GmaJob): Promise<OutputFile[]> {
   const stem = await tplStemFor(kept, job);
   const file = (await namedTpl(job)) ?? (await tplBeside(job, stem));
   const blank: TplDocument = { platform: kept.littleEndian ? 'xbox' : 'gamecube', entries: [] };
@@ -98,10 +86,9 @@ async function writeTextures(layers: LayerPlan[], kept: SceneExtras, job: Job): 
   return tplOutput(job, stem, writeTpl(tpl), file?.variant);
 }
 
-export async function gmaFromScene(scene: Scene, container: 'gma' | 'gml', job: Job): Promise<OutputFile[]> {
-  reportLosses(scene, 'GMA', LACKING, job.report);
-  const kept = sceneExtrasOf(scene, job.report);
-  await settleGame(job, kept.lz);
+export async function sceneToGma(scene: Scene, container: 'gma' | 'gml', given: GmaJob): Promise<WrittenFiles> {
+  const kept = sceneExtrasOf(scene, given.report);
+  const job = await withGame(given, kept.lz);
   const sources = modelSources(scene, job);
   const plans = await planMaterials(sources, job);
   const spares = sources.flatMap((source) => sparePlans(source.kept));
@@ -113,5 +100,5 @@ export async function gmaFromScene(scene: Scene, container: 'gma' | 'gml', job: 
     { container, byteOrder: kept.littleEndian ? 'little' : 'big', entries, unknown0c: kept.unknown0c },
     job,
   );
-  return [{ path: job.path, bytes }, ...textures];
+  return [fileForGame(job, bytes), ...textures];
 }

@@ -1,5 +1,6 @@
 // The records of a GCMF model, and the meaning of their bits. docs/gma.md names the sources.
-import { type Field, floats, i8, listOf, RecordLayout, u8, u16, u32 } from './record.js';
+import { repeated, struct } from '../../core/layout.js';
+import { f32, floats, i8, u8, u16, u32 } from '../../core/layout-values.js';
 import type { GmaLayer, GmaModel, GmaShape, GmaWeight } from './types.js';
 
 export const MODEL_FLAG = { SIXTEEN_BIT: 0x01, STITCHING: 0x04, SKIN: 0x08, EFFECTIVE: 0x10 } as const;
@@ -64,19 +65,13 @@ export function shapesOf(model: GmaModel): GmaShape[] {
   return [...model.opaqueShapes, ...model.translucentShapes];
 }
 
-const slots = listOf(u8, SLOT_COUNT);
-const color = listOf(u8, 4);
-const listSizes = listOf(u32, 2);
-const f32: Field<number> = {
-  size: 4,
-  read: (reader) => reader.f32(),
-  write: (writer, value) => writer.f32(value),
-  accepts: (value) => typeof value === 'number',
-};
+const slots = repeated(u8, SLOT_COUNT);
+const color = repeated(u8, 4);
+const listSizes = repeated(u32, 2);
 
 export const MATRIX = floats(12);
 
-export const MODEL_HEADER = new RecordLayout({
+export const MODEL_HEADER = struct({
   magic: u32,
   flags: u32,
   sphere: floats(4),
@@ -88,10 +83,10 @@ export const MODEL_HEADER = new RecordLayout({
   headerSize: u32,
   unknown24: u32,
   slots,
-  unknown30: listOf(u32, 4),
+  unknown30: repeated(u32, 4),
 });
 
-export const LAYER = new RecordLayout<GmaLayer>({
+export const LAYER = struct<GmaLayer>({
   flags: u32,
   texture: u16,
   lodBias: i8,
@@ -101,10 +96,10 @@ export const LAYER = new RecordLayout<GmaLayer>({
   unknown0d: u8,
   index: u16,
   combine: u32,
-  unknown14: listOf(u32, 3),
+  unknown14: repeated(u32, 3),
 });
 
-export const SHAPE_HEADER = new RecordLayout({
+export const SHAPE_HEADER = struct({
   flags: u32,
   color,
   ambient: color,
@@ -115,29 +110,29 @@ export const SHAPE_HEADER = new RecordLayout({
   listBits: u8,
   sortHint: u8,
   unknown15: u8,
-  layers: listOf(u16, LAYERS_PER_SHAPE),
+  layers: repeated(u16, LAYERS_PER_SHAPE),
   attributes: u32,
   slots,
   listSizes,
   sortPoint: floats(3),
   unknown3c: u32,
   blend: u32,
-  unknown44: listOf(u32, 7),
+  unknown44: repeated(u32, 7),
 });
 
-export const SECOND_HEADER = new RecordLayout({ slots, listSizes, unknown10: listOf(u32, 4) });
+export const SECOND_HEADER = struct({ slots, listSizes, unknown10: repeated(u32, 4) });
 
 /** Its offsets count from its own start. */
-export const POOL_HEADER = new RecordLayout({
+export const POOL_HEADER = struct({
   vertexCount: u32,
   weightsOffset: u32,
   verticesOffset: u32,
   stripsOffset: u32,
   parentsOffset: u32,
-  unknown14: listOf(u32, 3),
+  unknown14: repeated(u32, 3),
 });
 
-export const WEIGHT = new RecordLayout<GmaWeight>({
+export const WEIGHT = struct<GmaWeight>({
   position: floats(3),
   normal: floats(3),
   matrix: u16,
@@ -145,7 +140,7 @@ export const WEIGHT = new RecordLayout<GmaWeight>({
   weight: f32,
 });
 
-export const GMA_HEADER = new RecordLayout({ count: u32, modelBase: u32 });
-export const GMA_ENTRY = new RecordLayout({ offset: u32, nameOffset: u32 });
-export const GML_HEADER = new RecordLayout({ count: u32, namesOffset: u32, namesSize: u32, unknown0c: listOf(u32, 5) });
-export const GML_ENTRY = new RecordLayout({ offset: u32, size: u32, nameOffset: u32, unknown0c: u32 });
+export const GMA_HEADER = struct({ count: u32, modelBase: u32 });
+export const GMA_ENTRY = struct({ offset: u32, nameOffset: u32 });
+export const GML_HEADER = struct({ count: u32, namesOffset: u32, namesSize: u32, unknown0c: repeated(u32, 5) });
+export const GML_ENTRY = struct({ offset: u32, size: u32, nameOffset: u32, unknown0c: u32 });

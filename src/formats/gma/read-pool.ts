@@ -1,9 +1,12 @@
 // The body of a skin or effective model: a header, the shapes' headers, vertices, weights, parents and strips.
-import type { ByteReader } from '../../core/byte-reader.js';
+
 import { viewOf } from '../../core/bytes.js';
+import type { FieldPath } from '../../core/context.js';
 import { plural } from '../../core/diagnostics.js';
+import { readRecords } from '../../core/layout.js';
+import type { RecordReader } from '../../core/records.js';
 import { GMA } from './codes.js';
-import { MODEL_FLAG, POOL_HEADER, SHAPE_HEADER, WEIGHT } from './layout.js';
+import { MODEL_FLAG, POOL_HEADER, WEIGHT } from './layout.js';
 import { paddingAfter, readGap } from './sections.js';
 import { readPooledShape } from './shape.js';
 import type { GmaPool, GmaShape } from './types.js';
@@ -13,7 +16,8 @@ export interface PoolOwner {
   /** Where the model starts. */
   start: number;
   flags: number;
-  shapeCount: number;
+  /** Where each shape stands in the model's document. */
+  shapePaths: FieldPath[];
   matrixCount: number;
 }
 
@@ -27,7 +31,7 @@ function startsWithWords(view: DataView, at: number): boolean {
   return view.getUint32(at) === WHITE || (hasCountWord && view.getBigUint64(at + 8) === 0n);
 }
 
-function detectLayout(reader: ByteReader, flags: number, count: number, end: number): GmaPool['layout'] {
+function detectLayout(reader: RecordReader, flags: number, count: number, end: number): GmaPool['layout'] {
   const { stride } = POOL_LAYOUTS.float;
   // Super Monkey Ball sets the 16-bit flag on a pool of floats, so the room that the vertices have decides.
   if (flags & MODEL_FLAG.SIXTEEN_BIT && end - reader.offset < count * stride) return 'short';
@@ -39,7 +43,7 @@ function detectLayout(reader: ByteReader, flags: number, count: number, end: num
 }
 
 /** A list is `size` numbers: for each strip its length, then the byte offsets of its vertices. */
-function readStrips(reader: ByteReader, size: number, layout: GmaPool['layout'], vertexCount: number): Uint32Array[] {
+function readStrips(reader: RecordReader, size: number, layout: GmaPool['layout'], vertexCount: number): Uint32Array[] {
   const { stride } = POOL_LAYOUTS[layout];
   const [start, wordSize] = [reader.offset, layout === 'short' ? 2 : 4];
   reader.checkCount(size, wordSize, 'strip entries');
@@ -65,37 +69,52 @@ function readStrips(reader: ByteReader, size: number, layout: GmaPool['layout'],
 }
 
 /** How many items fit between the reader and `end`. */
-function roomFor(reader: ByteReader, end: number, itemSize: number): number {
+function roomFor(reader: RecordReader, end: number, itemSize: number): number {
   return Math.max(0, Math.floor((end - reader.offset) / itemSize));
 }
 
-export function readPool(reader: ByteReader, model: PoolOwner): { pool: GmaPool; shapes: GmaShape[] } {
+export function readPool(reader: RecordReader, model: PoolOwner): { pool: GmaPool; shapes: GmaShape[] } {
   const base = reader.offset;
-  const { vertexCount, weightsOffset, verticesOffset, stripsOffset, parentsOffset, unknown14 } =
-    POOL_HEADER.read(reader);
-  const length = reader.checkCount(model.shapeCount, SHAPE_HEADER.size, 'shapes');
-  const headers = Array.from({ length }, () => readPooledShape(reader));
+  const { vertexCount, weightsOffset, verticesOffset, stripsOffset, parentsOffset, unknown14 } = reader.field(
+    'pool',
+    POOL_HEADER.read,
+  );
+  const headers = model.shapePaths.map((path) => reader.fieldAt(path, readPooledShape));
 
   // A section with no offset is empty, and so starts where the next does.
   const stripsStart = base + stripsOffset;
   const parentsStart = parentsOffset ? base + parentsOffset : stripsStart;
   const weightsStart = weightsOffset ? base + weightsOffset : parentsStart;
-  const pointsAtShapes = length > 0 && verticesOffset === POOL_HEADER.size;
+  const pointsAtShapes = headers.length > 0 && verticesOffset === POOL_HEADER.size;
   const gapAfterShapes = pointsAtShapes ? undefined : readGap(reader, base + verticesOffset);
 
   const layout = detectLayout(reader, model.flags, vertexCount, weightsStart);
   const { stride } = POOL_LAYOUTS[layout];
-  const at = reader.skip(reader.checkCount(vertexCount, stride, 'vertices') * stride);
+  const at = reader.fieldAt(['pool', 'vertices'], () =>
+    reader.skip(reader.checkCount(vertexCount, stride, 'vertices') * stride),
+  );
   const vertices = readVertices(reader.bytes, reader.order, [{ at, count: vertexCount, layout: POOL_LAYOUTS[layout] }]);
   const gapAfterVertices = readGap(reader, weightsStart);
-  const weights = weightsOffset ? WEIGHT.readMany(reader, roomFor(reader, parentsStart, WEIGHT.size), 'weights') : null;
+  const weights = weightsOffset
+    ? reader.field('pool', () => readRecords(reader, 'weights', WEIGHT, roomFor(reader, parentsStart, WEIGHT.size)))
+    : null;
   const gapAfterWeights = readGap(reader, parentsStart);
-  const parents = parentsOffset ? reader.i16s(Math.min(model.matrixCount, roomFor(reader, stripsStart, 2))) : null;
+  const parents = parentsOffset
+    ? reader.fieldAt(['pool', 'parents'], () =>
+        reader.i16s(Math.min(model.matrixCount, roomFor(reader, stripsStart, 2))),
+      )
+    : null;
   const gapAfterParents = readGap(reader, stripsStart, paddingAfter(reader.offset - model.start));
 
-  const shapes = headers.map(({ shape, sizes }) => ({
+  const shapes = headers.map(({ shape, sizes }, index) => ({
     ...shape,
-    strips: sizes.map((size) => (size === null ? null : readStrips(reader, size, layout, vertexCount))),
+    strips: sizes.map((size, list) =>
+      size === null
+        ? null
+        : reader.fieldAt([...model.shapePaths[index], 'strips', list], () =>
+            readStrips(reader, size, layout, vertexCount),
+          ),
+    ),
   }));
   const gaps = { gapAfterShapes, gapAfterVertices, gapAfterWeights, gapAfterParents };
   return { pool: { layout, vertices, weights, parents, unknown14, pointsAtShapes, ...gaps }, shapes };

@@ -1,9 +1,12 @@
-import { ByteReader } from '../../core/byte-reader.js';
 import { hasMagic, viewOf } from '../../core/bytes.js';
 import { CORE } from '../../core/codes.js';
 import { getOrCreate } from '../../core/collections.js';
+import type { DocumentOptions } from '../../core/context.js';
+import { createContext } from '../../core/context.js';
 import { plural, RelicmeshError } from '../../core/diagnostics.js';
-import { checkSize, createContext, type DocumentOptions } from '../../core/limits.js';
+import { readRecords } from '../../core/layout.js';
+import { checkSize } from '../../core/limits.js';
+import { RecordReader } from '../../core/records.js';
 import { GMA } from './codes.js';
 import { EMPTY_ENTRY, GMA_ENTRY, GMA_HEADER, GML_ENTRY, GML_HEADER } from './layout.js';
 import { readModel } from './model.js';
@@ -20,40 +23,39 @@ interface Directory {
   rows: { start?: number; nameOffset: number; size?: number; unknown0c?: number }[];
 }
 
-function readGmaDirectory(reader: ByteReader): Directory {
+function readGmaDirectory(reader: RecordReader): Directory {
   const { count, modelBase } = GMA_HEADER.read(reader);
-  const rows = GMA_ENTRY.readMany(reader, count, 'entries').map(({ offset, nameOffset }) => ({
+  const rows = readRecords(reader, 'entries', GMA_ENTRY, count).map(({ offset, nameOffset }) => ({
     start: offset === EMPTY_ENTRY ? undefined : modelBase + offset,
     nameOffset,
   }));
   return { namesStart: reader.offset, namesSize: modelBase - reader.offset, rows };
 }
 
-function readGmlDirectory(reader: ByteReader): Directory {
+function readGmlDirectory(reader: RecordReader): Directory {
   const { count, namesOffset, namesSize, unknown0c } = GML_HEADER.read(reader);
-  const rows = GML_ENTRY.readMany(reader, count, 'entries').map(({ offset, ...row }) => ({
+  const rows = readRecords(reader, 'entries', GML_ENTRY, count).map(({ offset, ...row }) => ({
     start: offset === EMPTY_ENTRY ? undefined : offset,
     ...row,
   }));
   return { namesStart: namesOffset, namesSize, unknown0c, rows };
 }
 
-function readEntries({ rows, namesStart }: Directory, parts: Map<number, ByteReader>): GmaEntry[] {
-  const names = parts.get(namesStart) as ByteReader;
-  const models = new Map<ByteReader, GmaModel>();
+function readEntries({ rows, namesStart }: Directory, parts: Map<number, RecordReader>): GmaEntry[] {
+  const names = parts.get(namesStart) as RecordReader;
+  const models = new Map<RecordReader, GmaModel>();
   return rows.map(({ start, nameOffset, size, unknown0c }, slot) => {
     const gmlFields = (ownSize: number): Partial<GmaEntry> =>
       size === undefined ? {} : { unknown0c, sizeDifference: size - ownSize || undefined };
     if (start === undefined) return { name: '', model: null, ...gmlFields(0) };
-    const part = parts.get(start) as ByteReader;
-    names.field = `entries[${slot}].name`;
-    part.field = `entries[${slot}].model`;
-    const name = readName(names, namesStart + nameOffset);
-    return { name, model: getOrCreate(models, part, () => readModel(part)), ...gmlFields(part.bytes.length - start) };
+    const part = parts.get(start) as RecordReader;
+    const name = names.fieldAt(['entries', slot, 'name'], () => readName(names, namesStart + nameOffset));
+    const model = getOrCreate(models, part, () => part.fieldAt(['entries', slot, 'model'], readModel));
+    return { name, model, ...gmlFields(part.bytes.length - start) };
   });
 }
 
-function readArchive(reader: ByteReader, container: 'gma' | 'gml'): GmaDocument {
+function readArchive(reader: RecordReader, container: 'gma' | 'gml'): GmaDocument {
   const directory = container === 'gma' ? readGmaDirectory(reader) : readGmlDirectory(reader);
   const { namesStart, namesSize, unknown0c, rows } = directory;
   const starts = rows.map(({ start }) => start);
@@ -67,9 +69,9 @@ function readArchive(reader: ByteReader, container: 'gma' | 'gml'): GmaDocument 
     order: unusualOrder(starts),
     gap: readGap(reader, places[0]),
   };
-  const names = (parts.get(namesStart) as ByteReader).seek(namesStart);
+  const names = (parts.get(namesStart) as RecordReader).seek(namesStart);
   const nameTable: GmaNameTable = {
-    bytes: names.copy(names.remaining),
+    bytes: names.field('nameTable', () => names.copy(names.remaining)),
     offsets: rows.map(({ nameOffset }) => nameOffset),
     statedSize: namesSize,
     modelsBefore: places.indexOf(namesStart),
@@ -98,11 +100,12 @@ function headerError(bytes: Uint8Array): RelicmeshError {
  * ```
  */
 export function readGma(bytes: Uint8Array, options: DocumentOptions = {}): GmaDocument {
-  checkSize(bytes.length, 'The file', createContext(options).limits);
+  const context = createContext(options);
+  checkSize(bytes.length, 'The file', context.limits);
   const form = gmaFormOf(bytes);
   if (!form) throw headerError(bytes);
-  const reader = new ByteReader(bytes, form.byteOrder);
+  const reader = new RecordReader(bytes, form.byteOrder, context);
   if (form.container !== 'gcmf') return readArchive(reader, form.container);
-  reader.field = 'entries[0].model';
-  return { ...form, entries: [{ name: '', model: readModel(reader) }] };
+
+  return { ...form, entries: [{ name: '', model: reader.fieldAt(['entries', 0, 'model'], readModel) }] };
 }

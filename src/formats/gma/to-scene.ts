@@ -13,7 +13,7 @@ import { variantAt } from './lz/codec.js';
 import { rowsOf } from './matrices.js';
 import { type NamedModel, namedModels } from './names.js';
 import { inlinePrimitives } from './to/inline-shapes.js';
-import { MaterialMaker } from './to/materials.js';
+import { ShapeMaterials } from './to/materials.js';
 import { pooledPrimitives } from './to/pooled-shapes.js';
 import { bindMatricesOf, buildSkeleton } from './to/skeleton.js';
 import { TextureBank } from './to/textures.js';
@@ -26,14 +26,14 @@ interface Drawing extends Pick<SceneNode, 'mesh' | 'skin'> {
 }
 
 class ModelConverter {
-  readonly #materials: MaterialMaker;
+  readonly #materials: ShapeMaterials;
   readonly #drawings = new Map<GmaModel, Drawing>();
 
   constructor(
     private readonly bank: TextureBank,
     private readonly job: Job,
   ) {
-    this.#materials = new MaterialMaker(bank, job.report);
+    this.#materials = new ShapeMaterials(bank, job.report);
   }
 
   /** The model's node, and beside it the root of its joints: glTF wants a skinned mesh at the top. */

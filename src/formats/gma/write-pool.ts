@@ -1,9 +1,9 @@
-import { ByteWriter } from '../../core/byte-writer.js';
 import { sumOf } from '../../core/collections.js';
 import { plural, RelicmeshError } from '../../core/diagnostics.js';
+import { u16, u32 } from '../../core/layout-values.js';
+import { RecordWriter } from '../../core/records.js';
 import { GMA } from './codes.js';
 import { POOL_HEADER, WEIGHT } from './layout.js';
-import { u16, u32 } from './record.js';
 import { paddingAfter, writeGap } from './sections.js';
 import { writeShapeHeader } from './shape.js';
 import type { GmaPool, GmaShape } from './types.js';
@@ -13,12 +13,14 @@ function poolSize({ vertices }: GmaPool): number {
   return (vertices.position?.length ?? 0) / 3;
 }
 
-function writeStrips(writer: ByteWriter, strips: Uint32Array[], pool: GmaPool): void {
-  const [word, count, { stride }] = [pool.layout === 'short' ? u16 : u32, poolSize(pool), POOL_LAYOUTS[pool.layout]];
+function writeStrips(writer: RecordWriter, strips: Uint32Array[], pool: GmaPool): void {
+  const word = pool.layout === 'short' ? u16 : u32;
+  const count = poolSize(pool);
+  const { stride } = POOL_LAYOUTS[pool.layout];
   for (const strip of strips) {
     word.write(writer, strip.length);
     for (const vertex of strip) {
-      if (vertex >= count || !word.accepts(vertex * stride)) {
+      if (vertex >= count || vertex * stride >= 256 ** word.size) {
         const message = `A strip cannot use vertex ${vertex} of a ${pool.layout} pool of ${plural(count, 'vertex', 'vertices')}.`;
         throw new RelicmeshError(GMA.DOES_NOT_FIT, message);
       }
@@ -28,7 +30,7 @@ function writeStrips(writer: ByteWriter, strips: Uint32Array[], pool: GmaPool): 
 }
 
 /** `writer` holds the model from its start, and stands where the pool's header goes. */
-export function writePool(writer: ByteWriter, pool: GmaPool, shapes: GmaShape[]): void {
+export function writePool(writer: RecordWriter, pool: GmaPool, shapes: GmaShape[]): void {
   const base = writer.reserve(POOL_HEADER.size);
   const here = (): number => writer.length - base;
   for (const shape of shapes) {
@@ -54,7 +56,7 @@ export function writePool(writer: ByteWriter, pool: GmaPool, shapes: GmaShape[])
   const stripsOffset = here();
   for (const shape of shapes) for (const strips of shape.strips) writeStrips(writer, strips ?? [], pool);
 
-  const header = new ByteWriter(writer.order);
+  const header = new RecordWriter(writer.order, GMA.DOES_NOT_FIT);
   POOL_HEADER.write(header, { ...pool, vertexCount, weightsOffset, verticesOffset, stripsOffset, parentsOffset });
   writer.finish().set(header.finish(), base);
 }

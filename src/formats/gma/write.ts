@@ -1,7 +1,8 @@
-import { ByteWriter } from '../../core/byte-writer.js';
 import { concatBytes } from '../../core/bytes.js';
+import type { DocumentOptions } from '../../core/context.js';
+import { createContext } from '../../core/context.js';
 import { RelicmeshError } from '../../core/diagnostics.js';
-import { createContext, type DocumentOptions } from '../../core/limits.js';
+import { RecordWriter } from '../../core/records.js';
 import { GMA } from './codes.js';
 import { EMPTY_ENTRY, GMA_ENTRY, GMA_HEADER, GML_ENTRY, GML_HEADER } from './layout.js';
 import { writeModel } from './model.js';
@@ -12,7 +13,7 @@ import type { GmaDocument, GmaModel, GmaNameTable } from './types.js';
 /** Where the name table and each model go. */
 type Places = Map<GmaModel | GmaNameTable | null, { start: number; bytes: Uint8Array }>;
 
-function writeGmaDirectory(writer: ByteWriter, document: GmaDocument, names: GmaNameTable, places: Places): void {
+function writeGmaDirectory(writer: RecordWriter, document: GmaDocument, names: GmaNameTable, places: Places): void {
   const modelBase = entryTableEnd(document) + names.statedSize;
   GMA_HEADER.write(writer, { count: document.entries.length, modelBase });
   document.entries.forEach(({ model }, slot) => {
@@ -21,7 +22,7 @@ function writeGmaDirectory(writer: ByteWriter, document: GmaDocument, names: Gma
   });
 }
 
-function writeGmlDirectory(writer: ByteWriter, document: GmaDocument, names: GmaNameTable, places: Places): void {
+function writeGmlDirectory(writer: RecordWriter, document: GmaDocument, names: GmaNameTable, places: Places): void {
   GML_HEADER.write(writer, {
     count: document.entries.length,
     namesOffset: places.get(names)?.start ?? 0,
@@ -55,7 +56,7 @@ export function writeGma(document: GmaDocument, options: DocumentOptions = {}): 
     places.set(part, { start, bytes });
     start += bytes.length;
   }
-  const writer = new ByteWriter(byteOrder);
+  const writer = new RecordWriter(byteOrder, GMA.DOES_NOT_FIT);
   (container === 'gma' ? writeGmaDirectory : writeGmlDirectory)(writer, document, names, places);
   return concatBytes([writer.finish(), gap, ...[...places.values()].map(({ bytes }) => bytes)]);
 }

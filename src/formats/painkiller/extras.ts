@@ -1,24 +1,58 @@
-// What travels under "painkiller" in extras.relicmesh. Users edit it, so each value is checked as it is read.
-import { isRecord } from '../../core/collections.js';
-import type { Extras } from '../../scene/types.js';
+// What is read back from `extras.relicmesh.painkiller`; docs/painkiller.md lists it.
 
-export type OwnExtras = Record<string, unknown>;
+import * as v from 'valibot';
+import type { Reporter } from '../../core/diagnostics.js';
+import { extrasReader, wholeNumber } from '../../core/json.js';
+import { allMaterials, allNodes } from '../../scene/traverse.js';
+import type { Scene } from '../../scene/types.js';
+import { MATRIX_FLOATS } from './fields.js';
+import { SLOT_FLOATS } from './mesh/slots.js';
 
-export function extrasOf(owner: { extras?: Extras } | undefined): OwnExtras {
-  const own = owner?.extras?.painkiller;
-  return isRecord(own) ? own : {};
+const flag = v.optional(v.boolean());
+const storedName = v.nullable(v.string());
+
+function floatList(length: number): v.GenericSchema<unknown, Float32Array> {
+  const float = v.pipe(
+    v.number(),
+    v.check((value) => Number.isFinite(Math.fround(value)), 'a finite number'),
+  );
+  return v.pipe(
+    v.array(float),
+    v.length(length, `a list of ${length} numbers`),
+    v.transform((values) => new Float32Array(values)),
+  );
 }
 
-export function floatsIn(value: unknown, length: number): Float32Array | undefined {
-  const isFloat = (item: unknown): boolean => typeof item === 'number' && Number.isFinite(Math.fround(item));
-  return Array.isArray(value) && value.length === length && value.every(isFloat) ? new Float32Array(value) : undefined;
-}
+const slot = v.optional(
+  v.object({ name: storedName, transform: v.optional(floatList(SLOT_FLOATS)), shows: v.optional(storedName) }),
+);
 
-export function u32In(value: unknown): number | undefined {
-  return typeof value === 'number' && value >>> 0 === value ? value : undefined;
-}
+export const sceneExtras = extrasReader('painkiller', { isItem: flag });
 
-/** A name that may be `null`, as a stored one may. */
-export function nameIn(value: unknown): string | null | undefined {
-  return typeof value === 'string' || value === null ? value : undefined;
+export const nodeExtras = extrasReader('painkiller', {
+  order: v.optional(wholeNumber()),
+  name: v.optional(v.string()),
+  sharesName: flag,
+  matrix: v.optional(floatList(MATRIX_FLOATS)),
+  role: v.optional(v.string()),
+  flags: v.optional(wholeNumber()),
+  normalMap: v.optional(storedName),
+  unknownName: v.optional(storedName),
+});
+
+export type NodeExtras = ReturnType<typeof nodeExtras>;
+
+export const materialExtras = extrasReader('painkiller', {
+  color: slot,
+  lightmap: slot,
+  blend: slot,
+  mask: slot,
+  unlisted: flag,
+});
+
+/** The writers read extras in many places and in silence, so the wrong values are reported here, once. */
+export function reportBadExtras(scene: Scene, report: Reporter): void {
+  sceneExtras(scene, report);
+  for (const node of allNodes(scene)) nodeExtras(node, report);
+  for (const material of allMaterials(scene)) materialExtras(material, report);
 }

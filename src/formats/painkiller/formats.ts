@@ -1,29 +1,39 @@
-import type { Format } from '../format.js';
+import type { Feature } from '../../scene/features.js';
+import type { ArchiveCodec, Format, ModelCodec } from '../format.js';
+import { SHARED_OPTIONS } from '../options.js';
 import { looksLikeAni, looksLikeMpk, looksLikePak, namesClass } from './sniff.js';
 
-const ARCHIVE = {
-  kind: 'archive',
-  sniff: looksLikePak,
-  load: async () => (await import('./pak/codec.js')).pakCodec,
-} satisfies Partial<Format>;
+const { select, imageFormat } = SHARED_OPTIONS;
+const MESH_HOLDS: Feature[] = ['singleSided', 'doubleSided'];
+const LEVEL_HOLDS: Feature[] = [...MESH_HOLDS, 'helpers', 'secondUvSet'];
 
-export const PAINKILLER_FORMATS: Format[] = [
+const ARCHIVE = {
+  kind: 'archive' as const,
+  options: { select },
+  sniff: looksLikePak,
+  load: async (): Promise<ArchiveCodec> => (await import('./pak/codec.js')).pakCodec,
+};
+
+export const PAINKILLER_FORMATS = [
   {
     id: 'mpk',
     title: 'Painkiller level (MPK)',
     kind: 'model',
     extensions: ['.mpk'],
-    keepsHelpers: true,
+    options: { imageFormat },
+    holds: LEVEL_HOLDS,
     sniff: looksLikeMpk,
-    load: async () => (await import('./mpk/codec.js')).mpkCodec,
+    load: async (): Promise<ModelCodec> => (await import('./mpk/codec.js')).mpkCodec,
   },
   {
     id: 'pkmdl',
     title: 'Painkiller model (PKMDL)',
     kind: 'model',
     extensions: ['.pkmdl'],
+    options: { imageFormat },
+    holds: [...MESH_HOLDS, 'skins', 'clips'],
     sniff: (bytes) => namesClass(bytes, ['AnimatedMesh']),
-    load: async () => (await import('./pkmdl/codec.js')).pkmdlCodec,
+    load: async (): Promise<ModelCodec> => (await import('./pkmdl/codec.js')).pkmdlCodec,
   },
   {
     id: 'dat',
@@ -31,9 +41,10 @@ export const PAINKILLER_FORMATS: Format[] = [
     kind: 'model',
     extensions: ['.dat'],
     sharesExtension: true,
-    keepsHelpers: true,
+    options: { imageFormat },
+    holds: LEVEL_HOLDS,
     sniff: (bytes) => namesClass(bytes, ['WorldMesh', 'Zone', 'Portal', 'AntiPortal']),
-    load: async () => (await import('./dat/codec.js')).datCodec,
+    load: async (): Promise<ModelCodec> => (await import('./dat/codec.js')).datCodec,
   },
   {
     id: 'ani',
@@ -42,9 +53,10 @@ export const PAINKILLER_FORMATS: Format[] = [
     extensions: ['.ani'],
     // With the animated cursors of Windows.
     sharesExtension: true,
+    holds: ['clips'],
     sniff: looksLikeAni,
-    load: async () => (await import('./ani/codec.js')).aniCodec,
+    load: async (): Promise<ModelCodec> => (await import('./ani/codec.js')).aniCodec,
   },
   { id: 'pak', title: 'Painkiller archive (PAK)', extensions: ['.pak'], sharesExtension: true, ...ARCHIVE },
   { id: 'pkm', title: 'Painkiller mod archive (PKM)', extensions: ['.pkm'], ...ARCHIVE },
-];
+] as const satisfies Format[];

@@ -1,20 +1,16 @@
 /** Painkiller's levels, items, models, clips and archives as plain data. */
-export { readAni } from './ani/read.js';
+export { readAni, writeAni } from './ani/read.js';
 export type { AniDocument, AniTrack } from './ani/types.js';
-export { writeAni } from './ani/write.js';
 export type { BodyMaterial, Container, ContainerObject, MeshBody, UnknownContent } from './container/types.js';
-export { readDat } from './dat/read.js';
+export { readDat, writeDat } from './dat/read.js';
 export type { DatAntiPortal, DatContent, DatDocument, DatPortal, DatWorldMesh, DatZone } from './dat/types.js';
-export { writeDat } from './dat/write.js';
 export type { StoredName } from './fields.js';
 export type { Slot, SlotName, Slots } from './mesh/slots.js';
 export type { Vertices } from './mesh/vertices.js';
-export { readMpk } from './mpk/read.js';
+export { readMpk, writeMpk } from './mpk/read.js';
 export type { MpkDocument, MpkMaterial, MpkMesh } from './mpk/types.js';
-export { writeMpk } from './mpk/write.js';
 export { readPak } from './pak/read.js';
 export type { PakDocument, PakEntry } from './pak/types.js';
 export { writePak } from './pak/write.js';
-export { readPkmdl } from './pkmdl/read.js';
+export { readPkmdl, writePkmdl } from './pkmdl/read.js';
 export type { PkmdlBone, PkmdlDocument, PkmdlMesh, PkmdlModel, PkmdlSkin } from './pkmdl/types.js';
-export { writePkmdl } from './pkmdl/write.js';

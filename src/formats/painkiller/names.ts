@@ -7,7 +7,8 @@ import { decodeLatin1, encodeLatin1 } from '../../core/text.js';
 import { isSameAfterBlender, isTooLongForBlender } from '../../scene/blender-names.js';
 import type { Extras, SceneNode } from '../../scene/types.js';
 import { PAINKILLER } from './codes.js';
-import { extrasOf, type OwnExtras } from './extras.js';
+import type { NodeExtras } from './extras.js';
+import { nodeExtras } from './extras.js';
 
 /** For each name, the extras that restore it if Blender would change it. */
 export function nameExtras(names: string[]): Extras[] {
@@ -20,7 +21,7 @@ export function nameExtras(names: string[]): Extras[] {
 
 /** The name in the extras where the node's own is what Blender makes of it; else the user has renamed the node. */
 export function fullNameOf(node: SceneNode): string {
-  const { name } = extrasOf(node);
+  const { name } = nodeExtras(node);
   return typeof name === 'string' && isSameAfterBlender(node.name, name) ? name : node.name;
 }
 
@@ -30,7 +31,7 @@ export class GameNames {
 
   constructor(private readonly report: Reporter) {}
 
-  take(wanted: string, { name, sharesName }: OwnExtras = {}): string {
+  take(wanted: string, { name, sharesName }: NodeExtras = {}): string {
     const legal = decodeLatin1(encodeLatin1(wanted.replaceAll('\0', '_'), this.report));
     const unique = this.#names.take(legal);
     if (sharesName === true && name === legal) return legal;

@@ -1,7 +1,6 @@
 import { groupBy } from '../../core/collections.js';
-import type { OutputFile } from '../../core/file-source.js';
 import type { Json } from '../../scene/types.js';
-import type { Codec, Job } from '../format.js';
+import type { FileCodec, Job, ModelCodec, WrittenFiles } from '../format.js';
 import { checkArchive, checkNameTable } from './check.js';
 import { byteOrderOfPath, resourcesOf, versionOf } from './container.js';
 import { findNameTable, openLibrary } from './library.js';
@@ -30,17 +29,20 @@ async function describeArchive(document: DgcDocument, job: Job): Promise<Record<
   };
 }
 
-async function rewriteArchive(document: DgcDocument, job: Job, source: Job): Promise<OutputFile[]> {
+async function rewriteArchive(document: DgcDocument, job: Job, source: Job): Promise<WrittenFiles> {
   // Opening the library is what warns of opaque records, by name.
-  await openLibrary(document, source);
-  return archiveFiles(document, (await findNameTable(document, source))?.bytes, job);
+  const { names } = await openLibrary(document, source);
+  const written = job.options.textureFormat
+    ? (await import('./from-bitmap.js')).withTexelFormat(document, names, job)
+    : document;
+  return archiveFiles(written, (await findNameTable(document, source))?.bytes, job);
 }
 
-export const dgcCodec: Codec<DgcDocument> = {
+export const dgcCodec: ModelCodec<DgcDocument> = {
   read: (bytes, job) => readArchive(bytes, byteOrderOfPath(job.path), job),
   rewrite: rewriteArchive,
   toScene: dgcToScene,
-  fromScene: async (scene, job) => (await import('./from-scene.js')).dgcFromScene(scene, job),
+  fromScene: async (scene, job) => (await import('./from-scene.js')).sceneToDgc(scene, job),
   extract: async (document, job) => (await import('./extract.js')).extractDgc(document, job),
   pack: async (folder, job) => (await import('./pack.js')).packDgc(folder, job),
   listModels: async (document, job) => listModels(await openLibrary(document, job)),
@@ -48,7 +50,7 @@ export const dgcCodec: Codec<DgcDocument> = {
   check: async (document, job) => checkArchive(await openLibrary(document, job)),
 };
 
-export const ngcCodec: Codec<NgcDocument> = {
+export const ngcCodec: FileCodec<NgcDocument> = {
   read: readNgc,
   rewrite: async (document, job) => [{ path: job.path, bytes: writeNgc(document, job) }],
   describe: async ({ entries }) => ({ names: entries.length }),

@@ -1,12 +1,10 @@
 import { concatBytes } from '../../core/bytes.js';
-import { Reporter } from '../../core/diagnostics.js';
+import { quote, Reporter } from '../../core/diagnostics.js';
 import type { OutputFile } from '../../core/file-source.js';
-import { checkSize } from '../../core/limits.js';
 import { UniqueNames } from '../../core/names.js';
 import { safeFileName } from '../../core/paths.js';
 import { encodeText } from '../../core/text.js';
 import { toWebImage } from '../../scene/images.js';
-import type { Job } from '../format.js';
 import { manifestFile } from '../manifest.js';
 import { TOTEM } from './codes.js';
 import {
@@ -21,9 +19,10 @@ import { findNameTable, type Library, ofType, openLibrary } from './library.js';
 import { lodToJson } from './lod-json.js';
 import { skinnedMeshIds } from './models.js';
 import { hexOf, idOfName } from './names.js';
+import type { DgcJob } from './options.js';
 import { typeNameOf } from './records/table.js';
 import { soundToWav } from './sound.js';
-import { Conversion } from './to-model.js';
+import { SharedParts } from './to-model.js';
 import { modelToScene } from './to-scene.js';
 import type { DgcDocument, Resource } from './types.js';
 import { toRecord } from './write.js';
@@ -49,15 +48,14 @@ function prettyJson(json: object): Uint8Array {
 class Extraction {
   readonly files: OutputFile[] = [];
   readonly #paths = new UniqueNames();
-  readonly #conversion: Conversion;
+  readonly #shared: SharedParts;
   readonly #skinnedMeshes: Set<number>;
-  #size = 0;
 
   constructor(
     private readonly library: Library,
-    private readonly job: Job,
+    private readonly job: DgcJob,
   ) {
-    this.#conversion = new Conversion(library, job.options.surfaceSteps);
+    this.#shared = new SharedParts(library, job.options.surfaceSteps);
     this.#skinnedMeshes = skinnedMeshIds(library);
     this.#paths.take('padding');
     this.#paths.take('relicmesh');
@@ -66,14 +64,13 @@ class Extraction {
   /** Many models share a texture, so each is encoded beforehand, once. */
   async encodeImages(): Promise<void> {
     for (const { id } of ofType(this.library.own, 'BITMAP')) {
-      const image = this.#conversion.materials.image(id, id);
+      const image = this.#shared.materials.image(id, id);
       image.bytes = (await toWebImage(image))?.bytes;
     }
   }
 
   async #addFile(path: string, bytes: Uint8Array): Promise<ListedFile> {
-    this.#size += bytes.length;
-    checkSize(this.#size, 'The extracted folder', this.job.limits);
+    this.job.budget.spend(bytes.length, quote(path));
     this.files.push({ path, bytes });
     return { file: path, fingerprint: await fingerprintOf(path, bytes, this.job.limits) };
   }
@@ -84,10 +81,10 @@ class Extraction {
     if (library.find(id) !== resource) return undefined;
     if (resource.type === 'LOD') return ['.json', prettyJson(lodToJson(resource.data, library.names))];
     if (resource.type === 'SOUND') return ['.wav', soundToWav(resource, library)];
-    if (type === 'BITMAP') return ['.png', this.#conversion.materials.image(id, id).bytes];
+    if (type === 'BITMAP') return ['.png', this.#shared.materials.image(id, id).bytes];
     // A skinned mesh is in the GLB of its SKIN.
     const hasModel = type === 'SKIN' || type === 'SURFACE' || (type === 'MESH' && !this.#skinnedMeshes.has(id));
-    return hasModel ? ['.glb', await this.job.models.toGlb(modelToScene(resource, this.#conversion))] : undefined;
+    return hasModel ? ['.glb', await this.job.glb.toGlb(modelToScene(resource, this.#shared), this.job)] : undefined;
   }
 
   async add(resource: Resource): Promise<ManifestRecord> {
@@ -108,7 +105,7 @@ class Extraction {
   }
 }
 
-export async function extractDgc(document: DgcDocument, job: Job): Promise<OutputFile[]> {
+export async function extractDgc(document: DgcDocument, job: DgcJob): Promise<OutputFile[]> {
   const inner = { ...job, report: new Reporter() };
   const extraction = new Extraction(await openLibrary(document, inner), inner);
   await extraction.encodeImages();

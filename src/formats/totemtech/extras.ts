@@ -1,65 +1,99 @@
-// Reading back what a conversion to glTF put in the extras. It is text that users edit, so all of it is checked.
+// What travels in `extras.relicmesh.totemtech`, as far as it is read back; docs/totemtech.md lists it all.
+
+import * as v from 'valibot';
 import { isRecord } from '../../core/collections.js';
-import { quote, RelicmeshError, type Reporter } from '../../core/diagnostics.js';
-import type { Extras } from '../../scene/types.js';
+import { extrasReader, storedAs, wholeNumber } from '../../core/json.js';
+import { i32 } from '../../core/layout-values.js';
+import type { Mat4 } from '../../core/matrix.js';
+import { multiply, transformPoint, transformVector } from '../../core/matrix.js';
+import type { Vec2, Vec3 } from '../../core/vector.js';
+import { lengthOf, scaled, vec3At } from '../../core/vector.js';
+import type { Scene } from '../../scene/types.js';
 import { TOTEM } from './codes.js';
+import { numbersLike, numbersToJson, SYMBOL, slotsSchema } from './lod-json.js';
 
-/** The fields of one object. One that is absent, or has to be reported as wrong, is undefined. */
-export class ExtraFields {
-  readonly #fields: Record<string, unknown>;
+const text = v.optional(v.string());
+const anyList = v.optional(v.array(v.unknown()), []);
 
-  constructor(
-    json: unknown,
-    private readonly owner: string,
-    private readonly report: Reporter,
-  ) {
-    this.#fields = isRecord(json) ? json : {};
-  }
+const EVENT = v.object({
+  bone: text,
+  frame: v.optional(wholeNumber(-0x7fff, 0x7fff), 0),
+  code: v.optional(storedAs(i32, 'a whole number of 32 bits, with a sign'), 0),
+  value: v.optional(wholeNumber(), 0),
+  text,
+  argument: text,
+});
 
-  static of({ name, extras }: { name: string; extras?: Extras }, report: Reporter): ExtraFields {
-    return new ExtraFields(extras?.totemtech, name, report);
-  }
+const ANIMATION_EXTRAS = v.object({
+  clip: text,
+  name: text,
+  flags: v.optional(wholeNumber(0, 0xffff), 0),
+  symbols: v.optional(
+    v.pipe(
+      v.unknown(),
+      v.transform((given) => [given].flat()),
+      v.array(SYMBOL),
+    ),
+  ),
+  visibility: anyList,
+  events: v.optional(v.array(EVENT), []),
+});
 
-  /** `parse` refuses a value by giving undefined or by raising a RelicmeshError. */
-  read<Value>(key: string, parse: (json: unknown) => Value | undefined): Value | undefined {
-    const json = this.#fields[key];
-    if (json === undefined) return undefined;
-    let reason = '';
-    try {
-      const value = parse(json);
-      if (value !== undefined) return value;
-    } catch (error) {
-      if (!(error instanceof RelicmeshError)) throw error;
-      reason = ` ${error.message}`;
-    }
-    this.report.add(TOTEM.EXTRAS_IGNORED, `The "${key}" of ${quote(this.owner)} cannot be used.${reason}`);
-    return undefined;
-  }
+const LOD_EXTRAS = v.object({
+  name: text,
+  slots: v.optional(slotsSchema()),
+  unknown18: v.optional(numbersLike<Vec2>([0, 0])),
+  sounds: anyList,
+});
 
-  text(key: string): string | undefined {
-    return this.read(key, (json) => (typeof json === 'string' ? json : undefined));
-  }
+export type EventExtras = v.InferOutput<typeof EVENT>;
+export type AnimationExtras = v.InferOutput<typeof ANIMATION_EXTRAS>;
+export type LodExtras = v.InferOutput<typeof LOD_EXTRAS>;
 
-  number(key: string): number | undefined {
-    return this.read(key, (json) => (typeof json === 'number' ? json : undefined));
-  }
+export const lodsInExtras = extrasReader(
+  'totemtech',
+  { lods: v.optional(v.array(LOD_EXTRAS), []) },
+  TOTEM.EXTRAS_IGNORED,
+);
+export const animationsInExtras = extrasReader(
+  'totemtech',
+  { animations: v.optional(v.array(ANIMATION_EXTRAS), []) },
+  TOTEM.EXTRAS_IGNORED,
+);
+export const nodeExtras = extrasReader(
+  'totemtech',
+  { name: text, resource: text, userDefine: text, flags: v.optional(wholeNumber()) },
+  TOTEM.EXTRAS_IGNORED,
+);
+export const materialExtras = extrasReader(
+  'totemtech',
+  { name: text, renderFlags: v.optional(wholeNumber(), 0), reflectionStrength: v.optional(v.number()) },
+  TOTEM.EXTRAS_IGNORED,
+);
 
-  integer(key: string, low = 0, high = 0xffffffff): number | undefined {
-    return this.read(key, (json) =>
-      typeof json === 'number' && Number.isInteger(json) && json >= low && json <= high ? json : undefined,
-    );
-  }
+/** A sphere, a box or a cylinder after `change`, which scales evenly and may turn. */
+function reframeVolume(volume: Record<string, unknown>, change: Mat4): Record<string, unknown> {
+  const factor = lengthOf(vec3At(change, 0));
+  const changed = Object.entries(volume).map(([key, value]) => {
+    if (key === 'radius' || key === 'height') return [key, (value as number) * factor];
+    if (key === 'center' || key === 'base') return [key, transformPoint(change, value as Vec3)];
+    if (key === 'axis') return [key, scaled(transformVector(change, value as Vec3), 1 / factor)];
+    if (key === 'halfExtents') return [key, scaled(value as Vec3, factor)];
+    return [key, key === 'matrix' ? multiply(change, value as Mat4) : value];
+  });
+  return Object.fromEntries(changed);
+}
 
-  list(key: string): unknown[] {
-    return this.read(key, (json) => (Array.isArray(json) ? json : undefined)) ?? [];
-  }
-
-  objects(key: string): ExtraFields[] {
-    return this.list(key).map((json) => new ExtraFields(json, this.owner, this.report));
-  }
-
-  /** The objects of a list, by the text that each has under `nameKey`. */
-  objectsBy(key: string, nameKey: string): Map<string | undefined, ExtraFields> {
-    return new Map(this.objects(key).map((fields) => [fields.text(nameKey) ?? '', fields]));
-  }
+/** Scales and turns the volumes of the LODs along with the scene, since they are written back. */
+export function reframeLods(scene: Scene, change: Mat4): void {
+  const own = scene.extras?.totemtech;
+  if (!isRecord(own) || !Array.isArray(own.lods)) return;
+  const schema = slotsSchema();
+  const lods = own.lods.map((lod) => {
+    const { success, output } = v.safeParse(schema, isRecord(lod) && lod.slots);
+    if (!success) return lod;
+    const slots = Object.entries(output).map(([name, volume]) => [name, volume && reframeVolume(volume, change)]);
+    return { ...(lod as object), slots: numbersToJson(Object.fromEntries(slots)) };
+  });
+  scene.extras = { ...scene.extras, totemtech: { ...own, lods } };
 }

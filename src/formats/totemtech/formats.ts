@@ -1,17 +1,25 @@
 import { hasMagic } from '../../core/bytes.js';
-import type { Format } from '../format.js';
+import type { FileCodec, Format, ModelCodec } from '../format.js';
+import { SHARED_OPTIONS } from '../options.js';
 import { ARCHIVE_EXTENSIONS, MAGIC, NAME_TABLE_EXTENSIONS } from './container.js';
 import { looksLikeNameTable } from './name-table.js';
+import { DGC_OPTIONS, MESH_HOLDS } from './options.js';
 
-export const TOTEMTECH_FORMATS: Format[] = [
+export const TOTEMTECH_FORMATS = [
   {
     id: 'dgc',
     title: 'TotemTech archive',
-    kind: 'archive',
+    kind: 'model',
     extensions: ARCHIVE_EXTENSIONS,
     sharesExtension: true,
+    options: { select: SHARED_OPTIONS.select, textureFormat: SHARED_OPTIONS.textureFormat, ...DGC_OPTIONS },
+    holds: [...MESH_HOLDS, 'skins', 'clips'],
+    nameSeparator: '>',
+    async reframeExtras(scene, change): Promise<void> {
+      if (scene.extras?.totemtech) (await import('./extras.js')).reframeLods(scene, change);
+    },
     sniff: (bytes) => hasMagic(bytes, MAGIC),
-    load: async () => (await import('./codec.js')).dgcCodec,
+    load: async (): Promise<ModelCodec> => (await import('./codec.js')).dgcCodec,
   },
   {
     id: 'ngc',
@@ -21,6 +29,6 @@ export const TOTEMTECH_FORMATS: Format[] = [
     needsExtension: true,
     sharesExtension: true,
     sniff: looksLikeNameTable,
-    load: async () => (await import('./codec.js')).ngcCodec,
+    load: async (): Promise<FileCodec> => (await import('./codec.js')).ngcCodec,
   },
-];
+] as const satisfies Format[];

@@ -1,14 +1,14 @@
 import { CORE } from '../../core/codes.js';
 import { quote, RelicmeshError } from '../../core/diagnostics.js';
-import { clamp } from '../../core/vector.js';
 import { encodeTexels, holdsExactly, levelSize, TEXEL_BITS } from '../../image/gamecube.js';
 import { encodeIndexed, encodePalette } from '../../image/gamecube-palette.js';
 import { zeroPadded } from '../../image/gamecube-tiles.js';
-import { nearestPowerOfTwo, resizeImage } from '../../image/resize.js';
-import { classifyAlpha, isOpaque, type RgbaImage } from '../../image/rgba.js';
+import { fitImage } from '../../image/resize.js';
+import { checkImageSize, classifyAlpha, isOpaque, type RgbaImage } from '../../image/rgba.js';
 import { equalPixels } from '../../scene/images.js';
 import type { Job } from '../format.js';
 import { TOTEM } from './codes.js';
+import type { Names } from './names.js';
 import { decodePixels, TEXEL_FORMATS_BY_CODE } from './pixels.js';
 import {
   ALPHA_LEVELS,
@@ -18,6 +18,7 @@ import {
   type Bitmap,
   PALETTE_FORMATS,
 } from './records/media.js';
+import type { DgcDocument, Resource } from './types.js';
 
 type Colors = keyof typeof PALETTE_FORMATS;
 type Storage = { texels: 'c4' | 'c8'; palette: Colors } | { texels: Colors | 'cmpr'; palette?: undefined };
@@ -73,19 +74,17 @@ function askedStorage({ options: { textureFormat } }: Job): Storage | undefined 
 }
 
 /** The GameCube repeats only textures whose sides are powers of two. A size that the game had already is kept. */
-function fitImage(image: RgbaImage, texels: Storage['texels'], original?: Bitmap): RgbaImage {
+function fitToTiles(image: RgbaImage, texels: Storage['texels'], original?: Bitmap): RgbaImage {
   if (image.width === original?.width && image.height === original.height && fillsTiles(image, texels)) return image;
   const least = texels === 'cmpr' ? 2 * SMALLEST_SIDE : SMALLEST_SIDE;
-  const fit = (side: number): number => clamp(nearestPowerOfTwo(side), least, LARGEST_SIDE);
-  const [width, height] = [fit(image.width), fit(image.height)];
-  return width === image.width && height === image.height ? image : resizeImage(image, width, height);
+  return fitImage(image, { least, most: LARGEST_SIDE });
 }
 
 /** With `original`, it takes that bitmap's place, and keeps its format and settings where it can. */
 export function imageToBitmap(given: RgbaImage, name: string, job: Job, original?: Bitmap): Bitmap {
   const { report } = job;
   const asked = askedStorage(job);
-  const image = fitImage(given, asked?.texels ?? 'rgba8', original);
+  const image = fitToTiles(given, asked?.texels ?? 'rgba8', original);
   const { width, height } = image;
   if (image !== given) report.add(TOTEM.IMAGE_CHANGED, `${quote(name)} is resized to ${width} × ${height}.`);
   const wanted = asked ?? (original && storageOf(original, image));
@@ -105,4 +104,20 @@ export function imageToBitmap(given: RgbaImage, name: string, job: Job, original
   if (!equalPixels(stored, image)) report.add(TOTEM.COLORS_ROUNDED, `The colours of ${quote(name)} are rounded.`);
   const [alpha, before] = [classifyAlpha(stored), original && decodePixels(original)];
   return before && classifyAlpha(before) === alpha ? bitmap : { ...bitmap, alphaLevel: ALPHA_LEVELS[alpha] };
+}
+
+/** The archive with every bitmap that can be decoded stored as the `textureFormat` option asks, and all else as it is. */
+export function withTexelFormat(document: DgcDocument, names: Names, job: Job): DgcDocument {
+  const restore = (resource: Resource): Resource => {
+    if (resource.type !== 'BITMAP') return resource;
+    checkImageSize(resource.data.width, resource.data.height, job.limits);
+    const image = decodePixels(resource.data);
+    return image
+      ? { ...resource, data: imageToBitmap(image, names.nameOf(resource.id), job, resource.data) }
+      : resource;
+  };
+  return {
+    ...document,
+    chunks: document.chunks.map((chunk) => ({ ...chunk, resources: chunk.resources.map(restore) })),
+  };
 }

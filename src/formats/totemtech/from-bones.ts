@@ -3,14 +3,14 @@ import { compose, identityMatrix, type Mat4, multiply, type Transform } from '..
 import { multiplyQuats, type Quat } from '../../core/quaternion.js';
 import { vec3At } from '../../core/vector.js';
 import { CHANNEL_PATHS } from '../../scene/pose.js';
+import type { BindPose } from '../../scene/rig.js';
+import { areAlike } from '../../scene/rig.js';
 import type { Channel, ChannelPath, SceneNode } from '../../scene/types.js';
 import { TOTEM } from './codes.js';
 import { linkForest } from './forest.js';
-import type { BindPose } from './from-bind-pose.js';
 import type { NewResources } from './new-resources.js';
 import { BONE, type Bone } from './records/node.js';
 import {
-  areAlike,
   composeGame,
   decomposeGame,
   isUniform,

@@ -6,7 +6,8 @@ import { CHANNEL_PATHS, clipDuration } from '../../scene/pose.js';
 import { linearChannel } from '../../scene/shear.js';
 import type { Channel, ChannelPath, Clip, Scene, SceneNode } from '../../scene/types.js';
 import { TOTEM } from './codes.js';
-import { ExtraFields } from './extras.js';
+import type { AnimationExtras, EventExtras } from './extras.js';
+import { animationsInExtras } from './extras.js';
 import type { PlannedBone } from './from-bones.js';
 import { type CurveSource, KeyRange, MOST_SHORT, rotationCurve, vectorCurve } from './from-curves.js';
 import type { NewResources } from './new-resources.js';
@@ -18,19 +19,19 @@ import type { TypedResource } from './types.js';
 interface ClipTarget {
   animation: TypedResource<'ANIMATION'>;
   channels: Map<SceneNode, Channel[]>;
-  /** Those that it had in an archive, or that its name is. */
+  /** The symbols that the clip had in an archive; else the one that is its name. */
   symbols: number[];
   /** By the name of their bone. */
-  events: Map<string | undefined, ExtraFields[]>;
+  events: Map<string | undefined, EventExtras[]>;
 }
 
 /** Makes one ANIMATION of each clip, with the tracks of every rig that it moves. */
 export class AnimationMaker {
-  /** Those of all clips. */
+  /** The channels of all clips, by node. */
   readonly channels: Map<SceneNode, Channel[]>;
   readonly range = new KeyRange();
   readonly #targets = new Map<Clip, ClipTarget>();
-  readonly #extras: Map<string | undefined, ExtraFields>;
+  readonly #extras: Map<string | undefined, AnimationExtras>;
 
   constructor(
     scene: Scene,
@@ -38,7 +39,7 @@ export class AnimationMaker {
   ) {
     const channels = scene.clips.flatMap((clip) => clip.channels);
     this.channels = groupBy(channels, ({ node }) => node);
-    this.#extras = ExtraFields.of(scene, made.report).objectsBy('animations', 'clip');
+    this.#extras = new Map(animationsInExtras(scene, made.report).animations.map((extras) => [extras.clip, extras]));
     for (const clip of scene.clips) this.#targets.set(clip, this.#start(clip));
   }
 
@@ -48,37 +49,31 @@ export class AnimationMaker {
     if (Math.ceil(seconds * FRAMES_PER_SECOND) > MOST_SHORT) {
       throw new RelicmeshError(TOTEM.CLIP_TOO_LONG, `${quote(clip.name)} lasts ${Math.round(seconds)} seconds.`);
     }
-    const extras = this.#extras.get(clip.name) ?? new ExtraFields({}, clip.name, made.report);
-    if (extras.list('visibility').length > 0) {
+    const extras = this.#extras.get(clip.name);
+    if (extras?.visibility.length) {
       made.report.add(SCENE.FEATURE_DROPPED, `The visibility tracks of ${quote(clip.name)} are not written.`);
     }
-    const data = { ...ANIMATION.blank(), seconds, flags: extras.integer('flags', 0, 0xffff) ?? 0 };
-    const readSymbols = (json: unknown): number[] | undefined => {
-      const symbols = [json].flat().map(symbolFromJson);
-      return symbols.every((symbol) => symbol !== undefined) ? symbols : undefined;
-    };
+    const data = { ...ANIMATION.blank(), seconds, flags: extras?.flags ?? 0 };
+    const namesake = symbolFromJson(clip.name);
     return {
-      animation: made.add('ANIMATION', made.name('ANIMATION', clip.name, extras.text('name')), data),
+      animation: made.add('ANIMATION', made.name('ANIMATION', clip.name, extras?.name), data),
       channels: groupBy(clip.channels, ({ node }) => node),
-      symbols: extras.read('symbols', readSymbols) ?? readSymbols(clip.name) ?? [],
-      events: groupBy(extras.objects('events'), (event) => event.text('bone')),
+      symbols: extras?.symbols ?? (namesake === undefined ? [] : [namesake]),
+      events: groupBy(extras?.events ?? [], ({ bone }) => bone),
     };
   }
 
-  #eventKeys(events: ExtraFields[]): BoneTrack['events']['keys'] {
+  #eventKeys(events: EventExtras[]): BoneTrack['events']['keys'] {
     const { names, report } = this.made;
-    const byFrame = groupBy(events, (event) => event.integer('frame', -MOST_SHORT, MOST_SHORT) ?? 0);
+    const byFrame = groupBy(events, ({ frame }) => frame);
     const keys = [...byFrame].map(([frame, fields]) => ({
       frame,
-      events: fields.map((event) => {
-        const [code, argument] = [event.integer('code', -(2 ** 31), 2 ** 31 - 1) ?? 0, event.text('argument')];
-        return {
-          code,
-          value: event.integer('value') ?? 0,
-          text: EVENTS_WITH_TEXT.includes(code) ? encodeLatin1(event.text('text') ?? '', report) : undefined,
-          argument: argument ? names.enter(argument) : 0,
-        };
-      }),
+      events: fields.map(({ code, value, text = '', argument }) => ({
+        code,
+        value,
+        text: EVENTS_WITH_TEXT.includes(code) ? encodeLatin1(text, report) : undefined,
+        argument: argument ? names.enter(argument) : 0,
+      })),
     }));
     return keys.sort((a, b) => a.frame - b.frame);
   }

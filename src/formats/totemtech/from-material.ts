@@ -1,14 +1,13 @@
 import { getOrCreate } from '../../core/collections.js';
 import { linearToSrgb } from '../../core/color.js';
-import { quote } from '../../core/diagnostics.js';
 import { withoutExtension } from '../../core/paths.js';
 import { type Vec3, vec3At } from '../../core/vector.js';
-import { SCENE } from '../../scene/codes.js';
 import { createMaterial } from '../../scene/create.js';
 import { pixelsOf } from '../../scene/images.js';
-import type { Material, Primitive, SceneImage, Texture, TextureLayer, UvTransform } from '../../scene/types.js';
+import { allMaterials } from '../../scene/traverse.js';
+import type { Material, Primitive, Scene, SceneImage, Texture, TextureLayer, UvTransform } from '../../scene/types.js';
 import type { Job } from '../format.js';
-import { ExtraFields } from './extras.js';
+import { materialExtras } from './extras.js';
 import { imageToBitmap } from './from-bitmap.js';
 import type { NewResources } from './new-resources.js';
 import { RENDER_FLAGS } from './records/material.js';
@@ -39,7 +38,17 @@ function alphaLevelOf({ alphaMode }: Material, { alpha }: SceneImage): number {
   return alphaMode === 'mask' ? ALPHA_LEVELS.cutout : ALPHA_LEVELS.blended;
 }
 
-class MaterialMaker {
+function reflectionOf(material: Material): TextureLayer | undefined {
+  const isOff = materialExtras(material).reflectionStrength === 0;
+  return material.layers.find(({ role }) => role === 'reflection' || (role === 'other' && isOff));
+}
+
+/** The one layer of each material that a MATERIAL has a place for. */
+export function reflectionLayers(scene: Scene): Set<TextureLayer> {
+  return new Set(allMaterials(scene).flatMap((material) => reflectionOf(material) ?? []));
+}
+
+class MaterialRecords {
   readonly #bitmaps = new Map<SceneImage, Map<string, Promise<number>>>();
 
   constructor(
@@ -59,33 +68,25 @@ class MaterialMaker {
     });
   }
 
-  #reportLosses({ name, layers, textures: { baseColor: base } }: Material, reflection?: TextureLayer): void {
-    const lose = (what: string): void =>
-      this.job.report.add(SCENE.FEATURE_DROPPED, `TotemTech cannot hold the ${what} of ${quote(name)}.`);
-    if (layers.some((layer) => layer !== reflection)) lose('further texture layers');
-    if (base?.wrapU === 'mirror' || base?.wrapV === 'mirror') lose('mirrored texture');
-  }
-
   async make(material: Material): Promise<TypedResource<'MATERIAL'>> {
-    const { baseColor, layers, textures, alphaMode } = material;
-    const extras = ExtraFields.of(material, this.job.report);
-    const strength = extras.number('reflectionStrength');
-    const reflection = layers.find(({ role }) => role === 'reflection' || (role === 'other' && strength === 0));
+    const { baseColor, textures, alphaMode } = material;
+    const extras = materialExtras(material, this.job.report);
+    const reflection = reflectionOf(material);
     const transform = textures.baseColor?.transform ?? NO_UV_TRANSFORM;
-    this.#reportLosses(material, reflection);
+
     const texture = textures.baseColor;
-    return this.made.add('MATERIAL', this.made.name('MATERIAL', material.name, extras.text('name')), {
+    return this.made.add('MATERIAL', this.made.name('MATERIAL', material.name, extras.name), {
       color: [...displayColor(baseColor), alphaMode === 'blend' ? baseColor[3] : 1],
       // An emissive map is dropped, and the factor that went with it would light the whole surface.
       emission:
         textures.emissive && textures.emissive.image !== texture?.image ? [0, 0, 0] : displayColor(material.emissive),
-      reflectionStrength: strength ?? (reflection ? 1 : 0),
+      reflectionStrength: extras.reflectionStrength ?? (reflection ? 1 : 0),
       uvMatrix: toUvMatrix(transform),
       uvRotation: transform.rotation,
       uvOffset: transform.offset,
       uvScale: transform.scale,
       unknownFlags: 0,
-      renderFlags: (((extras.integer('renderFlags') ?? 0) & ~KNOWN_FLAGS) | renderFlagsOf(material)) >>> 0,
+      renderFlags: ((extras.renderFlags & ~KNOWN_FLAGS) | renderFlagsOf(material)) >>> 0,
       unknownWord: 0,
       unknownByte: 0,
       texture: texture ? await this.#bitmapOf(texture, alphaLevelOf(material, texture.image)) : 0,
@@ -96,7 +97,7 @@ class MaterialMaker {
 
 /** Makes the MATERIALs of these primitives, and their BITMAPs. */
 export async function makeMaterials(primitives: Primitive[], made: NewResources, job: Job): Promise<MaterialResources> {
-  const maker = new MaterialMaker(made, job);
+  const maker = new MaterialRecords(made, job);
   const resources: MaterialResources = new Map();
   for (const material of new Set(primitives.map((primitive) => primitive.material))) {
     resources.set(material, await maker.make(material ?? createMaterial('default')));

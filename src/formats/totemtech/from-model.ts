@@ -4,16 +4,16 @@ import { getOrCreate } from '../../core/collections.js';
 import { quote } from '../../core/diagnostics.js';
 import { SCENE } from '../../scene/codes.js';
 import { forEachWeight } from '../../scene/influences.js';
+import type { Rig } from '../../scene/rig.js';
 import type { Mesh, Scene, SceneNode } from '../../scene/types.js';
 import { extremesOf } from '../../scene/vertices.js';
-import { ExtraFields } from './extras.js';
-import { findBindPose } from './from-bind-pose.js';
+import type { LodExtras } from './extras.js';
+import { lodsInExtras, nodeExtras } from './extras.js';
+import { bindRig } from './from-bind-pose.js';
 import { type PlannedBone, planBones, storeBones } from './from-bones.js';
 import type { AnimationMaker } from './from-clips.js';
 import type { MaterialResources } from './from-material.js';
 import { type BuiltMesh, batchToMesh, headerAround, toBatches } from './from-mesh.js';
-import type { Rig } from './from-rigs.js';
-import { numbersFromJson, slotsFromJson } from './lod-json.js';
 import { stemOfName } from './names.js';
 import type { NewResources } from './new-resources.js';
 import { LOD, type TableEntry, withConsistentFlags } from './records/lod.js';
@@ -49,7 +49,7 @@ function sectionsOf({ influences, bones }: SkinPart, part: number): Map<number, 
 }
 
 export class ModelMaker {
-  readonly #lodExtras: Map<string | undefined, ExtraFields>;
+  readonly #lodExtras: Map<string, LodExtras>;
   readonly #staticModels = new Map<Mesh, Model[]>();
 
   constructor(
@@ -58,7 +58,7 @@ export class ModelMaker {
     private readonly animations: AnimationMaker,
     private readonly made: NewResources,
   ) {
-    this.#lodExtras = ExtraFields.of(scene, made.report).objectsBy('lods', 'name');
+    this.#lodExtras = new Map(lodsInExtras(scene, made.report).lods.map((lod) => [lod.name ?? '', lod]));
   }
 
   /** One model, or several for a mesh that is too large for one MESH. */
@@ -75,7 +75,7 @@ export class ModelMaker {
 
   ofRig(rig: Rig, name: string, holder?: SceneNode): Model {
     const { made } = this;
-    const pose = findBindPose(rig, this.animations.channels);
+    const pose = bindRig(rig, this.animations.channels);
     const bones = planBones(pose, this.animations.channels, made);
     const boneIds = new Map(bones.map(({ node, id }) => [node, id]));
     let materialCount = 0;
@@ -134,9 +134,9 @@ export class ModelMaker {
     animations?: TableEntry[],
   ): TypedResource<'LOD'> {
     const { made } = this;
-    const former = holder && ExtraFields.of(holder, made.report).text('resource');
-    const extras = this.#lodExtras.get(former);
-    if (extras?.list('sounds').length) {
+    const former = nodeExtras(holder).resource;
+    const extras = former === undefined ? undefined : this.#lodExtras.get(former);
+    if (extras?.sounds.length) {
       made.report.add(
         SCENE.FEATURE_DROPPED,
         `The sounds of ${quote(former ?? '')} are not in the scene, and not written.`,
@@ -152,9 +152,8 @@ export class ModelMaker {
         ...lod,
         header: { ...header, kind: HEADER_KINDS.LOD, subtype: 0 },
         // Slot 16 is set in every known LOD.
-        slots: extras?.read('slots', slotsFromJson) ?? { sphere16: header.sphere },
-        unknown18:
-          extras?.read('unknown18', (json) => numbersFromJson(json, lod.unknown18, 'unknown18')) ?? lod.unknown18,
+        slots: extras?.slots ?? { sphere16: header.sphere },
+        unknown18: extras?.unknown18 ?? lod.unknown18,
         parts: [part.id],
         animations,
       }),

@@ -1,14 +1,16 @@
 // The nodes of a scene that stand still, as NODEs.
+
 import { compose, identityMatrix, invert, type Mat4, multiply, type Transform } from '../../core/matrix.js';
 import { multiplyQuats, type Quat } from '../../core/quaternion.js';
 import { encodeLatin1 } from '../../core/text.js';
 import { createNode } from '../../scene/create.js';
+import type { Rig } from '../../scene/rig.js';
+import { findRigs } from '../../scene/rig.js';
 import { innerNodeOf } from '../../scene/shear.js';
 import type { Scene, SceneNode } from '../../scene/types.js';
-import { ExtraFields } from './extras.js';
+import { nodeExtras } from './extras.js';
 import { linkForest } from './forest.js';
 import type { Model, ModelMaker } from './from-model.js';
-import { findRigs, type Rig } from './from-rigs.js';
 import type { NewResources } from './new-resources.js';
 import { LOD_DATA, NODE, NODE_FLAGS, type Node } from './records/node.js';
 import {
@@ -69,7 +71,7 @@ class NodeMaker {
     const matrix = content === node ? compose(node) : multiply(compose(node), compose(content));
     const [outer, scaling] =
       content === node && !orderMatters(node) ? splitForGame(node, false) : toGameTransforms(matrix);
-    const extras = ExtraFields.of(node, this.made.report);
+    const extras = nodeExtras(node, this.made.report);
     const named = this.#place(node.name, outer, parent, extras);
     const placed = scaling ? this.#place(`${node.name}_scale`, scaling, named) : named;
     const models = [
@@ -86,16 +88,16 @@ class NodeMaker {
     return { content, placed };
   }
 
-  #place(name: string, transform: Transform, parent?: Placed, extras?: ExtraFields): Placed {
+  #place(name: string, transform: Transform, parent?: Placed, extras?: ReturnType<typeof nodeExtras>): Placed {
     const { made } = this;
     const local = composeGame(transform);
     const world = multiply(parent?.data.world ?? identityMatrix(), local);
     const rotation = multiplyQuats(parent?.rotation ?? [0, 0, 0, 1], transform.rotation);
     const [worldRotation, inverseWorldRotation] = rotationMatrices(rotation);
-    const text = extras?.text('userDefine');
+    const text = extras?.userDefine;
     const userDefine =
       text && made.add('USERDEFINE', made.name('USERDEFINE', name), { content: encodeLatin1(text, made.report) });
-    const { id, data } = made.add('NODE', made.name('NODE', name, extras?.text('name')), {
+    const { id, data } = made.add('NODE', made.name('NODE', name, extras?.name), {
       ...NODE.blank(),
       ...toStored(transform),
       parent: parent?.id ?? 0,
@@ -103,7 +105,7 @@ class NodeMaker {
       worldRotation,
       inverseWorldRotation,
       local,
-      flags: extras?.integer('flags') ?? NODE_FLAGS.alwaysLoaded,
+      flags: extras?.flags ?? NODE_FLAGS.alwaysLoaded,
       world,
       inverseWorld: invert(world) ?? identityMatrix(),
     });

@@ -1,14 +1,12 @@
 import { quote } from '../../core/diagnostics.js';
-import type { OutputFile } from '../../core/file-source.js';
 import { fileNameOf, stemOf } from '../../core/paths.js';
-import { type Feature, reportLosses } from '../../scene/losses.js';
 import { allPrimitives } from '../../scene/traverse.js';
 import type { Scene } from '../../scene/types.js';
-import type { Job } from '../format.js';
+import type { Job, WrittenFiles } from '../format.js';
 import { TOTEM } from './codes.js';
 import { BANNER, byteOrderOfPath } from './container.js';
 import { AnimationMaker } from './from-clips.js';
-import { makeMaterials } from './from-material.js';
+import { makeMaterials, reflectionLayers } from './from-material.js';
 import { ModelMaker } from './from-model.js';
 import { makeNodes } from './from-nodes.js';
 import { createNameTable, writeNgc } from './name-table.js';
@@ -17,21 +15,9 @@ import { folderNamed, NewResources } from './new-resources.js';
 import { archiveFiles } from './output.js';
 import type { DgcDocument } from './types.js';
 
-/** What neither a MESH nor a MATERIAL has a place for. */
-export const MESH_LACKS: Feature[] = [
-  'tangents',
-  'vertexColors',
-  'secondUvSet',
-  'metal',
-  'normalMap',
-  'occlusionMap',
-  'emissiveMap',
-  'unlit',
-];
-
-export async function dgcFromScene(scene: Scene, job: Job): Promise<OutputFile[]> {
+export async function sceneToDgc(scene: Scene, job: Job): Promise<WrittenFiles> {
   const { report, path } = job;
-  reportLosses(scene, 'A new TotemTech archive', [...MESH_LACKS, 'lights', 'cameras'], report);
+
   const made = new NewResources(new Names(), folderNamed(stemOf(path)), report);
   const materials = await makeMaterials(allPrimitives(scene), made, job);
   const animations = new AnimationMaker(scene, made);
@@ -46,5 +32,6 @@ export async function dgcFromScene(scene: Scene, job: Job): Promise<OutputFile[]
     junk,
     chunks: made.resources.length > 0 ? [{ resources: made.resources, junk }] : [],
   };
-  return archiveFiles(document, writeNgc(createNameTable(made.names.entered), job), job);
+  const [archive, ...rest] = archiveFiles(document, writeNgc(createNameTable(made.names.entered), job), job);
+  return [{ ...archive, stored: reflectionLayers(scene) }, ...rest];
 }

@@ -1,15 +1,15 @@
 // An archive with all that its references can reach: its names, and the archives given by `with`.
 
 import { CORE } from '../../core/codes.js';
+import type { Context } from '../../core/context.js';
 import { aboutFile, quote, RelicmeshError } from '../../core/diagnostics.js';
 import { describePath, type FoundFile, findFile } from '../../core/file-source.js';
-import type { Context } from '../../core/limits.js';
 import { fileNameOf, folderOf, joinPath } from '../../core/paths.js';
-import type { Job } from '../format.js';
 import { TOTEM } from './codes.js';
 import { byteOrderOfPath, nameTablePath, resourcesOf } from './container.js';
 import { readNgc } from './name-table.js';
 import { Names } from './names.js';
+import type { DgcJob } from './options.js';
 import { readArchive, reportOpaque } from './read.js';
 import { typeNameOf } from './records/table.js';
 import type { DgcDocument, NameEntry, Resource, ResourceType, TypedResource } from './types.js';
@@ -31,12 +31,12 @@ export class Library {
     }
   }
 
-  /** Those of every archive. */
+  /** The resources of every archive. */
   get all(): Resource[] {
     return [...this.#byId.values()].map(({ resource }) => resource);
   }
 
-  /** Those of the first archive. */
+  /** The resources of the first archive. */
   get own(): Resource[] {
     return resourcesOf(this.archives[0]).filter((resource) => this.find(resource.id) === resource);
   }
@@ -79,11 +79,11 @@ export function ofType<Type extends ResourceType>(resources: Resource[], type: T
   return resources.filter((resource) => resource.type === type) as TypedResource<Type>[];
 }
 
-export function findNameTable({ byteOrder }: DgcDocument, { files, path }: Job): Promise<FoundFile | undefined> {
+export function findNameTable({ byteOrder }: DgcDocument, { files, path }: DgcJob): Promise<FoundFile | undefined> {
   return findFile(files, folderOf(path), fileNameOf(nameTablePath(path, byteOrder)));
 }
 
-async function loadNames(document: DgcDocument, job: Job): Promise<NameEntry[]> {
+async function loadNames(document: DgcDocument, job: DgcJob): Promise<NameEntry[]> {
   const { files, limits, report, path } = job;
   const table = await findNameTable(document, job);
   if (table) return readNgc(table.bytes, { limits, report: report.forFile(describePath(files, table.path)) }).entries;
@@ -91,7 +91,7 @@ async function loadNames(document: DgcDocument, job: Job): Promise<NameEntry[]> 
   return [];
 }
 
-async function openFurtherArchive(path: string, outer: Job): Promise<{ document: DgcDocument; job: Job }> {
+async function openFurtherArchive(path: string, outer: DgcJob): Promise<{ document: DgcDocument; job: DgcJob }> {
   const name = describePath(outer.files, path);
   const job = { ...outer, path: joinPath(path), report: outer.report.forFile(name) };
   const bytes = await job.files.read(job.path);
@@ -99,7 +99,7 @@ async function openFurtherArchive(path: string, outer: Job): Promise<{ document:
   return { document: aboutFile(name, () => readArchive(bytes, byteOrderOfPath(path), job)), job };
 }
 
-async function loadLibrary(document: DgcDocument, job: Job): Promise<Library> {
+async function loadLibrary(document: DgcDocument, job: DgcJob): Promise<Library> {
   const opened = [{ document, job }];
   for (const path of job.options.with ?? []) {
     if (joinPath(path) !== job.path) opened.push(await openFurtherArchive(path, job));
@@ -118,9 +118,9 @@ async function loadLibrary(document: DgcDocument, job: Job): Promise<Library> {
 }
 
 /** One command asks the codec for several things. The neighbouring files are read, and reported on, once. */
-const librariesByJob = new WeakMap<Job, { document: DgcDocument; library: Promise<Library> }>();
+const librariesByJob = new WeakMap<DgcJob, { document: DgcDocument; library: Promise<Library> }>();
 
-export function openLibrary(document: DgcDocument, job: Job): Promise<Library> {
+export function openLibrary(document: DgcDocument, job: DgcJob): Promise<Library> {
   const known = librariesByJob.get(job);
   if (known?.document === document) return known.library;
   const library = loadLibrary(document, job);

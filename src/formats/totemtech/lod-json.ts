@@ -1,8 +1,10 @@
 // A LOD as JSON that people can edit: names for ids and symbols, and no junk.
-import { CORE } from '../../core/codes.js';
+
+import * as v from 'valibot';
 import { isRecord } from '../../core/collections.js';
 import { shortestFloat32 } from '../../core/decimal.js';
-import { quote, RelicmeshError } from '../../core/diagnostics.js';
+import { checkJson, storedAs, wholeNumber } from '../../core/json.js';
+import { i32 } from '../../core/layout-values.js';
 import type { Json } from '../../scene/types.js';
 import type { Names } from './names.js';
 import { type Lod, type LodSlots, SLOT_NAMES, SLOT_SHAPES, type TableEntry } from './records/lod.js';
@@ -39,73 +41,66 @@ export function lodToJson(lod: Lod, names: Names): Record<string, Json | undefin
   };
 }
 
-function refuse(field: string, wanted: string): never {
-  throw new RelicmeshError(CORE.BAD_JSON, `${field} must be ${wanted}.`, { field });
-}
+const NUMBER = v.pipe(
+  v.custom<number | string>((json) => typeof json === 'number' || ODD_NUMBERS.includes(json as string), 'a number'),
+  v.transform(Number),
+);
 
-function objectAt(json: unknown, keys: readonly string[], field: string): Record<string, unknown> {
-  if (!isRecord(json)) refuse(field, 'an object');
-  const stray = Object.keys(json).find((key) => !keys.includes(key));
-  return stray === undefined ? json : refuse(field, `without ${quote(stray)}; its keys are ${keys.join(', ')}`);
-}
+export const SYMBOL = v.pipe(
+  v.unknown(),
+  v.transform(symbolFromJson),
+  v.number('a whole number, or a name such as "Walk"'),
+);
 
-/** Reads JSON of the same shape as `model`, which also gives the hidden fields. */
-export function numbersFromJson<Value>(json: unknown, model: Value, field: string): Value {
-  if (Array.isArray(model)) {
-    if (!Array.isArray(json) || json.length !== model.length) refuse(field, `a list of ${model.length} numbers`);
-    return model.map((item, index) => numbersFromJson(json[index], item, `${field}[${index}]`)) as Value;
+/** JSON of the same shape as `model`, which also gives the hidden fields. */
+export function numbersLike<Value>(model: Value): v.GenericSchema<unknown, Value> {
+  let schema: v.GenericSchema = NUMBER;
+  if (Array.isArray(model)) schema = v.strictTuple(model.map(numbersLike), `a list of ${model.length} numbers`);
+  else if (isRecord(model)) {
+    const entries = shownFields(model).map(([key, field]) => [
+      key,
+      key === 'index' ? storedAs(i32, 'a whole number of 32 bits, with a sign') : numbersLike(field),
+    ]);
+    schema = v.pipe(
+      v.strictObject(Object.fromEntries(entries)),
+      v.transform((given) => ({ ...model, ...given })),
+    );
   }
-  if (isRecord(model)) {
-    const keys = shownFields(model).map(([key]) => key);
-    const given = objectAt(json, keys, field);
-    const fields = keys.map((key) => [key, numbersFromJson(given[key], model[key], `${field}.${key}`)]);
-    return { ...model, ...Object.fromEntries(fields) };
-  }
-  const isNumber = typeof json === 'number' || (typeof json === 'string' && ODD_NUMBERS.includes(json));
-  return isNumber ? (Number(json) as Value) : refuse(field, 'a number');
+  return schema as v.GenericSchema<unknown, Value>;
 }
 
-export function slotsFromJson(json: unknown, original: LodSlots = {}): LodSlots {
-  const given = objectAt(json, SLOT_NAMES, 'slots');
-  const slotNamed = (name: keyof LodSlots): unknown =>
-    numbersFromJson(given[name], original[name] ?? SLOT_SHAPES[name].blank(), `slots.${name}`);
-  const isSet = (name: keyof LodSlots): boolean => given[name] !== undefined && given[name] !== null;
-  const slots: LodSlots = Object.fromEntries(
-    SLOT_NAMES.map((name) => [name, isSet(name) ? slotNamed(name) : undefined]),
+/** `original` gives the junk. */
+export function slotsSchema(original: LodSlots = {}): v.GenericSchema<unknown, LodSlots> {
+  const entries = SLOT_NAMES.map((name) => [name, v.nullish(numbersLike(original[name] ?? SLOT_SHAPES[name].blank()))]);
+  return v.pipe(
+    v.strictObject(Object.fromEntries(entries)),
+    v.transform((given) => Object.fromEntries(SLOT_NAMES.map((name) => [name, given[name] ?? undefined]))),
   );
-  const index = slots.sphere15?.index ?? 0;
-  return index === (index | 0) ? slots : refuse('slots.sphere15.index', 'a whole number of 32 bits, with a sign');
 }
 
-function shortFromJson(json: unknown, field: string): number {
-  return typeof json === 'number' && json === (json & 0xffff) ? json : refuse(field, 'a whole number from 0 to 65535');
-}
-
-function listFromJson<Item>(json: unknown, field: string, read: (item: unknown, field: string) => Item): Item[] {
-  return Array.isArray(json) ? json.map((item, index) => read(item, `${field}[${index}]`)) : refuse(field, 'a list');
-}
-
-/** `original` gives the junk. Names that are new are entered in `names`. */
-export function lodFromJson(json: unknown, original: Lod, names: Names): Lod {
-  const given = objectAt(json, Object.keys(lodToJson(original, names)), 'The LOD');
-  const readId = (name: unknown, field: string): number =>
-    typeof name === 'string' ? names.enter(name) : refuse(field, 'a name');
-  const readEntry = (item: unknown, field: string): TableEntry => {
-    const { symbol, name } = objectAt(item, ['symbol', 'name'], field);
-    return {
-      symbol: symbolFromJson(symbol) ?? refuse(`${field}.symbol`, 'a whole number, or a name such as "Walk"'),
-      id: readId(name, `${field}.name`),
-    };
-  };
+/** Reads the file at `path`. `original` gives the junk. Names that are new are entered in `names`. */
+export function lodFromJson(json: unknown, original: Lod, names: Names, path = 'the LOD'): Lod {
+  const name = v.pipe(
+    v.string('a name'),
+    v.transform((text) => names.enter(text)),
+  );
+  const table = v.array(
+    v.pipe(
+      v.strictObject({ symbol: SYMBOL, name }),
+      v.transform(({ symbol, name: id }): TableEntry => ({ symbol, id })),
+    ),
+  );
   const { sphere, box, kind } = original.header;
-  const subtype = shortFromJson(given.subtype, 'subtype');
-  return {
-    header: { ...numbersFromJson(given.bounds, { sphere, box }, 'bounds'), kind, subtype },
-    slots: slotsFromJson(given.slots, original.slots),
-    unknown18: numbersFromJson(given.unknown18, original.unknown18, 'unknown18'),
-    flags: shortFromJson(given.flags, 'flags'),
-    parts: listFromJson(given.parts, 'parts', readId),
-    animations: given.animations === undefined ? undefined : listFromJson(given.animations, 'animations', readEntry),
-    sounds: listFromJson(given.sounds, 'sounds', readEntry),
-  };
+  const schema = v.strictObject({
+    subtype: wholeNumber(0, 0xffff),
+    flags: wholeNumber(0, 0xffff),
+    bounds: numbersLike({ sphere, box }),
+    slots: slotsSchema(original.slots),
+    unknown18: numbersLike(original.unknown18),
+    parts: v.array(name),
+    animations: v.optional(table),
+    sounds: table,
+  });
+  const { bounds, subtype, animations, ...lod } = checkJson(schema, json, path);
+  return { header: { ...bounds, kind, subtype }, animations, ...lod };
 }

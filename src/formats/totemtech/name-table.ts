@@ -1,7 +1,10 @@
 // Lines such as: -853289997 "WORLD"
+
 import { concatBytes } from '../../core/bytes.js';
+import type { DocumentOptions } from '../../core/context.js';
+import { createContext } from '../../core/context.js';
 import { quote, RelicmeshError } from '../../core/diagnostics.js';
-import { checkSize, createContext, type DocumentOptions } from '../../core/limits.js';
+import { checkSize } from '../../core/limits.js';
 import { decodeLatin1, decodeText, encodeLatin1, withoutEditorEncoding } from '../../core/text.js';
 import { TOTEM } from './codes.js';
 import { hashName } from './names.js';

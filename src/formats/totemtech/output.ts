@@ -1,14 +1,13 @@
 import { quote } from '../../core/diagnostics.js';
-import type { OutputFile } from '../../core/file-source.js';
 import { fileNameOf } from '../../core/paths.js';
-import type { Job } from '../format.js';
+import type { Job, WrittenFiles } from '../format.js';
 import { TOTEM } from './codes.js';
 import { byteOrderOfPath, nameTablePath } from './container.js';
 import type { DgcDocument } from './types.js';
 import { writeDgc } from './write.js';
 
 /** The archive at the job's path, and its name table beside it. */
-export function archiveFiles(document: DgcDocument, nameTable: Uint8Array | undefined, job: Job): OutputFile[] {
+export function archiveFiles(document: DgcDocument, nameTable: Uint8Array | undefined, job: Job): WrittenFiles {
   const { byteOrder } = document;
   if ((byteOrderOfPath(job.path) ?? byteOrder) !== byteOrder) {
     job.report.add(TOTEM.BYTE_ORDER_KEPT, `${quote(fileNameOf(job.path))} is written ${byteOrder}-endian.`);

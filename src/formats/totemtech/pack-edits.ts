@@ -1,23 +1,23 @@
 // Taking a changed PNG, JSON or GLB into its record.
+
 import { plural, quote, RelicmeshError } from '../../core/diagnostics.js';
+import { parseJsonFile } from '../../core/json.js';
 import { extensionOf } from '../../core/paths.js';
-import { parseJsonFile } from '../../core/text.js';
 import { decodeImage } from '../../image/codec.js';
 import { flattenScene } from '../../scene/bake.js';
-import { removeHelpers } from '../../scene/helpers.js';
-import { reportLosses } from '../../scene/losses.js';
+import { bakeUnheld, reportLosses } from '../../scene/losses.js';
 import type { Material, Primitive } from '../../scene/types.js';
 import type { Job } from '../format.js';
 import { TOTEM } from './codes.js';
-import { ExtraFields } from './extras.js';
+import { materialExtras } from './extras.js';
 import { imageToBitmap } from './from-bitmap.js';
-import { type MaterialResources, makeMaterials } from './from-material.js';
+import { type MaterialResources, makeMaterials, reflectionLayers } from './from-material.js';
 import { batchToMesh, MOST_ITEMS, toBatches } from './from-mesh.js';
-import { MESH_LACKS } from './from-scene.js';
 import type { Library } from './library.js';
 import { lodFromJson } from './lod-json.js';
 import { skinnedMeshIds } from './models.js';
 import type { NewResources } from './new-resources.js';
+import { MESH_HOLDS } from './options.js';
 import { type Lod, withConsistentFlags } from './records/lod.js';
 import type { Mesh } from './records/mesh.js';
 import { typeNameOf } from './records/table.js';
@@ -33,12 +33,14 @@ export interface Edit {
   job: Job;
 }
 
+const MESH_TITLE = 'A TotemTech MESH';
+
 function refuse(reason: string): never {
   throw new RelicmeshError(TOTEM.EDIT_REFUSED, reason);
 }
 
 function editLod(original: Lod, { path, bytes, library, job }: Edit): Lod {
-  const given = lodFromJson(parseJsonFile(bytes, path), original, library.names);
+  const given = lodFromJson(parseJsonFile(bytes, path), original, library.names, path);
   const lod = withConsistentFlags(given);
   if (lod.flags !== given.flags || lod.header.subtype !== given.header.subtype) {
     job.report.add(TOTEM.LOD_FLAGS_SET, `${quote(path)} gets subtype ${lod.header.subtype} and flags ${lod.flags}.`);
@@ -51,7 +53,7 @@ function findMaterials(primitives: Primitive[], mesh: Mesh, { library, job }: Ed
   const { names } = library;
   const found: MaterialResources = new Map();
   for (const material of new Set(primitives.flatMap((primitive) => primitive.material ?? []))) {
-    const name = ExtraFields.of(material, job.report).text('name');
+    const name = materialExtras(material, job.report).name;
     const candidates = name === undefined ? mesh.materials : [names.idOf(name), ...mesh.materials];
     const resource = library.find(candidates.find((id) => names.stemOf(id) === material.name) ?? 0);
     if (resource?.type !== 'MATERIAL') continue;
@@ -72,9 +74,9 @@ async function editMesh({ id, data }: TypedResource<'MESH'>, edit: Edit): Promis
   const { job, library } = edit;
   if (skinnedMeshIds(library).has(id))
     refuse(`${library.label(id)} is skinned, and only a static mesh can be replaced.`);
-  const scene = await job.models.fromGlb(edit.bytes, edit.path);
-  removeHelpers(scene, job.report);
-  reportLosses(scene, 'A TotemTech MESH', [...MESH_LACKS, 'skins', 'clips', 'lights', 'cameras'], job.report);
+  const scene = await job.glb.fromGlb(edit.bytes, edit.path, job);
+  bakeUnheld(scene, MESH_TITLE, MESH_HOLDS, job.report);
+  reportLosses(scene, MESH_TITLE, MESH_HOLDS, job.report, reflectionLayers(scene));
   const primitives = flattenScene(scene).flatMap((placed) => placed.primitives);
   const known = findMaterials(primitives, data, edit);
   const batches = toBatches(primitives.map((part) => ({ ...withStoredUvs(part, known), influences: undefined })));

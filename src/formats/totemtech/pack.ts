@@ -1,15 +1,15 @@
 import { CORE } from '../../core/codes.js';
 import { aboutFile, quote, RelicmeshError } from '../../core/diagnostics.js';
-import type { OutputFile } from '../../core/file-source.js';
+import { checkJson } from '../../core/json.js';
 import { joinPath, stemOf } from '../../core/paths.js';
-import type { ExtractedFolder, Job } from '../format.js';
+import type { ExtractedFolder, Job, WrittenFiles } from '../format.js';
 import { MANIFEST_NAME } from '../manifest.js';
 import { TOTEM } from './codes.js';
 import { resourcesOf } from './container.js';
 import {
-  checkManifest,
   fingerprintOf,
   type ListedFile,
+  MANIFEST,
   type Manifest,
   type ManifestRecord,
   NAME_TABLE_FILE,
@@ -114,7 +114,7 @@ class Packer {
   }
 }
 
-export async function packDgc(folder: ExtractedFolder, job: Job): Promise<OutputFile[]> {
+export async function packDgc(folder: ExtractedFolder, job: Job): Promise<WrittenFiles> {
   if (!folder.manifest) {
     throw new RelicmeshError(
       CORE.FILE_NOT_FOUND,
@@ -125,7 +125,7 @@ export async function packDgc(folder: ExtractedFolder, job: Job): Promise<Output
   const tableFile = await files.read(NAME_TABLE_FILE);
   const table = tableFile && readNgc(tableFile, { limits: job.limits, report: job.report.forFile(NAME_TABLE_FILE) });
   const names = new Names(table?.entries);
-  const packer = new Packer(checkManifest(folder.manifest), files, names, job);
+  const packer = new Packer(checkJson(MANIFEST, folder.manifest, MANIFEST_NAME), files, names, job);
   const document = await packer.readDocument();
   reportOpaque(resourcesOf(document), document.byteOrder, names, job);
   await packer.applyEdits(document);

@@ -1,13 +1,18 @@
 import { type ByteOrder, ByteReader } from '../../core/byte-reader.js';
 import { hasMagic } from '../../core/bytes.js';
 import { CORE } from '../../core/codes.js';
+import type { Context, DocumentOptions } from '../../core/context.js';
+import { createContext } from '../../core/context.js';
 import { plural, quote, RelicmeshError } from '../../core/diagnostics.js';
-import { type Context, checkSize, createContext, type DocumentOptions, type Limits } from '../../core/limits.js';
+import type { Layout } from '../../core/layout.js';
+import { struct } from '../../core/layout.js';
+import { u32 } from '../../core/layout-values.js';
+import { checkSize, type Limits } from '../../core/limits.js';
+import { RecordReader } from '../../core/records.js';
 import { decodeLatin1 } from '../../core/text.js';
 import { TOTEM } from './codes.js';
 import { BANNER_SIZE, CHUNK_HEADER_SIZE, HEADER_SIZE, MAGIC, RECORD_HEADER_SIZE, resourcesOf } from './container.js';
 import { Names } from './names.js';
-import { type Layout, PayloadReader } from './records/layout.js';
 import { KNOWN_TYPES, LAYOUTS, READABLE_TYPES, typeNameOf } from './records/table.js';
 import type { Chunk, DgcDocument, NgcDocument, OpaqueResource, Resource, TypedResource } from './types.js';
 
@@ -19,14 +24,14 @@ export interface ReadDgcOptions extends DocumentOptions {
 }
 
 /** Reads the payload of a record, or gives the error that says why it does not fit its type's layout. */
-function parsePayload(record: OpaqueResource, order: ByteOrder, limits: Limits): Resource | RelicmeshError {
-  const { typeId, id, shortId, payload } = record;
+function parsePayload(record: OpaqueResource, reader: RecordReader): Resource | RelicmeshError {
+  const { typeId, id, shortId } = record;
   const type = READABLE_TYPES.get(typeId);
   if (!type) return record;
-  const reader = new PayloadReader(payload, order, limits);
+
   try {
     const data = (LAYOUTS[type] as Layout<unknown>).read(reader);
-    reader.field = '';
+
     if (reader.remaining > 0) reader.fail(TOTEM.RECORD_OPAQUE, `Its fields leave ${plural(reader.remaining, 'byte')}.`);
     const { nanBits } = reader;
     return { type, id, shortId, data, ...(nanBits.length > 0 && { nanBits }) } as TypedResource;
@@ -36,9 +41,18 @@ function parsePayload(record: OpaqueResource, order: ByteOrder, limits: Limits):
   }
 }
 
+function payloadReader({ payload }: OpaqueResource, order: ByteOrder, limits: Limits): RecordReader {
+  return new RecordReader(payload, order, createContext({ limits }));
+}
+
 /** The record with a typed payload if that parses to exactly its end; else opaque, in memory of its own. */
-export function parseRecord(record: OpaqueResource, order: ByteOrder, limits: Limits): Resource {
-  const parsed = parsePayload(record, order, limits);
+export function parseRecord(
+  record: OpaqueResource,
+  order: ByteOrder,
+  limits: Limits,
+  reader = payloadReader(record, order, limits),
+): Resource {
+  const parsed = parsePayload(record, reader);
   const isOpaque = parsed === record || parsed instanceof RelicmeshError;
   return isOpaque ? { ...record, payload: new Uint8Array(record.payload) } : parsed;
 }
@@ -47,7 +61,7 @@ export function parseRecord(record: OpaqueResource, order: ByteOrder, limits: Li
 export function reportOpaque(resources: Resource[], order: ByteOrder, names: Names, context: Context): void {
   for (const resource of resources) {
     if (resource.type !== 'opaque') continue;
-    const fault = parsePayload(resource, order, context.limits);
+    const fault = parsePayload(resource, payloadReader(resource, order, context.limits));
     const record = `The ${typeNameOf(resource)} ${quote(names.nameOf(resource.id))}`;
     if (fault instanceof RelicmeshError) {
       const { offset, field } = fault.diagnostic.place ?? {};
@@ -70,27 +84,38 @@ function scoreByteOrder(bytes: Uint8Array, order: ByteOrder): number {
   return 4 * Number(KNOWN_TYPES.has(reader.u32())) + 2 * Number(fitsChunk) + Number(isWholeChunks);
 }
 
-function readChunk(reader: ByteReader, chunkSize: number, limits: Limits): Chunk {
-  const { field } = reader;
-  const end = reader.offset + chunkSize;
-  const count = reader.count(RECORD_HEADER_SIZE, 'records');
-  const resources: Resource[] = [];
-  for (let index = 0; index < count; index++) {
-    reader.field = `${field}.resources[${index}]`;
-    const room = end - reader.offset;
-    const size = reader.u32();
-    if (size < RECORD_HEADER_SIZE || size > room) {
-      const message = `A record claims ${plural(size, 'byte')}; it needs ${RECORD_HEADER_SIZE}, and its chunk has ${room} left.`;
-      reader.seek(reader.offset - 4).fail(TOTEM.BAD_CHUNK, message);
-    }
-    const [typeId, id, shortId] = [reader.u32(), reader.u32(), reader.u32()];
-    const payload = reader.view(size - RECORD_HEADER_SIZE);
-    resources.push(parseRecord({ type: 'opaque', typeId, id, shortId, payload }, reader.order, limits));
+const RECORD_NAMES = struct({ typeId: u32, id: u32, shortId: u32 });
+
+function readRecord(reader: RecordReader, chunkEnd: number): Resource {
+  const room = chunkEnd - reader.offset;
+  const size = reader.field('size', u32.read);
+  if (size < RECORD_HEADER_SIZE || size > room) {
+    const message = `A record claims ${plural(size, 'byte')}; it needs ${RECORD_HEADER_SIZE}, and its chunk has ${room} left.`;
+    reader.seek(reader.offset - 4).fail(TOTEM.BAD_CHUNK, message);
   }
-  return { resources, junk: reader.copy(Math.min(end - reader.offset, reader.remaining)) };
+  const names = RECORD_NAMES.read(reader);
+  return reader.field('data', () => {
+    const payload = reader.payload(size - RECORD_HEADER_SIZE);
+    return parseRecord(
+      { type: 'opaque', ...names, payload: payload.bytes },
+      reader.order,
+      reader.context.limits,
+      payload,
+    );
+  });
 }
 
-function readHeader(bytes: Uint8Array, preferred: ByteOrder): [ByteReader, DgcDocument] {
+function readChunk(reader: RecordReader, chunkSize: number): Chunk {
+  const end = reader.offset + chunkSize;
+  const resources = reader.field('resources', () =>
+    Array.from({ length: reader.count(RECORD_HEADER_SIZE, 'records') }, (_, index) =>
+      reader.field(index, () => readRecord(reader, end)),
+    ),
+  );
+  return { resources, junk: reader.field('junk', () => reader.copy(Math.min(end - reader.offset, reader.remaining))) };
+}
+
+function readHeader(bytes: Uint8Array, preferred: ByteOrder, context: Context): [RecordReader, DgcDocument] {
   if (!hasMagic(bytes, MAGIC)) {
     const found = bytes.length === 0 ? 'is empty' : `starts with ${quote(decodeLatin1(bytes.subarray(0, 16)))}`;
     throw new RelicmeshError(TOTEM.BAD_HEADER, `The file ${found}; an archive starts with "${MAGIC}".`, { offset: 0 });
@@ -99,22 +124,23 @@ function readHeader(bytes: Uint8Array, preferred: ByteOrder): [ByteReader, DgcDo
   const banner = decodeLatin1(padded, 0, padded.findLastIndex((byte) => byte !== 0) + 1);
   const other = preferred === 'big' ? 'little' : 'big';
   const byteOrder = scoreByteOrder(bytes, other) > scoreByteOrder(bytes, preferred) ? other : preferred;
-  const reader = new ByteReader(bytes, byteOrder).seek(BANNER_SIZE);
-  const chunkSize = reader.u32();
+  const reader = new RecordReader(bytes, byteOrder, context);
+  reader.field('banner', () => reader.skip(BANNER_SIZE));
+  const chunkSize = reader.field('chunkSize', u32.read);
   if (chunkSize < CHUNK_HEADER_SIZE && (chunkSize > 0 || bytes.length > HEADER_SIZE)) {
     reader.seek(BANNER_SIZE).fail(TOTEM.BAD_CHUNK, `Chunks of ${plural(chunkSize, 'byte')} can hold nothing.`);
   }
-  return [reader, { byteOrder, banner, chunkSize, junk: reader.copy(HEADER_SIZE - reader.offset), chunks: [] }];
+  const junk = reader.field('junk', () => reader.copy(HEADER_SIZE - reader.offset));
+  return [reader, { byteOrder, banner, chunkSize, junk, chunks: [] }];
 }
 
 /** As `readDgc`, but silent about opaque records: their names may not be at hand yet. */
 export function readArchive(bytes: Uint8Array, preferred: ByteOrder = 'big', context = createContext()): DgcDocument {
   checkSize(bytes.length, 'The file', context.limits);
-  const [reader, document] = readHeader(bytes, preferred);
+  const [reader, document] = readHeader(bytes, preferred, context);
   const { chunks, chunkSize } = document;
   while (reader.remaining > 0) {
-    reader.field = `chunks[${chunks.length}]`;
-    chunks.push(readChunk(reader, chunkSize, context.limits));
+    chunks.push(reader.fieldAt(['chunks', chunks.length], () => readChunk(reader, chunkSize)));
   }
   const missingPadding = HEADER_SIZE + chunks.length * chunkSize - bytes.length;
   if (missingPadding === 0) return document;

@@ -1,12 +1,12 @@
 import { getOrCreate } from '../../core/collections.js';
 import { shortestFloat32 } from '../../core/decimal.js';
 import { plural } from '../../core/diagnostics.js';
+import type { Budget } from '../../core/limits.js';
 import { UniqueNames } from '../../core/names.js';
 import { decodeLatin1 } from '../../core/text.js';
 import { clipDuration } from '../../scene/pose.js';
 import { type FrameNodes, linearChannel } from '../../scene/shear.js';
 import type { Clip, Json } from '../../scene/types.js';
-import { type Budget, CHANNEL_COST } from './budget.js';
 import { TOTEM } from './codes.js';
 import type { Library } from './library.js';
 import type { Names } from './names.js';
@@ -41,6 +41,9 @@ function describeEvents({ boneTracks }: Animation, names: Names): Json[] {
 }
 
 /** One clip for each ANIMATION, which moves every skeleton that lists it. */
+/** Roughly the bytes that a channel takes in a scene. */
+export const CHANNEL_COST = 256;
+
 export class ClipConverter {
   readonly #clips = new Map<number, ClipInProgress>();
   readonly #motions = new Map<BoneTrack, Motion>();
@@ -59,7 +62,7 @@ export class ClipConverter {
   survey(uses: AnimationUse[]): Map<number, KeyEffects> {
     const bones = new Map<number, KeyEffects>();
     for (const { boneTracks } of uses.map(({ animation }) => animation.data)) {
-      this.budget.spend((1 + boneTracks.length) * CHANNEL_COST);
+      this.budget.spend((1 + boneTracks.length) * CHANNEL_COST, 'The scene');
       for (const track of boneTracks) {
         const [known, { turn, stretch }] = [bones.get(track.target), this.#motionOf(track)];
         bones.set(track.target, { turn: turn || known?.turn === true, stretch: stretch || known?.stretch === true });
@@ -82,7 +85,7 @@ export class ClipConverter {
         const bone = bones.get(track.target);
         if (!bone) continue;
         for (const keys of this.#motionOf(track).channels) {
-          this.budget.spend(CHANNEL_COST + keys.values.byteLength);
+          this.budget.spend(CHANNEL_COST + keys.values.byteLength, 'The scene');
           clip.channels.push({ ...keys, node: keys.path === 'rotation' ? bone.inner : bone.outer });
         }
       }

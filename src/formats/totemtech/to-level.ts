@@ -8,6 +8,7 @@ import { identityMatrix, invert, type Mat4, matrixAt, multiply } from '../../cor
 import { subtract, vec3At } from '../../core/vector.js';
 import { createNode } from '../../scene/create.js';
 import { createHelperGroup, createHelperMaterial } from '../../scene/helpers.js';
+import { areAlike } from '../../scene/rig.js';
 import { createFrameNodes, type FrameNodes } from '../../scene/shear.js';
 import { nodesUnder } from '../../scene/traverse.js';
 import type { Extras, Mesh, Primitive, SceneNode } from '../../scene/types.js';
@@ -25,7 +26,7 @@ import { salvageNode } from './salvage.js';
 import type { ModelBuilder } from './to-model.js';
 import { billboardPrimitives, createAimedNode, volumePrimitives } from './to-props.js';
 import { skeletonsOfNode } from './to-skeleton.js';
-import { areAlike, composeGame, createGameFrame, fromStored } from './transform.js';
+import { composeGame, createGameFrame, fromStored } from './transform.js';
 import type { Resource } from './types.js';
 
 export type LevelNode = Node & { id: number };
@@ -97,7 +98,7 @@ class LevelBuilder {
   readonly #undrawn: Resource[] = [];
 
   constructor(private readonly models: ModelBuilder) {
-    this.#library = models.conversion.library;
+    this.#library = models.shared.library;
   }
 
   build(nodes: LevelNode[]): SceneNode[] {
@@ -127,7 +128,7 @@ class LevelBuilder {
       const extras = describeResource(resource);
       return { extras, size: JSON.stringify(extras).length };
     });
-    this.models.budget.spend(size + (userDefine?.content.length ?? 0));
+    this.models.budget.spend(size + (userDefine?.content.length ?? 0), 'The scene');
     return {
       name: nameOf(node.id),
       resource: nameOf(node.resource),
@@ -159,7 +160,7 @@ class LevelBuilder {
   }
 
   #show(resource: Resource, node: LevelNode, holder: SceneNode, world: Mat4): void {
-    const { library, materials } = this.models.conversion;
+    const { library, materials } = this.models.shared;
     const name = library.names.stemOf(resource.id);
     if (PLACEHOLDERS.includes(resource.id)) this.#showPlaceholder(resource, this.#addHelper(name, world));
     else if (isModel(resource)) this.models.attach(resource, holder, skeletonsOfNode(node, library));

@@ -1,9 +1,10 @@
 // From a LOD, a SKIN, a MESH or a SURFACE to the nodes that draw it.
+
 import { getOrCreate } from '../../core/collections.js';
+import type { Budget } from '../../core/limits.js';
 import { createNode } from '../../scene/create.js';
 import { withNormals } from '../../scene/normals.js';
 import type { Mesh, Primitive, Scene, SceneNode, Skin } from '../../scene/types.js';
-import { Budget, CHANNEL_COST, NODE_COST } from './budget.js';
 import { TOTEM } from './codes.js';
 import type { Library } from './library.js';
 import { lodToJson } from './lod-json.js';
@@ -11,7 +12,7 @@ import type { Skeleton } from './records/node.js';
 import { typeNameOf } from './records/table.js';
 import { salvageMesh } from './salvage.js';
 import { type AnimationUse, animationUses, type TableOwner, tablesOf } from './tables.js';
-import { ClipConverter } from './to-clips.js';
+import { CHANNEL_COST, ClipConverter } from './to-clips.js';
 import { MaterialConverter } from './to-material.js';
 import { meshToPrimitives, type SourcedPrimitive } from './to-mesh.js';
 import { type BuiltBone, buildBones, findSkeletons, type Joint, jointAt } from './to-skeleton.js';
@@ -19,8 +20,11 @@ import { DEFAULT_SURFACE_STEPS, surfaceToPrimitives } from './to-surface.js';
 import { SkinWeights } from './to-weights.js';
 import type { Resource, TypedResource } from './types.js';
 
+/** Roughly the bytes that a node takes in a scene. */
+const NODE_COST = 512;
+
 /** What the scenes of one archive can share. */
-export class Conversion {
+export class SharedParts {
   readonly materials: MaterialConverter;
   readonly skeletons: Map<number, Skeleton>;
   /** For each SKIN, the first LOD that has it as a part. */
@@ -59,9 +63,9 @@ export class ModelBuilder {
   readonly #uses = new Map<TableOwner, AnimationUse[]>();
   readonly #lods = new Set<TypedResource<'LOD'>>();
 
-  constructor(readonly conversion: Conversion) {
-    this.#library = conversion.library;
-    this.budget = new Budget(this.#library.context.limits);
+  constructor(readonly shared: SharedParts) {
+    this.#library = shared.library;
+    this.budget = this.#library.context.budget;
     this.#clips = new ClipConverter(this.#library, this.budget);
   }
 
@@ -70,7 +74,7 @@ export class ModelBuilder {
     if (model.type === 'LOD') this.#attachLod(model, { holder, owner: model, skeletons, built: new Map() });
     else if (model.type === 'SKIN') {
       // A SKIN with no animations of its own has those of its LOD.
-      const lod = model.data.tables?.animations.length ? undefined : this.conversion.lodsByPart.get(model.id);
+      const lod = model.data.tables?.animations.length ? undefined : this.shared.lodsByPart.get(model.id);
       this.#attachSkin(model, { holder, owner: lod ?? model, skeletons, built: new Map() });
     } else holder.mesh = this.#meshOf(model);
   }
@@ -88,7 +92,7 @@ export class ModelBuilder {
     this.#lods.add(lod);
     // Also without a skeleton to play them on, so that what its tables lack is reported.
     this.#animationsOf(lod);
-    this.budget.spend(lod.data.parts.length * NODE_COST);
+    this.budget.spend(lod.data.parts.length * NODE_COST, 'The scene');
     for (const id of lod.data.parts) {
       const part = this.#library.follow(id, lod.id, 'SKIN', 'MESH', 'SURFACE');
       if (part?.type === 'SKIN') this.#attachSkin(part, instance);
@@ -100,14 +104,14 @@ export class ModelBuilder {
   #animationsOf(owner: TableOwner): AnimationUse[] {
     return getOrCreate(this.#uses, owner, () => {
       const { animations, sounds } = tablesOf(owner, this.#library);
-      this.budget.spend((animations.length + sounds.length) * CHANNEL_COST);
+      this.budget.spend((animations.length + sounds.length) * CHANNEL_COST, 'The scene');
       return animationUses(animations, this.#library);
     });
   }
 
   #shapeOf(resource: Resource): SourcedPrimitive[] {
     return getOrCreate(this.#shapes, resource, () => {
-      const { library, materials, surfaceSteps } = this.conversion;
+      const { library, materials, surfaceSteps } = this.shared;
       const { budget } = this;
       if (resource.type === 'SURFACE')
         return surfaceToPrimitives(resource, surfaceSteps, { library, materials, budget });
@@ -145,12 +149,12 @@ export class ModelBuilder {
   /** Undefined, with a warning, when no node has the skin's skeleton. */
   #bonesOf(skinId: number, { holder, owner, skeletons, built }: Instance): Map<number, BuiltBone> | undefined {
     const library = this.#library;
-    const skeleton = skeletons.get(skinId) ?? this.conversion.skeletons.get(skinId);
+    const skeleton = skeletons.get(skinId) ?? this.shared.skeletons.get(skinId);
     if (!skeleton) {
       library.context.report.add(TOTEM.SKELETON_MISSING, `No node has the skeleton of ${library.label(skinId)}.`);
       return undefined;
     }
-    this.budget.spend(skeleton.bones.length * NODE_COST);
+    this.budget.spend(skeleton.bones.length * NODE_COST, 'The scene');
     return getOrCreate(built, skeleton, () => {
       const uses = this.#animationsOf(owner);
       const bones = buildBones(skeleton, holder, this.#clips.survey(uses), library);
@@ -162,7 +166,7 @@ export class ModelBuilder {
   #attachSkin(resource: TypedResource<'SKIN'>, instance: Instance): void {
     const library = this.#library;
     const { weights, meshes } = getOrCreate(this.#skins, resource, () => this.#weighParts(resource));
-    this.budget.spend((meshes.length + weights.bones.length) * NODE_COST);
+    this.budget.spend((meshes.length + weights.bones.length) * NODE_COST, 'The scene');
     const bones = this.#bonesOf(resource.id, instance);
     const addStillJoint = (name: string): Joint => {
       const node = createNode(name);

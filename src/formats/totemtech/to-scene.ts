@@ -2,30 +2,30 @@ import { plural } from '../../core/diagnostics.js';
 import { stemOf } from '../../core/paths.js';
 import { createNode, createScene } from '../../scene/create.js';
 import type { Scene, SceneNode } from '../../scene/types.js';
-import type { Job } from '../format.js';
 import { TOTEM } from './codes.js';
 import { ofType, openLibrary } from './library.js';
 import { selectModel, topModels } from './models.js';
+import type { DgcJob } from './options.js';
 import { buildLevel, levelNodes } from './to-level.js';
-import { Conversion, ModelBuilder } from './to-model.js';
+import { ModelBuilder, SharedParts } from './to-model.js';
 import { skyPrimitives } from './to-props.js';
 import type { DgcDocument, Resource } from './types.js';
 
 /** A model in its own space. */
 function standAlone(model: Resource, models: ModelBuilder): SceneNode {
-  const { names } = models.conversion.library;
+  const { names } = models.shared.library;
   const node = createNode(names.stemOf(model.id), { extras: { totemtech: { resource: names.nameOf(model.id) } } });
   models.attach(model, node);
   return node;
 }
 
-export function modelToScene(model: Resource, conversion: Conversion): Scene {
-  const models = new ModelBuilder(conversion);
+export function modelToScene(model: Resource, shared: SharedParts): Scene {
+  const models = new ModelBuilder(shared);
   const root = standAlone(model, models);
   return createScene(root.name, { roots: [root], ...models.finish() });
 }
 
-function buildSkies({ library, materials }: Conversion, isWanted: boolean): SceneNode[] {
+function buildSkies({ library, materials }: SharedParts, isWanted: boolean): SceneNode[] {
   return ofType(library.own, 'WARP').flatMap((sky) => {
     const name = library.names.stemOf(sky.id);
     if (isWanted) return createNode(name, { mesh: { name, primitives: skyPrimitives(sky, materials) } });
@@ -36,7 +36,7 @@ function buildSkies({ library, materials }: Conversion, isWanted: boolean): Scen
 
 /** An archive without nodes is a store of models for others, so it shows those, all at the origin. */
 function buildRoots(models: ModelBuilder): SceneNode[] {
-  const { library } = models.conversion;
+  const { library } = models.shared;
   const nodes = levelNodes(library);
   if (nodes.length === 0) return topModels(library).map((model) => standAlone(model, models));
   const shown = new Set(nodes.map(({ resource }) => resource));
@@ -48,12 +48,12 @@ function buildRoots(models: ModelBuilder): SceneNode[] {
   return buildLevel(nodes, models);
 }
 
-export async function dgcToScene(document: DgcDocument, job: Job): Promise<Scene> {
+export async function dgcToScene(document: DgcDocument, job: DgcJob): Promise<Scene> {
   const { select, surfaceSteps, sky = false } = job.options;
   const library = await openLibrary(document, job);
-  const conversion = new Conversion(library, surfaceSteps);
-  if (select !== undefined) return modelToScene(selectModel(library, select), conversion);
-  const models = new ModelBuilder(conversion);
-  const roots = [...buildRoots(models), ...buildSkies(conversion, sky)];
+  const shared = new SharedParts(library, surfaceSteps);
+  if (select !== undefined) return modelToScene(selectModel(library, select), shared);
+  const models = new ModelBuilder(shared);
+  const roots = [...buildRoots(models), ...buildSkies(shared, sky)];
   return createScene(stemOf(job.path), { roots, ...models.finish() });
 }

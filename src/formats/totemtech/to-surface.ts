@@ -1,9 +1,10 @@
 // Bicubic Bézier patches as triangles.
+
 import { groupBy } from '../../core/collections.js';
 import { plural } from '../../core/diagnostics.js';
+import type { Budget } from '../../core/limits.js';
 import { add, normalized, subtract, type Vec3, vec3At } from '../../core/vector.js';
 import { createPrimitive } from '../../scene/create.js';
-import type { Budget } from './budget.js';
 import { TOTEM } from './codes.js';
 import type { Library } from './library.js';
 import type { Patch, Surface } from './records/surface.js';
@@ -108,7 +109,7 @@ export function surfaceToPrimitives(
   const count = data.patches.length - sound.length;
   const message = `${library.label(id)} lacks the edges or points of ${plural(count, 'patch', 'patches')}.`;
   library.context.report.add(TOTEM.DATA_IGNORED, message, { count });
-  budget.spend(sound.length * (steps + 1) ** 2 * VERTEX_COST);
+  budget.spend(sound.length * (steps + 1) ** 2 * VERTEX_COST, 'The scene');
   return [...groupBy(sound, (patch) => materials.ofAnimation(patch.materialAnimation, id))].map(
     ([material, patches]) => {
       const { primitive, sources } = tessellate(data, patches, steps);

@@ -1,16 +1,14 @@
 // The weights of a SKIN, which belong to the stored positions of its parts.
+
 import { getOrCreate, maxOf } from '../../core/collections.js';
 import { plural } from '../../core/diagnostics.js';
-import { buildInfluences } from '../../scene/influences.js';
+import type { Budget } from '../../core/limits.js';
+import { anchorUnweighted, BYTES_PER_WEIGHT, buildInfluences } from '../../scene/influences.js';
 import type { Primitive } from '../../scene/types.js';
-import type { Budget } from './budget.js';
 import { TOTEM } from './codes.js';
 import type { Library } from './library.js';
 import type { SourcedPrimitive } from './to-mesh.js';
 import type { TypedResource } from './types.js';
-
-// A joint's number and its weight.
-const WEIGHT_COST = 6;
 
 type WeightsByPosition = Map<number, { joint: number; weight: number }[]>;
 
@@ -44,18 +42,17 @@ export class SkinWeights {
 
   /** A primitive of one of the skin's parts, with its influences. */
   apply(part: number, { primitive, sources }: SourcedPrimitive): Primitive {
-    const anchored = [{ joint: this.bones.length, weight: 1 }];
-    const lists = Array.from(sources, (position) => this.#byPart.get(part)?.get(position) ?? anchored);
-    const count = lists.filter((list) => list === anchored).length;
-    const message = `${this.library.label(this.skin.id)} has no weight for ${plural(count, 'vertex', 'vertices')}.`;
-    this.library.context.report.add(TOTEM.VERTICES_UNWEIGHTED, message, { count });
-    this.needsAnchor ||= count > 0;
+    const lists = Array.from(sources, (position) => this.#byPart.get(part)?.get(position) ?? []);
     // Sorting each vertex's weights takes the square of their number.
     const width = 4 + maxOf(lists, ({ length }) => length);
-    this.budget.spend(primitive.indices.byteLength + lists.length * width * (WEIGHT_COST + width));
+    this.budget.spend(primitive.indices.byteLength + lists.length * width * (BYTES_PER_WEIGHT + width), 'The scene');
     const influences = buildInfluences(lists.length, (add) => {
       for (const [vertex, list] of lists.entries()) for (const { joint, weight } of list) add(vertex, joint, weight);
     });
+    const count = anchorUnweighted(influences, this.bones.length);
+    const message = `${this.library.label(this.skin.id)} has no weight for ${plural(count, 'vertex', 'vertices')}.`;
+    this.library.context.report.add(TOTEM.VERTICES_UNWEIGHTED, message, { count });
+    this.needsAnchor ||= count > 0;
     return { ...primitive, influences };
   }
 }

@@ -30,7 +30,6 @@ export interface KeyEffects {
 const NO_TURN: Quat = [0, 0, 0, 1];
 // Within the rounding of a scale key.
 const UNIFORM_TOLERANCE = 1.5e-3;
-const MATRIX_TOLERANCE = 1e-3;
 
 export function fromStored({ translation, rotation: [w, x, y, z], scale }: StoredTransform): Transform {
   return { translation: [...translation], rotation: normalizedQuat([x, y, z, w]), scale: [...scale] };
@@ -62,16 +61,6 @@ export function decomposeGame(matrix: Mat4): Transform | undefined {
   if (hasShear(transposed)) return undefined;
   const { rotation, scale } = decompose(transposed);
   return { translation: vec3At(matrix, 12), rotation: conjugate(rotation), scale };
-}
-
-/** Equal but for rounding, with the axes and the translation each judged by their own size. */
-export function areAlike(a: Mat4, b: Mat4): boolean {
-  const agree = (start: number, end: number, least: number): boolean => {
-    const part = a.slice(start, end);
-    const size = Math.max(least, ...part.map(Math.abs));
-    return part.every((value, at) => Math.abs(value - b[start + at]) <= MATRIX_TOLERANCE * size);
-  };
-  return agree(0, 12, 0) && agree(12, 15, 1);
 }
 
 /** One node; or where the order matters, at rest or by `keys`, one that moves and scales around one that rotates. */

@@ -2,12 +2,15 @@ import type { ByteOrder } from '../../core/byte-reader.js';
 import { ByteWriter } from '../../core/byte-writer.js';
 import { alignUp } from '../../core/bytes.js';
 import { maxOf } from '../../core/collections.js';
+import type { DocumentOptions } from '../../core/context.js';
+import { createContext } from '../../core/context.js';
 import { RelicmeshError } from '../../core/diagnostics.js';
-import { checkSize, createContext, type DocumentOptions } from '../../core/limits.js';
+import type { Layout } from '../../core/layout.js';
+import { checkSize } from '../../core/limits.js';
+import { RecordWriter } from '../../core/records.js';
 import { TOTEM } from './codes.js';
 import { BANNER_SIZE, CHUNK_HEADER_SIZE, CHUNK_UNIT, HEADER_SIZE, MAGIC, RECORD_HEADER_SIZE } from './container.js';
 import { hexOf } from './names.js';
-import { type Layout, PayloadWriter } from './records/layout.js';
 import { LAYOUTS, typeIdOf } from './records/table.js';
 import type { DgcDocument, OpaqueResource, Resource } from './types.js';
 
@@ -23,7 +26,7 @@ export function toRecord(resource: Resource, order: ByteOrder, label = hexOf(res
   const { type, id, shortId, data, nanBits } = resource;
   const layout: Layout<unknown> | undefined = LAYOUTS[type];
   if (!layout) throw new RelicmeshError(TOTEM.BAD_DOCUMENT, `${label} is of the unknown type ${type}.`);
-  const writer = new PayloadWriter(order, nanBits);
+  const writer = new RecordWriter(order, TOTEM.BAD_DOCUMENT, { nanBits });
   try {
     layout.write(writer, data);
   } catch (error) {

@@ -1,6 +1,6 @@
 import { RelicmeshError } from '../../core/diagnostics.js';
 import type { FileSource } from '../../core/file-source.js';
-import type { LoadOptions } from '../../formats/options.js';
+import type { LoadOptions } from '../../formats/table.js';
 import { openModel } from '../../pipeline/archive.js';
 import { modelNamesOf } from '../../pipeline/inspect.js';
 import { sceneOf } from '../../pipeline/load.js';

@@ -2,7 +2,8 @@
 
 import { type Dirent, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import type { LoadOptions } from '../../formats/options.js';
+import type { LoadOptions } from '../../formats/table.js';
+import { pathsInOptions } from '../../pipeline/options.js';
 import { toSourcePath } from '../disk.js';
 import { statOf } from '../stat.js';
 import { traceModel } from './needs.js';
@@ -55,9 +56,7 @@ export class SharedFiles {
   list(): Pick<Listing, 'name' | 'root' | 'paths' | 'only' | 'options'> {
     const { options } = this;
     const found = this.#only ? [] : filesBelow(this.#folder).map(toSourcePath);
-    const named = [this.#only, options.tpl, options.with, options.animations]
-      .flat()
-      .filter((path) => path !== undefined);
+    const named = [...(this.#only ? [this.#only] : []), ...pathsInOptions(options)];
     const paths = [...new Set([...found.filter((path) => this.#isInside(path)), ...named])];
     return {
       name: basename(this.#only ?? this.#folder) || this.#folder,

@@ -1,5 +1,5 @@
 // What the viewer's page is told. The build writes a Listing of the examples, and the server one of its folder.
-import type { LoadOptions } from '../../formats/options.js';
+import type { LoadOptions } from '../../formats/table.js';
 
 /** The content of `listing.json`. */
 export interface Listing {

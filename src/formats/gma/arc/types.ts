@@ -1,4 +1,5 @@
-import { listOf, RecordLayout, u8, u32 } from '../record.js';
+import { repeated, struct } from '../../../core/layout.js';
+import { u8, u32 } from '../../../core/layout-values.js';
 
 /** A Nintendo U8 archive. */
 export interface ArcDocument {
@@ -15,15 +16,15 @@ export interface ArcEntry {
   data: Uint8Array | null;
 }
 
-export const ARC_HEADER = new RecordLayout({
+export const ARC_HEADER = struct({
   magic: u32,
   nodesOffset: u32,
   /** Of the nodes and their names. */
   treeSize: u32,
   dataOffset: u32,
-  unknown10: listOf(u8, 16),
+  unknown10: repeated(u8, 16),
 });
 
 /** A folder has its parent's number for an offset, and for a size the number of the first node that it does not hold. */
-export const ARC_NODE = new RecordLayout({ typeAndName: u32, offset: u32, size: u32 });
+export const ARC_NODE = struct({ typeAndName: u32, offset: u32, size: u32 });
 export const FOLDER_TYPE = 0x01000000;

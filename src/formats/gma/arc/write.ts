@@ -1,10 +1,12 @@
 import { ByteWriter } from '../../../core/byte-writer.js';
 import { alignUp } from '../../../core/bytes.js';
+import type { DocumentOptions } from '../../../core/context.js';
+import { createContext } from '../../../core/context.js';
 import { quote, RelicmeshError } from '../../../core/diagnostics.js';
-import { createContext, type DocumentOptions } from '../../../core/limits.js';
+import { RecordWriter } from '../../../core/records.js';
 import { encodeLatin1 } from '../../../core/text.js';
 import { nodesUnder } from '../../../scene/traverse.js';
-import { ARC } from '../codes.js';
+import { ARC, GMA } from '../codes.js';
 import { ALIGNMENT } from '../sections.js';
 import { ARC_HEADER, ARC_NODE, type ArcDocument, type ArcEntry, FOLDER_TYPE } from './types.js';
 
@@ -56,7 +58,7 @@ export function writeArc(
     return offset;
   });
 
-  const writer = new ByteWriter('big');
+  const writer = new RecordWriter('big', GMA.DOES_NOT_FIT);
   const treeSize = nodes.length * ARC_NODE.size + names.length;
   const dataOffset = alignUp(ARC_HEADER.size + treeSize, ALIGNMENT);
   ARC_HEADER.write(writer, { magic: MAGIC, nodesOffset: ARC_HEADER.size, treeSize, dataOffset, unknown10 });

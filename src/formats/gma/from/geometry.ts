@@ -9,8 +9,8 @@ import { vertexCount } from '../../../scene/vertices.js';
 import { DRAW, SHORT_VALUES } from '../display-list.js';
 import type { GmaDisplayList, GmaPool, GmaVertices, GmaWeight } from '../types.js';
 import { createVertices, gatherVertices, POOL_LAYOUTS } from '../vertices.js';
-import type { Bone } from './bones.js';
-import { type Surface, verticesOf } from './surface.js';
+import type { ModelBone } from './bones.js';
+import { type ShapeSource, verticesOf } from './surface.js';
 
 /** List 0 takes the counter-clockwise strips, and list 1 the others. A list with none is left out. */
 export function stripLists(indices: Uint32Array, firstVertex = 0): (Uint32Array[] | null)[] {
@@ -36,7 +36,7 @@ export function displayListOf(strips: Uint32Array[], vertices: GmaVertices, isSh
 /** The games add up a vertex's normals without weighing them, so each carries its weight already. */
 function weightRecords(
   { positions, normals = positions, influences }: Primitive,
-  bones: Bone[],
+  bones: ModelBone[],
   counts: Uint8Array,
 ): GmaWeight[] {
   const records: GmaWeight[] = [];
@@ -52,7 +52,7 @@ function weightRecords(
 }
 
 /** The surfaces' vertices, one surface after another. With bones, it has their weights and parents too. */
-export function poolOf(surfaces: Surface[], bones: Bone[] | undefined): GmaPool {
+export function poolOf(surfaces: ShapeSource[], bones: ModelBone[] | undefined): GmaPool {
   const total = sumOf(surfaces, ({ primitive }) => vertexCount(primitive));
   const vertices = createVertices(POOL_LAYOUTS.float, total) as Required<GmaVertices>;
   vertices.color0.fill(0xff);

@@ -1,9 +1,10 @@
 // From a material to a shape's style and layers. The extras give what glTF lacks, and the material wins where they differ.
+
 import { crc32 } from '../../../core/bytes.js';
 import { getOrCreate } from '../../../core/collections.js';
 import { linearToSrgb } from '../../../core/color.js';
+import type { Context } from '../../../core/context.js';
 import { quote } from '../../../core/diagnostics.js';
-import type { Context } from '../../../core/limits.js';
 import type { RgbaImage } from '../../../image/rgba.js';
 import { SCENE } from '../../../scene/codes.js';
 import { isMissing, pixelsOf } from '../../../scene/images.js';
@@ -141,7 +142,13 @@ export class MaterialPlanner {
     return [...this.#newBase(material), ...further];
   }
 
-  /** Undefined when the material's layers no longer pair up with those of the extras. */
+  /**
+   * Pairs the layers in the extras with the material's textures. Undefined when they no longer pair up.
+   *
+   * A shape with the layers [diffuse, alpha mask] went to glTF as one base image with the mask baked into its alpha, and
+   * with both originals as further layers. While that image still has the checksum in the extras, the originals are
+   * written back. Once the user has painted on it, it becomes the only layer, and the mask is dropped.
+   */
   async #keptLayers(material: Material, { layers, checksum }: MaterialExtras): Promise<LayerPlan[] | undefined> {
     const base = layers.find(({ layer }) => isDiffuse(layer));
     const isBaked = base !== undefined && checksum !== undefined;

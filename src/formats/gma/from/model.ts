@@ -3,19 +3,19 @@ import { plural, quote } from '../../../core/diagnostics.js';
 import { SCENE } from '../../../scene/codes.js';
 import type { Primitive } from '../../../scene/types.js';
 import { vertexCount } from '../../../scene/vertices.js';
-import type { Job } from '../../format.js';
 import { GMA } from '../codes.js';
 import type { ModelExtras } from '../extras.js';
 import { isPooled, KIND_FLAGS, LAYERS_PER_SHAPE, MODEL_FLAG, type ModelKind, NO_LAYER } from '../layout.js';
 import { rowsOf } from '../matrices.js';
+import type { GmaJob } from '../options.js';
 import type { GmaLayer, GmaModel, GmaShape } from '../types.js';
 import { attributeMask, fitsSixteenBits } from '../vertices.js';
-import type { Bone } from './bones.js';
+import type { ModelBone } from './bones.js';
 import { displayListOf, poolOf, stripLists } from './geometry.js';
 import { type LayerPlan, type MaterialPlan, sparePlans } from './materials.js';
 import { boundingSphere, centreOf } from './sphere.js';
 import { countBlendedVertices, type Piece, stitchingPieces, unsetSlots } from './stitching.js';
-import { type Surface, surfaceOf, verticesOf } from './surface.js';
+import { type ShapeSource, shapeSourceOf, verticesOf } from './surface.js';
 
 export interface ModelSource {
   name: string;
@@ -23,12 +23,12 @@ export interface ModelSource {
   /** In model space. */
   primitives: Primitive[];
   /** Those of a stitching or skin model. */
-  bones?: Bone[];
+  bones?: ModelBone[];
   kept: ModelExtras;
 }
 
 /** What a surface's geometry adds to a shape. */
-type ShapeGeometry = Partial<GmaShape> & { surface: Surface };
+type ShapeGeometry = Partial<GmaShape> & { surface: ShapeSource };
 
 interface Body extends Pick<GmaModel, 'pool'> {
   shapes: ShapeGeometry[];
@@ -51,7 +51,7 @@ function layerTableOf(plans: LayerPlan[]): { layers: GmaLayer[]; places: Map<Lay
   return { layers, places };
 }
 
-function inlineBody({ name, bones, kept }: ModelSource, surfaces: Surface[], { report }: Job): Body {
+function inlineBody({ name, bones, kept }: ModelSource, surfaces: ShapeSource[], { report }: GmaJob): Body {
   const count = bones ? sumOf(surfaces, ({ primitive }) => countBlendedVertices(primitive)) : 0;
   report.add(GMA.WEIGHTS_DROPPED, `${quote(name)} has ${plural(count, 'vertex', 'vertices')} on several bones.`, {
     count,
@@ -79,7 +79,7 @@ function inlineBody({ name, bones, kept }: ModelSource, surfaces: Surface[], { r
   return { shapes, isSixteenBit };
 }
 
-function pooledBody({ kind, bones, kept }: ModelSource, surfaces: Surface[], { options }: Job): Body {
+function pooledBody({ kind, bones, kept }: ModelSource, surfaces: ShapeSource[], { options }: GmaJob): Body {
   const pool = poolOf(surfaces, bones);
   if (!bones && (kept.statesOffsets || options.game === 'fzero'))
     Object.assign(pool, { weights: [], parents: new Int16Array() });
@@ -107,7 +107,12 @@ function shapeOf({ surface, ...geometry }: ShapeGeometry, places: Map<LayerPlan,
   };
 }
 
-function reportDroppedAttributes(name: string, given: Primitive, { plan, primitive }: Surface, { report }: Job): void {
+function reportDroppedAttributes(
+  name: string,
+  given: Primitive,
+  { plan, primitive }: ShapeSource,
+  { report }: GmaJob,
+): void {
   const drop = (what: string): void => report.add(SCENE.FEATURE_DROPPED, `${quote(name)} loses ${what}.`);
   if (given.tangents && !primitive.tangents) drop('its tangents');
   if (!given.tangents && plan.style.attributes & attributeMask('normalFrame'))
@@ -115,10 +120,10 @@ function reportDroppedAttributes(name: string, given: Primitive, { plan, primiti
   if (!plan.isKept && given.uvs.length > Math.max(1, primitive.uvs.length)) drop('a UV set that no texture reads');
 }
 
-export function buildModel(source: ModelSource, planOf: (primitive: Primitive) => MaterialPlan, job: Job): GmaModel {
+export function buildModel(source: ModelSource, planOf: (primitive: Primitive) => MaterialPlan, job: GmaJob): GmaModel {
   const { name, kind, primitives, bones = [], kept } = source;
   const all = primitives.map((primitive) => {
-    const surface = surfaceOf(primitive, planOf(primitive), isPooled(kind));
+    const surface = shapeSourceOf(primitive, planOf(primitive), isPooled(kind));
     reportDroppedAttributes(name, primitive, surface, job);
     return surface;
   });

@@ -7,7 +7,7 @@ import { rigidInfluences } from '../../../scene/influences.js';
 import type { Influences, Primitive } from '../../../scene/types.js';
 import { sequence, triangleCount, vertexCount, withTriangles } from '../../../scene/vertices.js';
 import { SELECTOR_STEP, SLOT_COUNT, UNSET_SLOT } from '../layout.js';
-import type { Bone } from './bones.js';
+import type { ModelBone } from './bones.js';
 
 /** A part of a primitive that one shape can draw. */
 export interface Piece {
@@ -60,7 +60,7 @@ function batchTriangles(primitive: Primitive, boneCount: number): Batch[] {
 }
 
 /** Cuts a primitive so that no piece has more than eight bones, and takes each vertex into its bone's space. */
-export function stitchingPieces(whole: Primitive, bones: Bone[]): Piece[] {
+export function stitchingPieces(whole: Primitive, bones: ModelBone[]): Piece[] {
   const inverses: Mat4[] = [...bones.map(({ inverse }) => inverse), identityMatrix()];
   return batchTriangles(whole, bones.length).map((batch) => {
     const triangles = batch.triangles.flat().sort((a, b) => a - b);

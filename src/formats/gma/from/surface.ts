@@ -11,7 +11,7 @@ import type { GmaShapeStyle, GmaVertices } from '../types.js';
 import { attributeMask, UV_NAMES } from '../vertices.js';
 import { type MaterialPlan, toByte, withColor } from './materials.js';
 
-export interface Surface {
+export interface ShapeSource {
   plan: MaterialPlan;
   /** Its `attributes` are those that `verticesOf` gives. */
   style: GmaShapeStyle;
@@ -48,7 +48,7 @@ function needsNormals(plan: MaterialPlan): boolean {
   return isLit || !plan.isKept || had(plan, 'normal', 'normalFrame');
 }
 
-export function surfaceOf(given: Primitive, plan: MaterialPlan, isPooled: boolean): Surface {
+export function shapeSourceOf(given: Primitive, plan: MaterialPlan, isPooled: boolean): ShapeSource {
   const hasNormals = isPooled || needsNormals(plan);
   const source = hasNormals ? withNormals(given) : { ...given, normals: undefined };
   const tangents = !isPooled && had(plan, 'normalFrame') ? source.tangents : undefined;

@@ -1,7 +1,9 @@
 import { ByteReader } from '../../../core/byte-reader.js';
 import { CORE } from '../../../core/codes.js';
+import type { DocumentOptions } from '../../../core/context.js';
+import { createContext } from '../../../core/context.js';
 import { plural, RelicmeshError } from '../../../core/diagnostics.js';
-import { checkSize, createContext, type DocumentOptions } from '../../../core/limits.js';
+import { checkSize } from '../../../core/limits.js';
 import { LZ } from '../codes.js';
 import { LZ_BEST_RATIO, LZ_HEADER_SIZE } from '../sniff.js';
 import { type LzDocument, RING_SIZE, RING_START, SHORTEST_MATCH } from './types.js';

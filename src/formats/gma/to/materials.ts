@@ -41,7 +41,7 @@ function liesOver({ layers, uvs }: Look, place: number, basePlace: number): bool
 }
 
 /** Makes one material for all the shapes that are drawn alike. */
-export class MaterialMaker {
+export class ShapeMaterials {
   readonly #known = new Map<string, Material>();
 
   constructor(

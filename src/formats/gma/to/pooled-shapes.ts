@@ -1,7 +1,7 @@
 // The shapes of skin and effective models.
 
+import type { Context } from '../../../core/context.js';
 import { quote } from '../../../core/diagnostics.js';
-import { type Context, checkSize } from '../../../core/limits.js';
 import type { Mat4 } from '../../../core/matrix.js';
 import { BYTES_PER_WEIGHT } from '../../../scene/influences.js';
 import { stripsToTriangles } from '../../../scene/strips.js';
@@ -32,15 +32,15 @@ export function pooledPrimitives(
   context: Context,
 ): Primitive[] {
   const all = { ...primitiveOf(pool.vertices), ...(matrices && skinnedVertices(pool, name, matrices, context)) };
-  // Every shape may use every vertex, so the file's size does not bound their weights.
-  let influences = 0;
+
   return shapesOf(model).map((shape) => {
     const strips = shape.strips.flatMap((list, number) =>
       (list ?? []).map((vertices) => ({ vertices, clockwise: number === 1 })),
     );
     const triangles = stripsToTriangles(strips);
-    influences += Math.min(triangles.length, vertexCount(all)) * (all.influences?.width ?? 0);
-    checkSize(influences * BYTES_PER_WEIGHT, `The skin of ${quote(name)}`, context.limits);
+    // Every shape may use every vertex, so the file's size does not bound their weights.
+    const weights = Math.min(triangles.length, vertexCount(all)) * (all.influences?.width ?? 0);
+    context.budget.spend(weights * BYTES_PER_WEIGHT, `The skin of ${quote(name)}`);
     return withTriangles(withAttributes(all, shape.attributes), triangles);
   });
 }

@@ -7,12 +7,12 @@ import { resizeImage } from '../../../image/resize.js';
 import type { RgbaImage } from '../../../image/rgba.js';
 import { imageFromPixels, missingImage } from '../../../scene/create.js';
 import type { SceneImage } from '../../../scene/types.js';
-import type { Job } from '../../format.js';
 import { GMA } from '../codes.js';
 import { findTpl, parseTpl, type TplFile } from '../companion.js';
 import type { KeptLayer, SceneExtras } from '../extras.js';
 import { LAYER_FLAG, NO_TEXTURE } from '../layout.js';
 import { maskChannelOf } from '../material-rules.js';
+import type { GmaJob } from '../options.js';
 import { isFilled, slotName, TplDecoder, texelFormatOf } from '../tpl/decode.js';
 import { isPowerOfTwo, withAlpha } from '../tpl/encode.js';
 import type { TplDocument } from '../tpl/types.js';
@@ -37,14 +37,14 @@ export class TextureBank {
 
   private constructor(
     private readonly file: TplFile | undefined,
-    private readonly job: Job,
+    private readonly job: GmaJob,
   ) {
     this.#tpl = file ? parseTpl(file, job) : { platform: 'gamecube', entries: [] };
     this.#decoder = new TplDecoder(this.#tpl, job);
     this.#stem = file?.stem ?? stemOf(job.path);
   }
 
-  static async open(job: Job): Promise<TextureBank> {
+  static async open(job: GmaJob): Promise<TextureBank> {
     const file = await findTpl(job);
     if (file && job.options.tpl === undefined && file.stem.toLowerCase() !== stemOf(job.path).toLowerCase()) {
       job.report.add(GMA.TPL_SHARED, `The textures come from ${quote(fileNameOf(file.path))}.`);

@@ -1,10 +1,11 @@
 // The weight records of a skin model: which vertex each belongs to, and where that vertex rests.
+
 import { groupBy, sumOf } from '../../../core/collections.js';
+import type { Context } from '../../../core/context.js';
 import { plural, quote } from '../../../core/diagnostics.js';
-import type { Context } from '../../../core/limits.js';
 import { type Mat4, transformPoint, transformVector } from '../../../core/matrix.js';
 import { add, lengthOf, normalized, scaled, subtract, type Vec3, vec3At } from '../../../core/vector.js';
-import { buildInfluences } from '../../../scene/influences.js';
+import { anchorUnweighted, buildInfluences } from '../../../scene/influences.js';
 import type { Primitive } from '../../../scene/types.js';
 import { boundsOf } from '../../../scene/vertices.js';
 import { GMA } from '../codes.js';
@@ -161,16 +162,17 @@ class SkinReader {
       { count },
     );
 
-    return buildInfluences(
+    const influences = buildInfluences(
       shares.length,
       (addWeight) => {
         shares.forEach((records, vertex) => {
-          if (!records.some(({ weight }) => weight > 0)) addWeight(vertex, this.#fixed, 1);
           for (const { matrix, weight } of records) addWeight(vertex, Math.min(matrix, this.#fixed), weight);
         });
       },
       limits,
     );
+    anchorUnweighted(influences, this.#fixed);
+    return influences;
   }
 }
 

@@ -1,5 +1,5 @@
+import type { Context } from '../../../core/context.js';
 import { type DiagnosticKind, plural, RelicmeshError } from '../../../core/diagnostics.js';
-import { type Context, checkSize } from '../../../core/limits.js';
 import { decodeTexels, levelSize, type TexelFormat } from '../../../image/gamecube.js';
 import { checkImageSize, type RgbaImage } from '../../../image/rgba.js';
 import { TPL } from '../codes.js';
@@ -49,8 +49,6 @@ export function describeTexture(entry: TplEntry): string {
 
 /** Decodes the textures of one TPL, within one allowance of memory. */
 export class TplDecoder {
-  #bytesDecoded = 0;
-
   constructor(
     private readonly document: TplDocument,
     private readonly context: Context,
@@ -59,8 +57,7 @@ export class TplDecoder {
   /** Counts an image against the allowance, before it is made. */
   reserve(width: number, height: number): void {
     checkImageSize(width, height, this.context.limits);
-    this.#bytesDecoded += width * height * 4;
-    checkSize(this.#bytesDecoded, 'Decoding the textures', this.context.limits);
+    this.context.budget.spend(width * height * 4, 'Decoding the textures');
   }
 
   /** Undefined for an empty slot. A texture that does not decode is reported as `kind`, or raised if that is an error. */

@@ -1,7 +1,7 @@
 import { concatBytes } from '../../../core/bytes.js';
 import { quote, type Reporter } from '../../../core/diagnostics.js';
 import { chooseTexelFormat, encodeTexels, holdsExactly, type TexelFormat } from '../../../image/gamecube.js';
-import { mipmapsOf, nearestPowerOfTwo, resizeImage } from '../../../image/resize.js';
+import { fitImage, mipmapsOf, nearestPowerOfTwo } from '../../../image/resize.js';
 import { isOpaque, type RgbaImage } from '../../../image/rgba.js';
 import { TPL } from '../codes.js';
 import { paddingAfter } from '../sections.js';
@@ -52,11 +52,10 @@ export function formatFor(image: RgbaImage, previous: TexelFormat | undefined): 
 }
 
 function fitToConsole({ name, image }: TextureRequest, needsPowerOfTwo: boolean, report: Reporter): RgbaImage {
-  const fit = (side: number): number => Math.min(LARGEST_SIDE, needsPowerOfTwo ? nearestPowerOfTwo(side) : side);
-  const [width, height] = [fit(image.width), fit(image.height)];
-  if (width === image.width && height === image.height) return image;
-  report.add(TPL.TEXTURE_RESIZED, `${quote(name)} went from ${image.width} × ${image.height} to ${width} × ${height}.`);
-  return resizeImage(image, width, height);
+  const fitted = fitImage(image, { most: LARGEST_SIDE, powerOfTwo: needsPowerOfTwo });
+  const message = `${quote(name)} went from ${image.width} × ${image.height} to ${fitted.width} × ${fitted.height}.`;
+  if (fitted !== image) report.add(TPL.TEXTURE_RESIZED, message);
+  return fitted;
 }
 
 /** The games work out the last level from the size, so a chain is whole: it ends when the shorter side is 1. */

@@ -1,19 +1,20 @@
 // A TPL as a folder of PNGs. The file itself goes along, since a PNG holds neither mipmaps nor the exact texels.
 
+import * as v from 'valibot';
 import { CORE } from '../../../core/codes.js';
-import { isRecord } from '../../../core/collections.js';
 import { aboutFile, quote, RelicmeshError, Reporter } from '../../../core/diagnostics.js';
 import type { OutputFile } from '../../../core/file-source.js';
+import { checkJson } from '../../../core/json.js';
 import { extensionOf, stemOf } from '../../../core/paths.js';
 import { decodeImage, encodeImage } from '../../../image/codec.js';
 import { IMAGE_EXTENSIONS } from '../../../image/formats.js';
 import type { TexelFormat } from '../../../image/gamecube.js';
 import type { RgbaImage } from '../../../image/rgba.js';
 import { equalPixels } from '../../../scene/images.js';
-import type { ExtractedFolder, Job } from '../../format.js';
+import type { ExtractedFolder, Job, WrittenFiles } from '../../format.js';
 import { MANIFEST_NAME, manifestFile } from '../../manifest.js';
 import { TPL } from '../codes.js';
-import { settleGame, variantAt } from '../lz/codec.js';
+import { fileForGame, LZ_VARIANTS, variantAt, withGame } from '../lz/codec.js';
 import { isFilled, isTexelFormat, slotName, TplDecoder, texelFormatOf } from './decode.js';
 import { encodeTexture, formatFor, isPowerOfTwo, withEntries } from './encode.js';
 import { readTpl } from './read.js';
@@ -23,11 +24,19 @@ import { writeTpl } from './write.js';
 const ORIGINAL_NAME = 'original.bin';
 
 /** A slot in the manifest. Without a file, it stays as it is in the original. */
-interface SlotRow {
-  file?: string;
-  format?: TexelFormat;
-  mipmaps?: boolean;
-}
+const SLOT_ROW = v.object({
+  file: v.optional(v.string()),
+  format: v.optional(v.custom<TexelFormat>(isTexelFormat, 'the name of a texel format')),
+  mipmaps: v.optional(v.boolean()),
+});
+
+const MANIFEST = v.object({
+  platform: v.optional(v.picklist(['gamecube', 'xbox']), 'gamecube'),
+  lz: v.optional(v.picklist(LZ_VARIANTS)),
+  textures: v.optional(v.array(v.nullable(SLOT_ROW)), []),
+});
+
+type SlotRow = v.InferOutput<typeof SLOT_ROW>;
 
 export async function extractTpl(document: TplDocument, job: Job): Promise<OutputFile[]> {
   const decoder = new TplDecoder(document, job);
@@ -43,23 +52,6 @@ export async function extractTpl(document: TplDocument, job: Job): Promise<Outpu
   if (files.length === 0) decoder.decode(document.entries.findIndex(isFilled), TPL.UNDECODABLE);
   const manifest = manifestFile('tpl', { platform: document.platform, lz: await variantAt(job), textures });
   return [...files, { path: ORIGINAL_NAME, bytes: writeTpl(document) }, manifest];
-}
-
-function parseRows(textures: unknown = []): (SlotRow | null)[] {
-  const refuse = (what: string): never => {
-    throw new RelicmeshError(CORE.BAD_JSON, `In ${MANIFEST_NAME}, ${what}.`);
-  };
-  if (!Array.isArray(textures)) return refuse('"textures" must be a list');
-  return textures.map((row: unknown, slot) => {
-    if (row === null) return null;
-    if (!isRecord(row)) return refuse(`texture ${slot} must be an object or null`);
-    const { file, format, mipmaps } = row;
-    if (file !== undefined && typeof file !== 'string') return refuse(`the "file" of texture ${slot} must be a name`);
-    if (format !== undefined && !isTexelFormat(format)) return refuse(`the "format" of texture ${slot} is unknown`);
-    if (mipmaps !== undefined && typeof mipmaps !== 'boolean')
-      return refuse(`"mipmaps" of texture ${slot} must be true or false`);
-    return { file, format, mipmaps };
-  });
 }
 
 /** An image that the manifest does not list takes the slot that its name gives, if that is free; else a new one. */
@@ -114,12 +106,8 @@ class TplPacker {
   }
 }
 
-export async function packTpl({ files, manifest = {} }: ExtractedFolder, job: Job): Promise<OutputFile[]> {
-  const { platform = 'gamecube', textures, lz } = manifest;
-  if (platform !== 'gamecube' && platform !== 'xbox') {
-    throw new RelicmeshError(CORE.BAD_JSON, `In ${MANIFEST_NAME}, "platform" must be "gamecube" or "xbox".`);
-  }
-  const rows = parseRows(textures);
+export async function packTpl({ files, manifest = {} }: ExtractedFolder, job: Job): Promise<WrittenFiles> {
+  const { platform, textures: rows, lz } = checkJson(MANIFEST, manifest, MANIFEST_NAME);
   addUnlisted(rows, [...files.keys()], job.report);
   const stored = await files.get(ORIGINAL_NAME)?.();
   const kept = stored && readTpl(stored, job);
@@ -127,6 +115,5 @@ export async function packTpl({ files, manifest = {} }: ExtractedFolder, job: Jo
   const packer = new TplPacker(files, original, job);
   const entries: (TplEntry | undefined)[] = [];
   for (const [slot, row] of rows.entries()) entries.push(await packer.entryFor(row, slot));
-  await settleGame(job, lz);
-  return [{ path: job.path, bytes: writeTpl(withEntries(original, entries)) }];
+  return [fileForGame(await withGame(job, lz), writeTpl(withEntries(original, entries)))];
 }

@@ -1,7 +1,10 @@
-import { ByteReader } from '../../../core/byte-reader.js';
 import { hasMagic, viewOf } from '../../../core/bytes.js';
 import { areEqual } from '../../../core/collections.js';
-import { checkSize, createContext, type DocumentOptions } from '../../../core/limits.js';
+import type { DocumentOptions } from '../../../core/context.js';
+import { createContext } from '../../../core/context.js';
+import { list } from '../../../core/layout.js';
+import { checkSize } from '../../../core/limits.js';
+import { RecordReader } from '../../../core/records.js';
 import { TPL } from '../codes.js';
 import { ALIGNMENT, splitAt, unusualOrder } from '../sections.js';
 import { hasTplMark, XTPL_MAGIC } from '../sniff.js';
@@ -22,7 +25,7 @@ function hasEntryTable(bytes: Uint8Array): boolean {
   return followsTable(bytes.length);
 }
 
-function checkHeader(reader: ByteReader): void {
+function checkHeader(reader: RecordReader): void {
   if (hasMagic(reader.bytes, NINTENDO_MAGIC)) {
     reader.fail(TPL.BAD_HEADER, "This is Nintendo's TPL, another format with the same extension.");
   }
@@ -34,22 +37,26 @@ function checkHeader(reader: ByteReader): void {
 
 /** Reads a TPL, or Deluxe's XTPL. The texels stay as they are stored. */
 export function readTpl(bytes: Uint8Array, options: DocumentOptions = {}): TplDocument {
-  checkSize(bytes.length, 'The file', createContext(options).limits);
+  const context = createContext(options);
+  checkSize(bytes.length, 'The file', context.limits);
   const platform = hasMagic(bytes, XTPL_MAGIC) ? 'xbox' : 'gamecube';
-  const reader = new ByteReader(bytes, platform === 'xbox' ? 'little' : 'big');
+  const reader = new RecordReader(bytes, platform === 'xbox' ? 'little' : 'big', context);
   if (platform === 'xbox') reader.skip(XTPL_MAGIC.length);
   else checkHeader(reader);
-  reader.field = 'entries';
-  const rows = TPL_ENTRY.readMany(reader, reader.u32(), 'entries');
+  const rows = reader.field('entries', list(TPL_ENTRY).read);
 
   const starts = rows.map(({ offset }) => offset || undefined);
+  const slots = new Map(starts.map((start, slot) => [start, slot]));
   const contents = new Map<number, Pick<TplEntry, 'data' | 'xbox'>>();
   for (const [start, part] of splitAt(
     reader,
     starts.filter((offset) => offset !== undefined),
   )) {
-    const header = platform === 'xbox' && { xbox: XBOX_HEADER.read(part) };
-    contents.set(start, { ...header, data: part.copy(part.remaining) });
+    const readContent = (): Pick<TplEntry, 'data' | 'xbox'> => ({
+      ...(platform === 'xbox' && { xbox: part.field('xbox', XBOX_HEADER.read) }),
+      data: part.field('data', () => part.copy(part.remaining)),
+    });
+    contents.set(start, part.fieldAt(['entries', slots.get(start) as number], readContent));
   }
   const [firstStart = bytes.length] = contents.keys();
   const padding = usualPadding(platform, reader.offset);

@@ -1,4 +1,5 @@
-import { RecordLayout, u16, u32 } from '../record.js';
+import { struct } from '../../../core/layout.js';
+import { u16, u32 } from '../../../core/layout-values.js';
 
 /** Amusement Vision's TPL, which is not Nintendo's. */
 export interface TplDocument {
@@ -41,7 +42,7 @@ export interface XboxHeader {
   unknown1c: number;
 }
 
-export const TPL_ENTRY = new RecordLayout({
+export const TPL_ENTRY = struct({
   format: u32,
   offset: u32,
   width: u16,
@@ -50,7 +51,7 @@ export const TPL_ENTRY = new RecordLayout({
   mark: u16,
 });
 
-export const XBOX_HEADER = new RecordLayout<XboxHeader>({
+export const XBOX_HEADER = struct<XboxHeader>({
   format: u32,
   width: u32,
   height: u32,

@@ -1,5 +1,6 @@
-import { ByteWriter } from '../../../core/byte-writer.js';
 import { concatBytes } from '../../../core/bytes.js';
+import { RecordWriter } from '../../../core/records.js';
+import { GMA } from '../codes.js';
 import { inFileOrder, paddingAfter } from '../sections.js';
 import { XTPL_MAGIC } from '../sniff.js';
 import { TPL_ENTRY, type TplDocument, XBOX_HEADER } from './types.js';
@@ -11,9 +12,12 @@ export function usualPadding(platform: TplDocument['platform'], tableEnd: number
 
 /** Writes a TPL or XTPL. An unedited document gives the bytes that it was read from. */
 export function writeTpl({ platform, entries, order, gap }: TplDocument): Uint8Array {
-  const table = platform === 'xbox' ? new ByteWriter('little').ascii(XTPL_MAGIC) : new ByteWriter('big');
+  const table =
+    platform === 'xbox'
+      ? new RecordWriter('little', GMA.DOES_NOT_FIT).ascii(XTPL_MAGIC)
+      : new RecordWriter('big', GMA.DOES_NOT_FIT);
   const tableEnd = table.u32(entries.length).length + entries.length * TPL_ENTRY.size;
-  const body = new ByteWriter(table.order).bytes(gap ?? usualPadding(platform, tableEnd));
+  const body = new RecordWriter(table.order, GMA.DOES_NOT_FIT).bytes(gap ?? usualPadding(platform, tableEnd));
   const headers = new Map(entries.map(({ data, xbox }) => [data, xbox]));
   const offsets = new Map<Uint8Array | null, number>();
   for (const data of inFileOrder(

@@ -1,11 +1,10 @@
 import { maxOf } from '../../../core/collections.js';
-import type { Codec } from '../../format.js';
-import { readAni } from './read.js';
+import type { ModelCodec } from '../../format.js';
+import { readAni, writeAni } from './read.js';
 import { aniToScene } from './to-scene.js';
 import type { AniDocument } from './types.js';
-import { writeAni } from './write.js';
 
-export const aniCodec: Codec<AniDocument> = {
+export const aniCodec: ModelCodec<AniDocument> = {
   read: readAni,
   rewrite: async (document, job) => [{ path: job.path, bytes: writeAni(document, job) }],
   toScene: aniToScene,

@@ -1,16 +1,16 @@
+import type { Context } from '../../../core/context.js';
 import { plural, quote, RelicmeshError, type Reporter } from '../../../core/diagnostics.js';
-import type { OutputFile } from '../../../core/file-source.js';
-import { type Context, checkSize } from '../../../core/limits.js';
+import { checkSize } from '../../../core/limits.js';
 import { stemOf } from '../../../core/paths.js';
 import { SCENE } from '../../../scene/codes.js';
 import { clipDuration, poseAt } from '../../../scene/pose.js';
 import type { Clip, Scene } from '../../../scene/types.js';
-import type { Job } from '../../format.js';
+import type { Job, WrittenFiles } from '../../format.js';
 import { PAINKILLER } from '../codes.js';
 import { MATRIX_FLOATS } from '../fields.js';
 import { type Bone, buildSkeleton, matrixInPose } from '../pkmdl/skeleton.js';
+import { writeAni } from './read.js';
 import { type AniDocument, KEY_FLOATS } from './types.js';
-import { writeAni } from './write.js';
 
 const KEYS_PER_SECOND = 30;
 // How the game goes from one matrix to the next is not known, so keys further apart than this are not left to it.
@@ -56,7 +56,7 @@ export function clipToAni(clip: Clip, bones: Bone[], { limits, report }: Context
 }
 
 /** One clip, for a model that is there already: the one that the file is named after, or else the first. */
-export async function sceneToAni(scene: Scene, job: Job): Promise<OutputFile[]> {
+export async function sceneToAni(scene: Scene, job: Job): Promise<WrittenFiles> {
   const stem = `.${stemOf(job.path).toLowerCase()}`;
   const clip = scene.clips.find(({ name }) => stem.endsWith(`.${name.toLowerCase()}`)) ?? scene.clips[0];
   if (!clip) throw new RelicmeshError(PAINKILLER.NO_CLIP, 'The model has no clip.');

@@ -1,28 +1,31 @@
-import { ByteReader } from '../../../core/byte-reader.js';
 import { hasMagic } from '../../../core/bytes.js';
-import { checkSize, createContext, type DocumentOptions } from '../../../core/limits.js';
-import { decodeLatin1 } from '../../../core/text.js';
+import type { DocumentOptions } from '../../../core/context.js';
+import { adapted, list, struct } from '../../../core/layout.js';
+import { columns, countedText, f32 } from '../../../core/layout-values.js';
 import { PAINKILLER } from '../codes.js';
-import { MATRIX_FLOATS, readList, readUnused } from '../fields.js';
-import { readColumn, readRows } from '../rows.js';
-import { ANI_MAGIC, type AniDocument, type AniTrack, KEY_FLOATS, SMALLEST_TRACK } from './types.js';
+import { MATRIX_FLOATS, openReader, openWriter, readUnused } from '../fields.js';
+import type { AniDocument, AniTrack } from './types.js';
+import { ANI_MAGIC } from './types.js';
 
-function readTrack(reader: ByteReader): AniTrack {
-  // Unlike every other name, this one has no final NUL.
-  const bone = decodeLatin1(reader.view(reader.count(1, 'characters')));
-  const keys = readRows(reader, KEY_FLOATS, 'keys');
-  return { bone, times: readColumn(keys, KEY_FLOATS, 0, 1), matrices: readColumn(keys, KEY_FLOATS, 1, MATRIX_FLOATS) };
-}
+const TRACK = adapted(
+  // Unlike every other name, a bone's has no final NUL here.
+  struct({ bone: countedText, keys: columns({ times: 1, matrices: MATRIX_FLOATS }) }),
+  ({ bone, keys }): AniTrack => ({ bone, ...keys }),
+  ({ bone, ...keys }) => ({ bone, keys }),
+);
+
+const CLIP = struct({ duration: f32, tracks: list(TRACK) });
 
 /** Reads one clip of a skinned model. */
 export function readAni(bytes: Uint8Array, options?: DocumentOptions): AniDocument {
-  const { limits, report } = createContext(options);
-  checkSize(bytes.length, 'The file', limits);
-  const reader = new ByteReader(bytes);
+  const reader = openReader(bytes, options);
   if (!hasMagic(bytes, ANI_MAGIC)) reader.fail(PAINKILLER.BAD_MAGIC, `The file does not start with "${ANI_MAGIC}".`);
-  const duration = reader.seek(ANI_MAGIC.length).f32();
-  const tracks = readList(reader, 'tracks', SMALLEST_TRACK, () => readTrack(reader));
-  reader.field = '';
-  const unused = readUnused(reader, bytes.length, report);
-  return { duration, tracks, ...(unused && { unused }) };
+  return { ...CLIP.read(reader.seek(ANI_MAGIC.length)), ...readUnused(reader) };
+}
+
+/** Writes one clip. An unedited document gives the bytes that it was read from. */
+export function writeAni(document: AniDocument, options?: DocumentOptions): Uint8Array {
+  const writer = openWriter(options).ascii(ANI_MAGIC);
+  CLIP.write(writer, document);
+  return writer.bytes(document.unused ?? new Uint8Array()).finish();
 }

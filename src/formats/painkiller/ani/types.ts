@@ -19,4 +19,3 @@ export interface AniTrack {
 export const ANI_MAGIC = 'skel';
 /** A time and a matrix. */
 export const KEY_FLOATS = 17;
-export const SMALLEST_TRACK = 8;

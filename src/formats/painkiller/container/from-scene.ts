@@ -1,4 +1,3 @@
-import { nameIn } from '../extras.js';
 import type { StoredName } from '../fields.js';
 import type { GameMesh } from '../mesh/from-scene.js';
 import { meshWideTextures } from '../mesh/slots.js';
@@ -9,9 +8,9 @@ export type BlankNames = Record<'lightmap' | 'normalMap', StoredName>;
 
 export function meshToBody({ vertices, runs, extras }: GameMesh, indices: Uint16Array, blank: BlankNames): MeshBody {
   return {
-    unknownName: nameIn(extras.unknownName) ?? null,
+    unknownName: extras.unknownName ?? null,
     lightmap: meshWideTextures(runs).lightmap || blank.lightmap,
-    normalMap: nameIn(extras.normalMap) ?? blank.normalMap,
+    normalMap: extras.normalMap ?? blank.normalMap,
     materials: runs.map(({ color, firstIndex, triangleCount }) => ({ texture: color.name, firstIndex, triangleCount })),
     indices,
     strip: new Uint16Array(),

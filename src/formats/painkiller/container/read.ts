@@ -1,60 +1,94 @@
-import { ByteReader } from '../../../core/byte-reader.js';
 import { CORE } from '../../../core/codes.js';
-import type { Reporter } from '../../../core/diagnostics.js';
-import { checkSize, createContext, type DocumentOptions } from '../../../core/limits.js';
+import type { DocumentOptions } from '../../../core/context.js';
+import { quote } from '../../../core/diagnostics.js';
+import type { Fields, Layout, ValueOf } from '../../../core/layout.js';
+import { checked, list, struct } from '../../../core/layout.js';
+import { indexList, u32, vectorList } from '../../../core/layout-values.js';
 import { PAINKILLER } from '../codes.js';
-import { readIndices, readList, readName, readUnused, readVectors, textOf } from '../fields.js';
-import { readVertices, VERTEX_LAYOUTS } from '../mesh/vertices.js';
-import { type Container, type ContainerObject, type MeshBody, OBJECT_ROW_SIZE, TANGENT_FLOATS } from './types.js';
+import { NAME, openReader, openWriter, readUnused, textOf } from '../fields.js';
+import type { Vertices } from '../mesh/vertices.js';
+import type { Container, ContainerObject, MeshBody } from './types.js';
+import { TANGENT_FLOATS } from './types.js';
 
-/** For each class that a format knows, how to read what follows an object's name. */
-export type ContentReaders<Content> = ReadonlyMap<string, (reader: ByteReader, report: Reporter) => Content>;
+/** For each class that a format knows, the layout of what follows an object's name. */
+export type ContentLayouts<Content extends { kind: string }> = {
+  [Kind in Content['kind']]: Layout<Omit<Extract<Content, { kind: Kind }>, 'kind'>>;
+};
 
-const SMALLEST_NAME = 4;
-const SMALLEST_MATERIAL = 12;
+const STRINGS = checked(list(NAME), PAINKILLER.BAD_FIELD, ({ length }) =>
+  length > 0 ? undefined : 'a table with at least one string',
+);
+const OBJECT_ROW = struct({ unknown: u32, classIndex: u32, nameIndex: u32, size: u32, offset: u32 });
 
-export function readContainer<Content>(
-  bytes: Uint8Array,
-  contentReaders: ContentReaders<Content>,
-  options?: DocumentOptions,
-): Container<Content> {
-  const { limits, report } = createContext(options);
-  checkSize(bytes.length, 'The file', limits);
-  const reader = new ByteReader(bytes);
-  const strings = readList(reader, 'strings', SMALLEST_NAME, () => readName(reader, report));
-  if (strings.length === 0) reader.fail(PAINKILLER.BAD_FIELD, 'The table of strings is empty.');
-  const classes = strings.map(textOf);
-  const rows = readList(reader, 'objects', OBJECT_ROW_SIZE, () => reader.u32s(OBJECT_ROW_SIZE / 4));
-
-  const objects = rows.map(([unknown, classIndex, nameIndex, size, offset], index): ContainerObject<Content> => {
-    reader.field = `objects[${index}]`;
-    if (offset !== reader.offset) reader.fail(CORE.OFFSET_OUT_OF_RANGE, `The object is said to start at ${offset}.`);
-    if (classIndex >= strings.length) reader.fail(PAINKILLER.BAD_FIELD, `There is no string ${classIndex}.`);
-    reader.skip(size);
-    const payload = new ByteReader(bytes.subarray(0, reader.offset)).seek(offset);
-    payload.field = reader.field;
-    const name = readName(payload, report);
-    const content = contentReaders.get(classes[classIndex])?.(payload, report) ?? { kind: 'unknown' as const };
-    const unused = readUnused(payload, reader.offset, report);
-    return { unknown, classIndex, nameIndex, name, content, ...(unused && { unused }) };
-  });
-  reader.field = '';
-  const unused = readUnused(reader, bytes.length, report);
-  return { strings, objects, ...(unused && { unused }) };
+function layoutOfClass(layouts: object, kind: string): Layout<object> | undefined {
+  return Object.hasOwn(layouts, kind) ? layouts[kind as keyof typeof layouts] : undefined;
 }
 
-export function readMeshBody(reader: ByteReader, hasTwoUvSets: boolean, report: Reporter): MeshBody {
-  const { field } = reader;
-  const [unknownName, lightmap, normalMap] = Array.from({ length: 3 }, () => readName(reader, report));
-  const materials = readList(reader, `${field}.materials`, SMALLEST_MATERIAL, () => ({
-    texture: readName(reader, report),
-    firstIndex: reader.u32(),
-    triangleCount: reader.u32(),
-  }));
-  reader.field = `${field}.indices`;
-  const [indices, strip] = [readIndices(reader), readIndices(reader)];
-  reader.field = `${field}.vertices`;
-  const vertices = readVertices(reader, hasTwoUvSets ? VERTEX_LAYOUTS.twoUvSets : VERTEX_LAYOUTS.oneUvSet);
-  const tangents = readVectors(reader, TANGENT_FLOATS, 'tangents');
-  return { unknownName, lightmap, normalMap, materials, indices, strip, vertices, tangents };
+export function readContainer<Content extends { kind: string }>(
+  bytes: Uint8Array,
+  layouts: ContentLayouts<Content>,
+  options?: DocumentOptions,
+): Container<Content> {
+  const reader = openReader(bytes, options);
+  const strings = reader.field('strings', STRINGS.read);
+  const classes = strings.map(textOf);
+  const readObject = ({ size, offset, ...row }: ValueOf<typeof OBJECT_ROW>): ContainerObject<Content> => {
+    if (offset !== reader.offset) reader.fail(CORE.OFFSET_OUT_OF_RANGE, `The object is said to start at ${offset}.`);
+    const kind = classes[row.classIndex] ?? reader.fail(PAINKILLER.BAD_FIELD, `There is no string ${row.classIndex}.`);
+    const payload = reader.part(reader.skip(size), reader.offset);
+    const name = payload.field('name', NAME.read);
+    const layout = layoutOfClass(layouts, kind);
+    const content = layout
+      ? ({ kind, ...payload.field('content', layout.read) } as Content)
+      : { kind: 'unknown' as const };
+    return { ...row, name, content, ...readUnused(payload) };
+  };
+  const rows = reader.field('objects', list(OBJECT_ROW).read);
+  const objects = rows.map((row, index) => reader.fieldAt(['objects', index], () => readObject(row)));
+  return { strings, objects, ...readUnused(reader) };
+}
+
+export function writeContainer<Content extends { kind: string }>(
+  { strings, objects, unused }: Container<Content>,
+  layouts: ContentLayouts<Content>,
+  options?: DocumentOptions,
+): Uint8Array {
+  const writer = openWriter(options);
+  writer.field('strings', STRINGS.write, strings);
+  const table = writer.length + 4;
+  writer.field(
+    'objects',
+    list(OBJECT_ROW).write,
+    objects.map((object) => ({ ...object, size: 0, offset: 0 })),
+  );
+  const writeObject = ({ name, classIndex, content, unused: rest }: ContainerObject<Content>, index: number): void => {
+    const start = writer.length;
+    const layout = layoutOfClass(layouts, content.kind);
+    if (classIndex >= strings.length || (layout && textOf(strings[classIndex]) !== content.kind)) {
+      writer.refuse(`the place of the string ${quote(content.kind)}`, 'classIndex');
+    }
+    writer.field('name', NAME.write, name);
+    if (layout) writer.field('content', layout.write, content);
+    if (rest) writer.bytes(rest);
+    // The size and the offset end the object's row.
+    const rowEnd = table + (index + 1) * OBJECT_ROW.size;
+    writer.patchU32(rowEnd - 8, writer.length - start).patchU32(rowEnd - 4, start);
+  };
+  for (const [index, object] of objects.entries())
+    writer.field(`objects[${index}]`, () => writeObject(object, index), object);
+  if (unused) writer.bytes(unused);
+  return writer.finish();
+}
+
+export function meshBodyFields(vertices: Layout<Vertices>): Fields<MeshBody> {
+  return {
+    unknownName: NAME,
+    lightmap: NAME,
+    normalMap: NAME,
+    materials: list(struct({ texture: NAME, firstIndex: u32, triangleCount: u32 })),
+    indices: indexList,
+    strip: indexList,
+    vertices,
+    tangents: vectorList(TANGENT_FLOATS),
+  };
 }

@@ -52,4 +52,3 @@ export interface BodyMaterial {
 }
 
 export const TANGENT_FLOATS = 8;
-export const OBJECT_ROW_SIZE = 20;

@@ -1,13 +1,12 @@
 import { groupBy } from '../../../core/collections.js';
-import type { Codec } from '../../format.js';
+import type { ModelCodec } from '../../format.js';
 import { textOf } from '../fields.js';
 import { checkMesh } from '../mesh/check.js';
-import { readDat } from './read.js';
+import { readDat, writeDat } from './read.js';
 import { datToScene } from './to-scene.js';
 import type { DatDocument } from './types.js';
-import { writeDat } from './write.js';
 
-export const datCodec: Codec<DatDocument> = {
+export const datCodec: ModelCodec<DatDocument> = {
   read: readDat,
   rewrite: async (document, job) => [{ path: job.path, bytes: writeDat(document, job) }],
   toScene: datToScene,

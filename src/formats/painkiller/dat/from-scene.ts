@@ -1,13 +1,12 @@
 import { quote, type Reporter } from '../../../core/diagnostics.js';
-import type { OutputFile } from '../../../core/file-source.js';
 import { fileNameOf } from '../../../core/paths.js';
 import { splitPrimitive } from '../../../scene/split.js';
 import type { Scene } from '../../../scene/types.js';
 import { mergePrimitives, reversedWinding } from '../../../scene/vertices.js';
-import type { Job } from '../../format.js';
+import type { Job, WrittenFiles } from '../../format.js';
 import { PAINKILLER } from '../codes.js';
 import { meshToBody } from '../container/from-scene.js';
-import { extrasOf, u32In } from '../extras.js';
+import { sceneExtras } from '../extras.js';
 import { MAX_U16 } from '../fields.js';
 import { layoutOf } from '../game/layout.js';
 import { isInvisible } from '../mesh/from-materials.js';
@@ -17,17 +16,15 @@ import { levelLookOf, type Role, roleIn } from '../mesh/keywords.js';
 import { NO_TEXTURE } from '../mesh/slots.js';
 import { boxOf, clockwise, keptMatrix } from '../mesh/stored-geometry.js';
 import { GameNames } from '../names.js';
+import { writeDat } from './read.js';
 import { bareShape, isBox, portalCorners, rectangleIn } from './shapes.js';
 import { DAT_CLASSES, DAT_HOMES, type DatContent, type DatDocument, MESH_FLAG } from './types.js';
-import { writeDat } from './write.js';
 
 const DAT: MeshFormat = {
-  title: 'DAT',
   homes: DAT_HOMES,
   hasLightmaps: true,
   hasBlending: false,
   hasShortRuns: false,
-  lacks: ['skins', 'clips', 'thirdUvSet'],
 };
 
 interface NamedContent {
@@ -41,7 +38,7 @@ interface DatMesh extends SceneMesh {
 
 /** Keywords hide a mesh only in a level, which is what stands in Maps or has invisible meshes that are named so. */
 function isLevelScene(scene: Scene, meshes: SceneMesh[], path: string): boolean {
-  const { isItem } = extrasOf(scene);
+  const { isItem } = sceneExtras(scene);
   if (typeof isItem === 'boolean') return !isItem;
   const isHelper = ({ name, primitives }: SceneMesh): boolean =>
     levelLookOf(name).hidden !== undefined && primitives.every(({ material }) => isInvisible(material));
@@ -59,7 +56,7 @@ const isWorldMesh = ({ role }: DatMesh): boolean => role === undefined || role =
 
 function worldMesh(mesh: GameMesh, role: Role | undefined): NamedContent {
   const { name, extras, vertices, triangles } = mesh;
-  const flags = ((u32In(extras.flags) ?? 0) & ~MESH_FLAG.barrier) | (role === 'barrier' ? MESH_FLAG.barrier : 0);
+  const flags = ((extras.flags ?? 0) & ~MESH_FLAG.barrier) | (role === 'barrier' ? MESH_FLAG.barrier : 0);
   const body = meshToBody(mesh, clockwise(triangles), { lightmap: '', normalMap: NO_TEXTURE });
   return {
     name,
@@ -104,17 +101,22 @@ function toDocument(file: string, objects: NamedContent[], isLevel: boolean): Da
   };
 }
 
-export async function sceneToDat(scene: Scene, job: Job): Promise<OutputFile[]> {
+export async function sceneToDat(scene: Scene, job: Job): Promise<WrittenFiles> {
   const { path, report } = job;
   const placed = placeMeshes(scene);
   const isLevel = isLevelScene(scene, placed, path);
   const meshes = placed.map((mesh) => withRole(mesh, isLevel));
   const names = new GameNames(report);
-  const { pieces, textures } = await buildMeshes(scene, meshes.filter(isWorldMesh), { format: DAT, names }, job);
+  const { pieces, textures, stored } = await buildMeshes(
+    scene,
+    meshes.filter(isWorldMesh),
+    { format: DAT, names },
+    job,
+  );
   const objects = meshes.flatMap(
     (mesh) =>
       pieces.get(mesh)?.map((piece) => worldMesh(piece, mesh.role)) ??
       volumeContents(mesh, report).map((content) => ({ name: names.take(mesh.name, mesh.extras), content })),
   );
-  return [{ path, bytes: writeDat(toDocument(fileNameOf(path), objects, isLevel), job) }, ...textures];
+  return [{ path, bytes: writeDat(toDocument(fileNameOf(path), objects, isLevel), job), stored }, ...textures];
 }

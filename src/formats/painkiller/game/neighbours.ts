@@ -36,7 +36,7 @@ export async function withGameArchives(job: Job, data: string, folder: 'Textures
   for (const name of archives.sort((a, b) => rankOf(b) - rankOf(a))) {
     const [{ readDirectory }, { filesOf }] = await Promise.all([import('../pak/read.js'), import('../pak/mount.js')]);
     const entries = await readNeighbour(job, joinPath(data, name), (bytes) => [
-      ...filesOf(readDirectory(bytes, job.limits), job),
+      ...filesOf(readDirectory(bytes, job), job),
     ]);
     const inside = memoryFiles((entries ?? []).map(([entry, content]) => [joinPath(data, folder, entry), content]));
     files = withCachedListings({ ...overlayFiles(files, inside), describe: job.files.describe });

@@ -6,7 +6,7 @@ import { IMAGE_EXTENSIONS } from '../../../image/formats.js';
 import { SCENE } from '../../../scene/codes.js';
 import { imageFromPixels, missingImage } from '../../../scene/create.js';
 import { pixelsOf } from '../../../scene/images.js';
-import { TextureFinder, type TexturePlace } from '../../../scene/texture-finder.js';
+import type { TexturePlace } from '../../../scene/texture-finder.js';
 import type { SceneImage } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { PAINKILLER } from '../codes.js';
@@ -26,7 +26,6 @@ interface SearchFolder {
 
 /** Finds textures as the game does; failing that, beside the model and in the user's folders, in any image format. */
 export class TextureSearch {
-  readonly #finder: TextureFinder;
   readonly #images = new Map<string, Promise<SceneImage>>();
   readonly #folders = new Map<string, Promise<SearchFolder[]>>();
 
@@ -34,9 +33,7 @@ export class TextureSearch {
     /** With the game's archives of textures among its files. */
     readonly job: Job,
     private readonly layout: GameLayout,
-  ) {
-    this.#finder = new TextureFinder(job);
-  }
+  ) {}
 
   static async open(job: Job, layout: GameLayout): Promise<TextureSearch> {
     return new TextureSearch({ ...job, files: await withGameArchives(job, layout.data, 'Textures') }, layout);
@@ -67,7 +64,7 @@ export class TextureSearch {
     if (reachable.length === 0 && this.layout.isInGame) {
       report.add(PAINKILLER.TEXTURE_OUT_OF_REACH, `The game looks for ${quote(name)} in ${folders[0].quoted}.`);
     }
-    return this.#finder.find(name, [...reachable, ...others], whenMissing);
+    return this.job.textures.find(this.job, name, [...reachable, ...others], whenMissing);
   }
 
   /** The files that could be meant: those that the game would find, and the rest. */

@@ -2,7 +2,7 @@ import { getOrCreate } from '../../../core/collections.js';
 import { type DiagnosticKind, quote } from '../../../core/diagnostics.js';
 import type { OutputFile } from '../../../core/file-source.js';
 import { fileNameOf, folderOf, joinPath, withoutExtension } from '../../../core/paths.js';
-import { nearestPowerOfTwo, resizeImage } from '../../../image/resize.js';
+import { fitImage } from '../../../image/resize.js';
 import type { RgbaImage } from '../../../image/rgba.js';
 import { isMissing } from '../../../scene/images.js';
 import { TextureOutput } from '../../../scene/texture-output.js';
@@ -16,10 +16,10 @@ import { TextureSearch } from './texture-search.js';
 const DXT_BLOCK = 4;
 
 function withDdsSize(pixels: RgbaImage, name: string, { report }: Job): RgbaImage {
-  const [width, height] = [pixels.width, pixels.height].map((side) => Math.max(DXT_BLOCK, nearestPowerOfTwo(side)));
-  if (width === pixels.width && height === pixels.height) return pixels;
-  report.add(PAINKILLER.TEXTURE_RESIZED, `${quote(name)} is now ${width} × ${height} pixels.`);
-  return resizeImage(pixels, width, height);
+  const fitted = fitImage(pixels, { least: DXT_BLOCK });
+  const message = `${quote(name)} is now ${fitted.width} × ${fitted.height} pixels.`;
+  if (fitted !== pixels) report.add(PAINKILLER.TEXTURE_RESIZED, message);
+  return fitted;
 }
 
 /** Whether the game would take the image file for the stored name. */
@@ -33,7 +33,13 @@ function newStemOf(name: string): string {
   return textureStemOf(name).replace(/[^ -\xff]|\./gu, '_');
 }
 
-/** Writes the textures of a model where the game looks for them, or beside the model when it is elsewhere. */
+/**
+ * Writes the textures of a model where the game looks for them, or beside the model when it is elsewhere.
+ *
+ * Say that Data/Maps/yard.mpk stored "wall.tga", and the game drew Textures/Levels/yard/wall.dds for it. If the image
+ * comes back with the same pixels, nothing is written and the name stays "wall.tga". If it was painted on, wall.dds is
+ * written in the level's folder, and the name stays too. A new image gets a new file, and its stem as the name.
+ */
 export class TextureStore {
   readonly #renamed = new Map<SceneImage, SceneImage>();
 

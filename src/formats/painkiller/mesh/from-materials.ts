@@ -1,4 +1,5 @@
 // From a scene's materials to the four slots.
+
 import { getOrCreate } from '../../../core/collections.js';
 import { quote } from '../../../core/diagnostics.js';
 import { SCENE } from '../../../scene/codes.js';
@@ -8,7 +9,7 @@ import { allMaterials } from '../../../scene/traverse.js';
 import type { Material, Scene, Texture } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { PAINKILLER } from '../codes.js';
-import { extrasOf } from '../extras.js';
+import { materialExtras } from '../extras.js';
 import type { GameLayout } from '../game/layout.js';
 import { TextureStore } from '../game/texture-store.js';
 import { MadeImages } from './made-images.js';
@@ -20,13 +21,13 @@ import {
   SLOT_NAMES,
   type SlotName,
   type Slots,
-  slotFromJson,
+  textureNameOf,
 } from './slots.js';
 
 type SlotTextures = Partial<Record<SlotName, Texture>>;
 
 /** A material as the game has it. */
-export interface Surface {
+export interface GameMaterial {
   /** Undefined for triangles that were in no run, and still have no texture. */
   slots?: Slots;
   /** What the mesh's own UVs have to be made for. */
@@ -48,8 +49,14 @@ export function isInvisible(material: Material | undefined): boolean {
   return material?.alphaMode === 'mask' && material.baseColor[3] === 0;
 }
 
-function keptSlot(material: Material | undefined, key: SlotName): KeptSlot | undefined {
-  return slotFromJson(extrasOf(material)[key]);
+function keptSlots(material: Material | undefined): Partial<Record<SlotName, KeptSlot>> {
+  const extras = materialExtras(material);
+  const kept = SLOT_NAMES.flatMap((key) => {
+    if (!extras[key]) return [];
+    const { name, transform = createSlot().transform, shows } = extras[key];
+    return [[key, { name, transform, shows: textureNameOf(shows ?? name) }]];
+  });
+  return Object.fromEntries(kept);
 }
 
 /** The game applies a slot's tiling only on blended meshes, and cannot turn a texture; the rest goes into the UVs. */
@@ -65,9 +72,11 @@ function moveTilingToSlots(textures: SlotTextures, slots: Slots): void {
   }
 }
 
-/** Takes from each material what the format can hold, so that what is left in it afterwards is what is lost. */
-export class SurfaceMaker {
-  readonly #made = new Map<Material | undefined, Promise<Surface>>();
+/** Fills the four slots from each material. */
+export class SlotFiller {
+  /** The lightmaps, layers and plain colours that have found a slot, and so are no loss. */
+  readonly stored = new Set<object>();
+  readonly #made = new Map<Material | undefined, Promise<GameMaterial>>();
   readonly #images: MadeImages;
 
   private constructor(
@@ -78,39 +87,42 @@ export class SurfaceMaker {
     this.#images = new MadeImages(job);
   }
 
-  static async open(scene: Scene, layout: GameLayout, support: SlotSupport, job: Job): Promise<SurfaceMaker> {
+  static async open(scene: Scene, layout: GameLayout, support: SlotSupport, job: Job): Promise<SlotFiller> {
     const names = allMaterials(scene).flatMap((material) =>
-      SLOT_NAMES.flatMap((key) => keptSlot(material, key)?.shows ?? []),
+      Object.values(keptSlots(material)).map(({ shows }) => shows),
     );
-    return new SurfaceMaker(await TextureStore.open(job, layout, names), support, job);
+    return new SlotFiller(await TextureStore.open(job, layout, names), support, job);
   }
 
-  surfaceOf(material: Material | undefined): Promise<Surface> {
+  surfaceOf(material: Material | undefined): Promise<GameMaterial> {
     return getOrCreate(this.#made, material, () => this.#make(material));
   }
 
-  async #make(material: Material | undefined): Promise<Surface> {
+  async #make(material: Material | undefined): Promise<GameMaterial> {
     const textures = material ? await this.#takeTextures(material) : {};
     const slots = createSlots({ color: createSlot(NO_TEXTURE) });
     const shown = { color: '', lightmap: '', blend: '', mask: '' };
+    const keptByKey = keptSlots(material);
     for (const key of SLOT_NAMES) {
-      const [texture, kept] = [textures[key], keptSlot(material, key)];
+      const texture = textures[key];
+      const kept = keptByKey[key];
       const whenMissing = key === 'lightmap' ? PAINKILLER.LIGHTMAP_MISSING : undefined;
       if (texture) shown[key] = await this.store.nameOf(texture.image, kept?.shows ?? '', whenMissing);
       const name = kept?.shows === shown[key] ? kept.name : shown[key] || slots[key].name;
       slots[key] = { name, transform: (kept ?? slots[key]).transform };
     }
     if (textures.mask) moveTilingToSlots(textures, slots);
-    const isUnlisted = extrasOf(material).unlisted === true && !Object.values(shown).some(Boolean);
-    const isKept = isUnlisted || keptSlot(material, 'color') !== undefined;
+    const isUnlisted = materialExtras(material).unlisted === true && !Object.values(shown).some(Boolean);
+    const isKept = isUnlisted || keptByKey.color !== undefined;
     return { slots: isUnlisted ? undefined : slots, textures, lightmap: shown.lightmap, mask: shown.mask, isKept };
   }
 
   async #takeTextures(material: Material): Promise<SlotTextures> {
-    const [color, lightmap] = [this.#takeColor(material), await this.#takeLightmap(material)];
+    const color = this.#takeColor(material);
+    const lightmap = await this.#takeLightmap(material);
     const mask = this.support.hasBlending ? material.layers.find(({ role }) => role === 'blend-mask') : undefined;
     const blend = mask && material.layers.find(({ role }) => role === 'blend');
-    material.layers = material.layers.filter((layer) => layer !== mask && layer !== blend);
+    for (const layer of [mask, blend]) if (layer) this.stored.add(layer);
     return { color, lightmap, blend, mask };
   }
 
@@ -125,7 +137,7 @@ export class SurfaceMaker {
     }
     const [red, green, blue] = baseColor;
     if (Math.min(red, green, blue, alpha) === 1) return undefined;
-    material.baseColor = [1, 1, 1, baseColor[3]];
+    this.stored.add(baseColor);
     this.job.report.add(PAINKILLER.COLOR_AS_TEXTURE, `${quote(name)} has a colour and no texture.`);
     return createTexture(this.#images.solid([red, green, blue, alpha]));
   }
@@ -135,7 +147,7 @@ export class SurfaceMaker {
     const { occlusion, metallicRoughness } = textures;
     if (!this.support.hasLightmaps || !occlusion || (occlusion.uvSet === 0 && lightmapScale === undefined))
       return undefined;
-    textures.occlusion = undefined;
+    this.stored.add(occlusion);
     const isPacked = occlusion.image === metallicRoughness?.image;
     const image = isPacked ? await this.#images.redChannel(occlusion.image) : occlusion.image;
     return { ...occlusion, image, uvSet: occlusion.uvSet || 1 };

@@ -1,17 +1,19 @@
 // Which meshes a scene has, where they stand, and what the game will call them.
+
 import type { Mat4 } from '../../../core/matrix.js';
 import { flattenScene } from '../../../scene/bake.js';
 import { innerNodeOf } from '../../../scene/shear.js';
 import { allNodes } from '../../../scene/traverse.js';
 import type { Primitive, Scene, SceneNode } from '../../../scene/types.js';
-import { extrasOf, type OwnExtras, u32In } from '../extras.js';
+import type { NodeExtras } from '../extras.js';
+import { nodeExtras } from '../extras.js';
 import { fullNameOf } from '../names.js';
 
 /** One use of a mesh, with its transform baked in. */
 export interface SceneMesh {
   node: SceneNode;
   name: string;
-  extras: OwnExtras;
+  extras: NodeExtras;
   primitives: Primitive[];
   /** The game does not draw it, so its materials say nothing about its keywords. */
   isHidden?: boolean;
@@ -32,8 +34,8 @@ export function placeMeshes(scene: Scene, worlds?: Map<SceneNode, Mat4>): SceneM
   const outers = outerNodesOf(scene);
   const meshes = flattenScene(scene, worlds).map(({ node, primitives }) => {
     const named = outers.get(node) ?? node;
-    return { node, name: fullNameOf(named) || node.mesh?.name || 'mesh', extras: extrasOf(named), primitives };
+    return { node, name: fullNameOf(named) || node.mesh?.name || 'mesh', extras: nodeExtras(named), primitives };
   });
-  const rankOf = ({ extras }: SceneMesh): number => u32In(extras.order) ?? Number.MAX_SAFE_INTEGER;
+  const rankOf = ({ extras }: SceneMesh): number => extras.order ?? Number.MAX_SAFE_INTEGER;
   return meshes.sort((a, b) => rankOf(a) - rankOf(b));
 }

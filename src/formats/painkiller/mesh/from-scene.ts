@@ -1,20 +1,21 @@
 // What writing MPK, DAT and PKMDL share: from a scene's meshes to the game's, with their runs and textures.
+
 import { groupBy } from '../../../core/collections.js';
 import { plural, quote, type Reporter } from '../../../core/diagnostics.js';
 import type { OutputFile } from '../../../core/file-source.js';
 import { sampledUvs } from '../../../scene/bake.js';
 import { SCENE } from '../../../scene/codes.js';
 import { createPrimitive } from '../../../scene/create.js';
-import { type Feature, reportLosses } from '../../../scene/losses.js';
 import { withNormals } from '../../../scene/normals.js';
 import type { Primitive, Scene } from '../../../scene/types.js';
 import { mergePrimitives, triangleCount } from '../../../scene/vertices.js';
 import type { Job } from '../../format.js';
 import { PAINKILLER } from '../codes.js';
-import type { OwnExtras } from '../extras.js';
+import type { NodeExtras } from '../extras.js';
+import { reportBadExtras } from '../extras.js';
 import { type Home, layoutOf } from '../game/layout.js';
 import type { GameNames } from '../names.js';
-import { isInvisible, type SlotSupport, type Surface, SurfaceMaker } from './from-materials.js';
+import { type GameMaterial, isInvisible, SlotFiller, type SlotSupport } from './from-materials.js';
 import type { SceneMesh } from './from-nodes.js';
 import { missingKeywords } from './keywords.js';
 import { dividePieces } from './pieces.js';
@@ -23,48 +24,28 @@ import { meshWideTextures, type Slots } from './slots.js';
 import type { Vertices } from './vertices.js';
 
 export interface MeshFormat extends SlotSupport {
-  title: string;
   homes: Home[];
   /** A run's start and length have 16 bits. */
   hasShortRuns: boolean;
-  /** Beyond what all three formats lack. */
-  lacks: Feature[];
 }
 
 export interface GameMesh extends Pick<Primitive, 'influences'> {
   name: string;
-  extras: OwnExtras;
+  extras: NodeExtras;
   vertices: Vertices;
   /** Counter-clockwise. */
   triangles: Uint32Array;
   runs: (Run & Slots)[];
 }
 
-interface Part extends Surface {
+interface Part extends GameMaterial {
   primitive: Primitive;
   /** What its material adds to the mesh's name. */
   keywords: string;
 }
 
-const LACKED_BY_ALL: Feature[] = [
-  'lights',
-  'cameras',
-  'tangents',
-  'vertexColors',
-  'baseColor',
-  'emission',
-  'metal',
-  'normalMap',
-  'occlusionMap',
-  'emissiveMap',
-  'layers',
-  'unlit',
-  'additive',
-  'wrapModes',
-];
-
 /** Only what the game's vertices have, with the UVs that the textures are sampled at. */
-function toGameVertices(given: Primitive, { textures }: Surface, hasLightmaps: boolean): Primitive {
+function toGameVertices(given: Primitive, { textures }: GameMaterial, hasLightmaps: boolean): Primitive {
   const primitive = withNormals(given);
   const { positions, indices, normals, influences } = primitive;
   const uvs = [sampledUvs(primitive, textures.color)];
@@ -74,7 +55,7 @@ function toGameVertices(given: Primitive, { textures }: Surface, hasLightmaps: b
   return createPrimitive(positions, indices, { normals, uvs, influences });
 }
 
-async function partsOf(mesh: SceneMesh, surfaces: SurfaceMaker, format: MeshFormat, report: Reporter): Promise<Part[]> {
+async function partsOf(mesh: SceneMesh, surfaces: SlotFiller, format: MeshFormat, report: Reporter): Promise<Part[]> {
   const parts: Part[] = [];
   const name = quote(mesh.name);
   for (const given of mesh.primitives) {
@@ -123,21 +104,22 @@ function runsOf(parts: Part[]): GameMesh['runs'] {
   return runs;
 }
 
-function toGameMesh(name: string, extras: OwnExtras, parts: Part[]): GameMesh {
+function toGameMesh(name: string, extras: NodeExtras, parts: Part[]): GameMesh {
   const { positions, normals, uvs, indices, influences } = mergePrimitives(parts.map(({ primitive }) => primitive));
   const vertices = { positions, normals: normals as Float32Array, uvs: uvs[0], lightmapUvs: uvs[1] };
   return { name, extras, vertices, triangles: indices, runs: runsOf(parts), influences };
 }
 
-/** Gives each scene mesh its pieces, and the files of their textures. It reports what the format cannot hold. */
+/** Gives each scene mesh its pieces, and the files of their textures.  */
 export async function buildMeshes(
   scene: Scene,
   meshes: SceneMesh[],
   { format, names }: { format: MeshFormat; names: GameNames },
   job: Job,
-): Promise<{ pieces: Map<SceneMesh, GameMesh[]>; textures: OutputFile[] }> {
+): Promise<{ pieces: Map<SceneMesh, GameMesh[]>; textures: OutputFile[]; stored: Set<object> }> {
   const { report } = job;
-  const surfaces = await SurfaceMaker.open(scene, layoutOf(job.path, format.homes), format, job);
+  reportBadExtras(scene, report);
+  const surfaces = await SlotFiller.open(scene, layoutOf(job.path, format.homes), format, job);
   const pieces = new Map<SceneMesh, GameMesh[]>();
   for (const mesh of meshes) {
     const groups = groupAlike(await partsOf(mesh, surfaces, format, report));
@@ -155,6 +137,5 @@ export async function buildMeshes(
   // First pieces are named first, so that "wall_2" stays the name of the mesh that had it.
   for (const [first] of pieces.values()) if (first) first.name = names.take(first.name, first.extras);
   for (const [, ...rest] of pieces.values()) for (const piece of rest) piece.name = names.take(piece.name);
-  reportLosses(scene, format.title, [...LACKED_BY_ALL, ...format.lacks], report);
-  return { pieces, textures: surfaces.store.files };
+  return { pieces, textures: surfaces.store.files, stored: surfaces.stored };
 }

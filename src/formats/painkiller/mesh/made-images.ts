@@ -1,6 +1,6 @@
 import { getOrCreate } from '../../../core/collections.js';
 import { linearToSrgb } from '../../../core/color.js';
-import type { Context } from '../../../core/limits.js';
+import type { Context } from '../../../core/context.js';
 import type { Vec4 } from '../../../core/vector.js';
 import { createImage } from '../../../image/rgba.js';
 import { imageFromPixels } from '../../../scene/create.js';

@@ -1,9 +1,6 @@
-// The four textures of a material run, and their form in a material's extras.
-import { isRecord } from '../../../core/collections.js';
 import { quote, RelicmeshError } from '../../../core/diagnostics.js';
 import type { Json } from '../../../scene/types.js';
 import { PAINKILLER } from '../codes.js';
-import { floatsIn, nameIn } from '../extras.js';
 import { type StoredName, textOf } from '../fields.js';
 
 export const SLOT_NAMES = ['color', 'lightmap', 'blend', 'mask'] as const;
@@ -62,11 +59,4 @@ export function slotToJson(slot: Slot, shows: string): Json {
     transform: isTransformed(slot) ? [...slot.transform] : undefined,
     shows: shows === textureNameOf(slot.name) ? undefined : shows,
   };
-}
-
-export function slotFromJson(json: unknown): KeptSlot | undefined {
-  const name = isRecord(json) ? nameIn(json.name) : undefined;
-  if (!isRecord(json) || name === undefined) return undefined;
-  const transform = floatsIn(json.transform, SLOT_FLOATS) ?? createSlot().transform;
-  return { name, transform, shows: textureNameOf(nameIn(json.shows) ?? name) };
 }

@@ -48,7 +48,7 @@ function slotExtras(slots: Slots | undefined, shown: Shown): Extras {
 }
 
 /** Makes one material for all the runs of a file that are alike. */
-export class MaterialMaker {
+export class SlotMaterials {
   readonly #made = new Map<string, Promise<Material>>();
   readonly #names = new UniqueNames();
 

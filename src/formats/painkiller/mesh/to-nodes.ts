@@ -9,7 +9,7 @@ import { PAINKILLER } from '../codes.js';
 import { nameExtras } from '../names.js';
 import type { Look } from './keywords.js';
 import type { Slots } from './slots.js';
-import type { MaterialMaker } from './to-materials.js';
+import type { SlotMaterials } from './to-materials.js';
 import type { Vertices } from './vertices.js';
 
 export interface MeshPart {
@@ -35,7 +35,7 @@ export function matrixExtra(matrix: Float32Array): Json | undefined {
   return isIdentity(numbers) ? undefined : numbers;
 }
 
-async function primitivesOf(mesh: SourceMesh, maker: MaterialMaker, report: Reporter): Promise<Primitive[]> {
+async function primitivesOf(mesh: SourceMesh, maker: SlotMaterials, report: Reporter): Promise<Primitive[]> {
   const { name, look, parts, influences } = mesh;
   const { positions, normals, uvs, lightmapUvs, tangents } = mesh.vertices;
   if (tangents?.length) report.add(PAINKILLER.DATA_NOT_CONVERTED, `${quote(name)} has tangents.`);
@@ -58,7 +58,7 @@ async function primitivesOf(mesh: SourceMesh, maker: MaterialMaker, report: Repo
 /** A node for each mesh that is drawn, then one group of those that are not. */
 export async function meshesToNodes(
   meshes: SourceMesh[],
-  maker: MaterialMaker,
+  maker: SlotMaterials,
   report: Reporter,
 ): Promise<SceneNode[]> {
   const restorers = nameExtras(meshes.map(({ name }) => name));

@@ -6,7 +6,7 @@ import { type Home, layoutOf } from '../game/layout.js';
 import { findLevel } from '../game/level-file.js';
 import { withGameArchives } from '../game/neighbours.js';
 import { TextureSearch } from '../game/texture-search.js';
-import { MaterialMaker } from './to-materials.js';
+import { SlotMaterials } from './to-materials.js';
 import { meshesToNodes, type SourceMesh } from './to-nodes.js';
 
 const OVERBRIGHT_FACTOR = 2;
@@ -20,7 +20,7 @@ export async function sceneOfMeshes(meshes: SourceMesh[], job: Job, homes: Home[
   const textures = await TextureSearch.open(job, layout);
   // The editor's tutorial recommends it, so a map without its level file is taken to be lit for it.
   const isOverbright = found?.overbright ?? true;
-  const maker = new MaterialMaker(textures, job.report, isOverbright ? OVERBRIGHT_FACTOR : 1);
+  const maker = new SlotMaterials(textures, job.report, isOverbright ? OVERBRIGHT_FACTOR : 1);
   return createScene(stemOf(job.path), {
     roots: await meshesToNodes(meshes, maker, job.report),
     extras: { painkiller: { ...own, level: found?.level, scale: found?.scale, overbright: found?.overbright } },

@@ -1,8 +1,7 @@
 // The vertex block, which is the same in MPK, DAT and PKMDL.
-import type { ByteReader } from '../../../core/byte-reader.js';
-import type { ByteWriter } from '../../../core/byte-writer.js';
-import { readVectors, sized, writeVectors } from '../fields.js';
-import { readColumn, readRows, writeColumn } from '../rows.js';
+
+import type { Layout } from '../../../core/layout.js';
+import { columns, vectorList } from '../../../core/layout-values.js';
 
 /** Positions and normals are right-handed with Y up, and UVs start at the top left: all as in glTF. */
 export interface Vertices {
@@ -19,68 +18,32 @@ export interface Vertices {
   spareNormals?: Float32Array;
 }
 
-interface Layout {
-  /** The attributes of one vertex, each with its number of floats. */
-  columns: [attribute: keyof Vertices, width: number][];
-  /** What the list after the vertices holds. */
-  list: 'normals' | 'spareNormals';
+/** Interleaved vertices with these numbers of floats, then a list of normals that goes into `listed`. */
+function vertexBlock(
+  widths: Partial<Record<keyof Vertices, number>>,
+  listed: 'normals' | 'spareNormals',
+): Layout<Vertices> {
+  const rows = columns(widths as Record<keyof Vertices, number>);
+  const normals = vectorList(3);
+  return {
+    size: rows.size + normals.size,
+    read(reader): Vertices {
+      const vertices = rows.read(reader);
+      const list = reader.field(listed, normals.read);
+      if (listed === 'normals' || list.length > 0) vertices[listed] = list;
+      return vertices;
+    },
+    write(writer, vertices): void {
+      rows.write(writer, vertices as Required<Vertices>);
+      writer.field(listed, normals.write, vertices[listed] ?? normals.blank());
+    },
+    blank: () => ({ ...rows.blank(), normals: normals.blank() }),
+  };
 }
 
-export const VERTEX_LAYOUTS = {
-  oneUvSet: {
-    columns: [
-      ['positions', 3],
-      ['normals', 3],
-      ['uvs', 2],
-    ],
-    list: 'spareNormals',
-  },
-  twoUvSets: {
-    columns: [
-      ['positions', 3],
-      ['padding', 1],
-      ['uvs', 2],
-      ['lightmapUvs', 2],
-    ],
-    list: 'normals',
-  },
-  withTangents: {
-    columns: [
-      ['positions', 3],
-      ['uvs', 2],
-      ['lightmapUvs', 2],
-      ['tangents', 6],
-      ['normals', 3],
-    ],
-    list: 'spareNormals',
-  },
-} satisfies Record<string, Layout>;
-
-const strideOf = ({ columns }: Layout): number => columns.reduce((stride, [, width]) => stride + width, 0);
-
-export function readVertices(reader: ByteReader, layout: Layout): Vertices {
-  const stride = strideOf(layout);
-  const rows = readRows(reader, stride, 'vertices');
-  const vertices: Partial<Vertices> = {};
-  let start = 0;
-  for (const [attribute, width] of layout.columns) {
-    vertices[attribute] = readColumn(rows, stride, start, width);
-    start += width;
-  }
-  const list = readVectors(reader, 3, 'normals');
-  if (layout.list === 'normals' || list.length > 0) vertices[layout.list] = list;
-  return vertices as Vertices;
-}
-
-export function writeVertices(writer: ByteWriter, vertices: Vertices, layout: Layout, field: string): void {
-  const [count, stride] = [Math.floor(vertices.positions.length / 3), strideOf(layout)];
-  const rows = new Float32Array(count * stride);
-  let start = 0;
-  for (const [attribute, width] of layout.columns) {
-    const column = vertices[attribute];
-    if (column) writeColumn(rows, stride, start, width, sized(column, count * width, `${field}.${attribute}`));
-    start += width;
-  }
-  writer.u32(count).array(rows);
-  writeVectors(writer, vertices[layout.list] ?? new Float32Array(), 3, `${field}.${layout.list}`);
-}
+export const ONE_UV_SET = vertexBlock({ positions: 3, normals: 3, uvs: 2 }, 'spareNormals');
+export const TWO_UV_SETS = vertexBlock({ positions: 3, padding: 1, uvs: 2, lightmapUvs: 2 }, 'normals');
+export const WITH_TANGENTS = vertexBlock(
+  { positions: 3, uvs: 2, lightmapUvs: 2, tangents: 6, normals: 3 },
+  'spareNormals',
+);

@@ -1,14 +1,14 @@
 import { sumOf } from '../../../core/collections.js';
-import type { Codec } from '../../format.js';
+import type { ModelCodec } from '../../format.js';
 import { textOf } from '../fields.js';
 import { checkMesh } from '../mesh/check.js';
-import { readMpk } from './read.js';
+import { readMpk, writeMpk } from './read.js';
 import { mpkToScene } from './to-scene.js';
 import type { MpkDocument } from './types.js';
 
-export const mpkCodec: Codec<MpkDocument> = {
+export const mpkCodec: ModelCodec<MpkDocument> = {
   read: readMpk,
-  rewrite: async (document, job) => [{ path: job.path, bytes: (await import('./write.js')).writeMpk(document, job) }],
+  rewrite: async (document, job) => [{ path: job.path, bytes: writeMpk(document, job) }],
   toScene: mpkToScene,
   fromScene: async (scene, job) => (await import('./from-scene.js')).sceneToMpk(scene, job),
   describe: async ({ meshes }) => ({

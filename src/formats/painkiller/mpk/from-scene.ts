@@ -1,9 +1,9 @@
 import { areEqual } from '../../../core/collections.js';
 import { quote } from '../../../core/diagnostics.js';
-import { describePath, listFolder, type OutputFile } from '../../../core/file-source.js';
+import { describePath, listFolder } from '../../../core/file-source.js';
 import { fileNameOf, folderOf } from '../../../core/paths.js';
 import type { Scene } from '../../../scene/types.js';
-import type { Job } from '../../format.js';
+import type { Job, WrittenFiles } from '../../format.js';
 import { PAINKILLER } from '../codes.js';
 import { spellFolder } from '../game/layout.js';
 import { placeMeshes, type SceneMesh } from '../mesh/from-nodes.js';
@@ -11,16 +11,14 @@ import { buildMeshes, type GameMesh, type MeshFormat } from '../mesh/from-scene.
 import { levelLookOf, roleIn } from '../mesh/keywords.js';
 import { boxOf, clockwise, keptMatrix } from '../mesh/stored-geometry.js';
 import { GameNames } from '../names.js';
+import { writeMpk } from './read.js';
 import type { MpkMesh } from './types.js';
-import { writeMpk } from './write.js';
 
 const MPK: MeshFormat = {
-  title: 'MPK',
   homes: ['Maps'],
   hasLightmaps: true,
   hasBlending: true,
   hasShortRuns: true,
-  lacks: ['skins', 'clips', 'thirdUvSet'],
 };
 
 /** A DAT has classes and flags for what an MPK can say only in a name. */
@@ -44,10 +42,15 @@ async function warnOfStaleCache(bytes: Uint8Array, { files, path, report }: Job)
   report.add(PAINKILLER.COLLISION_CACHE_STALE, `${quote(describePath(files, cache))} is out of date.`);
 }
 
-export async function sceneToMpk(scene: Scene, job: Job): Promise<OutputFile[]> {
+export async function sceneToMpk(scene: Scene, job: Job): Promise<WrittenFiles> {
   const meshes = placeMeshes(scene).map(withRoleInName);
-  const { pieces, textures } = await buildMeshes(scene, meshes, { format: MPK, names: new GameNames(job.report) }, job);
+  const { pieces, textures, stored } = await buildMeshes(
+    scene,
+    meshes,
+    { format: MPK, names: new GameNames(job.report) },
+    job,
+  );
   const bytes = writeMpk({ meshes: [...pieces.values()].flat().map(toMpkMesh) }, job);
   await warnOfStaleCache(bytes, job);
-  return [{ path: job.path, bytes }, ...textures];
+  return [{ path: job.path, bytes, stored }, ...textures];
 }

@@ -1,14 +1,16 @@
-import { ByteReader } from '../../../core/byte-reader.js';
 import { CORE } from '../../../core/codes.js';
-import { plural, RelicmeshError, type Reporter } from '../../../core/diagnostics.js';
-import { checkSize, createContext, type DocumentOptions } from '../../../core/limits.js';
+import type { DocumentOptions } from '../../../core/context.js';
+import { plural, RelicmeshError } from '../../../core/diagnostics.js';
+import { adapted, checked, list, struct, varying, when } from '../../../core/layout.js';
+import { floats, indexList, u16, u32 } from '../../../core/layout-values.js';
+import type { RecordReader } from '../../../core/records.js';
 import { PAINKILLER } from '../codes.js';
-import { BOX_FLOATS, MATRIX_FLOATS, readIndices, readList, readName, readUnused } from '../fields.js';
+import { BOX, MATRIX, NAME, openReader, openWriter, readUnused } from '../fields.js';
 import { SLOT_FLOATS, type Slot } from '../mesh/slots.js';
-import { readVertices, VERTEX_LAYOUTS } from '../mesh/vertices.js';
+import type { Vertices } from '../mesh/vertices.js';
+import { ONE_UV_SET, TWO_UV_SETS, WITH_TANGENTS } from '../mesh/vertices.js';
 import {
   END_MAGIC,
-  FOOTER_SIZE,
   MESH_MAGIC,
   type MpkDocument,
   type MpkMaterial,
@@ -16,71 +18,86 @@ import {
   VARIANT_MESH_MAGIC,
 } from './types.js';
 
-const SMALLEST_MATERIAL = 84;
+const SLOT = struct<Slot>({ name: NAME, transform: floats(SLOT_FLOATS) });
+const MATERIAL = struct<MpkMaterial>({
+  firstIndex: u16,
+  triangleCount: u16,
+  color: SLOT,
+  lightmap: SLOT,
+  blend: SLOT,
+  mask: SLOT,
+});
+
+interface MeshStart {
+  magic: number;
+  uvSets: number;
+  vertices: Vertices;
+}
+
+const hasTangents = ({ magic, uvSets }: MeshStart): boolean => magic === VARIANT_MESH_MAGIC && uvSets === 2;
+
+function findStrayIndex(indices: Uint16Array, { vertices }: MeshStart): number {
+  const count = vertices.positions.length / 3;
+  for (let at = 0; at < indices.length; at++) if (indices[at] >= count) return at;
+  return -1;
+}
+
+const TRIANGLES = checked(
+  indexList,
+  PAINKILLER.INDEX_OUT_OF_RANGE,
+  (indices, mesh: MeshStart) => {
+    const stray = indices[findStrayIndex(indices, mesh)];
+    return stray === undefined ? undefined : `indices below ${mesh.vertices.positions.length / 3}, but one is ${stray}`;
+  },
+  (indices, mesh) => indexList.size + 2 * findStrayIndex(indices, mesh),
+);
+
+const MESH = adapted(
+  struct({
+    magic: checked(u32, PAINKILLER.BAD_MAGIC, (magic) =>
+      magic === MESH_MAGIC || magic === VARIANT_MESH_MAGIC ? undefined : '0xDEAFBABE, with which a mesh starts',
+    ),
+    name: NAME,
+    matrix: MATRIX,
+    uvSets: checked(u32, PAINKILLER.BAD_FIELD, (count) =>
+      count === 1 || count === 2 ? undefined : `1 or 2 UV sets, not ${count}`,
+    ),
+    vertices: varying((mesh: MeshStart) =>
+      hasTangents(mesh) ? WITH_TANGENTS : mesh.uvSets === 2 ? TWO_UV_SETS : ONE_UV_SET,
+    ),
+    box: BOX,
+    indices: TRIANGLES,
+    unknown: when(hasTangents, u32),
+    materials: list(MATERIAL),
+  }),
+  ({ magic, uvSets: _uvSets, unknown, ...mesh }): MpkMesh => ({
+    ...mesh,
+    ...(magic === VARIANT_MESH_MAGIC && { isVariant: true }),
+    ...(unknown !== undefined && { unknown }),
+  }),
+  (mesh) => {
+    const start = {
+      ...mesh,
+      magic: mesh.isVariant ? VARIANT_MESH_MAGIC : MESH_MAGIC,
+      uvSets: mesh.vertices?.lightmapUvs ? 2 : 1,
+    };
+    return { ...start, unknown: hasTangents(start) ? (mesh.unknown ?? 0) : undefined };
+  },
+);
+
+const FOOTER = struct({ count: u32, magic: u32 });
 
 /** Where each mesh starts, and where the table itself does. */
-function readOffsetTable(bytes: Uint8Array): { offsets: Uint32Array; tableStart: number } {
-  const reader = new ByteReader(bytes);
-  reader.field = 'footer';
-  const footer = Math.max(0, bytes.length - FOOTER_SIZE);
-  const [count, magic] = reader.seek(footer).u32s(2);
+function readOffsetTable(reader: RecordReader): { offsets: Uint32Array; tableStart: number } {
+  const footer = Math.max(0, reader.bytes.length - FOOTER.size);
+  const { count, magic } = FOOTER.read(reader.seek(footer));
   if (magic !== END_MAGIC) reader.seek(footer + 4).fail(PAINKILLER.BAD_MAGIC, 'The file does not end in 0xDEADBEEF.');
   const tableStart = footer - count * 4;
   if (tableStart < 0) {
     reader.seek(footer).fail(CORE.COUNT_TOO_LARGE, `The file has no room for ${plural(count, 'mesh', 'meshes')}.`);
   }
-  return { offsets: reader.seek(tableStart).u32s(count), tableStart };
-}
-
-/** A level has thousands, and `f32s` gives each a buffer of its own. Only a NaN needs that, to keep its bits. */
-function readTransform(reader: ByteReader): Float32Array {
-  const transform = new Float32Array(SLOT_FLOATS);
-  for (let at = 0; at < SLOT_FLOATS; at++) transform[at] = reader.f32();
-  return transform.includes(Number.NaN) ? reader.seek(reader.offset - SLOT_FLOATS * 4).f32s(SLOT_FLOATS) : transform;
-}
-
-function readMaterial(reader: ByteReader, report: Reporter): MpkMaterial {
-  const slot = (): Slot => ({ name: readName(reader, report), transform: readTransform(reader) });
-  const [firstIndex, triangleCount] = [reader.u16(), reader.u16()];
-  return { firstIndex, triangleCount, color: slot(), lightmap: slot(), blend: slot(), mask: slot() };
-}
-
-function readTriangles(reader: ByteReader, vertexCount: number): Uint16Array {
-  const indices = readIndices(reader);
-  for (let at = 0; at < indices.length; at++) {
-    if (indices[at] < vertexCount) continue;
-    reader.seek(reader.offset - (indices.length - at) * 2);
-    reader.fail(PAINKILLER.INDEX_OUT_OF_RANGE, `Vertex ${indices[at]} is used, but the mesh has ${vertexCount}.`);
-  }
-  return indices;
-}
-
-/** Reads a u32 that must be one of two values, and tells whether it is the second. */
-function readChoice(reader: ByteReader, first: number, second: number, refuse: (found: number) => never): boolean {
-  const value = reader.u32();
-  if (value === first || value === second) return value === second;
-  reader.seek(reader.offset - 4);
-  return refuse(value);
-}
-
-function readMesh(reader: ByteReader, field: string, report: Reporter): MpkMesh {
-  reader.field = field;
-  const isVariant = readChoice(reader, MESH_MAGIC, VARIANT_MESH_MAGIC, () =>
-    reader.fail(PAINKILLER.BAD_MAGIC, 'The mesh does not start with 0xDEAFBABE.'),
-  );
-  const [name, matrix] = [readName(reader, report), reader.f32s(MATRIX_FLOATS)];
-  const hasTwoSets = readChoice(reader, 1, 2, (found) =>
-    reader.fail(PAINKILLER.BAD_FIELD, `The mesh has ${plural(found, 'UV set')}, not 1 or 2.`),
-  );
-  reader.field = `${field}.vertices`;
-  const twoSetLayout = isVariant ? VERTEX_LAYOUTS.withTangents : VERTEX_LAYOUTS.twoUvSets;
-  const vertices = readVertices(reader, hasTwoSets ? twoSetLayout : VERTEX_LAYOUTS.oneUvSet);
-  const box = reader.f32s(BOX_FLOATS);
-  reader.field = `${field}.indices`;
-  const indices = readTriangles(reader, vertices.positions.length / 3);
-  const variant = isVariant && { isVariant, ...(hasTwoSets && { unknown: reader.u32() }) };
-  const materials = readList(reader, `${field}.materials`, SMALLEST_MATERIAL, () => readMaterial(reader, report));
-  return { name, matrix, vertices, box, indices, materials, ...variant };
+  const offsets = reader.seek(tableStart).field('offsets', () => reader.u32s(count));
+  return { offsets, tableStart };
 }
 
 /**
@@ -91,20 +108,32 @@ function readMesh(reader: ByteReader, field: string, report: Reporter): MpkMesh 
  * ```
  */
 export function readMpk(bytes: Uint8Array, options?: DocumentOptions): MpkDocument {
-  const { limits, report } = createContext(options);
-  checkSize(bytes.length, 'The file', limits);
-  const { offsets, tableStart } = readOffsetTable(bytes);
-  const reader = new ByteReader(bytes.subarray(0, tableStart));
+  const file = openReader(bytes, options);
+  const { offsets, tableStart } = file.seek(bytes.length).field('footer', readOffsetTable);
+  const reader = file.part(0, tableStart);
   const meshes = Array.from(offsets, (offset, index): MpkMesh => {
     if (offset < reader.offset || offset > tableStart) {
       const message = `Mesh ${index} is said to start at byte ${offset}, but ${reader.offset} is the next free one.`;
       const place = { offset: tableStart + index * 4, field: `offsets[${index}]` };
       throw new RelicmeshError(CORE.OFFSET_OUT_OF_RANGE, message, place);
     }
-    const unused = readUnused(reader, offset, report);
-    return { ...readMesh(reader, `meshes[${index}]`, report), ...(unused && { unused }) };
+    return reader.fieldAt(['meshes', index], () => {
+      const before = readUnused(reader, offset);
+      return { ...MESH.read(reader), ...before };
+    });
   });
-  reader.field = '';
-  const unused = readUnused(reader, tableStart, report);
-  return { meshes, ...(unused && { unused }) };
+  return { meshes, ...readUnused(reader) };
+}
+
+/** Writes the geometry of a level. An unedited document gives the bytes that it was read from. */
+export function writeMpk({ meshes, unused }: MpkDocument, options?: DocumentOptions): Uint8Array {
+  const writer = openWriter(options);
+  const offsets = Uint32Array.from(meshes, (mesh, index) => {
+    if (mesh.unused) writer.bytes(mesh.unused);
+    const offset = writer.length;
+    writer.field(`meshes[${index}]`, MESH.write, mesh);
+    return offset;
+  });
+  if (unused) writer.bytes(unused);
+  return writer.array(offsets).u32(meshes.length).u32(END_MAGIC).finish();
 }

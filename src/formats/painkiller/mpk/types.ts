@@ -37,5 +37,3 @@ export interface MpkMaterial extends Slots {
 export const MESH_MAGIC = 0xdeafbabe;
 export const VARIANT_MESH_MAGIC = 0xdeadbabe;
 export const END_MAGIC = 0xdeadbeef;
-/** The mesh count and the end mark. */
-export const FOOTER_SIZE = 8;

@@ -1,18 +1,19 @@
 import { sumOf } from '../../../core/collections.js';
 import type { Json } from '../../../scene/types.js';
-import type { Codec } from '../../format.js';
-import { extractPak } from './extract.js';
-import { filesOf, mountPak } from './mount.js';
+import type { ArchiveCodec } from '../../format.js';
+import { PAINKILLER } from '../codes.js';
+import { mountPak } from './mount.js';
 import { isFolderName } from './names.js';
 import { readDirectory } from './read.js';
 import type { PackedArchive } from './types.js';
 
 // The writers are loaded on use, since they bring a deflate library with them.
-export const pakCodec: Codec<PackedArchive> = {
-  read: (bytes, { limits }) => readDirectory(bytes, limits),
+export const pakCodec: ArchiveCodec<PackedArchive> = {
+  read: readDirectory,
   rewrite: async (archive, job) => [{ path: job.path, bytes: (await import('./write.js')).writePacked(archive, job) }],
   mount: mountPak,
-  extract: extractPak,
+  manifest: async (...args) => (await import('./pack.js')).manifestOfPak(...args),
+  entrySkipped: PAINKILLER.ENTRY_SKIPPED,
   pack: async (folder, job) => (await import('./pack.js')).packPak(folder, job),
   async describe({ isCompressed, entries }): Promise<Record<string, Json>> {
     const files = entries.filter(({ name }) => !isFolderName(name));
@@ -23,8 +24,5 @@ export const pakCodec: Codec<PackedArchive> = {
       unpackedBytes: sumOf(files, ({ size }) => size),
       entries: entries.map(({ name, size, packed }) => ({ name, size, packedSize: packed.length })),
     };
-  },
-  async check(archive, job): Promise<void> {
-    for (const unpack of filesOf(archive, job).values()) unpack();
   },
 };

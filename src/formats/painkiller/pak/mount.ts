@@ -1,5 +1,6 @@
+import type { Context } from '../../../core/context.js';
 import { quote } from '../../../core/diagnostics.js';
-import { type Context, checkDepth } from '../../../core/limits.js';
+import { checkDepth } from '../../../core/limits.js';
 import {
   extensionOf,
   fileNameOf,
@@ -45,7 +46,7 @@ function findMainMap(files: LazyFiles): string | undefined {
 }
 
 /** A PKM is laid over the Data folder that it stands in; "Textures2.pak" over that folder's Textures. */
-export function mountPak(archive: PackedArchive, job: Job): Mount {
+export async function mountPak(archive: PackedArchive, job: Job): Promise<Mount> {
   const data = folderOf(job.path);
   const folder = extensionOf(job.path) === '.pak' ? joinPath(data, stemOf(job.path).replace(/\d{1,3}$/, '')) : data;
   const entries = filesOf(archive, job);

@@ -1,31 +1,45 @@
+import * as v from 'valibot';
 import { CORE } from '../../../core/codes.js';
 import { quote, RelicmeshError } from '../../../core/diagnostics.js';
 import type { OutputFile } from '../../../core/file-source.js';
-import { checkSize } from '../../../core/limits.js';
-import { isContainedPath, joinPath } from '../../../core/paths.js';
-import type { ExtractedFolder, Job } from '../../format.js';
-import { MANIFEST_NAME } from '../../manifest.js';
+import { checkJson } from '../../../core/json.js';
+import { extensionOf, isContainedPath, joinPath } from '../../../core/paths.js';
+import type { ExtractedFolder, Job, WrittenFiles } from '../../format.js';
+import { MANIFEST_NAME, manifestFile } from '../../manifest.js';
 import { PAINKILLER } from '../codes.js';
-import { foldersAbove, sortKeyOf } from './names.js';
-import type { PakEntry } from './types.js';
+import { foldersAbove, isFolderName, sortKeyOf } from './names.js';
+import { checkUnpackedSize } from './read.js';
+import type { PackedArchive, PakEntry } from './types.js';
 import { writePak } from './write.js';
 
-function readManifest(manifest: ExtractedFolder['manifest']): { isCompressed: boolean; emptyFolders: string[] } {
-  const { compressed = true, emptyFolders = [] } = manifest ?? {};
-  const refuse = (fault: string): RelicmeshError => new RelicmeshError(CORE.BAD_JSON, `In ${MANIFEST_NAME}, ${fault}.`);
-  if (typeof compressed !== 'boolean') throw refuse('"compressed" must be true or false');
-  if (
-    !Array.isArray(emptyFolders) ||
-    !emptyFolders.every((name) => typeof name === 'string' && isContainedPath(name))
-  ) {
-    throw refuse('"emptyFolders" must be a list of paths within the archive');
-  }
-  return { isCompressed: compressed, emptyFolders: emptyFolders.map((name) => `${joinPath(name)}/`) };
+const MANIFEST = v.object({
+  compressed: v.optional(v.boolean(), true),
+  emptyFolders: v.optional(v.array(v.pipe(v.string(), v.check(isContainedPath, 'a path within the archive'))), []),
+});
+
+const asFolder = (name: string): string => `${joinPath(name)}/`;
+
+export function manifestOfPak(archive: PackedArchive, paths: string[], job: Job): OutputFile {
+  const names = archive.entries.map(({ name }) => name);
+  const unsafe = names.find((name) => !isContainedPath(name));
+  if (unsafe !== undefined)
+    throw new RelicmeshError(CORE.UNSAFE_PATH, `The archive has an entry called ${quote(unsafe)}.`);
+  checkUnpackedSize(archive, job.limits);
+  // Only files are written, so the manifest lists the folders that hold none.
+  const filled = new Set(paths.flatMap((path) => foldersAbove(path, job.limits)));
+  const emptyFolders = names
+    .filter(isFolderName)
+    .map(asFolder)
+    .filter((name) => !filled.has(name));
+  return manifestFile(extensionOf(job.path) === '.pkm' ? 'pkm' : 'pak', {
+    compressed: archive.isCompressed,
+    emptyFolders,
+  });
 }
 
 /** As the game's tools do it: an entry for every folder, and all in the order of their upper-cased names. */
-export async function packPak({ files, manifest }: ExtractedFolder, job: Job): Promise<OutputFile[]> {
-  const { isCompressed, emptyFolders } = readManifest(manifest);
+export async function packPak({ files, manifest = {} }: ExtractedFolder, job: Job): Promise<WrittenFiles> {
+  const { compressed: isCompressed, emptyFolders } = checkJson(MANIFEST, manifest, MANIFEST_NAME);
   const entries = new Map<string, PakEntry>();
   const add = (given: string, data: Uint8Array): void => {
     // macOS stores accents as separate characters, which Latin-1 lacks.
@@ -34,13 +48,12 @@ export async function packPak({ files, manifest }: ExtractedFolder, job: Job): P
     if (fault) throw new RelicmeshError(PAINKILLER.ENTRY_NAME_UNUSABLE, `The name ${quote(name)} ${fault}.`);
     entries.set(sortKeyOf(name), { name, data });
   };
-  const folders = [...files.keys(), ...emptyFolders].flatMap((name) => foldersAbove(name, job.limits));
+  const folders = [...files.keys(), ...emptyFolders.map(asFolder)].flatMap((name) => foldersAbove(name, job.limits));
   for (const name of new Map(folders.map((name) => [sortKeyOf(name), name])).values()) add(name, new Uint8Array());
-  let size = 0;
+
   for (const [name, read] of files) {
     const data = await read();
-    size += data.length;
-    checkSize(size, 'The folder', job.limits);
+    job.budget.spend(data.length, quote(name));
     add(name, data);
   }
   const sorted = [...entries].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, entry]) => entry);

@@ -1,9 +1,12 @@
 import { ByteWriter } from '../../../core/byte-writer.js';
 import { sumOf } from '../../../core/collections.js';
+import type { Context, DocumentOptions } from '../../../core/context.js';
+import { createContext } from '../../../core/context.js';
 import { deflate } from '../../../core/deflate-portable.js';
-import { type Context, checkSize, createContext, type DocumentOptions } from '../../../core/limits.js';
+import { RelicmeshError } from '../../../core/diagnostics.js';
+import { checkSize } from '../../../core/limits.js';
 import { encodeLatin1 } from '../../../core/text.js';
-import { atMost } from '../fields.js';
+import { PAINKILLER } from '../codes.js';
 import { isFolderName, toggleScrambling } from './names.js';
 import { HEADER_SIZE, type PackedArchive, type PakDocument, SMALLEST_ENTRY } from './types.js';
 
@@ -15,7 +18,7 @@ export function writePacked({ isCompressed, entries }: PackedArchive, { limits, 
   const directoryOffset = HEADER_SIZE + sumOf(entries, ({ packed }) => packed.length);
   const fileSize = directoryOffset + 4 + sumOf(entries, ({ name }) => SMALLEST_ENTRY + name.length);
   checkSize(fileSize, 'The archive', limits);
-  atMost(fileSize, MAX_OFFSET, 'size');
+  if (fileSize > MAX_OFFSET) throw new RelicmeshError(PAINKILLER.BAD_DOCUMENT, 'An archive holds at most 4 GiB.');
   const writer = new ByteWriter('little', fileSize).u8(isCompressed ? 1 : 0).u32(directoryOffset);
   const offsets = entries.map(({ packed }) => writer.bytes(packed).length - packed.length);
   writer.u32(entries.length);

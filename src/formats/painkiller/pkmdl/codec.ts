@@ -1,18 +1,17 @@
 import { maxOf, sumOf } from '../../../core/collections.js';
 import type { Json } from '../../../scene/types.js';
-import type { Codec } from '../../format.js';
+import type { ModelCodec } from '../../format.js';
 import { textOf } from '../fields.js';
 import { checkMesh } from '../mesh/check.js';
-import { readPkmdl } from './read.js';
+import { readPkmdl, writePkmdl } from './read.js';
 import { pkmdlToScene } from './to-scene.js';
 import type { PkmdlDocument, PkmdlModel } from './types.js';
-import { writePkmdl } from './write.js';
 
 function modelsOf({ objects }: PkmdlDocument): PkmdlModel[] {
   return objects.flatMap(({ content }) => (content.kind === 'unknown' ? [] : [content]));
 }
 
-export const pkmdlCodec: Codec<PkmdlDocument> = {
+export const pkmdlCodec: ModelCodec<PkmdlDocument> = {
   read: readPkmdl,
   rewrite: async (document, job) => [{ path: job.path, bytes: writePkmdl(document, job) }],
   toScene: pkmdlToScene,

@@ -1,20 +1,23 @@
+import type { Reporter } from '../../../core/diagnostics.js';
 import { quote } from '../../../core/diagnostics.js';
 import type { OutputFile } from '../../../core/file-source.js';
 import { identityMatrix, invert, type Mat4, multiply } from '../../../core/matrix.js';
 import { UniqueNames } from '../../../core/names.js';
 import { fileNameOf, safeFileName, stemOf, withoutExtension } from '../../../core/paths.js';
 import { forEachWeight, withJoints } from '../../../scene/influences.js';
+import { findBindPose } from '../../../scene/rig.js';
+import { allNodes, worldMatrices } from '../../../scene/traverse.js';
 import type { Influences, Scene, SceneNode } from '../../../scene/types.js';
 import { vertexCount } from '../../../scene/vertices.js';
-import type { Job } from '../../format.js';
+import type { Job, WrittenFiles } from '../../format.js';
 import { clipToAni } from '../ani/from-scene.js';
-import { writeAni } from '../ani/write.js';
+import { writeAni } from '../ani/read.js';
 import { PAINKILLER } from '../codes.js';
 import { meshToBody } from '../container/from-scene.js';
 import { placeMeshes, type SceneMesh } from '../mesh/from-nodes.js';
 import { buildMeshes, type GameMesh, type MeshFormat } from '../mesh/from-scene.js';
 import { GameNames } from '../names.js';
-import { storedPose } from './bind-pose.js';
+import { writePkmdl } from './read.js';
 import { type Bone, buildSkeleton, matrixInPose, type Skeleton } from './skeleton.js';
 import {
   PKMDL_CLASS,
@@ -24,15 +27,12 @@ import {
   type PkmdlModel,
   type PkmdlSkin,
 } from './types.js';
-import { writePkmdl } from './write.js';
 
 const PKMDL: MeshFormat = {
-  title: 'PKMDL',
   homes: ['Models'],
   hasLightmaps: false,
   hasBlending: false,
   hasShortRuns: false,
-  lacks: ['secondUvSet'],
 };
 
 /** With weights that name the skeleton's bones. A mesh without a skin goes wholly with the bone that it hangs on. */
@@ -70,6 +70,15 @@ function toPkmdlBones(bones: Bone[], worlds: Map<SceneNode, Mat4>): PkmdlBone[] 
   });
 }
 
+/** The world matrices of the pose to store. A model without clips keeps its look at rest; one with clips is stored as it was bound. */
+function storedPose(scene: Scene, report: Reporter): Map<SceneNode, Mat4> {
+  const skinned = scene.clips.length > 0 ? allNodes(scene).filter(({ mesh, skin }) => mesh && skin) : [];
+  const { nodes, isAtRest } = findBindPose(scene.roots, skinned);
+  if (isAtRest) return worldMatrices(scene);
+  report.add(PAINKILLER.BIND_POSE_USED, `${quote(scene.name)} is stored in its bind pose.`);
+  return new Map([...nodes].map(([node, { world }]) => [node, world]));
+}
+
 function toDocument(path: string, content: PkmdlModel): PkmdlDocument {
   const name = stemOf(path);
   return {
@@ -88,12 +97,18 @@ function clipFiles({ clips }: Scene, bones: Bone[], job: Job): OutputFile[] {
   });
 }
 
-export async function sceneToPkmdl(scene: Scene, job: Job): Promise<OutputFile[]> {
+export async function sceneToPkmdl(scene: Scene, job: Job): Promise<WrittenFiles> {
   const { path, report } = job;
-  const [skeleton, worlds] = [buildSkeleton(scene, job), storedPose(scene, report)];
+  const worlds = storedPose(scene, report);
+  const skeleton = buildSkeleton(scene, job);
   const placed = placeMeshes(scene, worlds).map((mesh) => weighToBones(mesh, skeleton));
-  const { pieces, textures } = await buildMeshes(scene, placed, { format: PKMDL, names: new GameNames(report) }, job);
+  const { pieces, textures, stored } = await buildMeshes(
+    scene,
+    placed,
+    { format: PKMDL, names: new GameNames(report) },
+    job,
+  );
   const [bones, meshes] = [toPkmdlBones(skeleton.bones, worlds), [...pieces.values()].flat().map(toPkmdlMesh)];
   const bytes = writePkmdl(toDocument(path, { kind: PKMDL_CLASS, unknown: 1, bones, meshes }), job);
-  return [{ path, bytes }, ...clipFiles(scene, skeleton.bones, job), ...textures];
+  return [{ path, bytes, stored }, ...clipFiles(scene, skeleton.bones, job), ...textures];
 }

@@ -1,12 +1,13 @@
 // One tree of bones for any scene: its joints, the nodes that its clips move, and what hangs on those.
+
+import type { Context } from '../../../core/context.js';
 import { plural, quote, RelicmeshError, type Reporter } from '../../../core/diagnostics.js';
-import type { Context } from '../../../core/limits.js';
 import { compose, identityMatrix, type Mat4, multiply, type Transform } from '../../../core/matrix.js';
 import { innerNodeOf } from '../../../scene/shear.js';
 import { allNodes, allSkins, nodesUnder, parentsOf } from '../../../scene/traverse.js';
 import type { Scene, SceneNode } from '../../../scene/types.js';
 import { PAINKILLER } from '../codes.js';
-import { extrasOf } from '../extras.js';
+import { nodeExtras } from '../extras.js';
 import { MAX_U16 } from '../fields.js';
 import { outerNodesOf } from '../mesh/from-nodes.js';
 import { fullNameOf, GameNames } from '../names.js';
@@ -56,7 +57,7 @@ function findBones(scene: Scene, names: GameNames): { roots: Bone[]; nearest: Ma
       chain.push(link);
     const named = outers.get(node) ?? node;
     const bone = {
-      name: names.take(fullNameOf(named) || 'bone', extrasOf(named)),
+      name: names.take(fullNameOf(named) || 'bone', nodeExtras(named)),
       node,
       chain: chain.reverse(),
       children: [],

@@ -1,6 +1,7 @@
+import type { Context } from '../../../core/context.js';
 import { hasShear } from '../../../core/decompose.js';
 import { quote } from '../../../core/diagnostics.js';
-import { type Context, checkDepth } from '../../../core/limits.js';
+import { checkDepth } from '../../../core/limits.js';
 import { identityMatrix, invert, type Mat4, matrixAt, multiply } from '../../../core/matrix.js';
 import { buildInfluences } from '../../../scene/influences.js';
 import { createFrameNodes, type FrameNodes } from '../../../scene/shear.js';

@@ -1,7 +1,10 @@
 // Read from the game's loader; no retail file has confirmed it.
+
+import type { Layout, ValueOf } from '../../../core/layout.js';
+import { list, repeated, struct, when } from '../../../core/layout.js';
+import { byteList, f32, i16, i32, u16, u32 } from '../../../core/layout-values.js';
 import type { Vec3, Vec4 } from '../../../core/vector.js';
-import { type Layout, list, repeated, struct, type ValueOf, when } from './layout.js';
-import { byteList, f32, i16, i32, id, u16, u32 } from './values.js';
+import { id } from './shapes.js';
 
 export const FRAMES_PER_SECOND = 60;
 /** What 1 stands for in a vector key. */

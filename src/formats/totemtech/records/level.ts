@@ -1,8 +1,10 @@
 // The small things that a level is furnished with.
-import { list, repeated, struct, type ValueOf, varying } from './layout.js';
+
+import type { ValueOf } from '../../../core/layout.js';
+import { list, repeated, struct, varying } from '../../../core/layout.js';
+import { byteList, bytes, f32, i32, mat4, u8, u16, u32, vec2, vec3, vec4 } from '../../../core/layout-values.js';
 import { EMBEDDED } from './node.js';
-import { HEADER } from './shapes.js';
-import { byteList, bytes, f32, i32, id, mat4, u8, u16, u32, vec2, vec3, vec4 } from './values.js';
+import { HEADER, id } from './shapes.js';
 
 export type Billboard = ValueOf<typeof BILLBOARD>;
 export const BILLBOARD = struct({

@@ -1,7 +1,8 @@
-import { RelicmeshError } from '../../../core/diagnostics.js';
-import { type Fields, type Layout, list, optional, type PayloadReader, struct, type ValueOf } from './layout.js';
-import { ANIMATED_SUBTYPE, BOX, CYLINDER, HEADER, SPHERE } from './shapes.js';
-import { f32, i32, id, u16, u32, vec2, vec3 } from './values.js';
+import type { Fields, Layout, ValueOf } from '../../../core/layout.js';
+import { list, optional, struct } from '../../../core/layout.js';
+import { f32, i32, u16, u32, vec2, vec3 } from '../../../core/layout-values.js';
+import type { RecordReader } from '../../../core/records.js';
+import { ANIMATED_SUBTYPE, BOX, CYLINDER, HEADER, id, SPHERE } from './shapes.js';
 
 /** The bit of `flags` by which the game knows that there is an animation table. */
 export const HAS_ANIMATIONS = 0x80;
@@ -64,11 +65,9 @@ export interface Lod extends LodStart {
 const hasTwoTablesForGame = (lod: LodStart): boolean => (lod.flags & HAS_ANIMATIONS) !== 0;
 const hasTwoTablesBySpecification = (lod: LodStart): boolean => lod.header.subtype === ANIMATED_SUBTYPE;
 
-function readTables(reader: PayloadReader, start: LodStart, hasTwo: boolean): Lod {
-  reader.field = 'animations';
-  const animations = hasTwo ? TABLE.read(reader) : undefined;
-  reader.field = 'sounds';
-  return { ...start, animations, sounds: TABLE.read(reader) };
+function readTables(reader: RecordReader, start: LodStart, hasTwo: boolean): Lod {
+  const animations = hasTwo ? reader.field('animations', TABLE.read) : undefined;
+  return { ...start, animations, sounds: reader.field('sounds', TABLE.read) };
 }
 
 export const LOD: Layout<Lod> = {
@@ -76,25 +75,24 @@ export const LOD: Layout<Lod> = {
   /** By the game's rule; if that misses the record's end, by the specification's. */
   read(reader): Lod {
     const start = START.read(reader);
-    const { offset } = reader;
-    try {
+    const asForGame = reader.attempt(() => {
       const lod = readTables(reader, start, hasTwoTablesForGame(start));
-      if (reader.remaining === 0) return lod;
-    } catch (error) {
-      if (!(error instanceof RelicmeshError)) throw error;
-    }
-    return readTables(reader.seek(offset), start, hasTwoTablesBySpecification(start));
+      return reader.remaining === 0 ? lod : undefined;
+    });
+    return asForGame ?? readTables(reader, start, hasTwoTablesBySpecification(start));
   },
   write(writer, lod): void {
     START.write(writer, lod);
-    writer.field = 'animations';
+
     const hasTwo = lod.animations !== undefined;
     if (hasTwo !== hasTwoTablesForGame(lod) && hasTwo !== hasTwoTablesBySpecification(lod)) {
-      writer.refuse(`there exactly if the flags have bit ${HAS_ANIMATIONS} or the subtype is ${ANIMATED_SUBTYPE}`);
+      writer.refuse(
+        `there exactly if the flags have bit ${HAS_ANIMATIONS} or the subtype is ${ANIMATED_SUBTYPE}`,
+        'animations',
+      );
     }
-    if (lod.animations) TABLE.write(writer, lod.animations);
-    writer.field = 'sounds';
-    TABLE.write(writer, lod.sounds);
+    if (lod.animations) writer.field('animations', TABLE.write, lod.animations);
+    writer.field('sounds', TABLE.write, lod.sounds);
   },
   blank: () => ({ ...START.blank(), animations: undefined, sounds: [] }),
 };

@@ -1,6 +1,8 @@
+import type { Layout, ValueOf } from '../../../core/layout.js';
+import { repeated, struct } from '../../../core/layout.js';
+import { f32, mat3, u8, u16, u32, vec2, vec3, vec4 } from '../../../core/layout-values.js';
 import { type Curve, curve } from './animation.js';
-import { type Layout, repeated, struct, type ValueOf } from './layout.js';
-import { f32, id, mat3, u8, u16, u32, vec2, vec3, vec4 } from './values.js';
+import { id } from './shapes.js';
 
 export const RENDER_FLAGS = { hidden: 1, clampU: 2, clampV: 4, colorBlend: 8 } as const;
 

@@ -1,7 +1,8 @@
-import { type Layout, list, optional, repeated, struct, type ValueOf, varying } from './layout.js';
+import type { Layout, ValueOf } from '../../../core/layout.js';
+import { list, optional, repeated, struct, varying } from '../../../core/layout.js';
+import { byteList, f32, u8, u16, u32, vectorList } from '../../../core/layout-values.js';
 import { TABLE } from './lod.js';
-import { BOX, CYLINDER, HEADER, type Header, isSkinned, SPHERE } from './shapes.js';
-import { byteList, f32, id, u8, u16, u32, vectorList } from './values.js';
+import { BOX, CYLINDER, HEADER, type Header, id, isSkinned, SPHERE } from './shapes.js';
 
 export interface Strip {
   /** Into the positions. */

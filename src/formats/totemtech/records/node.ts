@@ -1,12 +1,14 @@
 // NODE, and the resources that are embedded in it.
+
+import type { Fields, Layout, ValueOf } from '../../../core/layout.js';
+import { list, repeated, struct, varying } from '../../../core/layout.js';
+import { byteList, bytes, mat3, mat4, u16, u32, vec3, vec4 } from '../../../core/layout-values.js';
 import { checkDepth } from '../../../core/limits.js';
 import { TOTEM } from '../codes.js';
 import { hashName, hexOf, typesById } from '../names.js';
-import { type Fields, type Layout, list, repeated, struct, type ValueOf, varying } from './layout.js';
 import { MATERIAL, type Material } from './material.js';
 import { TEXT, type Text } from './media.js';
-import { SPHERE } from './shapes.js';
-import { byteList, bytes, id, mat3, mat4, u16, u32, vec3, vec4 } from './values.js';
+import { id, SPHERE } from './shapes.js';
 
 interface EmbeddedPayloads {
   MESHDATA: ValueOf<typeof MESH_DATA>;
@@ -28,15 +30,20 @@ export type ResourceOf<Payloads, Type extends keyof Payloads = keyof Payloads> =
 /** A resource inside another. It has no size, so one of an unknown type cannot be passed over. */
 export type Embedded = ResourceOf<EmbeddedPayloads>;
 
+const EMBEDDED_NAMES = struct({ id, shortId: id });
 export const EMBEDDED: Layout<Embedded | undefined> = {
   size: 4,
   read(reader): Embedded | undefined {
-    const typeId = reader.u32();
+    const typeId = reader.field('type', u32.read);
     if (typeId === 0) return undefined;
     const type = EMBEDDED_TYPES.get(typeId);
     if (!type) return reader.fail(TOTEM.RECORD_OPAQUE, `It embeds a resource of the unknown type ${hexOf(typeId)}.`);
-    checkDepth(++reader.depth, reader.limits, () => reader.place);
-    const embedded = { type, id: reader.u32(), shortId: reader.u32(), data: EMBEDDED_LAYOUTS[type].read(reader) };
+    checkDepth(++reader.depth, reader.context.limits, () => reader.place);
+    const embedded = {
+      type,
+      ...EMBEDDED_NAMES.read(reader),
+      data: reader.field<unknown>('data', EMBEDDED_LAYOUTS[type].read),
+    };
     reader.depth--;
     return embedded as Embedded;
   },
@@ -44,9 +51,8 @@ export const EMBEDDED: Layout<Embedded | undefined> = {
     writer.u32(value ? hashName(value.type) : 0);
     if (!value) return;
     const layout: Layout<unknown> = EMBEDDED_LAYOUTS[value.type] ?? writer.refuse('of a type that can be embedded');
-    id.write(writer, value.id);
-    id.write(writer, value.shortId);
-    layout.write(writer, value.data);
+    EMBEDDED_NAMES.write(writer, value);
+    writer.field('data', layout.write, value.data);
   },
   blank: () => undefined,
 };

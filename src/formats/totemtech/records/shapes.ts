@@ -1,6 +1,11 @@
 // The volumes that many payloads share. Junk is stale memory, kept so that a rewrite is exact.
-import { struct, type ValueOf } from './layout.js';
-import { f32, mat4, u16, u32, vec3 } from './values.js';
+
+import type { ValueOf } from '../../../core/layout.js';
+import { struct } from '../../../core/layout.js';
+import { f32, mat4, u16, u32, vec3 } from '../../../core/layout-values.js';
+
+/** The hash of a name; 0 for none. */
+export const id = u32;
 
 export const SPHERE = struct({ center: vec3, radius: f32 });
 

@@ -1,6 +1,7 @@
-import { list, optional, repeated, struct, type ValueOf, varying, when } from './layout.js';
-import { HEADER, type Header, isSkinned } from './shapes.js';
-import { byteList, bytes, id, u16, u32, vec2, vec3, vectorList } from './values.js';
+import type { ValueOf } from '../../../core/layout.js';
+import { list, optional, repeated, struct, varying, when } from '../../../core/layout.js';
+import { byteList, bytes, u16, u32, vec2, vec3, vectorList } from '../../../core/layout-values.js';
+import { HEADER, type Header, id, isSkinned } from './shapes.js';
 
 export type Patch = ValueOf<typeof PATCH>;
 const PATCH = struct({

@@ -1,7 +1,7 @@
+import type { Fields } from '../../../core/layout.js';
 import { hashName, hexOf, typesById } from '../names.js';
 import type { Payloads, Resource, ResourceType } from '../types.js';
 import { ANIMATION } from './animation.js';
-import type { Fields } from './layout.js';
 import * as level from './level.js';
 import { LOD } from './lod.js';
 import { MATERIAL, MATERIAL_ANIMATION } from './material.js';

@@ -1,0 +1,19 @@
+// What is read back from `extras.relicmesh.directx`; docs/directx.md lists it.
+
+import * as v from 'valibot';
+import { extrasReader, wholeNumber } from '../../core/json.js';
+import { TEXT_ENCODINGS } from '../../core/text.js';
+
+const PARAMETER = v.object({
+  name: v.string(),
+  value: v.union([v.string(), wholeNumber(), v.array(v.number())], 'a string, a whole number or a list of numbers'),
+});
+
+export const sceneExtras = extrasReader('directx', {
+  ticksPerSecond: v.optional(v.number()),
+  textEncoding: v.optional(v.picklist(TEXT_ENCODINGS)),
+});
+
+export const materialExtras = extrasReader('directx', {
+  effects: v.optional(v.array(v.object({ file: v.string(), parameters: v.array(PARAMETER) })), []),
+});

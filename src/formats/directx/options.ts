@@ -1,0 +1,20 @@
+import type { OptionSpecs } from '../../core/options.js';
+import { oneOf, toggle } from '../../core/options.js';
+import type { Job } from '../format.js';
+import type { XEncoding } from './types.js';
+
+export const X_OPTIONS = {
+  /** .x: text by default, or as the source was. */
+  encoding: {
+    type: oneOf<XEncoding>(['text', 'binary', 'tzip', 'bzip']),
+    on: 'save',
+    argument: 'encoding',
+    help: 'the encoding',
+  },
+  /** .x: the width of floats. */
+  float: { type: oneOf([32, 64]), on: 'save', argument: 'bits', help: 'the width of floats' },
+  /** .x: write only what Blitz3D reads rightly. */
+  blitz3dSafe: { type: toggle, on: 'save', needsScene: true, help: 'write only what Blitz3D reads rightly' },
+} as const satisfies OptionSpecs;
+
+export type XJob = Job<typeof X_OPTIONS>;

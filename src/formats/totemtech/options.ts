@@ -1,0 +1,24 @@
+import type { OptionSpecs } from '../../core/options.js';
+import { filePath, integerIn, listOf, toggle } from '../../core/options.js';
+import type { Feature } from '../../scene/features.js';
+import type { Job } from '../format.js';
+
+export const DGC_OPTIONS = {
+  /** TotemTech: further archives for references. */
+  with: {
+    type: listOf(filePath),
+    on: 'load',
+    argument: 'archive',
+    alsoIn: 'extract',
+    help: 'a further archive for references',
+  },
+  /** TotemTech: steps along each side of a patch. */
+  surfaceSteps: { type: integerIn(1, 256), on: 'load', argument: 'n', help: 'steps along each side of a patch' },
+  /** TotemTech: include the sky box. */
+  sky: { type: toggle, on: 'load', help: 'include the sky box' },
+} as const satisfies OptionSpecs;
+
+export type DgcJob = Job<typeof DGC_OPTIONS>;
+
+/** What a MESH and its MATERIALs keep of a Scene.  */
+export const MESH_HOLDS: Feature[] = ['baseColor', 'emission', 'doubleSided', 'additive', 'clamp', 'nearest'];
