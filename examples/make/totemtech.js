@@ -1,11 +1,11 @@
 // Makes examples/totemtech: a jellyfish with two animations and a sound, above a sea bed of Bézier patches.
 import { fileURLToPath } from 'node:url';
 import { invert } from '../../dist/core/matrix.js';
-import { headerAround } from '../../dist/formats/totemtech/from-mesh.js';
+import { MATERIAL_ANIMATION } from '../../dist/formats/totemtech/document/records/material.js';
+import { SOUND } from '../../dist/formats/totemtech/document/records/media.js';
+import { SURFACE } from '../../dist/formats/totemtech/document/records/mesh.js';
+import { headerAround } from '../../dist/formats/totemtech/from-scene/meshes.js';
 import { hashName, readDgc, readNgc, writeDgc, writeNgc } from '../../dist/formats/totemtech/index.js';
-import { MATERIAL_ANIMATION } from '../../dist/formats/totemtech/records/material.js';
-import { SOUND } from '../../dist/formats/totemtech/records/media.js';
-import { SURFACE } from '../../dist/formats/totemtech/records/surface.js';
 import { save } from '../../dist/index.js';
 import { writeFiles } from '../../dist/node/index.js';
 import * as create from '../../dist/scene/create.js';

@@ -1,6 +1,6 @@
+import { keyBefore } from '../core/collections.js';
 import { normalizedQuat, slerp } from '../core/quaternion.js';
 import { clamp, lerp } from '../core/vector.js';
-import { keyBefore } from '../scene/pose.js';
 import type { Animator, EntityKeys, Keys, Sequence } from './types.js';
 
 /** The first and last key hold outside their range. Undefined when there are no keys. */

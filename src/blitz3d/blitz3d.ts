@@ -1,4 +1,5 @@
 import { CORE } from '../core/codes.js';
+import { nodesUnder } from '../core/collections.js';
 import type { Context } from '../core/context.js';
 import { createContext } from '../core/context.js';
 import { type Diagnostic, quote, RelicmeshError } from '../core/diagnostics.js';
@@ -6,10 +7,9 @@ import { describePath, type FileSource, findFile } from '../core/file-source.js'
 import { type Mat4, transformPoint } from '../core/matrix.js';
 import { fileNameOf, folderOf, isAbsolutePath, joinPath } from '../core/paths.js';
 import type { Vec3 } from '../core/vector.js';
-import { type ReadXOptions, readX } from '../formats/directx/read.js';
-import type { XDocument } from '../formats/directx/types.js';
+import { type ReadXOptions, readX } from '../formats/directx/document/read.js';
+import type { XDocument } from '../formats/directx/document/types.js';
 import { TextureFinder } from '../scene/texture-finder.js';
-import { nodesUnder } from '../scene/traverse.js';
 import { advance, applyPose, extractSequence, wrapTime } from './animator.js';
 import { BLITZ3D } from './codes.js';
 import { worldMatrix } from './entity.js';

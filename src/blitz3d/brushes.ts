@@ -1,8 +1,8 @@
 import { getOrCreate } from '../core/collections.js';
 import { fileNameOf } from '../core/paths.js';
 import { scaled, vec3At } from '../core/vector.js';
-import { type Floats, isObject, type ObjectIndex } from '../formats/directx/objects.js';
-import type { XObject } from '../formats/directx/types.js';
+import { type Floats, isObject, type ObjectIndex } from '../formats/directx/document/objects.js';
+import type { XObject } from '../formats/directx/document/types.js';
 import { isMissing } from '../scene/images.js';
 import type { TextureContext } from '../scene/texture-finder.js';
 import type { Brush } from './types.js';

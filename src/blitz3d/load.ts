@@ -1,11 +1,11 @@
 // The three loading commands, from a document.
 
+import { nodesUnder } from '../core/collections.js';
 import { plural, quote } from '../core/diagnostics.js';
 import { folderOf } from '../core/paths.js';
-import { ObjectIndex } from '../formats/directx/objects.js';
-import type { XDocument } from '../formats/directx/types.js';
+import { ObjectIndex } from '../formats/directx/document/objects.js';
+import type { XDocument } from '../formats/directx/document/types.js';
 import type { TextureContext } from '../scene/texture-finder.js';
-import { nodesUnder } from '../scene/traverse.js';
 import { applyPose } from './animator.js';
 import { loadBrushes } from './brushes.js';
 import { BLITZ3D } from './codes.js';

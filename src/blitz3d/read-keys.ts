@@ -1,8 +1,8 @@
 import { getOrCreate } from '../core/collections.js';
 import { quote, type Reporter } from '../core/diagnostics.js';
 import { vec3At, vec4At } from '../core/vector.js';
-import { forEachKey, isObject, type ObjectIndex, topObjects } from '../formats/directx/objects.js';
-import type { XDocument, XObject, XReference } from '../formats/directx/types.js';
+import { forEachKey, isObject, type ObjectIndex, topObjects } from '../formats/directx/document/objects.js';
+import type { XDocument, XObject, XReference } from '../formats/directx/document/types.js';
 import { BLITZ3D } from './codes.js';
 import type { LoaderMatrix } from './loader-matrix.js';
 import type { Frames } from './read-frames.js';

@@ -1,9 +1,9 @@
 import { getOrCreate } from '../core/collections.js';
 import { plural, type Reporter } from '../core/diagnostics.js';
 import { clamp } from '../core/vector.js';
-import { type Floats, forEachFace, isObject, type ObjectIndex } from '../formats/directx/objects.js';
-import { describeObject } from '../formats/directx/read-values.js';
-import type { XObject } from '../formats/directx/types.js';
+import { type Floats, forEachFace, isObject, type ObjectIndex } from '../formats/directx/document/objects.js';
+import { describeObject } from '../formats/directx/document/read-values.js';
+import type { XObject } from '../formats/directx/document/types.js';
 import { createPrimitive } from '../scene/create.js';
 import { withTriangles } from '../scene/vertices.js';
 import type { Brushes } from './brushes.js';

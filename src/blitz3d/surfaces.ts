@@ -1,6 +1,5 @@
-import { groupBy, sumOf } from '../core/collections.js';
+import { groupBy, nodesUnder, sumOf } from '../core/collections.js';
 import { cofactor, identityMatrix, type Mat4, multiply, transformPoints } from '../core/matrix.js';
-import { nodesUnder } from '../scene/traverse.js';
 import { createEntity, localMatrix } from './entity.js';
 import { makeNormals } from './normals.js';
 import type { Entity, Surface } from './types.js';

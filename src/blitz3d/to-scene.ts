@@ -1,4 +1,4 @@
-import { getOrCreate } from '../core/collections.js';
+import { getOrCreate, nodesUnder } from '../core/collections.js';
 import { srgbToLinear } from '../core/color.js';
 import { Reporter } from '../core/diagnostics.js';
 import { stemOf } from '../core/paths.js';
@@ -7,7 +7,6 @@ import { createMaterial, createNode, createPrimitive, createScene, createTexture
 import { mirrorZ } from '../scene/handedness.js';
 import { repairScene } from '../scene/repair.js';
 import { linearChannel } from '../scene/shear.js';
-import { nodesUnder } from '../scene/traverse.js';
 import type { Channel, ChannelPath, Material, Primitive, Scene, SceneNode } from '../scene/types.js';
 import { reversedWinding } from '../scene/vertices.js';
 import { poseOf } from './animator.js';

@@ -1,4 +1,5 @@
 import { crc32 } from '../core/bytes.js';
+import { groupBy } from '../core/collections.js';
 import { Reporter } from '../core/diagnostics.js';
 import { UniqueNames } from '../core/names.js';
 import { fileNameOf, folderOf, joinPath, withoutExtension } from '../core/paths.js';
@@ -10,14 +11,25 @@ import { type Outcome, outcomeOf, runTask } from '../node/task.js';
 import { FileWriter } from '../node/write.js';
 import { mountOf, openEntry } from '../pipeline/archive.js';
 import { convertOpened } from '../pipeline/convert.js';
-import { extensionFor, isGltf, targetOf } from '../pipeline/detect.js';
+import { extensionFor, isGltf, splitWrapper, targetOf } from '../pipeline/detect.js';
 import { openInput } from '../pipeline/open.js';
 import type { Batch } from './batch.js';
 import { commit } from './commit.js';
 import type { Flags } from './flags.js';
 import { formatOfInput, type InputFile } from './inputs.js';
-import { nameOutputs } from './output-names.js';
 import { asUsage } from './status.js';
+
+/** Gives each path the new extension. Those that would then meet keep their old one too: "a.x.glb", "a.mpk.glb". */
+export function nameOutputs(paths: string[], extension: string, taken = new UniqueNames()): string[] {
+  const stemOf = (path: string): string => withoutExtension(splitWrapper(path).inner);
+  const namesakes = groupBy(paths, (path) => stemOf(path).toLowerCase());
+  return paths.map((path) => {
+    const differs = namesakes
+      .get(stemOf(path).toLowerCase())
+      ?.some((other) => other.toLowerCase() !== path.toLowerCase());
+    return taken.take(differs ? path : stemOf(path), extension);
+  });
+}
 
 /** One run of `convert`: it decides where each output goes, has it made, and writes it. */
 export class Conversion {

@@ -34,3 +34,25 @@ export function areEqual(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
+
+/** These nodes and all below them, depth first, each parent before its children. */
+export function nodesUnder<Node extends { children: Node[] }>(roots: readonly Node[]): Node[] {
+  const nodes: Node[] = [];
+  const pending = roots.toReversed();
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    nodes.push(node);
+    for (let i = node.children.length - 1; i >= 0; i--) pending.push(node.children[i]);
+  }
+  return nodes;
+}
+
+/** The index of the last of the rising `times` that is not after `time`, or -1. */
+export function keyBefore(times: ArrayLike<number>, time: number): number {
+  let [low, high] = [0, times.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (times[middle] <= time) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}

@@ -21,3 +21,11 @@ export const WORKER = defineCodes('WORKER', {
     'Try again with --jobs 1.',
   ],
 });
+
+export const SERVER = defineCodes('SERVER', {
+  PORT_UNAVAILABLE: [
+    'error',
+    'The viewer cannot listen on the port that was asked for.',
+    'Give another with --port, or leave it out to get a free one.',
+  ],
+});

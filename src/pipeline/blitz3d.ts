@@ -1,14 +1,15 @@
 // The `blitz3d` option: a .x file through Blitz3D's commands instead of the faithful reading.
+
 import { BLITZ3D } from '../blitz3d/codes.js';
 import { type Loading, loadAnimMesh, loadMesh, loadSequence } from '../blitz3d/load.js';
 import { LoaderMatrix } from '../blitz3d/loader-matrix.js';
 import { buildScene, FX } from '../blitz3d/to-scene.js';
+import { nodesUnder } from '../core/collections.js';
 import { RelicmeshError } from '../core/diagnostics.js';
 import { UniqueNames } from '../core/names.js';
 import { stemOf } from '../core/paths.js';
-import { isObject, topObjects } from '../formats/directx/objects.js';
-import type { XDocument } from '../formats/directx/types.js';
-import { nodesUnder } from '../scene/traverse.js';
+import { isObject, topObjects } from '../formats/directx/document/objects.js';
+import type { XDocument } from '../formats/directx/document/types.js';
 import type { Scene } from '../scene/types.js';
 import { PIPELINE } from './codes.js';
 import { type OpenFile, withOtherFile } from './open.js';

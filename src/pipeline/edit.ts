@@ -2,7 +2,7 @@
 
 import type { Job } from '../formats/format.js';
 import { FORMATS } from '../formats/table.js';
-import { removeHelpers } from '../scene/helpers.js';
+import { removeHelpers } from '../scene/helper-geometry.js';
 import type { AxisTurn } from '../scene/reframe.js';
 import { reframeScene } from '../scene/reframe.js';
 import { repairScene } from '../scene/repair.js';

@@ -1,9 +1,9 @@
 // The GLB files of an extracted archive.
 import { aboutFile } from '../core/diagnostics.js';
 import type { Job } from '../formats/format.js';
-import { sceneToGltf } from '../formats/gltf/from-scene.js';
-import { readGltf } from '../formats/gltf/read.js';
-import { writeGlb } from '../formats/gltf/write.js';
+import { readGltf } from '../formats/gltf/document/read.js';
+import { writeGlb } from '../formats/gltf/document/write.js';
+import { sceneToGltf } from '../formats/gltf/from-scene/index.js';
 import { cloneScene } from '../scene/clone.js';
 import { repairScene } from '../scene/repair.js';
 import type { Scene } from '../scene/types.js';
@@ -15,7 +15,7 @@ export async function toGlb(scene: Scene, job: Job): Promise<Uint8Array> {
 }
 
 export async function fromGlb(bytes: Uint8Array, path: string, job: Job): Promise<Scene> {
-  const { gltfToScene } = await import('../formats/gltf/to-scene.js');
+  const { gltfToScene } = await import('../formats/gltf/to-scene/index.js');
   const report = job.report.forFile(path);
   const scene = await aboutFile(path, () => gltfToScene(readGltf(bytes), { ...job, path, report }));
   repairScene(scene, report);

@@ -1,8 +1,10 @@
 /** Tools to walk, build, pose and measure a Scene. */
+
+export { nodesUnder } from '../core/collections.js';
 export { flattenScene, type PlacedMesh } from './bake.js';
 export { cloneScene } from './clone.js';
 export { createMaterial, createNode, createPrimitive, createScene, createTexture, imageFromPixels } from './create.js';
-export { helperNodes } from './helpers.js';
+export { helperNodes } from './helper-geometry.js';
 export { isMissing, pixelsOf } from './images.js';
 export { type AddWeight, buildInfluences } from './influences.js';
 export { withNormals } from './normals.js';
@@ -16,7 +18,6 @@ export {
   allNodes,
   allPrimitives,
   allSkins,
-  nodesUnder,
   texturesOf,
   worldMatrices,
 } from './traverse.js';

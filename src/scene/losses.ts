@@ -4,7 +4,7 @@ import { plural, type Reporter } from '../core/diagnostics.js';
 import { SCENE } from './codes.js';
 import type { Feature } from './features.js';
 import { ALL_FEATURES, FEATURE_NAMES } from './features.js';
-import { removeHelpers } from './helpers.js';
+import { removeHelpers } from './helper-geometry.js';
 import { bakeMorphs, targetCount } from './morphs.js';
 import { allMaterials, allNodes, allPrimitives, allSkins } from './traverse.js';
 import type { Scene, Texture } from './types.js';

@@ -1,4 +1,4 @@
-import { getOrCreate, maxOf } from '../core/collections.js';
+import { getOrCreate, keyBefore, maxOf } from '../core/collections.js';
 import type { Transform } from '../core/matrix.js';
 import { normalizedQuat, type Quat, slerp } from '../core/quaternion.js';
 import type { Channel, ChannelPath, Clip, SceneNode } from './types.js';
@@ -11,17 +11,6 @@ export function valueWidth(path: ChannelPath): number {
 
 export function clipDuration(clip: Clip): number {
   return maxOf([...clip.channels, ...(clip.morphs ?? [])], (channel) => channel.times.at(-1) ?? 0);
-}
-
-/** The index of the last of the rising `times` that is not after `time`, or -1. */
-export function keyBefore(times: ArrayLike<number>, time: number): number {
-  let [low, high] = [0, times.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (times[middle] <= time) low = middle + 1;
-    else high = middle;
-  }
-  return low - 1;
 }
 
 /** The keys of a channel, or without a `path` those of a morph channel. */

@@ -1,11 +1,11 @@
-import { getOrCreate } from '../core/collections.js';
+import { getOrCreate, nodesUnder } from '../core/collections.js';
 import { plural, type Reporter } from '../core/diagnostics.js';
 import { identityMatrix, matrixAt } from '../core/matrix.js';
 import { SCENE } from './codes.js';
 import { createNode } from './create.js';
 import { finiteOr } from './finite.js';
 import { buildInfluences, repairInfluences } from './influences.js';
-import { allNodes, allSkins, nodesUnder } from './traverse.js';
+import { allNodes, allSkins } from './traverse.js';
 import type { Primitive, Scene, SceneNode, Skin } from './types.js';
 import { vertexCount } from './vertices.js';
 

@@ -1,11 +1,11 @@
 // glTF gives each joint of each skin a bind matrix of its own. Game formats have one pose: that of their skeleton.
 
-import { groupBy } from '../core/collections.js';
+import { groupBy, nodesUnder } from '../core/collections.js';
 import type { Mat4 } from '../core/matrix.js';
 import { compose, identityMatrix, invert, multiply } from '../core/matrix.js';
 import { createNode, createScene } from './create.js';
 import { forEachWeight } from './influences.js';
-import { allNodes, allSkins, nodesUnder, parentsOf, worldMatrices } from './traverse.js';
+import { allNodes, allSkins, parentsOf, worldMatrices } from './traverse.js';
 import type { Primitive, Scene, SceneNode, Skin } from './types.js';
 
 const MATRIX_TOLERANCE = 1e-3;

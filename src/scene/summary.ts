@@ -1,7 +1,7 @@
 import { sumOf } from '../core/collections.js';
 import type { Vec3 } from '../core/vector.js';
 import { flattenScene } from './bake.js';
-import { helperNodes } from './helpers.js';
+import { helperNodes } from './helper-geometry.js';
 import { isMissing } from './images.js';
 import { clipDuration } from './pose.js';
 import { allImages, allMaterials, allMeshes, allNodes, allSkins, texturesOf } from './traverse.js';

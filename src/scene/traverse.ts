@@ -1,19 +1,9 @@
+import { nodesUnder } from '../core/collections.js';
 import { compose, identityMatrix, type Mat4, multiply, type Transform } from '../core/matrix.js';
 import type { Material, Mesh, Primitive, Scene, SceneImage, SceneNode, Skin, Texture } from './types.js';
 
 function distinct<Item>(items: (Item | undefined)[]): Item[] {
   return [...new Set(items)].filter((item) => item !== undefined);
-}
-
-/** These nodes and all below them, depth first, each parent before its children. */
-export function nodesUnder<Node extends { children: Node[] }>(roots: readonly Node[]): Node[] {
-  const nodes: Node[] = [];
-  const pending = roots.toReversed();
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    nodes.push(node);
-    for (let i = node.children.length - 1; i >= 0; i--) pending.push(node.children[i]);
-  }
-  return nodes;
 }
 
 export function allNodes(scene: Scene): SceneNode[] {

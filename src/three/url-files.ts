@@ -2,8 +2,7 @@
 import type { Loader } from 'three';
 import { getOrCreate } from '../core/collections.js';
 import type { FileSource } from '../core/file-source.js';
-import { extensionOf, fileNameOf, folderOf, joinPath, stemOf } from '../core/paths.js';
-import { decodeUriPath, encodeUriPath } from '../core/uri.js';
+import { decodeUriPath, encodeUriPath, extensionOf, fileNameOf, folderOf, joinPath, stemOf } from '../core/paths.js';
 import { IMAGE_EXTENSIONS } from '../image/formats.js';
 
 const MOST_MISSES_PER_NAME = 9;

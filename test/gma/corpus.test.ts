@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { sumOf } from '../../src/core/collections.js';
-import { writeDisplayList } from '../../src/formats/gma/display-list.js';
+import { shapesOf } from '../../src/formats/gma/document/layout.js';
+import { writeDisplayList } from '../../src/formats/gma/document/shape.js';
+import { unpackXbox } from '../../src/formats/gma/document/tpl-decode.js';
 import {
   readArc,
   readGma,
@@ -12,8 +14,6 @@ import {
   writeLz,
   writeTpl,
 } from '../../src/formats/gma/index.js';
-import { shapesOf } from '../../src/formats/gma/layout.js';
-import { unpackXbox } from '../../src/formats/gma/tpl/xbox.js';
 import { check, convert, load } from '../../src/index.js';
 import { diskFiles } from '../../src/node/index.js';
 import { corpusBytes, corpusFiles, corpusJson, corpusPath, describeWith } from '../support/outside.js';

@@ -1,6 +1,6 @@
 import { createContext } from '../../src/core/context.js';
+import { TplDecoder } from '../../src/formats/gma/document/tpl-decode.js';
 import { readGma, readTpl } from '../../src/formats/gma/index.js';
-import { TplDecoder } from '../../src/formats/gma/tpl/decode.js';
 import { load, memoryFiles, save } from '../../src/index.js';
 import { forEachWeight } from '../../src/scene/influences.js';
 import { codesOf, sourceOf } from '../support/scenes.js';

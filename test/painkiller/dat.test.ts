@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { readDat, readMpk, writeDat } from '../../src/formats/painkiller/index.js';
 import { save } from '../../src/index.js';
-import { helperNodes } from '../../src/scene/helpers.js';
+import { helperNodes } from '../../src/scene/helper-geometry.js';
 import { faceNormals } from '../../src/scene/normals.js';
 import { codesOf, measureScene, refusalOf } from '../support/scenes.js';
 import { bytes, container, f32, indexList, itemDat, patched, SQUARE, str, u32, worldMesh } from './fixtures.js';

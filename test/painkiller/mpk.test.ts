@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readMpk, writeMpk } from '../../src/formats/painkiller/index.js';
 import { check, inspect, memoryFiles, Reporter } from '../../src/index.js';
-import { helperNodes } from '../../src/scene/helpers.js';
+import { helperNodes } from '../../src/scene/helper-geometry.js';
 import { codesOf, measureScene, refusalOf } from '../support/scenes.js';
 import {
   bytes,

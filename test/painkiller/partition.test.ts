@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { partitionPrimitive } from '../../src/scene/partition.js';
+import { partitionPrimitive } from '../../src/scene/split.js';
 import { gather, vertexCount } from '../../src/scene/vertices.js';
 import { grid } from './helpers.js';
 

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { readMpk } from '../../src/formats/painkiller/index.js';
 import { check, convert, decodeImage, memoryFiles, save } from '../../src/index.js';
 import { createMaterial, createTexture, imageFromPixels } from '../../src/scene/create.js';
-import { createHelperGroup, createHelperMaterial } from '../../src/scene/helpers.js';
+import { createHelperGroup, createHelperMaterial } from '../../src/scene/helper-geometry.js';
 import { allMaterials, allNodes } from '../../src/scene/traverse.js';
 import { codesOf, measureScene } from '../support/scenes.js';
 import { imageFile, mpk, mpkMesh, run, SQUARE, solidPixels, translation } from './fixtures.js';

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { Reporter } from '../../src/index.js';
 import { transformUvs } from '../../src/scene/bake.js';
 import { createNode, createTexture, missingImage } from '../../src/scene/create.js';
-import { createHelperGroup } from '../../src/scene/helpers.js';
+import { createHelperGroup } from '../../src/scene/helper-geometry.js';
 import { sampleChannel } from '../../src/scene/pose.js';
 import { sceneToThree } from '../../src/three/index.js';
 import { codesOf } from '../support/scenes.js';

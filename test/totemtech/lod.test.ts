@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { Names } from '../../src/formats/totemtech/document/names.js';
+import { describeLod } from '../../src/formats/totemtech/game/lod-details.js';
+import { lodFromJson, lodToJson } from '../../src/formats/totemtech/game/lod-json.js';
 import { ANIMATION_SYMBOLS, readDgc, writeDgc } from '../../src/formats/totemtech/index.js';
-import { describeLod } from '../../src/formats/totemtech/lod-details.js';
-import { lodFromJson, lodToJson } from '../../src/formats/totemtech/lod-json.js';
-import { Names } from '../../src/formats/totemtech/names.js';
 import { check } from '../../src/index.js';
 import { openInput } from '../../src/pipeline/open.js';
 import { refusalOf } from '../support/scenes.js';

@@ -1,5 +1,5 @@
+import { toRecord } from '../../src/formats/totemtech/document/write.js';
 import { readDgc } from '../../src/formats/totemtech/index.js';
-import { toRecord } from '../../src/formats/totemtech/write.js';
 import { convert, load, memoryFiles } from '../../src/index.js';
 import { allNodes } from '../../src/scene/traverse.js';
 import { expectValidGlb } from '../support/gltf.js';

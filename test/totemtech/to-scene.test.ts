@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { transformVector } from '../../src/core/matrix.js';
 import { load, memoryFiles } from '../../src/index.js';
 import { sampledUvs } from '../../src/scene/bake.js';
-import { helperNodes } from '../../src/scene/helpers.js';
+import { helperNodes } from '../../src/scene/helper-geometry.js';
 import { clipDuration } from '../../src/scene/pose.js';
 import { allImages, allNodes, allPrimitives, worldMatrices } from '../../src/scene/traverse.js';
 import { codesOf, measureScene, refusalOf } from '../support/scenes.js';

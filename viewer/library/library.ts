@@ -1,5 +1,4 @@
-import { folderOf, joinPath } from '../../src/core/paths.js';
-import { encodeUriPath } from '../../src/core/uri.js';
+import { encodeUriPath, folderOf, joinPath } from '../../src/core/paths.js';
 import type { LoadOptions } from '../../src/formats/table.js';
 import type { Listing } from '../../src/node/server/types.js';
 

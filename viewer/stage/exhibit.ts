@@ -1,4 +1,5 @@
 // One model on the stage, with all that can be switched on it.
+
 import {
   Bone,
   Box3,
@@ -12,8 +13,8 @@ import {
   type Texture,
   Vector3,
 } from 'three';
-import { helperNodes } from '../../src/scene/helpers.js';
-import { nodesUnder } from '../../src/scene/traverse.js';
+import { nodesUnder } from '../../src/core/collections.js';
+import { helperNodes } from '../../src/scene/helper-geometry.js';
 import type { Scene, SceneNode } from '../../src/scene/types.js';
 import type { ThreeModel } from '../../src/three/index.js';
 import { isShown, meshesUnder, radiusOf, samplePoints } from './framing.js';

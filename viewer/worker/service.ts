@@ -3,8 +3,8 @@
 import { type Diagnostic, Reporter } from '../../src/core/diagnostics.js';
 import type { Limits } from '../../src/core/limits.js';
 import type { LoadOptions } from '../../src/formats/table.js';
-import type { LodDetails } from '../../src/formats/totemtech/lod-details.js';
-import type { DgcDocument } from '../../src/formats/totemtech/types.js';
+import type { DgcDocument } from '../../src/formats/totemtech/document/types.js';
+import type { LodDetails } from '../../src/formats/totemtech/game/lod-details.js';
 import type { OpenFile } from '../../src/pipeline/open.js';
 import { pixelsOf } from '../../src/scene/images.js';
 import { type SceneSummary, summarizeScene } from '../../src/scene/summary.js';
@@ -38,7 +38,7 @@ async function decodeImages(scene: Scene, limits: Limits, onProgress: OnProgress
 async function lodOf({ format, document, job }: OpenFile): Promise<LodDetails | undefined> {
   const { select } = job.options;
   if (select === undefined || format.id !== 'dgc') return undefined;
-  const { describeLod } = await import('../../src/formats/totemtech/lod-details.js');
+  const { describeLod } = await import('../../src/formats/totemtech/game/lod-details.js');
   return describeLod(document as DgcDocument, select, { ...job, report: new Reporter() });
 }
 

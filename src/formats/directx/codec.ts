@@ -3,19 +3,19 @@ import { quote, RelicmeshError } from '../../core/diagnostics.js';
 import { type FoundFile, findFile } from '../../core/file-source.js';
 import { fileNameOf, folderOf, isAbsolutePath } from '../../core/paths.js';
 import type { ModelCodec, WrapperCodec } from '../format.js';
-import { redirectOf } from './header.js';
-import { readX } from './read.js';
-import { xToScene } from './to-scene.js';
-import type { XDocument } from './types.js';
+import { redirectOf } from './document/header.js';
+import { readX } from './document/read.js';
+import type { XDocument } from './document/types.js';
+import { xToScene } from './to-scene/index.js';
 
 export const xCodec: ModelCodec<XDocument> = {
   read: (bytes, { limits, report, options }) => readX(bytes, { limits, report, textEncoding: options.textEncoding }),
   toScene: xToScene,
   rewrite: async (document, job) => {
-    const [{ reencode }, { writeX }] = await Promise.all([import('./rewrite.js'), import('./write.js')]);
+    const [{ reencode }, { writeX }] = await Promise.all([import('./game/rewrite.js'), import('./document/write.js')]);
     return [{ path: job.path, bytes: writeX(reencode(document, job), job) }];
   },
-  fromScene: async (scene, job) => (await import('./from-scene.js')).sceneToX(scene, job),
+  fromScene: async (scene, job) => (await import('./from-scene/index.js')).sceneToX(scene, job),
   describe: async ({ items, ...header }) => ({
     ...header,
     templates: items.filter((item) => item.kind === 'template').length,

@@ -1,6 +1,6 @@
 import type { Format, ModelCodec, WrapperCodec } from '../format.js';
 import { BLITZ3D_OPTIONS, SHARED_OPTIONS } from '../options.js';
-import { looksLikeX, redirectOf } from './header.js';
+import { looksLikeX, redirectOf } from './document/header.js';
 import { X_OPTIONS } from './options.js';
 
 const { textEncoding, ticksPerSecond, imageFormat } = SHARED_OPTIONS;

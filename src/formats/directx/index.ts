@@ -1,4 +1,13 @@
 /** DirectX .x files as plain data. */
-export { type ReadXOptions, readX } from './read.js';
-export type { XDocument, XEncoding, XMember, XObject, XReference, XTemplate, XToken, XValue } from './types.js';
-export { writeX } from './write.js';
+export { type ReadXOptions, readX } from './document/read.js';
+export type {
+  XDocument,
+  XEncoding,
+  XMember,
+  XObject,
+  XReference,
+  XTemplate,
+  XToken,
+  XValue,
+} from './document/types.js';
+export { writeX } from './document/write.js';

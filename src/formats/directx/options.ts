@@ -1,7 +1,7 @@
 import type { OptionSpecs } from '../../core/options.js';
 import { oneOf, toggle } from '../../core/options.js';
 import type { Job } from '../format.js';
-import type { XEncoding } from './types.js';
+import type { XEncoding } from './document/types.js';
 
 export const X_OPTIONS = {
   /** .x: text by default, or as the source was. */

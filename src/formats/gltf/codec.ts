@@ -1,13 +1,13 @@
 import type { ModelCodec } from '../format.js';
-import { sceneToGltf } from './from-scene.js';
-import { readGltf } from './read.js';
-import type { GltfDocument } from './types.js';
-import { writeGlb, writeGltf } from './write.js';
+import { readGltf } from './document/read.js';
+import type { GltfDocument } from './document/types.js';
+import { writeGlb, writeGltf } from './document/write.js';
+import { sceneToGltf } from './from-scene/index.js';
 
 const reading: ModelCodec<GltfDocument> = {
   read: readGltf,
   // glTF-Transform takes long to load, and writing does not need it.
-  toScene: async (document, job) => (await import('./to-scene.js')).gltfToScene(document, job),
+  toScene: async (document, job) => (await import('./to-scene/index.js')).gltfToScene(document, job),
 };
 
 export const glbCodec: ModelCodec<GltfDocument> = {

@@ -2,15 +2,15 @@ import { groupBy, sumOf } from '../../core/collections.js';
 import { extensionOf, stemOf } from '../../core/paths.js';
 import type { Json } from '../../scene/types.js';
 import type { ModelCodec, WrittenFiles } from '../format.js';
-import { findTpl, tplOutput } from './companion.js';
-import { kindOf, shapesOf } from './layout.js';
-import { fileForGame, variantAt, withGame } from './lz/codec.js';
-import { namedModels, withNames } from './names.js';
+import { kindOf, shapesOf } from './document/layout.js';
+import { readGma } from './document/read.js';
+import type { GmaDocument } from './document/types.js';
+import { writeGma } from './document/write.js';
+import { fileForGame, variantAt, withGame } from './game/lz.js';
+import { namedModels, withNames } from './game/names.js';
+import { findTpl, tplOutput } from './game/tpl-search.js';
 import type { GmaJob } from './options.js';
-import { readGma } from './read.js';
-import { gmaToScene } from './to-scene.js';
-import type { GmaDocument } from './types.js';
-import { writeGma } from './write.js';
+import { gmaToScene } from './to-scene/index.js';
 
 function containerFor({ path, options: { to } }: GmaJob): 'gma' | 'gml' {
   return (to === undefined ? extensionOf(path) === '.gml' : /^\.?gml/i.test(to)) ? 'gml' : 'gma';
@@ -50,7 +50,7 @@ export const gmaCodec: ModelCodec<GmaDocument> = {
   read: readGma,
   rewrite,
   toScene: gmaToScene,
-  fromScene: async (scene, job) => (await import('./from-scene.js')).sceneToGma(scene, containerFor(job), job),
+  fromScene: async (scene, job) => (await import('./from-scene/index.js')).sceneToGma(scene, containerFor(job), job),
   listModels: async (document, job) => namedModels(document, job).map(({ name }) => name),
   describe,
 };

@@ -12,11 +12,11 @@ import type { TexelFormat } from '../../image/gamecube.js';
 import { isSameAfterBlender } from '../../scene/blender-names.js';
 import type { Extras, Json, Material } from '../../scene/types.js';
 import { GMA } from './codes.js';
-import { GML_HEADER, KIND_FLAGS, LAYER, LAYERS_PER_SHAPE, type ModelKind, SHAPE_HEADER } from './layout.js';
-import { LZ_VARIANTS } from './lz/codec.js';
-import { LONGEST_NAME } from './sections.js';
-import { isTexelFormat } from './tpl/decode.js';
-import type { GmaLayer, GmaShapeStyle } from './types.js';
+import { GML_HEADER, KIND_FLAGS, LAYER, LAYERS_PER_SHAPE, type ModelKind, SHAPE_HEADER } from './document/layout.js';
+import { LONGEST_NAME } from './document/sections.js';
+import { isTexelFormat } from './document/tpl-decode.js';
+import type { GmaLayer, GmaShapeStyle } from './document/types.js';
+import { LZ_VARIANTS } from './game/lz.js';
 
 export type KeptBone = { name: string; matrix: number[] };
 

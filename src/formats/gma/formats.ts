@@ -2,8 +2,8 @@ import { hasMagic } from '../../core/bytes.js';
 import type { Feature } from '../../scene/features.js';
 import type { ArchiveCodec, FileCodec, Format, ModelCodec, WrapperCodec } from '../format.js';
 import { SHARED_OPTIONS } from '../options.js';
+import { ARC_MAGIC, gmaFormOf, looksLikeLz, looksLikeTpl } from './document/sniff.js';
 import { GMA_OPTIONS } from './options.js';
-import { ARC_MAGIC, gmaFormOf, looksLikeLz, looksLikeTpl } from './sniff.js';
 
 const { select, textEncoding, textureFormat } = SHARED_OPTIONS;
 
@@ -55,7 +55,7 @@ export const GMA_FORMATS = [
     sharesExtension: true,
     options: { textureFormat },
     sniff: looksLikeTpl,
-    load: async (): Promise<FileCodec> => (await import('./tpl/codec.js')).tplCodec,
+    load: async (): Promise<FileCodec> => (await import('./folder/tpl.js')).tplCodec,
   },
   {
     id: 'arc',
@@ -65,7 +65,7 @@ export const GMA_FORMATS = [
     sharesExtension: true,
     options: { select },
     sniff: (bytes) => hasMagic(bytes, ARC_MAGIC),
-    load: async (): Promise<ArchiveCodec> => (await import('./arc/codec.js')).arcCodec,
+    load: async (): Promise<ArchiveCodec> => (await import('./folder/arc.js')).arcCodec,
   },
   {
     id: 'lz',
@@ -74,6 +74,6 @@ export const GMA_FORMATS = [
     extensions: ['.lz'],
     options: { game: GMA_OPTIONS.game },
     sniff: looksLikeLz,
-    load: async (): Promise<WrapperCodec> => (await import('./lz/codec.js')).lzCodec,
+    load: async (): Promise<WrapperCodec> => (await import('./game/lz.js')).lzCodec,
   },
 ] as const satisfies Format[];

@@ -5,8 +5,8 @@ import type { Reporter } from '../../core/diagnostics.js';
 import { extrasReader, wholeNumber } from '../../core/json.js';
 import { allMaterials, allNodes } from '../../scene/traverse.js';
 import type { Scene } from '../../scene/types.js';
-import { MATRIX_FLOATS } from './fields.js';
-import { SLOT_FLOATS } from './mesh/slots.js';
+import { MATRIX_FLOATS } from './document/fields.js';
+import { SLOT_FLOATS } from './document/slots.js';
 
 const flag = v.optional(v.boolean());
 const storedName = v.nullable(v.string());

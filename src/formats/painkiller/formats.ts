@@ -1,7 +1,7 @@
 import type { Feature } from '../../scene/features.js';
 import type { ArchiveCodec, Format, ModelCodec } from '../format.js';
 import { SHARED_OPTIONS } from '../options.js';
-import { looksLikeAni, looksLikeMpk, looksLikePak, namesClass } from './sniff.js';
+import { looksLikeAni, looksLikeMpk, looksLikePak, namesClass } from './document/sniff.js';
 
 const { select, imageFormat } = SHARED_OPTIONS;
 const MESH_HOLDS: Feature[] = ['singleSided', 'doubleSided'];
@@ -11,7 +11,7 @@ const ARCHIVE = {
   kind: 'archive' as const,
   options: { select },
   sniff: looksLikePak,
-  load: async (): Promise<ArchiveCodec> => (await import('./pak/codec.js')).pakCodec,
+  load: async (): Promise<ArchiveCodec> => (await import('./folder/pak.js')).pakCodec,
 };
 
 export const PAINKILLER_FORMATS = [
@@ -23,7 +23,7 @@ export const PAINKILLER_FORMATS = [
     options: { imageFormat },
     holds: LEVEL_HOLDS,
     sniff: looksLikeMpk,
-    load: async (): Promise<ModelCodec> => (await import('./mpk/codec.js')).mpkCodec,
+    load: async (): Promise<ModelCodec> => (await import('./codec.js')).mpkCodec,
   },
   {
     id: 'pkmdl',
@@ -33,7 +33,7 @@ export const PAINKILLER_FORMATS = [
     options: { imageFormat },
     holds: [...MESH_HOLDS, 'skins', 'clips'],
     sniff: (bytes) => namesClass(bytes, ['AnimatedMesh']),
-    load: async (): Promise<ModelCodec> => (await import('./pkmdl/codec.js')).pkmdlCodec,
+    load: async (): Promise<ModelCodec> => (await import('./codec.js')).pkmdlCodec,
   },
   {
     id: 'dat',
@@ -44,7 +44,7 @@ export const PAINKILLER_FORMATS = [
     options: { imageFormat },
     holds: LEVEL_HOLDS,
     sniff: (bytes) => namesClass(bytes, ['WorldMesh', 'Zone', 'Portal', 'AntiPortal']),
-    load: async (): Promise<ModelCodec> => (await import('./dat/codec.js')).datCodec,
+    load: async (): Promise<ModelCodec> => (await import('./codec.js')).datCodec,
   },
   {
     id: 'ani',
@@ -55,7 +55,7 @@ export const PAINKILLER_FORMATS = [
     sharesExtension: true,
     holds: ['clips'],
     sniff: looksLikeAni,
-    load: async (): Promise<ModelCodec> => (await import('./ani/codec.js')).aniCodec,
+    load: async (): Promise<ModelCodec> => (await import('./codec.js')).aniCodec,
   },
   { id: 'pak', title: 'Painkiller archive (PAK)', extensions: ['.pak'], sharesExtension: true, ...ARCHIVE },
   { id: 'pkm', title: 'Painkiller mod archive (PKM)', extensions: ['.pkm'], ...ARCHIVE },

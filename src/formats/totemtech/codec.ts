@@ -1,17 +1,16 @@
 import { groupBy } from '../../core/collections.js';
 import type { Json } from '../../scene/types.js';
 import type { FileCodec, Job, ModelCodec, WrittenFiles } from '../format.js';
-import { checkArchive, checkNameTable } from './check.js';
-import { byteOrderOfPath, resourcesOf, versionOf } from './container.js';
-import { findNameTable, openLibrary } from './library.js';
-import { lodToJson } from './lod-json.js';
-import { findModel, listModels } from './models.js';
-import { readNgc, writeNgc } from './name-table.js';
-import { archiveFiles } from './output.js';
-import { readArchive } from './read.js';
-import { typeNameOf } from './records/table.js';
-import { dgcToScene } from './to-scene.js';
-import type { DgcDocument, NgcDocument } from './types.js';
+import { byteOrderOfPath, resourcesOf, versionOf } from './document/container.js';
+import { readNgc, writeNgc } from './document/ngc.js';
+import { readArchive } from './document/read.js';
+import { typeNameOf } from './document/records/index.js';
+import type { DgcDocument, NgcDocument } from './document/types.js';
+import { checkArchive, checkNameTable } from './game/check.js';
+import { archiveFiles, findNameTable, openLibrary } from './game/library.js';
+import { lodToJson } from './game/lod-json.js';
+import { findModel, listModels } from './game/models.js';
+import { dgcToScene } from './to-scene/index.js';
 
 async function describeArchive(document: DgcDocument, job: Job): Promise<Record<string, Json>> {
   const library = await openLibrary(document, job);
@@ -33,7 +32,7 @@ async function rewriteArchive(document: DgcDocument, job: Job, source: Job): Pro
   // Opening the library is what warns of opaque records, by name.
   const { names } = await openLibrary(document, source);
   const written = job.options.textureFormat
-    ? (await import('./from-bitmap.js')).withTexelFormat(document, names, job)
+    ? (await import('./from-scene/bitmaps.js')).withTexelFormat(document, names, job)
     : document;
   return archiveFiles(written, (await findNameTable(document, source))?.bytes, job);
 }
@@ -42,9 +41,9 @@ export const dgcCodec: ModelCodec<DgcDocument> = {
   read: (bytes, job) => readArchive(bytes, byteOrderOfPath(job.path), job),
   rewrite: rewriteArchive,
   toScene: dgcToScene,
-  fromScene: async (scene, job) => (await import('./from-scene.js')).sceneToDgc(scene, job),
-  extract: async (document, job) => (await import('./extract.js')).extractDgc(document, job),
-  pack: async (folder, job) => (await import('./pack.js')).packDgc(folder, job),
+  fromScene: async (scene, job) => (await import('./from-scene/index.js')).sceneToDgc(scene, job),
+  extract: async (document, job) => (await import('./folder/extract.js')).extractDgc(document, job),
+  pack: async (folder, job) => (await import('./folder/pack.js')).packDgc(folder, job),
   listModels: async (document, job) => listModels(await openLibrary(document, job)),
   describe: describeArchive,
   check: async (document, job) => checkArchive(await openLibrary(document, job)),

@@ -10,7 +10,7 @@ import type { Vec2, Vec3 } from '../../core/vector.js';
 import { lengthOf, scaled, vec3At } from '../../core/vector.js';
 import type { Scene } from '../../scene/types.js';
 import { TOTEM } from './codes.js';
-import { numbersLike, numbersToJson, SYMBOL, slotsSchema } from './lod-json.js';
+import { numbersLike, numbersToJson, SYMBOL, slotsSchema } from './game/lod-json.js';
 
 const text = v.optional(v.string());
 const anyList = v.optional(v.array(v.unknown()), []);

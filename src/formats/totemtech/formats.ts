@@ -1,8 +1,8 @@
 import { hasMagic } from '../../core/bytes.js';
 import type { FileCodec, Format, ModelCodec } from '../format.js';
 import { SHARED_OPTIONS } from '../options.js';
-import { ARCHIVE_EXTENSIONS, MAGIC, NAME_TABLE_EXTENSIONS } from './container.js';
-import { looksLikeNameTable } from './name-table.js';
+import { ARCHIVE_EXTENSIONS, MAGIC, NAME_TABLE_EXTENSIONS } from './document/container.js';
+import { looksLikeNameTable } from './document/ngc.js';
 import { DGC_OPTIONS, MESH_HOLDS } from './options.js';
 
 export const TOTEMTECH_FORMATS = [

@@ -6,7 +6,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { extname, relative, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
-import { decodeUriPath } from '../../core/uri.js';
+import { decodeUriPath } from '../../core/paths.js';
 import { builtFile } from '../built-files.js';
 import { reasonOf } from '../disk.js';
 import { filesBelow, type SharedFiles } from './shared-files.js';

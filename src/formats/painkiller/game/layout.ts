@@ -1,6 +1,16 @@
 // Where a file stands in the game's Data folder.
 import { type FileSource, spellingsOf } from '../../../core/file-source.js';
-import { fileNameOf, folderOf, joinPath, pathSegments, stemOf } from '../../../core/paths.js';
+import {
+  extensionOf,
+  fileNameOf,
+  folderOf,
+  isAbsolutePath,
+  joinPath,
+  pathSegments,
+  stemOf,
+  withoutExtension,
+} from '../../../core/paths.js';
+import { IMAGE_EXTENSIONS } from '../../../image/formats.js';
 
 /** The folders of Data that hold geometry. */
 export type Home = 'Maps' | 'Items' | 'Models';
@@ -48,3 +58,25 @@ export async function spellFolder(files: FileSource, root: string, relative: str
   }
   return folders;
 }
+
+/** In the order in which the game tries them, whatever extension a name has. */
+export const GAME_EXTENSIONS = ['.dds', '.tga', '.bmp'];
+
+/** Without its folders, and without its extension if that is an image's: "wall.01" is all stem. */
+export function textureStemOf(name: string): string {
+  const file = fileNameOf(name);
+  return IMAGE_EXTENSIONS.has(extensionOf(file)) ? withoutExtension(file) : file;
+}
+
+/** The folders that a name leads through; empty for a bare name, and for a path on its author's disk. */
+export function pathInName(name: string): string {
+  return /[\\/]/.test(name) && !isAbsolutePath(name) ? folderOf(name) : '';
+}
+
+/** Where the game looks for the names that lead through `path`, from its Data folder. */
+export function gameFoldersFor(path: string, { textureFolders }: GameLayout): string[] {
+  if (path === '') return textureFolders;
+  return [joinPath(textureFolders[0], path), joinPath('Textures', path), ...textureFolders];
+}
+
+export const DAT_HOMES: Home[] = ['Items', 'Maps'];

@@ -1,4 +1,5 @@
 // The files around a model that the game would load with it. One that is damaged must not stop the model.
+// A model's clips stand beside it as <model>.<clip>.ani.
 import { quote, RelicmeshError } from '../../../core/diagnostics.js';
 import {
   type FileSource,
@@ -7,7 +8,7 @@ import {
   overlayFiles,
   withCachedListings,
 } from '../../../core/file-source.js';
-import { fileNameOf, joinPath } from '../../../core/paths.js';
+import { extensionOf, fileNameOf, folderOf, joinPath, stemOf } from '../../../core/paths.js';
 import type { Job } from '../../format.js';
 import { PAINKILLER } from '../codes.js';
 
@@ -34,7 +35,7 @@ export async function withGameArchives(job: Job, data: string, folder: 'Textures
   const archives = (await listFolder(job.files, data)).filter((name) => pattern.test(name));
   let { files } = job;
   for (const name of archives.sort((a, b) => rankOf(b) - rankOf(a))) {
-    const [{ readDirectory }, { filesOf }] = await Promise.all([import('../pak/read.js'), import('../pak/mount.js')]);
+    const [{ readDirectory }, { filesOf }] = await Promise.all([import('../document/pak.js'), import('./mount.js')]);
     const entries = await readNeighbour(job, joinPath(data, name), (bytes) => [
       ...filesOf(readDirectory(bytes, job), job),
     ]);
@@ -42,4 +43,37 @@ export async function withGameArchives(job: Job, data: string, folder: 'Textures
     files = withCachedListings({ ...overlayFiles(files, inside), describe: job.files.describe });
   }
   return files;
+}
+
+/** The model that a clip's file belongs to. Names may have dots of their own, so the longest that fits is meant. */
+function ownerOf(clipFile: string, models: string[]): string | undefined {
+  const name = stemOf(clipFile).toLowerCase();
+  const fitting = models.filter((model) => name.startsWith(`${stemOf(model).toLowerCase()}.`));
+  return fitting.sort((a, b) => b.length - a.length)[0];
+}
+
+async function filesBeside({ files, path }: Job, extension: string): Promise<string[]> {
+  const names = (await listFolder(files, folderOf(path))).filter((name) => extensionOf(name) === extension);
+  return names.sort().map((name) => joinPath(folderOf(path), name));
+}
+
+/** The paths of the clips of the model at `job.path`. */
+export async function findClipFiles(job: Job): Promise<string[]> {
+  const models = [
+    job.path,
+    ...(await filesBeside(job, '.pkmdl')).filter((path) => stemOf(path).length > stemOf(job.path).length),
+  ];
+  const candidates = (await filesBeside(job, '.ani')).filter((path) => ownerOf(path, [job.path]));
+  return candidates.filter((path) => ownerOf(path, models) === job.path);
+}
+
+/** The path of the model of the clip at `job.path`. */
+export async function findModelFile(job: Job): Promise<string | undefined> {
+  return ownerOf(job.path, await filesBeside(job, '.pkmdl'));
+}
+
+/** Without a model, its name is taken to end at the first dot. */
+export function clipNameOf(clipPath: string, modelPath?: string): string {
+  const stem = stemOf(clipPath);
+  return stem.slice((modelPath === undefined ? stem.indexOf('.') : stemOf(modelPath).length) + 1);
 }

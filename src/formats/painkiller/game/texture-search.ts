@@ -10,9 +10,8 @@ import type { TexturePlace } from '../../../scene/texture-finder.js';
 import type { SceneImage } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { PAINKILLER } from '../codes.js';
-import { type GameLayout, spellFolder } from './layout.js';
+import { GAME_EXTENSIONS, type GameLayout, gameFoldersFor, pathInName, spellFolder, textureStemOf } from './layout.js';
 import { withGameArchives } from './neighbours.js';
-import { GAME_EXTENSIONS, gameFoldersFor, pathInName, textureStemOf } from './texture-names.js';
 
 const EXTENSIONS = [...new Set([...GAME_EXTENSIONS, ...IMAGE_EXTENSIONS.keys()])];
 

@@ -9,8 +9,7 @@ import { TextureOutput } from '../../../scene/texture-output.js';
 import type { SceneImage } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { PAINKILLER } from '../codes.js';
-import { type GameLayout, spellFolder } from './layout.js';
-import { GAME_EXTENSIONS, gameFoldersFor, pathInName, textureStemOf } from './texture-names.js';
+import { GAME_EXTENSIONS, type GameLayout, gameFoldersFor, pathInName, spellFolder, textureStemOf } from './layout.js';
 import { TextureSearch } from './texture-search.js';
 
 const DXT_BLOCK = 4;

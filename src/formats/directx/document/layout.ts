@@ -1,0 +1,148 @@
+// Templates, resolved into the shape that reading and writing walk.
+import { getOrCreate } from '../../../core/collections.js';
+import { INTERPRETED_TYPES, STANDARD_TEMPLATES } from './templates.js';
+import type { XDocument, XMember, XTemplate } from './types.js';
+
+export type Scalar = 'unsigned' | 'signed' | 'float' | 'string';
+
+export interface Field {
+  /** The member's name, made unique. */
+  key: string;
+  type: Scalar | Layout;
+  isArray: boolean;
+  /** The number of elements is this, times the values of the fields that `sizedBy` numbers. */
+  factor: number;
+  sizedBy: number[];
+}
+
+/** A run of values of one kind: `factor` of them, times the value at the start of step `sizedBy` unless that is -1. */
+export interface Step {
+  type: Scalar;
+  factor: number;
+  sizedBy: number;
+}
+
+export interface Layout {
+  fields: Field[];
+  /** The same values without nesting, where that can be: faces and keys, which are most of a file, are walked so. */
+  steps?: Step[];
+  /** Every kind of value that it holds, at any depth. */
+  scalars: ReadonlySet<Scalar>;
+  /** The fewest values that it takes. */
+  minSize: number;
+  /** Whether it always takes exactly that many. */
+  isFixed: boolean;
+}
+
+const SCALARS = new Map<string, Scalar>([
+  ...['word', 'dword', 'uchar', 'byte'].map((name) => [name, 'unsigned'] as const),
+  ...['char', 'sword', 'sdword'].map((name) => [name, 'signed'] as const),
+  ...['float', 'double'].map((name) => [name, 'float'] as const),
+  ...['string', 'cstring', 'unicode', 'lpstr'].map((name) => [name, 'string'] as const),
+]);
+
+// Real templates nest three deep. The bound also ends one that contains itself.
+const DEEPEST_TEMPLATE = 32;
+const MOST_STEPS = 16;
+
+export function minSizeOf(type: Scalar | Layout): number {
+  return typeof type === 'string' ? 1 : type.minSize;
+}
+
+export function scalarsOf(type: Scalar | Layout): ReadonlySet<Scalar> {
+  return typeof type === 'string' ? new Set([type]) : type.scalars;
+}
+
+function stepsOf(fields: Field[]): Step[] | undefined {
+  const steps: Step[] = [];
+  const firstSteps: number[] = [];
+  for (const { type, isArray, factor, sizedBy } of fields) {
+    const base = steps.length;
+    firstSteps.push(base);
+    if (typeof type === 'string' && sizedBy.length <= 1)
+      steps.push({ type, factor, sizedBy: firstSteps[sizedBy[0]] ?? -1 });
+    else if (typeof type === 'string' || isArray || !type.steps || base > MOST_STEPS) return undefined;
+    else
+      for (const step of type.steps)
+        steps.push({ type: step.type, factor: step.factor, sizedBy: step.sizedBy < 0 ? -1 : base + step.sizedBy });
+  }
+  return steps;
+}
+
+function layoutOfFields(fields: Field[]): Layout {
+  return {
+    fields,
+    steps: stepsOf(fields),
+    scalars: new Set(fields.flatMap((field) => [...scalarsOf(field.type)])),
+    minSize: fields.reduce(
+      (size, { sizedBy, factor, type }) => size + (sizedBy.length > 0 ? 0 : factor * minSizeOf(type)),
+      0,
+    ),
+    isFixed: fields.every(({ sizedBy, type }) => sizedBy.length === 0 && (typeof type === 'string' || type.isFixed)),
+  };
+}
+
+/** The templates in force in one file: the standard ones, and the first of each name that it declares. */
+export class Layouts {
+  readonly #declared = new Map<string, XTemplate>();
+  readonly #resolved = new Map<string, Layout | undefined>();
+  #standard: Layouts | undefined;
+
+  constructor(items: XDocument['items'] = []) {
+    for (const item of items) if (item.kind === 'template') this.declare(item);
+  }
+
+  declare(template: XTemplate): void {
+    getOrCreate(this.#declared, template.name.toLowerCase(), () => template);
+  }
+
+  /** Undefined when there is no such template, or it cannot be resolved. */
+  of(type: string, depth = 0): Layout | undefined {
+    const name = type.toLowerCase();
+    if (this.#resolved.has(name) || depth > DEEPEST_TEMPLATE) return this.#resolved.get(name);
+    let layout: Layout | undefined;
+    if (INTERPRETED_TYPES.has(name) && this.#declared.size > 0) {
+      this.#standard ??= new Layouts();
+      layout = this.#standard.of(name);
+    } else {
+      const template = this.#declared.get(name) ?? STANDARD_TEMPLATES.get(name);
+      layout = template && this.#resolve(template, depth);
+    }
+    this.#resolved.set(name, layout);
+    return layout;
+  }
+
+  /** Whether a template came too late for an object that was read before it. */
+  isLate({ name }: XTemplate): boolean {
+    const key = name.toLowerCase();
+    return this.#resolved.has(key) && !this.#declared.has(key) && !INTERPRETED_TYPES.has(key);
+  }
+
+  #typeOf(member: XMember, template: XTemplate, depth: number): Scalar | Layout | undefined {
+    // Exporters write a key time of -1.
+    if (template.name === 'TimedFloatKeys' && member.name === 'time') return 'signed';
+    return SCALARS.get(member.type.toLowerCase()) ?? this.of(member.type, depth + 1);
+  }
+
+  #resolve(template: XTemplate, depth: number): Layout | undefined {
+    const fields: Field[] = [];
+    const numbers = new Map<string, number>();
+    for (const member of template.members) {
+      const type = this.#typeOf(member, template, depth);
+      if (!type) return undefined;
+      const isTaken = member.name === '' || member.name in {} || numbers.has(member.name.toLowerCase());
+      const key = isTaken ? `${member.name} ${fields.length}` : member.name;
+      const field: Field = { key, type, isArray: member.dimensions.length > 0, factor: 1, sizedBy: [] };
+      for (const size of member.dimensions) {
+        if (typeof size === 'number') field.factor *= size;
+        else field.sizedBy.push(numbers.get(size.toLowerCase()) ?? -1);
+      }
+      const isCount = (sizer?: Field): boolean =>
+        sizer?.isArray === false && (sizer.type === 'unsigned' || sizer.type === 'signed');
+      if (!field.sizedBy.every((number) => isCount(fields[number]))) return undefined;
+      numbers.set(member.name.toLowerCase(), fields.length);
+      fields.push(field);
+    }
+    return layoutOfFields(fields);
+  }
+}

@@ -1,0 +1,159 @@
+import { getOrCreate } from '../../../core/collections.js';
+import { quote, type Reporter } from '../../../core/diagnostics.js';
+import { compose, determinant, identityMatrix, isIdentity, type Mat4 } from '../../../core/matrix.js';
+import { UniqueNames } from '../../../core/names.js';
+import { mirrorMatrix } from '../../../scene/handedness.js';
+import { forEachWeight } from '../../../scene/influences.js';
+import { worldMatrices } from '../../../scene/traverse.js';
+import type { Influences, Material, Mesh, Primitive, Scene, SceneNode, Skin } from '../../../scene/types.js';
+import { X } from '../codes.js';
+import { KEYWORDS } from '../document/binary-scanner.js';
+import { createObject, type XChild } from '../document/objects.js';
+import type { XObject } from '../document/types.js';
+import { joinForMesh, materialList, meshObject } from './meshes.js';
+
+const RESERVED = new Set([...KEYWORDS.values(), 'binary'].map((word) => word.toLowerCase()));
+// Blitz3D reads a name into 80 bytes; this leaves room for a number.
+const LONGEST_NAME = 70;
+
+/** Names of letters, digits and "_", which every reader takes, and each different from the others. */
+export class LegalNames {
+  readonly #taken = new UniqueNames();
+
+  /** `keepsLetters` allows the letters of any script. */
+  constructor(
+    private readonly keepsLetters: boolean,
+    private readonly report: Reporter,
+  ) {}
+
+  /** Names that are legal as they are go first, so that no changed name takes theirs. */
+  assign<Part extends { name: string }>(parts: Part[], fallback: string): Map<Part, string> {
+    const isLegal = (part: Part): number => Number(this.#legal(part.name, fallback) === part.name);
+    const names = new Map<Part, string>();
+    for (const part of parts.toSorted((a, b) => isLegal(b) - isLegal(a))) {
+      const name = this.take(part.name, fallback);
+      if (part.name !== '' && name !== part.name)
+        this.report.add(X.NAMES_CHANGED, `${quote(part.name)} is written as ${quote(name)}.`);
+      names.set(part, name);
+    }
+    return names;
+  }
+
+  take(wanted: string, fallback: string): string {
+    return this.#taken.take(this.#legal(wanted, fallback));
+  }
+
+  #legal(name: string, fallback: string): string {
+    const word = this.keepsLetters
+      ? name.replace(/[^\p{L}\p{N}]/gu, '_')
+      : name.normalize('NFKD').replace(/\p{M}/gu, '').replace(/\W/g, '_');
+    const short = word.slice(0, LONGEST_NAME) || fallback;
+    return /^\d/.test(short) || RESERVED.has(short.toLowerCase()) ? `_${short}` : short;
+  }
+}
+
+/** The most joints that any `size` successive entries of `vertices` use together. */
+function mostJoints({ width, joints, weights }: Influences, vertices: Uint32Array, size: number): number {
+  const lastSeenIn = new Int32Array(2 ** 16).fill(-1);
+  let most = 0;
+  for (let group = 0; group < vertices.length; group += size) {
+    let count = 0;
+    for (let corner = group; corner < group + size; corner++) {
+      for (let at = vertices[corner] * width, end = at + width; at < end; at++) {
+        if (weights[at] === 0 || lastSeenIn[joints[at]] === group) continue;
+        lastSeenIn[joints[at]] = group;
+        count++;
+      }
+    }
+    most = Math.max(most, count);
+  }
+  return most;
+}
+
+/** With `keepsIdleJoints`, joints that move no vertex are written too, so that they stay bones. */
+export function skinObjects(
+  skin: Skin,
+  { influences, indices }: { influences: Influences; indices: Uint32Array },
+  names: Map<SceneNode, string>,
+  keepsIdleJoints: boolean,
+): XObject[] {
+  const lists = skin.joints.map(() => ({ vertexIndices: [] as number[], weights: [] as number[] }));
+  forEachWeight(influences, (vertex, joint, weight) => {
+    lists[joint].vertexIndices.push(vertex);
+    lists[joint].weights.push(weight);
+  });
+  const bones = lists.flatMap((list, joint) => {
+    if (list.weights.length === 0 && !keepsIdleJoints) return [];
+    const transformNodeName = names.get(skin.joints[joint]) as string;
+    return createObject('SkinWeights', {
+      transformNodeName,
+      ...list,
+      matrixOffset: mirrorMatrix(skin.inverseBindMatrices[joint]),
+    });
+  });
+  const header = {
+    nMaxSkinWeightsPerVertex: mostJoints(influences, indices, 1),
+    nMaxSkinWeightsPerFace: mostJoints(influences, indices, 3),
+    nBones: bones.length,
+  };
+  return [createObject('XSkinMeshHeader', header), ...bones];
+}
+
+export interface FrameContext {
+  frameNames: Map<SceneNode, string>;
+  names: LegalNames;
+  /** What stands for a primitive's material in a material list. */
+  materialEntry(material: Material | undefined): XChild;
+  /** Which of a mesh's primitives share a Mesh object. */
+  group(parts: Primitive[]): Primitive[][];
+}
+
+function frameObject(name: string, matrix: Mat4): XObject {
+  return createObject('Frame', {}, [createObject('FrameTransformMatrix', { frameMatrix: mirrorMatrix(matrix) })], name);
+}
+
+/** Returns the top frames. A mesh is written again at each use, since few readers follow a reference to one. */
+export function buildFrames(scene: Scene, { frameNames, names, materialEntry, group }: FrameContext): XObject[] {
+  const skinsWritten = new Set<Skin>();
+  const convert = (parts: Primitive[], reversesFaces: boolean, skin?: Skin): XObject => {
+    const whole = joinForMesh(parts);
+    const { influences, indices } = whole;
+    const bones =
+      skin && influences ? skinObjects(skin, { influences, indices }, frameNames, !skinsWritten.has(skin)) : [];
+    if (skin) skinsWritten.add(skin);
+    const object = meshObject(whole, reversesFaces);
+    const materials = materialList(
+      parts,
+      parts.map((part) => materialEntry(part.material)),
+    );
+    return { ...object, children: [...object.children, materials, ...bones] };
+  };
+  const converted = { plain: new Map<Mesh, XObject[]>(), mirrored: new Map<Mesh, XObject[]>() };
+  const meshObjects = (mesh: Mesh, { skin }: SceneNode, world: Mat4): XObject[] => {
+    // Direct3D does not turn the faces under a mirror, as glTF does.
+    const side = !skin && determinant(world) < 0 ? 'mirrored' : 'plain';
+    const make = (): XObject[] => group(mesh.primitives).map((parts) => convert(parts, side === 'plain', skin));
+    return (skin ? make() : getOrCreate(converted[side], mesh, make)).map((object) => ({
+      ...object,
+      name: names.take(mesh.name, 'mesh'),
+    }));
+  };
+
+  const worlds = worldMatrices(scene);
+  const frames = new Map(
+    [...worlds.keys()].map((node) => [node, frameObject(frameNames.get(node) as string, compose(node))]),
+  );
+  const frameOf = (node: SceneNode): XObject => frames.get(node) as XObject;
+  const tops = scene.roots.map(frameOf);
+  for (const [node, world] of worlds) {
+    let holder = frameOf(node);
+    if (node.skin && !isIdentity(world, 1e-6)) {
+      // Bones alone place a skin, but some readers apply its frame as well.
+      holder = frameObject(names.take(`${node.name}_skin`, 'skin'), identityMatrix());
+      tops.push(holder);
+    }
+    holder.children = [...holder.children, ...(node.mesh ? meshObjects(node.mesh, node, world) : [])];
+    for (const child of node.children) frameOf(node).children.push(frameOf(child));
+  }
+  return tops;
+}

@@ -1,0 +1,88 @@
+import { groupBy } from '../../../core/collections.js';
+import { folderOf } from '../../../core/paths.js';
+import { createMaterial } from '../../../scene/create.js';
+import { batchPrimitives } from '../../../scene/split.js';
+import { TextureOutput } from '../../../scene/texture-output.js';
+import { allNodes } from '../../../scene/traverse.js';
+import type { Material, Scene, SceneNode, Texture } from '../../../scene/types.js';
+import type { WrittenFiles } from '../../format.js';
+import type { XChild } from '../document/objects.js';
+import { createObject, templatesFor } from '../document/objects.js';
+import { D3DX_RATE } from '../document/templates.js';
+import type { XDocument, XObject } from '../document/types.js';
+import { writeX } from '../document/write.js';
+import { sceneExtras } from '../extras.js';
+import { wholeRate } from '../game/rewrite.js';
+import type { XJob } from '../options.js';
+import { type BrushSteps, prepareForBlitz3d, SURFACE_LIMITS } from './blitz3d-safe.js';
+import { animationSet, placeEndToEnd, toTickClip } from './clips.js';
+import { buildFrames, LegalNames } from './frames.js';
+import type { MaterialOutput } from './materials.js';
+import { materialToObject } from './materials.js';
+
+const BLITZ3D_RATE = 60;
+// Too small to see, and large enough to survive as a 32-bit float.
+const ALPHA_STEP = 2 ** -20;
+
+/** Blitz3D counts frames, so a rate of ticks that the model came with does not suit it. */
+function chooseRate(scene: Scene, { options }: XJob): number {
+  const kept = sceneExtras(scene).ticksPerSecond;
+  const fallback = options.blitz3dSafe ? BLITZ3D_RATE : D3DX_RATE;
+  const isUsable = kept !== undefined && kept >= 1 && kept <= (options.blitz3dSafe ? BLITZ3D_RATE : 2 ** 31);
+  return wholeRate(options.ticksPerSecond ?? (isUsable ? kept : fallback));
+}
+
+function clipObjects(scene: Scene, frameNames: Map<SceneNode, string>, job: XJob): XObject[] {
+  if (scene.clips.length === 0) return [];
+  const { options, report } = job;
+  const rate = chooseRate(scene, job);
+  const names = new LegalNames(options.textEncoding !== undefined, report).assign(scene.clips, 'clip');
+  const clips = scene.clips.map((clip) => toTickClip(clip, names.get(clip) as string, rate, report));
+  const sets = (options.blitz3dSafe ? placeEndToEnd(clips, report) : clips).map((clip) =>
+    animationSet(clip, frameNames),
+  );
+  return [createObject('AnimTicksPerSecond', { AnimTicksPerSecond: rate }), ...sets];
+}
+
+/** A material that one node uses stands in its mesh, which the oldest readers need; the others are shared by name. */
+async function buildMaterials(
+  scene: Scene,
+  { names, steps, ...output }: MaterialOutput & { names: LegalNames; steps?: BrushSteps },
+): Promise<{ entries: Map<Material | undefined, XChild>; shared: XObject[] }> {
+  const used = allNodes(scene).flatMap((node) => [...new Set(node.mesh?.primitives.map((part) => part.material))]);
+  const [entries, shared] = [new Map<Material | undefined, XChild>(), [] as XObject[]];
+  for (const [given, uses] of groupBy(used, (material) => material)) {
+    const material = given ?? createMaterial('');
+    const object = await materialToObject(material, names.take(material.name, 'material'), output);
+    (object.members.faceColor as number[])[3] += (steps?.get(material) ?? 0) * ALPHA_STEP;
+    if (uses.length > 1) shared.push(object);
+    entries.set(given, uses.length > 1 ? { kind: 'reference', name: object.name } : object);
+  }
+  return { entries, shared };
+}
+
+export async function sceneToX(scene: Scene, job: XJob): Promise<WrittenFiles> {
+  const { options, report } = job;
+  const steps = options.blitz3dSafe ? prepareForBlitz3d(scene, report) : undefined;
+  const names = new LegalNames(options.textEncoding !== undefined, report);
+  const frameNames = names.assign(allNodes(scene), 'frame');
+  const textures = new TextureOutput(job, { folder: folderOf(job.path), format: options.imageFormat });
+  const stored = new Set<Texture>();
+  const { entries, shared } = await buildMaterials(scene, { names, steps, textures, stored, report });
+
+  const frames = buildFrames(scene, {
+    frameNames,
+    names,
+    materialEntry: (material) => entries.get(material) as XChild,
+    group: (parts) => (options.blitz3dSafe ? batchPrimitives(parts, SURFACE_LIMITS) : [parts]),
+  });
+  const objects = [...shared, ...frames, ...clipObjects(scene, frameNames, job)];
+  const document: XDocument = {
+    version: '0303',
+    encoding: options.encoding ?? 'text',
+    floatBits: options.float ?? 32,
+    textEncoding: options.textEncoding ?? sceneExtras(scene, report).textEncoding ?? 'utf-8',
+    items: [...templatesFor(objects), ...objects],
+  };
+  return [{ path: job.path, bytes: writeX(document, job), stored }, ...textures.files];
+}

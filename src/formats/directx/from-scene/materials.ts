@@ -1,0 +1,73 @@
+import { linearToSrgb } from '../../../core/color.js';
+import type { Reporter } from '../../../core/diagnostics.js';
+import { stemOf } from '../../../core/paths.js';
+import { clamp, type Vec3 } from '../../../core/vector.js';
+import type { TextureOutput } from '../../../scene/texture-output.js';
+import { texturesOf } from '../../../scene/traverse.js';
+import type { Material, SceneImage, Texture } from '../../../scene/types.js';
+import { createObject } from '../document/objects.js';
+import type { XObject } from '../document/types.js';
+import { materialExtras } from '../extras.js';
+import { type EffectParameter, namesImage } from '../game/effects.js';
+
+const SHARPEST_POWER = 10_000;
+// An alpha of 0 is read as opaque.
+const FAINTEST_ALPHA = 0.001;
+
+const displayColor = (color: number[]): number[] =>
+  color.slice(0, 3).map((value) => Number(linearToSrgb(value).toFixed(6)));
+
+function colorMembers({ baseColor, alphaMode, roughness, specular, emissive, textures }: Material): XObject['members'] {
+  const gloss = 0.25 * (1 - roughness) ** 2;
+  // Without its own map, emission would light up the whole surface.
+  const isEmissionHeld = !textures.emissive || textures.emissive.image === textures.baseColor?.image;
+  return {
+    faceColor: [...displayColor(baseColor), alphaMode === 'opaque' ? 1 : Math.max(baseColor[3], FAINTEST_ALPHA)],
+    power: Number(clamp(2 / roughness ** 4 - 2, 0, SHARPEST_POWER).toFixed(4)),
+    specularColor: displayColor(specular ?? ([gloss, gloss, gloss] as Vec3)),
+    emissiveColor: displayColor(isEmissionHeld ? emissive : [0, 0, 0]),
+  };
+}
+
+function parameterObject({ name: ParamName, value }: EffectParameter): XObject {
+  if (Array.isArray(value)) return createObject('EffectParamFloats', { ParamName, Floats: value });
+  return createObject(typeof value === 'string' ? 'EffectParamString' : 'EffectParamDWord', {
+    ParamName,
+    Value: value,
+  });
+}
+
+export interface MaterialOutput {
+  textures: TextureOutput;
+  /** Receives the textures that an effect's parameters name, which a plain .x material has no place for. */
+  stored: Set<Texture>;
+  report: Reporter;
+}
+
+async function effectObjects(material: Material, { textures, stored, report }: MaterialOutput): Promise<XObject[]> {
+  const images = new Map(texturesOf(material).map(({ image }) => [stemOf(image.name).toLowerCase(), image]));
+  const written = new Set<SceneImage>();
+  const objects: XObject[] = [];
+  for (const { file, parameters } of materialExtras(material, report).effects) {
+    const children: XObject[] = [];
+    for (const { name, value } of parameters) {
+      const image = namesImage(value) ? images.get(stemOf(value).toLowerCase()) : undefined;
+      if (image) written.add(image);
+      children.push(parameterObject({ name, value: image ? await textures.add(image) : value }));
+    }
+    objects.push(createObject('EffectInstance', { EffectFilename: file }, children));
+  }
+  for (const texture of texturesOf(material)) if (written.has(texture.image)) stored.add(texture);
+  return objects;
+}
+
+export async function materialToObject(
+  material: Material,
+  name: string | undefined,
+  output: MaterialOutput,
+): Promise<XObject> {
+  const members = colorMembers(material);
+  const image = material.textures.baseColor?.image;
+  const filename = image ? [createObject('TextureFilename', { filename: await output.textures.add(image) })] : [];
+  return createObject('Material', members, [...filename, ...(await effectObjects(material, output))], name);
+}

@@ -1,0 +1,141 @@
+import { getOrCreate, groupBy, maxOf } from '../../../core/collections.js';
+import type { Context } from '../../../core/context.js';
+import { plural, quote } from '../../../core/diagnostics.js';
+import { identityMatrix } from '../../../core/matrix.js';
+import { UniqueNames } from '../../../core/names.js';
+import { stemOf } from '../../../core/paths.js';
+import { createNode, createScene } from '../../../scene/create.js';
+import { PairNumbering } from '../../../scene/pair-numbering.js';
+import { createFrameNodes, type FrameNodes } from '../../../scene/shear.js';
+import type { Influences, Material, Mesh, Scene, SceneNode } from '../../../scene/types.js';
+import type { Job } from '../../format.js';
+import { X } from '../codes.js';
+import { isObject, ObjectIndex, topObjects } from '../document/objects.js';
+import { INTERPRETED_TYPES, STANDARD_TEMPLATES } from '../document/templates.js';
+import type { XDocument, XObject } from '../document/types.js';
+import {
+  hasShearedKeys,
+  inferRate,
+  readTrackSets,
+  reportMadeFrames,
+  type TrackSet,
+  tracksToChannels,
+} from './clips.js';
+import { buildFrameTree, type FrameTree, type MeshUse } from './frames.js';
+import { convertMaterials, NORMAL_MAP_TYPES } from './materials.js';
+import { meshToPrimitives } from './meshes.js';
+import { convertSkin } from './skins.js';
+
+interface SceneInProgress extends Context {
+  scene: Scene;
+  index: ObjectIndex;
+  tree: FrameTree;
+}
+
+/** A reference that leads nowhere keeps its place, so that the later materials keep their numbers. */
+function listMaterials(
+  mesh: XObject,
+  materials: Map<XObject, Material>,
+  { index, report }: SceneInProgress,
+): (Material | undefined)[] {
+  const entries = index.children(mesh, 'MeshMaterialList')[0]?.children ?? [];
+  return entries
+    .filter((entry) => entry.kind === 'reference' || isObject(entry, 'Material'))
+    .map((entry) => {
+      const object = index.resolve(entry, 'Material');
+      if (!object) report.add(X.MATERIAL_MISSING, `No material is called ${quote(entry.name ?? entry.guid ?? '')}.`);
+      return object && materials.get(object);
+    });
+}
+
+function addMeshes(materials: Map<XObject, Material>, conversion: SceneInProgress): void {
+  const { scene, tree, index, report } = conversion;
+  const shared = { index, report, pairs: new PairNumbering() };
+  const addRoot = (node: SceneNode): SceneNode => scene.roots[scene.roots.push(node) - 1];
+  const convert = ({ mesh, holder }: MeshUse, reversesFaces: boolean, influences?: Influences): Mesh => {
+    const parts = { materials: listMaterials(mesh, materials, conversion), influences, reversesFaces };
+    return { name: mesh.name ?? holder?.name ?? '', primitives: meshToPrimitives(mesh, parts, shared) };
+  };
+  for (const uses of groupBy(tree.meshUses, (use) => use.mesh).values()) {
+    const [first] = uses;
+    const name = first.mesh.name ?? (first.holder ? `${first.holder.name}_mesh` : scene.name);
+    const skinning = convertSkin(first.mesh, () => first.holder ?? addRoot(createNode(`${name}_anchor`)), conversion);
+    if (skinning) {
+      // Bones alone place a skin, so it stands at the top, where no viewer mirrors it.
+      const mesh = convert(first, true, skinning.influences);
+      for (const _use of uses) addRoot(createNode(name, { mesh, skin: skinning.skin }));
+      continue;
+    }
+    const byMirroring = new Map<boolean, Mesh>();
+    for (const use of uses) {
+      const mesh = getOrCreate(byMirroring, use.isMirrored, () => convert(use, !use.isMirrored));
+      if (use.holder && !use.holder.mesh) use.holder.mesh = mesh;
+      else (use.holder?.children ?? scene.roots).push(createNode(name, { mesh }));
+    }
+  }
+}
+
+/** Gives each set the rate to play it at. */
+function withRates(sets: TrackSet[], { options, report }: Job): (TrackSet & { rate: number })[] {
+  let inferred: number | undefined;
+  const infer = (): number => {
+    inferred ??= inferRate(
+      sets.flatMap((set) => set.tracks),
+      report,
+    );
+    return inferred;
+  };
+  return sets.map((set) => ({ ...set, rate: options.ticksPerSecond ?? set.rate ?? infer() }));
+}
+
+function addClips(
+  sets: (TrackSet & { rate: number })[],
+  shearedByKeys: Set<unknown>,
+  { scene, tree, report }: SceneInProgress,
+): void {
+  const made = new Map<string, FrameNodes[]>();
+  const nodesOf = (target: XObject | string): FrameNodes[] => {
+    if (typeof target !== 'string') return tree.nodes.get(target) ?? [];
+    return getOrCreate(made, target, () => [createFrameNodes(target, identityMatrix(), shearedByKeys.has(target))]);
+  };
+  const names = new UniqueNames();
+  scene.clips = sets.map((set) => ({
+    name: names.take(set.name ?? scene.name),
+    channels: tracksToChannels(set.tracks, set.rate, nodesOf),
+  }));
+  for (const [nodes] of made.values()) scene.roots.push(nodes.outer);
+  reportMadeFrames([...made.keys()], report);
+}
+
+/** The standard templates that are not interpreted only repeat or hint at what the model holds anyway. */
+function reportCustomObjects({ index, report }: SceneInProgress): void {
+  const isKnown = (type: string): boolean =>
+    INTERPRETED_TYPES.has(type) || STANDARD_TEMPLATES.has(type) || NORMAL_MAP_TYPES.includes(type);
+  for (const [type, { length: count }] of groupBy(index.objects, (object) => object.type)) {
+    if (isKnown(type.toLowerCase())) continue;
+    report.add(X.OBJECTS_NOT_CONVERTED, `The file has ${plural(count, 'object')} of type ${quote(type)}.`, { count });
+  }
+}
+
+export async function xToScene(document: XDocument, job: Job): Promise<Scene> {
+  const { limits, report, budget } = job;
+  const [top, index] = [topObjects(document), new ObjectIndex(document)];
+  const sets = withRates(readTrackSets(index, top, report), job);
+  const shearedByKeys = new Set(sets.flatMap((set) => set.tracks.filter(hasShearedKeys).map((track) => track.target)));
+  const tree = buildFrameTree(top, index, shearedByKeys, job);
+  const conversion: SceneInProgress = {
+    scene: createScene(stemOf(job.path), { roots: tree.roots }),
+    index,
+    tree,
+    limits,
+    budget,
+    report,
+  };
+  addClips(sets, shearedByKeys, conversion);
+  addMeshes(await convertMaterials(index, [...new Set(tree.meshUses.map((use) => use.mesh))], job), conversion);
+  reportCustomObjects(conversion);
+  const ticksPerSecond = maxOf(sets, (set) => set.rate) || undefined;
+  const textEncoding = document.textEncoding === 'utf-8' ? undefined : document.textEncoding;
+  if (ticksPerSecond || textEncoding) conversion.scene.extras = { directx: { ticksPerSecond, textEncoding } };
+  return conversion.scene;
+}

@@ -1,0 +1,105 @@
+import { linearColor } from '../../../core/color.js';
+import type { Reporter } from '../../../core/diagnostics.js';
+import type { Vec3 } from '../../../core/vector.js';
+import { alphaModeFor, createMaterial, createTexture } from '../../../scene/create.js';
+import { findTexture } from '../../../scene/texture-finder.js';
+import type { LayerRole, Material, TextureSlot } from '../../../scene/types.js';
+import type { Job } from '../../format.js';
+import { X } from '../codes.js';
+import type { Floats, ObjectIndex } from '../document/objects.js';
+import { describeObject } from '../document/read-values.js';
+import type { XObject } from '../document/types.js';
+import { type Effect, namesImage, readEffects, slotOfParameter } from '../game/effects.js';
+
+interface NamedTexture {
+  name: string;
+  /** Where it belongs, if no earlier texture is there. */
+  slot?: TextureSlot;
+  role?: LayerRole;
+}
+
+/** Children that exporters add with no standard template. */
+export const NORMAL_MAP_TYPES = ['bumpmapfilename', 'normalmapfilename'];
+
+/** The roughness whose highlight is as wide as that of a Blinn-Phong exponent. */
+function roughnessOfPower(power: number): number {
+  return (2 / (Math.max(0, power) + 2)) ** 0.25;
+}
+
+function stringIn({ members, tokens = [] }: XObject): string {
+  const values = [
+    ...Object.values(members),
+    ...tokens.filter(({ kind }) => kind === 'string').map(({ value }) => value),
+  ];
+  return values.find((value) => typeof value === 'string') ?? '';
+}
+
+/** MMD joins a texture and a sphere map with "*". */
+function texturesInFilename(filename: string): NamedTexture[] {
+  return filename
+    .split('*')
+    .map((name) => (/\.sp[ha]$/i.test(name) ? { name, role: 'reflection' } : { name, slot: 'baseColor' }));
+}
+
+function listTextures(material: XObject, effects: Effect[], index: ObjectIndex): NamedTexture[] {
+  const inline = material.children.filter((child) => child.kind === 'object');
+  const parameters = effects.flatMap((effect) => effect.parameters);
+  const all: NamedTexture[] = [
+    ...index.children(material, 'TextureFilename').flatMap((child) => texturesInFilename(stringIn(child))),
+    ...inline
+      .filter(({ type }) => NORMAL_MAP_TYPES.includes(type.toLowerCase()))
+      .map((child) => ({ name: stringIn(child), slot: 'normal' as const })),
+    ...parameters.flatMap(({ name, value }) =>
+      namesImage(value) ? [{ name: value, slot: slotOfParameter(name) }] : [],
+    ),
+  ];
+  return all.map((texture) => ({ ...texture, name: texture.name.trim() })).filter(({ name }) => name !== '');
+}
+
+function convertColors(object: XObject, hasTexture: boolean, report: Reporter): Partial<Material> {
+  const { faceColor, specularColor, emissiveColor } = object.members as Record<string, Floats>;
+  const [color, emissive] = [linearColor(faceColor), linearColor(emissiveColor)];
+  const hidesTexture = hasTexture && [...color, ...emissive].every((value) => value === 0);
+  if (hidesTexture)
+    report.add(X.COLOR_ASSUMED, `${describeObject(object)} is black under its texture; it is made white.`);
+  if (faceColor[3] === 0)
+    report.add(X.COLOR_ASSUMED, `${describeObject(object)} has an alpha of 0; it is made opaque.`);
+  return {
+    baseColor: [...(hidesTexture ? ([1, 1, 1] as Vec3) : color), faceColor[3] || 1],
+    emissive,
+    specular: linearColor(specularColor),
+    roughness: roughnessOfPower(object.members.power as number),
+  };
+}
+
+/** Every Material of the file that a mesh lists. */
+export async function convertMaterials(
+  index: ObjectIndex,
+  meshes: XObject[],
+  job: Job,
+): Promise<Map<XObject, Material>> {
+  const lists = meshes.flatMap((mesh) => index.children(mesh, 'MeshMaterialList'));
+  const materials = new Map<XObject, Material>();
+  for (const object of new Set(lists.flatMap((list) => index.children(list, 'Material')))) {
+    const effects = readEffects(object, index);
+    const { textures, layers } = createMaterial('');
+    for (const { name, slot, role = 'other' } of listTextures(object, effects, index)) {
+      const texture = createTexture(await findTexture(job, name));
+      const isKnown = [...Object.values(textures), ...layers].some(({ image }) => image === texture.image);
+      if (slot && !textures[slot]) textures[slot] = texture;
+      else if (!isKnown) layers.push({ ...texture, role });
+    }
+    const material = createMaterial(object.name ?? '', {
+      ...convertColors(object, 'baseColor' in textures, job.report),
+      textures,
+      layers,
+    });
+    material.alphaMode = alphaModeFor(material.baseColor[3], textures.baseColor?.image);
+    // Direct3D multiplies emitted light by the texture too.
+    if (material.emissive.some((value) => value > 0)) textures.emissive ??= textures.baseColor;
+    else if (textures.emissive) material.emissive = [1, 1, 1];
+    if (effects.length > 0) material.extras = { directx: { effects } };
+    materials.set(object, material);
+  }
+  return materials;
+}

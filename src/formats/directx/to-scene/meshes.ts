@@ -1,0 +1,137 @@
+// A Mesh as primitives: polygons become fans, each material gets its own, and a vertex splits where its normals differ.
+import { areEqual } from '../../../core/collections.js';
+import { plural, type Reporter } from '../../../core/diagnostics.js';
+import { SCENE } from '../../../scene/codes.js';
+import { createPrimitive } from '../../../scene/create.js';
+import { mirrorZ } from '../../../scene/handedness.js';
+import { withNormals } from '../../../scene/normals.js';
+import type { PairNumbering } from '../../../scene/pair-numbering.js';
+import type { Influences, Material, Primitive } from '../../../scene/types.js';
+import { gather, pickVertices, vertexCount } from '../../../scene/vertices.js';
+import { X } from '../codes.js';
+import { type Floats, forEachFace, type ObjectIndex } from '../document/objects.js';
+import { describeObject } from '../document/read-values.js';
+import type { XObject } from '../document/types.js';
+import { orientTangents, readVertices } from './attributes.js';
+
+export interface MeshParts {
+  /** The entries of its MeshMaterialList. */
+  materials: (Material | undefined)[];
+  influences?: Influences;
+  /** False under a mirroring frame, where glTF turns the faces itself and Direct3D does not. */
+  reversesFaces: boolean;
+}
+
+/** The triangles, sorted by material. Each corner is a place in the flat list of faces. */
+interface Fans {
+  corners: Uint32Array;
+  /** Where each material's corners end. The last group is of the faces that have none. */
+  ends: Uint32Array;
+  /** The number of faces with fewer than three corners. */
+  tooSmall: number;
+}
+
+function triangulate(faces: Uint32Array, faceMaterials: Uint32Array, parts: MeshParts): Fans {
+  const none = parts.materials.length;
+  // A short list is meant to go on with its last entry.
+  const groupOf = (face: number): number => Math.min(none, faceMaterials[Math.min(face, faceMaterials.length - 1)]);
+  const ends = new Uint32Array(none + 2);
+  let tooSmall = 0;
+  forEachFace(faces, (face, _start, size) => {
+    if (size < 3) tooSmall++;
+    else ends[groupOf(face) + 1] += (size - 2) * 3;
+  });
+  for (let group = 1; group < ends.length; group++) ends[group] += ends[group - 1];
+  const corners = new Uint32Array(ends[none + 1]);
+  const turn = parts.reversesFaces ? 1 : 0;
+  forEachFace(faces, (face, start, size) => {
+    const group = groupOf(face);
+    let out = ends[group];
+    for (let second = start + 1; second < start + size - 1; second++) {
+      corners[out++] = start;
+      corners[out++] = second + turn;
+      corners[out++] = second + 1 - turn;
+    }
+    ends[group] = out;
+  });
+  return { corners, ends: ends.subarray(0, none + 1), tooSmall };
+}
+
+function lookUp(list: Uint32Array, places: Uint32Array): Uint32Array {
+  const found = new Uint32Array(places.length);
+  for (let i = 0; i < places.length; i++) found[i] = list[places[i]];
+  return found;
+}
+
+/** Whether a list of normal faces has the corners of the mesh's faces, and names only normals that exist. */
+function fitsFaces(normalFaces: Uint32Array, faces: Uint32Array, normalCount: number): boolean {
+  if (normalFaces.length !== faces.length) return false;
+  for (let at = 0; at < faces.length; ) {
+    if (normalFaces[at] !== faces[at]) return false;
+    for (const end = at + faces[at++]; at <= end; at++) if (normalFaces[at] >= normalCount) return false;
+  }
+  return true;
+}
+
+/** The normals, and for each corner the number of its normal. */
+function findNormals(
+  mesh: XObject,
+  list: XObject | undefined,
+  whole: Primitive,
+  corners: Uint32Array,
+  report: Reporter,
+): [normals: Float32Array, indices: Uint32Array] {
+  if (list && list.members.nNormals !== 0) {
+    const normals = mirrorZ(list.members.normals as Floats);
+    const normalFaces = list.members.faceNormals as Uint32Array;
+    const faces = mesh.members.faces as Uint32Array;
+    if (normals.length >= whole.positions.length && areEqual(normalFaces, faces)) return [normals, whole.indices];
+    if (fitsFaces(normalFaces, faces, normals.length / 3)) return [normals, lookUp(normalFaces, corners)];
+    report.add(X.DATA_IGNORED, `The normals' faces of ${describeObject(mesh)} do not match its faces.`);
+    if (normals.length === whole.positions.length) return [normals, whole.indices];
+  }
+  if (whole.normals) return [whole.normals, whole.indices];
+  report.add(SCENE.NORMALS_GENERATED, `${describeObject(mesh)} has no normals.`);
+  const smooth = withNormals(createPrimitive(whole.positions, whole.indices));
+  return [smooth.normals as Float32Array, smooth.indices];
+}
+
+export function meshToPrimitives(
+  mesh: XObject,
+  parts: MeshParts,
+  { index, pairs, report }: { index: ObjectIndex; pairs: PairNumbering; report: Reporter },
+): Primitive[] {
+  const faces = mesh.members.faces as Uint32Array;
+  const listed = index.children(mesh, 'MeshMaterialList')[0]?.members.faceIndexes as Uint32Array | undefined;
+  const { corners, ends, tooSmall: count } = triangulate(faces, listed?.length ? listed : Uint32Array.of(0), parts);
+  report.add(X.DATA_IGNORED, `${describeObject(mesh)} has ${plural(count, 'face')} of fewer than 3 corners.`, {
+    count,
+  });
+  if (corners.length === 0) return [];
+
+  const { vertices, bitangents } = readVertices(mesh, index, report);
+  const whole: Primitive = { ...vertices, indices: lookUp(faces, corners), influences: parts.influences };
+  const [normals, normalIndices] = findNormals(mesh, index.children(mesh, 'MeshNormals')[0], whole, corners, report);
+  const primitives: Primitive[] = [];
+  ends.forEach((end, group) => {
+    const start = ends[group - 1] ?? 0;
+    if (start === end) return;
+    if (group === parts.materials.length && (group > 0 || listed?.some((material) => material > 0))) {
+      report.add(X.MATERIAL_MISSING, `${describeObject(mesh)} uses more materials than the ${group} that it lists.`);
+    }
+    const { indices, positionPicks, normalPicks } = pairs.number(
+      whole.indices.subarray(start, end),
+      normalIndices.subarray(start, end),
+      vertexCount(whole),
+    );
+    const primitive = pickVertices(
+      { ...whole, normals: undefined, material: parts.materials[group] },
+      positionPicks,
+      indices,
+    );
+    primitive.normals = gather(normals, 3, normalPicks);
+    if (bitangents) primitive.tangents = orientTangents(primitive, gather(bitangents, 3, positionPicks));
+    primitives.push(primitive);
+  });
+  return primitives;
+}

@@ -1,0 +1,133 @@
+import type { GLTF } from '@gltf-transform/core';
+import { getOrCreate } from '../../../core/collections.js';
+import type { Limits } from '../../../core/limits.js';
+import { UniqueNames } from '../../../core/names.js';
+import { withoutExtension } from '../../../core/paths.js';
+import { isMissing, toWebImage } from '../../../scene/images.js';
+import type { Extras, Json, Material, SceneImage, Texture, TextureLayer } from '../../../scene/types.js';
+import { NEAREST, NEAREST_MIPMAP_NEAREST, WRAP_MODES } from '../document/types.js';
+import type { BufferBuilder } from '../document/write.js';
+import { packExtras } from '../extras.js';
+
+/** One of glTF's top-level arrays: each part is described once, and referred to by its index. */
+export class IndexedList<Part, Description> {
+  readonly #descriptions: Description[] = [];
+  readonly #indices = new Map<Part, number>();
+
+  constructor(private readonly describe: (part: Part) => Description) {}
+
+  indexOf(part: Part): number {
+    return getOrCreate(this.#indices, part, () => this.#descriptions.push(this.describe(part)) - 1);
+  }
+
+  get items(): Description[] | undefined {
+    return unlessNone(this.#descriptions);
+  }
+}
+
+/** glTF forbids empty arrays. */
+export function unlessNone<Item>(items: Item[]): Item[] | undefined {
+  return items.length > 0 ? items : undefined;
+}
+
+/** Undefined when the numbers are glTF's default, which then need not be written. */
+export function unlessDefault(values: number[], ...defaults: number[]): number[] | undefined {
+  return values.every((value, i) => value === defaults[i]) ? undefined : values;
+}
+
+type Extensions = Record<string, unknown>;
+/** Notes which extensions are in use, and gives back those that have a value. */
+export type UseExtensions = (extensions: Extensions) => Extensions | undefined;
+
+/** Describes materials with their textures, samplers and images. */
+export class MaterialWriter {
+  readonly materials = new IndexedList((material: Material) => this.#describe(material));
+  // Keyed by their JSON, so that equal ones are shared.
+  readonly #textures = new IndexedList((json: string): GLTF.ITexture => JSON.parse(json));
+  readonly #samplers = new IndexedList((json: string): GLTF.ISampler => JSON.parse(json));
+  readonly #images: GLTF.IImage[] = [];
+  readonly #imageIndices = new Map<SceneImage, number>();
+
+  constructor(private readonly useExtensions: UseExtensions) {}
+
+  get json(): Pick<GLTF.IGLTF, 'materials' | 'textures' | 'samplers' | 'images'> {
+    const { items: materials } = this.materials;
+    return {
+      materials,
+      textures: this.#textures.items,
+      samplers: this.#samplers.items,
+      images: unlessNone(this.#images),
+    };
+  }
+
+  /** Names are made unique, since the extras refer to images by name. */
+  async embedImages(images: SceneImage[], buffer: BufferBuilder, limits: Limits): Promise<void> {
+    const names = new UniqueNames();
+    for (const image of images) {
+      const file = await toWebImage(image, limits);
+      if (!file) continue;
+      const stem = withoutExtension(image.name);
+      const name = names.take(stem, image.name.slice(stem.length));
+      this.#imageIndices.set(image, this.#images.length);
+      this.#images.push({ name, mimeType: file.mimeType, bufferView: buffer.addView(file.bytes) });
+    }
+  }
+
+  #textureInfo(texture: Texture | undefined): GLTF.ITextureInfo | undefined {
+    if (!texture || isMissing(texture.image)) return undefined;
+    const filters = texture.nearest && { magFilter: NEAREST, minFilter: NEAREST_MIPMAP_NEAREST };
+    const wraps = { wrapS: WRAP_MODES[texture.wrapU], wrapT: WRAP_MODES[texture.wrapV] };
+    const sampler = this.#samplers.indexOf(JSON.stringify({ ...filters, ...wraps }));
+    const { offset = [], rotation = 0, scale = [] } = texture.transform ?? {};
+    const isUsable = [...offset, rotation, ...scale].every(Number.isFinite);
+    return {
+      index: this.#textures.indexOf(JSON.stringify({ sampler, source: this.#imageIndices.get(texture.image) })),
+      texCoord: texture.uvSet || undefined,
+      extensions: this.useExtensions({ KHR_texture_transform: isUsable ? texture.transform : undefined }),
+    };
+  }
+
+  #describeLayer(layer: TextureLayer): Json {
+    const { image, transform, ...sampling } = layer;
+    const embedded = this.#textureInfo(layer) && this.#images[this.#imageIndices.get(image) as number];
+    return { ...sampling, image: embedded?.name ?? image.name, transform: transform && { ...transform } };
+  }
+
+  #extras({ textures, layers, lightmapScale, additive, extras }: Material): Extras {
+    const missing = Object.entries(textures).filter(([, texture]) => texture && isMissing(texture.image));
+    return {
+      missingTextures:
+        unlessNone(missing) && Object.fromEntries(missing.map(([slot, { image }]) => [slot, image.name])),
+      layers: unlessNone(layers.map((layer) => this.#describeLayer(layer))),
+      lightmapScale,
+      additive: additive || undefined,
+      ...extras,
+    };
+  }
+
+  #describe(material: Material): GLTF.IMaterial {
+    const { textures, alphaMode, unlit, specular } = material;
+    return {
+      name: material.name || undefined,
+      pbrMetallicRoughness: {
+        baseColorFactor: unlessDefault(material.baseColor, 1, 1, 1, 1),
+        baseColorTexture: this.#textureInfo(textures.baseColor),
+        metallicFactor: material.metallic,
+        roughnessFactor: material.roughness,
+        metallicRoughnessTexture: this.#textureInfo(textures.metallicRoughness),
+      },
+      normalTexture: this.#textureInfo(textures.normal),
+      occlusionTexture: this.#textureInfo(textures.occlusion),
+      emissiveTexture: this.#textureInfo(textures.emissive),
+      emissiveFactor: unlessDefault(material.emissive, 0, 0, 0),
+      alphaMode: alphaMode === 'opaque' ? undefined : alphaMode === 'mask' ? 'MASK' : 'BLEND',
+      alphaCutoff: alphaMode === 'mask' ? material.alphaCutoff : undefined,
+      doubleSided: material.doubleSided || undefined,
+      extensions: this.useExtensions({
+        KHR_materials_unlit: unlit ? {} : undefined,
+        KHR_materials_specular: specular && !unlit ? { specularColorFactor: specular } : undefined,
+      }),
+      extras: packExtras(this.#extras(material)),
+    };
+  }
+}

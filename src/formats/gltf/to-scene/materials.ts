@@ -1,0 +1,134 @@
+import type { Material as GltfMaterial, Texture as GltfTexture, TextureInfo } from '@gltf-transform/core';
+import type { EmissiveStrength, PBRSpecularGlossiness, Specular, Transform } from '@gltf-transform/extensions';
+import { isRecord } from '../../../core/collections.js';
+import type { Reporter } from '../../../core/diagnostics.js';
+import { withoutExtension } from '../../../core/paths.js';
+import { clamp, scaled } from '../../../core/vector.js';
+import { createMaterial, createTexture, missingImage } from '../../../scene/create.js';
+import type {
+  LayerRole,
+  Material,
+  SceneImage,
+  Texture,
+  TextureLayer,
+  TextureSlot,
+  UvTransform,
+  Wrap,
+} from '../../../scene/types.js';
+import { keyOf, NEAREST, WRAP_MODES } from '../document/types.js';
+import { unlessEmpty, unpackExtras } from '../extras.js';
+import { numberOr, numbersOr, textOf } from './values.js';
+
+const SLOTS: TextureSlot[] = ['baseColor', 'emissive', 'normal', 'occlusion', 'metallicRoughness'];
+const ROLES: LayerRole[] = ['blend', 'blend-mask', 'multiply', 'add', 'alpha-mask', 'reflection'];
+const LAST_UV_SET = 7;
+
+const uvSetOf = (value: unknown): number => clamp(Math.floor(numberOr(value, 0)), 0, LAST_UV_SET);
+
+function uvTransform({ offset, rotation, scale }: Record<string, unknown>): UvTransform {
+  return { offset: numbersOr(offset, [0, 0]), rotation: numberOr(rotation, 0), scale: numbersOr(scale, [1, 1]) };
+}
+
+export class MaterialReader {
+  readonly #byName = new Map<string, SceneImage>();
+
+  constructor(
+    private readonly images: Map<GltfTexture, SceneImage>,
+    private readonly report: Reporter,
+  ) {
+    for (const image of images.values()) this.#byName.set(image.name, image);
+  }
+
+  read(source: GltfMaterial): Material {
+    const name = textOf(source.getName());
+    const { missingTextures, layers, lightmapScale, additive, ...extras } = unpackExtras(
+      source.getExtras(),
+      name,
+      this.report,
+    );
+    const strength = source.getExtension<EmissiveStrength>('KHR_materials_emissive_strength')?.getEmissiveStrength();
+    const specular = source.getExtension<Specular>('KHR_materials_specular');
+    const material = createMaterial(name, {
+      baseColor: numbersOr(source.getBaseColorFactor(), [1, 1, 1, 1]),
+      emissive: scaled(numbersOr(source.getEmissiveFactor(), [0, 0, 0]), numberOr(strength, 1)),
+      metallic: numberOr(source.getMetallicFactor(), 1),
+      roughness: numberOr(source.getRoughnessFactor(), 1),
+      specular: specular
+        ? scaled(numbersOr(specular.getSpecularColorFactor(), [1, 1, 1]), numberOr(specular.getSpecularFactor(), 1))
+        : undefined,
+      alphaMode: keyOf({ mask: 'MASK', blend: 'BLEND' }, source.getAlphaMode()) ?? 'opaque',
+      alphaCutoff: numberOr(source.getAlphaCutoff(), 0.5),
+      doubleSided: source.getDoubleSided() === true,
+      unlit: source.getExtension('KHR_materials_unlit') !== null,
+      textures: this.#slots(source, missingTextures),
+      layers: Array.isArray(layers)
+        ? layers.filter(isRecord).map((layer) => this.#layer(layer as Record<string, unknown>))
+        : [],
+      additive: additive === true || undefined,
+      extras: unlessEmpty(extras),
+    });
+    if (typeof lightmapScale === 'number' && material.textures.occlusion) material.lightmapScale = lightmapScale;
+    const legacy = source.getExtension<PBRSpecularGlossiness>('KHR_materials_pbrSpecularGlossiness');
+    if (legacy) this.#applyLegacy(material, legacy);
+    return material;
+  }
+
+  #applyLegacy(material: Material, legacy: PBRSpecularGlossiness): void {
+    const diffuse = this.#texture(legacy.getDiffuseTexture(), legacy.getDiffuseTextureInfo());
+    if (diffuse) material.textures.baseColor = diffuse;
+    material.baseColor = numbersOr(legacy.getDiffuseFactor(), [1, 1, 1, 1]);
+    material.specular = numbersOr(legacy.getSpecularFactor(), [1, 1, 1]);
+    material.roughness = 1 - numberOr(legacy.getGlossinessFactor(), 1);
+    material.metallic = 0;
+  }
+
+  /** A texture that the glTF has wins over the name of one that was missing. */
+  #slots(source: GltfMaterial, missing: unknown): Material['textures'] {
+    const present: Record<TextureSlot, Texture | undefined> = {
+      baseColor: this.#texture(source.getBaseColorTexture(), source.getBaseColorTextureInfo()),
+      emissive: this.#texture(source.getEmissiveTexture(), source.getEmissiveTextureInfo()),
+      normal: this.#texture(source.getNormalTexture(), source.getNormalTextureInfo()),
+      occlusion: this.#texture(source.getOcclusionTexture(), source.getOcclusionTextureInfo()),
+      metallicRoughness: this.#texture(source.getMetallicRoughnessTexture(), source.getMetallicRoughnessTextureInfo()),
+    };
+    const textures: Material['textures'] = {};
+    for (const slot of SLOTS) {
+      const name = isRecord(missing) ? textOf(missing[slot]) : '';
+      const texture = present[slot] ?? (name ? createTexture(this.#imageNamed(name)) : undefined);
+      if (texture) textures[slot] = texture;
+    }
+    return textures;
+  }
+
+  #texture(source: GltfTexture | null, info: TextureInfo | null): Texture | undefined {
+    const image = source && this.images.get(source);
+    if (!image || !info) return undefined;
+    const moved = info.getExtension<Transform>('KHR_texture_transform');
+    return createTexture(image, {
+      uvSet: uvSetOf(moved?.getTexCoord() ?? info.getTexCoord()),
+      wrapU: keyOf(WRAP_MODES, info.getWrapS()) ?? 'repeat',
+      wrapV: keyOf(WRAP_MODES, info.getWrapT()) ?? 'repeat',
+      nearest: info.getMagFilter() === NEAREST,
+      ...(moved && {
+        transform: uvTransform({ offset: moved.getOffset(), rotation: moved.getRotation(), scale: moved.getScale() }),
+      }),
+    });
+  }
+
+  /** Blender drops the extension from an image's name, and the images that no material shows. */
+  #imageNamed(name: string): SceneImage {
+    const image = this.#byName.get(name) ?? this.#byName.get(withoutExtension(name)) ?? missingImage(name);
+    this.#byName.set(name, image);
+    return image;
+  }
+
+  #layer({ role, image, uvSet, wrapU, wrapV, nearest, transform }: Record<string, unknown>): TextureLayer {
+    const wrapOf = (value: unknown): Wrap => (value === 'clamp' || value === 'mirror' ? value : 'repeat');
+    const sampling = { uvSet: uvSetOf(uvSet), wrapU: wrapOf(wrapU), wrapV: wrapOf(wrapV), nearest: nearest === true };
+    return {
+      ...createTexture(this.#imageNamed(textOf(image)), sampling),
+      ...(isRecord(transform) && { transform: uvTransform(transform) }),
+      role: ROLES.find((known) => known === role) ?? 'other',
+    };
+  }
+}

@@ -1,0 +1,173 @@
+// Gives every layer its slot in the TPL, and fills those slots.
+
+import { crc32 } from '../../../core/bytes.js';
+import { areEqual, groupBy } from '../../../core/collections.js';
+import { Reporter } from '../../../core/diagnostics.js';
+import type { RgbaImage } from '../../../image/rgba.js';
+import { equalPixels, isMissing, pixelsOf } from '../../../scene/images.js';
+import type { SceneImage } from '../../../scene/types.js';
+import type { Job } from '../../format.js';
+import { GMA } from '../codes.js';
+import { LAYER_FLAG, NO_TEXTURE } from '../document/layout.js';
+import type { TplDocument, TplEntry } from '../document/tpl.js';
+import { isFilled, TplDecoder, texelFormatOf } from '../document/tpl-decode.js';
+import { encodeTexture, formatFor, isPowerOfTwo, withAlpha, withEntries } from '../document/tpl-encode.js';
+import { isNameKept, type SceneExtras } from '../extras.js';
+import { withBits } from '../game/material-rules.js';
+import type { LayerPlan } from './materials.js';
+
+/** An image, and the layers that show it. */
+interface Use {
+  image: SceneImage;
+  plans: LayerPlan[];
+}
+
+/** The games heed a texture's alpha whatever the material, so it is reduced to what the materials make of it. */
+function withAlphaAsUsed(pixels: RgbaImage, plans: LayerPlan[]): RgbaImage {
+  const materials = plans.map(({ baseOf }) => baseOf);
+  if (materials.some((material) => !material || material.alphaMode === 'blend')) return pixels;
+  const cutoff = materials.find((material) => material?.alphaMode === 'mask')?.alphaCutoff ?? 0;
+  return withAlpha(pixels, (alpha) => (alpha >= cutoff * 255 ? 255 : 0));
+}
+
+const signatureOf = ({ format, width, height, data }: TplEntry): string =>
+  [format, width, height, data && crc32(data)].join();
+
+class TplBuilder {
+  readonly entries: (TplEntry | undefined)[];
+  readonly #decoder: TplDecoder;
+  /** Slots whose content is settled, or that some layer expects to stay as they are. */
+  readonly #taken = new Set<number>([NO_TEXTURE]);
+  readonly #slotsByContent: Map<string, number>;
+
+  constructor(
+    private readonly existing: TplDocument,
+    slotCount: number,
+    private readonly job: Job,
+  ) {
+    this.entries = Array.from(
+      { length: Math.max(slotCount, existing.entries.length) },
+      (_, slot) => existing.entries[slot],
+    );
+    this.#decoder = new TplDecoder(existing, { ...job, report: new Reporter() });
+    this.#slotsByContent = new Map(existing.entries.map((entry, slot) => [signatureOf(entry), slot]));
+  }
+
+  async place(plans: LayerPlan[]): Promise<void> {
+    const byImage = groupBy(plans, ({ texture }) => (texture && !isMissing(texture.image) ? texture.image : undefined));
+    const absent = byImage.get(undefined) ?? [];
+    const uses = [...byImage].flatMap(([image, own]) => (image ? { image, plans: own } : []));
+
+    // First come images that are still where they were, then those that replace one, and then new ones.
+    const moved = await this.#claim(uses, true);
+    for (const plan of absent) await this.#leaveAsItIs(plan);
+    for (const use of await this.#claim(moved, false)) await this.#append(use);
+  }
+
+  /** The slot of a layer whose image the scene lacks keeps what it has. If that is nothing, a baked image may fill it. */
+  async #leaveAsItIs(plan: LayerPlan): Promise<void> {
+    const { layer, texture, recover } = plan;
+    if (texture && recover && !isFilled(this.entries[layer.texture]) && this.#isClaimable(plan)) {
+      this.entries[layer.texture] = this.#encode({ image: texture.image, plans: [plan] }, await recover(), plan, true);
+      this.job.report.add(GMA.TEXTURE_RECOVERED, `Slot ${layer.texture} was worked out from a baked image.`);
+    }
+    this.#taken.add(layer.texture);
+  }
+
+  /** Puts each image into the slot of its first layer that has a right to a free one. Returns the other images. */
+  async #claim(uses: Use[], isOriginal: boolean): Promise<Use[]> {
+    const left: Use[] = [];
+    for (const use of uses) {
+      const hasRight = ({ kept }: LayerPlan): boolean =>
+        isOriginal ? isNameKept(use.image.name, kept?.image) : kept !== undefined;
+      const claimant = use.plans.find((plan) => hasRight(plan) && this.#isClaimable(plan));
+      if (!claimant) {
+        left.push(use);
+        continue;
+      }
+      const slot = claimant.layer.texture;
+      const pixels = await this.#pixelsOf(use, isOriginal);
+      if (!this.#holds(slot, pixels)) this.entries[slot] = this.#encode(use, pixels, claimant, isOriginal);
+      this.#settle(use, slot);
+    }
+    return left;
+  }
+
+  /** A slot past the end that the game fills itself is not ours to take. */
+  #isClaimable({ layer, kept }: LayerPlan): boolean {
+    return !this.#taken.has(layer.texture) && (kept?.format !== undefined || !(layer.flags & LAYER_FLAG.OPTIONAL));
+  }
+
+  /** A texture that the TPL has already, from an earlier run, is not added again. */
+  async #append(use: Use): Promise<void> {
+    const entry = this.#encode(use, await this.#pixelsOf(use, false), undefined, false);
+    let slot = this.#slotsByContent.get(signatureOf(entry)) ?? -1;
+    const known = this.entries[slot]?.data;
+    if (!known || !entry.data || !areEqual(known, entry.data)) {
+      for (slot = this.entries.length; this.#taken.has(slot); ) slot++;
+      this.entries[slot] = entry;
+      this.#slotsByContent.set(signatureOf(entry), slot);
+    }
+    this.#settle(use, slot);
+  }
+
+  async #pixelsOf({ image, plans }: Use, isOriginal: boolean): Promise<RgbaImage> {
+    const pixels = (await pixelsOf(image, this.job.limits)) as RgbaImage;
+    return isOriginal ? pixels : withAlphaAsUsed(pixels, plans);
+  }
+
+  #holds(slot: number, pixels: RgbaImage): boolean {
+    const entry = this.existing.entries[slot];
+    const { textureFormat } = this.job.options;
+    const before =
+      entry && (textureFormat === undefined || textureFormat === texelFormatOf(entry)) && this.#decoder.decode(slot);
+    return before ? equalPixels(before, pixels) : false;
+  }
+
+  #encode({ image, plans }: Use, pixels: RgbaImage, claimant: LayerPlan | undefined, isOriginal: boolean): TplEntry {
+    const { options, report } = this.job;
+    const isClamped = plans.every(({ texture }) => texture?.wrapU === 'clamp' && texture.wrapV === 'clamp');
+    const keepsSize = isOriginal && claimant?.kept?.oddSize === true;
+    const request = {
+      name: image.name,
+      image: pixels,
+      format: options.textureFormat ?? formatFor(pixels, claimant?.kept?.format),
+      hasMipmaps: keepsSize || isPowerOfTwo(pixels) ? claimant?.kept?.mipmaps : undefined,
+      needsPowerOfTwo: !keepsSize && !isClamped,
+    };
+    return encodeTexture(request, this.existing.platform, report);
+  }
+
+  /** A layer asks for mipmaps as it did before, unless the texture has since gained or lost them. */
+  #settle({ plans }: Use, slot: number): void {
+    const hasMipmaps = (this.entries[slot]?.levels ?? 0) > 1;
+    this.#taken.add(slot);
+    for (const plan of plans) {
+      const { flags } = plan.layer;
+      const mipBits = plan.kept?.mipmaps === hasMipmaps ? flags : hasMipmaps ? LAYER_FLAG.MIPMAPS : 0;
+      plan.layer = { ...plan.layer, texture: slot, flags: withBits(flags, LAYER_FLAG.MIPMAPS, mipBits) };
+    }
+  }
+}
+
+/** The slots that had a texture, or that a layer needs one in. */
+function slotsWanted(plans: LayerPlan[], { unusedTextures = [] }: SceneExtras): Set<number> {
+  const isNeeded = ({ layer, kept }: LayerPlan): boolean =>
+    kept?.format !== undefined || !(layer.flags & LAYER_FLAG.OPTIONAL || layer.texture === NO_TEXTURE);
+  return new Set([...plans.filter(isNeeded).map(({ layer }) => layer.texture), ...unusedTextures]);
+}
+
+/** Merges the layers' images into a TPL by slot, and sets each plan's layer to its slot. */
+export async function placeTextures(
+  plans: LayerPlan[],
+  existing: TplDocument,
+  kept: SceneExtras,
+  job: Job,
+): Promise<TplDocument> {
+  const builder = new TplBuilder(existing, kept.textureSlots ?? 0, job);
+  await builder.place(plans);
+  for (const slot of slotsWanted(plans, kept)) {
+    if (!isFilled(builder.entries[slot])) job.report.add(GMA.TEXTURE_SLOT_EMPTY, `Slot ${slot} has no texture.`);
+  }
+  return withEntries(existing, builder.entries);
+}

@@ -1,0 +1,137 @@
+import { getOrCreate } from '../../../core/collections.js';
+import { quote } from '../../../core/diagnostics.js';
+import type { Mat4 } from '../../../core/matrix.js';
+import { stemOf } from '../../../core/paths.js';
+import { createNode, createScene } from '../../../scene/create.js';
+import type { Primitive, Scene, SceneNode } from '../../../scene/types.js';
+import type { Job } from '../../format.js';
+import { selectName } from '../../select.js';
+import { GMA } from '../codes.js';
+import { kindOf, MODEL_FLAG, NO_LAYER, rowsOf, shapesOf } from '../document/layout.js';
+import type { GmaDocument, GmaLayer, GmaModel, GmaShape } from '../document/types.js';
+import { type ModelExtras, type SceneExtras, storeModelExtras } from '../extras.js';
+import { variantAt } from '../game/lz.js';
+import { type NamedModel, namedModels } from '../game/names.js';
+import { ShapeMaterials } from './materials.js';
+import { inlinePrimitives, pooledPrimitives } from './meshes.js';
+import { bindMatricesOf, buildSkeleton } from './skeleton.js';
+import { TextureBank } from './textures.js';
+
+/** What a model draws. Slots that share a model share this. */
+interface Drawing extends Pick<SceneNode, 'mesh' | 'skin'> {
+  skeleton?: SceneNode;
+  extras: ModelExtras;
+}
+
+class ModelConverter {
+  readonly #materials: ShapeMaterials;
+  readonly #drawings = new Map<GmaModel, Drawing>();
+
+  constructor(
+    private readonly bank: TextureBank,
+    private readonly job: Job,
+  ) {
+    this.#materials = new ShapeMaterials(bank, job.report);
+  }
+
+  /** The model's node, and beside it the root of its joints: glTF wants a skinned mesh at the top. */
+  nodesOf(named: NamedModel): SceneNode[] {
+    const { name, slot, entry, model } = named;
+    const isFirstUse = !this.#drawings.has(model);
+    const { mesh, skin, skeleton, extras: shared } = getOrCreate(this.#drawings, model, () => this.#draw(named));
+    const own = {
+      slot,
+      name,
+      storedName: entry.name === name ? undefined : entry.name,
+      unknown0c: entry.unknown0c || undefined,
+    };
+    const extras = storeModelExtras({ ...own, ...shared, ...(!isFirstUse && { bones: [], spareLayers: [] }) });
+    return [createNode(name, { mesh, skin, extras }), ...(skeleton && isFirstUse ? [skeleton] : [])];
+  }
+
+  #draw(named: NamedModel): Drawing {
+    const { name, model } = named;
+    const { report } = this.job;
+    const kind = kindOf(model);
+    const matrices = kind === 'skin' || kind === 'stitching' ? bindMatricesOf(model, name, report) : undefined;
+    const usedLayers = new Set<GmaLayer>();
+    const primitives = this.#primitives(named, matrices, usedLayers);
+    const extras: ModelExtras = {
+      kind,
+      sixteenBit: (Boolean(model.flags & MODEL_FLAG.SIXTEEN_BIT) && model.pool?.layout !== 'short') || undefined,
+      statesOffsets: (kind === 'effective' && model.pool?.weights !== null) || undefined,
+      bones: [],
+      spareLayers: model.layers.filter((layer) => !usedLayers.has(layer)).map((layer) => this.bank.keep(layer)),
+    };
+    const mesh = primitives.length > 0 ? { name, primitives } : undefined;
+    if (!matrices || !mesh) {
+      if (model.matrices.length > 0) report.add(GMA.DATA_IGNORED, `${quote(name)} has matrices that move nothing.`);
+      return { mesh, extras };
+    }
+    const boneCount = model.matrices.length;
+    const hasFixedJoint =
+      boneCount === 0 || primitives.some(({ influences }) => influences?.joints.includes(boneCount));
+    const { root, skin } = buildSkeleton(named, matrices, hasFixedJoint, report);
+    const bones = model.matrices.map((_, bone) => ({
+      name: skin.joints[bone].name,
+      matrix: [...rowsOf(matrices[bone])],
+    }));
+    return { mesh, skin, skeleton: root, extras: { ...extras, fixed: skin.joints.at(boneCount)?.name, bones } };
+  }
+
+  #primitives({ name, model }: NamedModel, matrices: Mat4[] | undefined, usedLayers: Set<GmaLayer>): Primitive[] {
+    const { job } = this;
+    const geometry = model.pool
+      ? pooledPrimitives(model, model.pool, name, matrices, job)
+      : inlinePrimitives(model, name, matrices, job.report);
+    return shapesOf(model).flatMap((shape, number) => {
+      const primitive = geometry[number];
+      if (!primitive?.indices.length) {
+        job.report.add(GMA.EMPTY_SHAPE, `Shape ${number} of ${quote(name)} has no triangles.`);
+        return [];
+      }
+      const layers = this.#layersOf(shape, model, name);
+      for (const layer of layers) usedLayers.add(layer);
+      const look = { style: shape, translucent: number >= model.opaqueShapes.length, layers, uvs: primitive.uvs };
+      return { ...primitive, material: this.#materials.materialFor(`${name}_${number}`, look) };
+    });
+  }
+
+  /** Up to the first that is missing, since each reads the UV set of its place. */
+  #layersOf({ layers, layerCount }: GmaShape, model: GmaModel, name: string): GmaLayer[] {
+    const named = layers.slice(0, layerCount);
+    const end = named.findIndex((index) => index >= model.layers.length);
+    if (end >= 0 && named[end] !== NO_LAYER) {
+      this.job.report.add(GMA.DATA_IGNORED, `${quote(name)} uses layer ${named[end]}, which it lacks.`);
+    }
+    return named.slice(0, end < 0 ? undefined : end).map((index) => model.layers[index]);
+  }
+}
+
+function selectedModels(document: GmaDocument, job: Job): NamedModel[] {
+  const models = namedModels(document, job);
+  const { select } = job.options;
+  const chosen =
+    select === undefined
+      ? undefined
+      : selectName(
+          models.map(({ name }) => name),
+          select,
+        );
+  return models.filter(({ name }) => name === (chosen ?? name));
+}
+
+export async function gmaToScene(document: GmaDocument, job: Job): Promise<Scene> {
+  const models = selectedModels(document, job);
+  const bank = await TextureBank.open(job);
+  const converter = new ModelConverter(bank, job);
+  const roots = models.flatMap((model) => converter.nodesOf(model));
+  const gma: SceneExtras = {
+    slots: document.entries.length,
+    littleEndian: document.byteOrder === 'little' || undefined,
+    lz: await variantAt(job),
+    unknown0c: document.unknown0c,
+    ...bank.finish(),
+  };
+  return createScene(stemOf(job.path), { roots, extras: { gma } });
+}

@@ -1,0 +1,113 @@
+import { bytesOf } from '../../../core/bytes.js';
+import { areEqual, getOrCreate } from '../../../core/collections.js';
+import { quote, type Reporter } from '../../../core/diagnostics.js';
+import { createMaterial, createTexture } from '../../../scene/create.js';
+import type { Material, SceneImage, Texture } from '../../../scene/types.js';
+import { GMA } from '../codes.js';
+import { LAYER_FLAG, SHAPE_FLAG } from '../document/layout.js';
+import type { GmaLayer, GmaShapeStyle } from '../document/types.js';
+import { type MaterialExtras, storeMaterialExtras } from '../extras.js';
+import {
+  baseColorOf,
+  blendsAsUsual,
+  ignoresAlpha,
+  isAdditive,
+  isAlphaMask,
+  isDiffuse,
+  readsUvs,
+  roleOf,
+  samplingOf,
+} from '../game/material-rules.js';
+import type { TextureBank } from './textures.js';
+
+/** How one shape is drawn. */
+export interface Look {
+  style: GmaShapeStyle;
+  translucent: boolean;
+  /** The layer in place i reads UV set i. */
+  layers: GmaLayer[];
+  uvs: Float32Array[];
+}
+
+/** The game drops only texels with no alpha at all. */
+const LEAST_VISIBLE_ALPHA = 0.02;
+
+/** Whether a layer is a mask that covers the base layer texel for texel. */
+function liesOver({ layers, uvs }: Look, place: number, basePlace: number): boolean {
+  const [mask, base] = [layers[place], layers[basePlace]];
+  if (!base || !isAlphaMask(mask) || (mask.flags ^ base.flags) & LAYER_FLAG.WRAPS) return false;
+  const [own, other] = [place, basePlace].map((set) => bytesOf(uvs[set] ?? new Float32Array()));
+  return areEqual(own, other);
+}
+
+/** Makes one material for all the shapes that are drawn alike. */
+export class ShapeMaterials {
+  readonly #known = new Map<string, Material>();
+
+  constructor(
+    private readonly bank: TextureBank,
+    private readonly report: Reporter,
+  ) {}
+
+  materialFor(name: string, look: Look): Material {
+    const basePlace = look.layers.findIndex(isDiffuse);
+    const hasPixels = (place: number): boolean => this.bank.imageOf(look.layers[place]).pixels !== undefined;
+    const layers = look.layers.map((layer, place) => ({
+      ...this.bank.keep(layer),
+      baked: (liesOver(look, place, basePlace) && hasPixels(place) && hasPixels(basePlace)) || undefined,
+    }));
+    const kept: MaterialExtras = { style: look.style, translucent: look.translucent, layers };
+    return getOrCreate(this.#known, JSON.stringify(storeMaterialExtras(kept)), () =>
+      this.#create(name, kept, basePlace),
+    );
+  }
+
+  #texture(layer: GmaLayer, place: number, image = this.bank.imageOf(layer)): Texture {
+    return createTexture(image, { uvSet: readsUvs(layer) ? place : 0, ...samplingOf(layer) });
+  }
+
+  /** The image that stands for the base layer, and whether its alpha counts. */
+  #baseImage(
+    { layers }: MaterialExtras,
+    place: number,
+    blends: boolean,
+  ): { image: SceneImage; hasAlpha: boolean; checksum?: number } {
+    const { layer, format } = layers[place];
+    const image = this.bank.imageOf(layer);
+    const masks = layers.flatMap((kept) => (kept.baked ? kept.layer : []));
+    // In an intensity texture black is also clear, which an opaque shape cannot mean.
+    const keepsAlpha = !ignoresAlpha(layer) && (blends || (format !== 'i4' && format !== 'i8'));
+    if (masks.length === 0 && (keepsAlpha || !blends || image.alpha === 'opaque'))
+      return { image, hasAlpha: keepsAlpha };
+    return { ...this.bank.bake(layer, keepsAlpha, masks), hasAlpha: true };
+  }
+
+  #create(name: string, kept: MaterialExtras, basePlace: number): Material {
+    const { style, translucent, layers } = kept;
+    const blends = translucent || isAdditive(style);
+    const base = basePlace < 0 ? undefined : this.#baseImage(kept, basePlace, blends);
+    const baseColor = baseColorOf(style, layers.length);
+    const alpha = base?.hasAlpha ? base.image.alpha : 'opaque';
+    const material = createMaterial(name, {
+      baseColor,
+      alphaMode: blends ? 'blend' : alpha === 'opaque' ? 'opaque' : 'mask',
+      alphaCutoff: (alpha === 'blended' ? LEAST_VISIBLE_ALPHA : 0.5) * (baseColor[3] || 1),
+      doubleSided: Boolean(style.flags & SHAPE_FLAG.DOUBLE_SIDED),
+      unlit: Boolean(style.flags & SHAPE_FLAG.UNLIT),
+      additive: isAdditive(style) || undefined,
+      extras: storeMaterialExtras({ ...kept, checksum: base?.checksum }),
+    });
+    if (base) material.textures.baseColor = this.#texture(layers[basePlace].layer, basePlace, base.image);
+
+    // What was baked into the base image goes along undrawn, so that the way back has the textures as they were.
+    let isAllShown = blendsAsUsual(style);
+    layers.forEach(({ layer, baked }, place) => {
+      if (place === basePlace && base?.checksum === undefined) return;
+      const isInBase = baked || place === basePlace;
+      material.layers.push({ ...this.#texture(layer, place), role: isInBase ? 'other' : roleOf(layer) });
+      isAllShown &&= isInBase || Boolean(layer.flags & LAYER_FLAG.HIDDEN);
+    });
+    if (!isAllShown) this.report.add(GMA.EFFECT_NOT_SHOWN, `${quote(name)} has more than glTF can show.`);
+    return material;
+  }
+}

@@ -1,0 +1,171 @@
+import type { Context } from '../../../core/context.js';
+import { plural, quote, RelicmeshError, type Reporter } from '../../../core/diagnostics.js';
+import type { OutputFile } from '../../../core/file-source.js';
+import { checkSize } from '../../../core/limits.js';
+import { identityMatrix, invert, type Mat4, multiply } from '../../../core/matrix.js';
+import { UniqueNames } from '../../../core/names.js';
+import { fileNameOf, safeFileName, stemOf, withoutExtension } from '../../../core/paths.js';
+import { SCENE } from '../../../scene/codes.js';
+import { forEachWeight, withJoints } from '../../../scene/influences.js';
+import { clipDuration, poseAt } from '../../../scene/pose.js';
+import { findBindPose } from '../../../scene/rig.js';
+import { allNodes, worldMatrices } from '../../../scene/traverse.js';
+import type { Clip, Influences, Scene, SceneNode } from '../../../scene/types.js';
+import { vertexCount } from '../../../scene/vertices.js';
+import type { Job, WrittenFiles } from '../../format.js';
+import { PAINKILLER } from '../codes.js';
+import { type AniDocument, KEY_FLOATS, writeAni } from '../document/ani.js';
+import { MATRIX_FLOATS } from '../document/fields.js';
+import {
+  PKMDL_CLASS,
+  type PkmdlBone,
+  type PkmdlDocument,
+  type PkmdlMesh,
+  type PkmdlModel,
+  type PkmdlSkin,
+  writePkmdl,
+} from '../document/pkmdl.js';
+import { GameNames } from '../game/names.js';
+import { buildMeshes, type GameMesh, type MeshFormat, meshToBody } from './meshes.js';
+import { placeMeshes, type SceneMesh } from './nodes.js';
+import { type Bone, buildSkeleton, matrixInPose, type Skeleton } from './skeleton.js';
+
+const KEYS_PER_SECOND = 30;
+// How the game goes from one matrix to the next is not known, so keys further apart than this are not left to it.
+const LONGEST_STEP = 1 / 10;
+// The share of a step by which a key may be off its place.
+const STEP_TOLERANCE = 0.01;
+
+/** The number of equal steps from 0 on which all keys of a clip lie, if there is such a number. */
+function ownStepCount({ channels }: Clip, duration: number): number | undefined {
+  if (channels.some(({ interpolation, times }) => interpolation === 'cubic' && times.length > 1)) return undefined;
+  const times = new Set([0]);
+  for (const channel of channels) for (const time of channel.times) times.add(time);
+  const steps = times.size - 1;
+  const step = duration / steps;
+  const isEven = [...times].sort((a, b) => a - b).every((time, key) => Math.abs(time / step - key) <= STEP_TOLERANCE);
+  return isEven && step <= LONGEST_STEP * (1 + STEP_TOLERANCE) ? steps : undefined;
+}
+
+function stepCountOf(clip: Clip, duration: number, report: Reporter): number {
+  const own = duration === 0 ? 0 : ownStepCount(clip, duration);
+  if (own === undefined) report.add(PAINKILLER.KEYS_RESAMPLED, `${quote(clip.name)} has no key on every frame.`);
+  return own ?? Math.max(1, Math.round(duration * KEYS_PER_SECOND));
+}
+
+/** A key for every bone on every frame, as the game's own clips have. */
+export function clipToAni(clip: Clip, bones: Bone[], { limits, report }: Context): AniDocument {
+  const duration = clipDuration(clip);
+  const steps = stepCountOf(clip, duration, report);
+  const step = steps > 0 ? duration / steps : 1 / KEYS_PER_SECOND;
+  checkSize((steps + 1) * bones.length * KEY_FLOATS * 4, `The clip ${quote(clip.name)}`, limits);
+  const times = Float32Array.from({ length: steps + 1 }, (_, key) => key * step);
+  const tracks = bones.map(({ name }) => ({
+    bone: name,
+    times,
+    matrices: new Float32Array(times.length * MATRIX_FLOATS),
+  }));
+  times.forEach((time, key) => {
+    const pose = poseAt(clip, time);
+    for (const [index, bone] of bones.entries())
+      tracks[index].matrices.set(matrixInPose(bone, pose), key * MATRIX_FLOATS);
+  });
+  return { duration: duration + step, tracks };
+}
+
+/** One clip, for a model that is there already: the one that the file is named after, or else the first. */
+export async function sceneToAni(scene: Scene, job: Job): Promise<WrittenFiles> {
+  const stem = `.${stemOf(job.path).toLowerCase()}`;
+  const clip = scene.clips.find(({ name }) => stem.endsWith(`.${name.toLowerCase()}`)) ?? scene.clips[0];
+  if (!clip) throw new RelicmeshError(PAINKILLER.NO_CLIP, 'The model has no clip.');
+  const count = scene.clips.length - 1;
+  const message = `ANI holds only ${quote(clip.name)}, and not ${plural(count, 'other clip')}.`;
+  job.report.add(SCENE.FEATURE_DROPPED, message, { count });
+  const bones = buildSkeleton(scene, job).bones.filter(({ node }) => node);
+  return [{ path: job.path, bytes: writeAni(clipToAni(clip, bones, job), job) }];
+}
+
+const PKMDL: MeshFormat = {
+  homes: ['Models'],
+  hasLightmaps: false,
+  hasBlending: false,
+  hasShortRuns: false,
+};
+
+/** With weights that name the skeleton's bones. A mesh without a skin goes wholly with the bone that it hangs on. */
+function weighToBones(mesh: SceneMesh, { boneOf }: Skeleton): SceneMesh {
+  const { node } = mesh;
+  const bones = (node.skin?.joints ?? [node]).map((joint) => boneOf.get(joint) as number);
+  const primitives = mesh.primitives.map((primitive) => {
+    const influences = withJoints(node.skin && primitive.influences, vertexCount(primitive), (joint) => bones[joint]);
+    return { ...primitive, influences };
+  });
+  return { ...mesh, primitives };
+}
+
+function toSkin(influences: Influences): PkmdlSkin {
+  const counts = new Uint32Array(influences.weights.length / influences.width);
+  forEachWeight(influences, (vertex) => counts[vertex]++);
+  const isUsed = (_: number, at: number): boolean => influences.weights[at] !== 0;
+  return { counts, bones: influences.joints.filter(isUsed), weights: influences.weights.filter(isUsed) };
+}
+
+function toPkmdlMesh(mesh: GameMesh): PkmdlMesh {
+  const body = meshToBody(mesh, new Uint16Array(mesh.triangles), { lightmap: null, normalMap: null });
+  return { name: mesh.name, ...body, skin: toSkin(mesh.influences as Influences) };
+}
+
+function toPkmdlBones(bones: Bone[], worlds: Map<SceneNode, Mat4>): PkmdlBone[] {
+  const parentWorlds = new Map<Bone, Mat4>();
+  return bones.map((bone) => {
+    const parentWorld = parentWorlds.get(bone) ?? identityMatrix();
+    const world = (bone.node && worlds.get(bone.node)) ?? parentWorld;
+    for (const child of bone.children) parentWorlds.set(child, world);
+    const undo = invert(parentWorld);
+    const matrix = new Float32Array(undo ? multiply(undo, world) : matrixInPose(bone));
+    return { name: bone.name, matrix, childCount: bone.children.length };
+  });
+}
+
+/** The world matrices of the pose to store. A model without clips keeps its look at rest; one with clips is stored as it was bound. */
+function storedPose(scene: Scene, report: Reporter): Map<SceneNode, Mat4> {
+  const skinned = scene.clips.length > 0 ? allNodes(scene).filter(({ mesh, skin }) => mesh && skin) : [];
+  const { nodes, isAtRest } = findBindPose(scene.roots, skinned);
+  if (isAtRest) return worldMatrices(scene);
+  report.add(PAINKILLER.BIND_POSE_USED, `${quote(scene.name)} is stored in its bind pose.`);
+  return new Map([...nodes].map(([node, { world }]) => [node, world]));
+}
+
+function toDocument(path: string, content: PkmdlModel): PkmdlDocument {
+  const name = stemOf(path);
+  return {
+    strings: [fileNameOf(path), name, PKMDL_CLASS],
+    objects: [{ unknown: 0, classIndex: 2, nameIndex: 1, name, content }],
+  };
+}
+
+function clipFiles({ clips }: Scene, bones: Bone[], job: Job): OutputFile[] {
+  const names = new UniqueNames();
+  return clips.map((clip) => {
+    const name = names.take(safeFileName(clip.name || 'clip'));
+    if (name !== clip.name)
+      job.report.add(PAINKILLER.NAME_CHANGED, `The clip ${quote(clip.name)} became ${quote(name)}.`);
+    return { path: `${withoutExtension(job.path)}.${name}.ani`, bytes: writeAni(clipToAni(clip, bones, job), job) };
+  });
+}
+
+export async function sceneToPkmdl(scene: Scene, job: Job): Promise<WrittenFiles> {
+  const { path, report } = job;
+  const worlds = storedPose(scene, report);
+  const skeleton = buildSkeleton(scene, job);
+  const placed = placeMeshes(scene, worlds).map((mesh) => weighToBones(mesh, skeleton));
+  const { pieces, textures, stored } = await buildMeshes(
+    scene,
+    placed,
+    { format: PKMDL, names: new GameNames(report) },
+    job,
+  );
+  const [bones, meshes] = [toPkmdlBones(skeleton.bones, worlds), [...pieces.values()].flat().map(toPkmdlMesh)];
+  const bytes = writePkmdl(toDocument(path, { kind: PKMDL_CLASS, unknown: 1, bones, meshes }), job);
+  return [{ path, bytes, stored }, ...clipFiles(scene, skeleton.bones, job), ...textures];
+}

@@ -1,0 +1,41 @@
+// Names carry a mesh's behaviour and bind clips to bones, so they have to get through Blender whole.
+
+import { groupBy } from '../../../core/collections.js';
+import { quote, type Reporter } from '../../../core/diagnostics.js';
+import { UniqueNames } from '../../../core/names.js';
+import { decodeLatin1, encodeLatin1 } from '../../../core/text.js';
+import { isSameAfterBlender, isTooLongForBlender } from '../../../scene/blender-names.js';
+import type { Extras, SceneNode } from '../../../scene/types.js';
+import { PAINKILLER } from '../codes.js';
+import type { NodeExtras } from '../extras.js';
+import { nodeExtras } from '../extras.js';
+
+/** For each name, the extras that restore it if Blender would change it. */
+export function nameExtras(names: string[]): Extras[] {
+  const namesakes = groupBy(names, (name) => name.toLowerCase());
+  return names.map((name) => {
+    if (namesakes.get(name.toLowerCase())?.length !== 1) return { name, sharesName: true };
+    return isTooLongForBlender(name) ? { name } : {};
+  });
+}
+
+/** The name in the extras where the node's own is what Blender makes of it; else the user has renamed the node. */
+export function fullNameOf(node: SceneNode): string {
+  const { name } = nodeExtras(node);
+  return typeof name === 'string' && isSameAfterBlender(node.name, name) ? name : node.name;
+}
+
+/** Gives out names that the files can hold, and that differ unless they were shared in the game's own file. */
+export class GameNames {
+  readonly #names = new UniqueNames();
+
+  constructor(private readonly report: Reporter) {}
+
+  take(wanted: string, { name, sharesName }: NodeExtras = {}): string {
+    const legal = decodeLatin1(encodeLatin1(wanted.replaceAll('\0', '_'), this.report));
+    const unique = this.#names.take(legal);
+    if (sharesName === true && name === legal) return legal;
+    if (unique !== legal) this.report.add(PAINKILLER.NAME_CHANGED, `${quote(legal)} became ${quote(unique)}.`);
+    return unique;
+  }
+}

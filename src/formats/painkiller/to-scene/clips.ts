@@ -1,0 +1,50 @@
+import { groupBy } from '../../../core/collections.js';
+import { hasShear } from '../../../core/decompose.js';
+import { quote, type Reporter } from '../../../core/diagnostics.js';
+import { type Mat4, matrixAt } from '../../../core/matrix.js';
+import { SCENE } from '../../../scene/codes.js';
+import { type FrameNodes, matrixChannels } from '../../../scene/shear.js';
+import type { Clip } from '../../../scene/types.js';
+import type { AniDocument } from '../document/ani.js';
+import { MATRIX_FLOATS, textOf } from '../document/fields.js';
+
+/** A clip with its times from 0 and its matrices apart. */
+export interface ClipKeys {
+  name: string;
+  tracks: { bone: string; times: Float32Array; matrices: Mat4[] }[];
+}
+
+export function keysOf(name: string, { tracks }: AniDocument): ClipKeys {
+  const keyed = tracks.filter(({ times }) => times.length > 0);
+  const start = keyed[0]?.times[0];
+  return {
+    name,
+    tracks: keyed.map(({ bone, times, matrices }) => ({
+      bone: textOf(bone),
+      times: times.map((time) => time - start),
+      matrices: Array.from(times, (_, key) => matrixAt(matrices, key * MATRIX_FLOATS)),
+    })),
+  };
+}
+
+export function bonesWithShearedKeys(clips: ClipKeys[]): Set<string> {
+  return new Set(
+    clips.flatMap(({ tracks }) => tracks.filter(({ matrices }) => matrices.some(hasShear)).map(({ bone }) => bone)),
+  );
+}
+
+/** Tracks find their bones by name. Of several of one name, the second track moves the second bone. */
+export function bindClips(clips: ClipKeys[], frames: FrameNodes[], report: Reporter): Clip[] {
+  const bones = groupBy(frames, ({ outer }) => outer.name);
+  return clips.map(({ name, tracks }) => ({
+    name,
+    channels: [...groupBy(tracks, ({ bone }) => bone)].flatMap(([bone, namesakes]) =>
+      namesakes.flatMap(({ times, matrices }, index) => {
+        const frame = bones.get(bone)?.[index];
+        if (!frame)
+          report.add(SCENE.CLIP_TARGET_MISSING, `${quote(name)} moves ${quote(bone)}, which the model lacks.`);
+        return frame ? matrixChannels(frame, times, matrices) : [];
+      }),
+    ),
+  }));
+}

@@ -1,0 +1,100 @@
+// Taking a changed PNG, JSON or GLB into its record.
+
+import { plural, quote, RelicmeshError } from '../../../core/diagnostics.js';
+import { parseJsonFile } from '../../../core/json.js';
+import { extensionOf } from '../../../core/paths.js';
+import { decodeImage } from '../../../image/codec.js';
+import { flattenScene } from '../../../scene/bake.js';
+import { bakeUnheld, reportLosses } from '../../../scene/losses.js';
+import type { Material, Primitive } from '../../../scene/types.js';
+import type { Job } from '../../format.js';
+import { TOTEM } from '../codes.js';
+import { typeNameOf } from '../document/records/index.js';
+import { type Lod, withConsistentFlags } from '../document/records/lod.js';
+import type { Mesh } from '../document/records/mesh.js';
+import type { Resource, TypedResource } from '../document/types.js';
+import { materialExtras } from '../extras.js';
+import { imageToBitmap } from '../from-scene/bitmaps.js';
+import { type MaterialResources, makeMaterials, reflectionLayers } from '../from-scene/materials.js';
+import { batchToMesh, MOST_ITEMS, toBatches } from '../from-scene/meshes.js';
+import type { NewResources } from '../from-scene/new-resources.js';
+import type { Library } from '../game/library.js';
+import { lodFromJson } from '../game/lod-json.js';
+import { skinnedMeshIds } from '../game/models.js';
+import { applyUvMatrix, hasUvShear, invertUvMatrix } from '../game/transform.js';
+import { MESH_HOLDS } from '../options.js';
+
+/** A changed file, and where new materials and bitmaps go. */
+export interface Edit {
+  path: string;
+  bytes: Uint8Array;
+  library: Library;
+  made: NewResources;
+  job: Job;
+}
+
+const MESH_TITLE = 'A TotemTech MESH';
+
+function refuse(reason: string): never {
+  throw new RelicmeshError(TOTEM.EDIT_REFUSED, reason);
+}
+
+function editLod(original: Lod, { path, bytes, library, job }: Edit): Lod {
+  const given = lodFromJson(parseJsonFile(bytes, path), original, library.names, path);
+  const lod = withConsistentFlags(given);
+  if (lod.flags !== given.flags || lod.header.subtype !== given.header.subtype) {
+    job.report.add(TOTEM.LOD_FLAGS_SET, `${quote(path)} gets subtype ${lod.header.subtype} and flags ${lod.flags}.`);
+  }
+  return lod;
+}
+
+/** The MATERIALs that the primitives' materials were extracted from, by their extras or else by their names. */
+function findMaterials(primitives: Primitive[], mesh: Mesh, { library, job }: Edit): MaterialResources {
+  const { names } = library;
+  const found: MaterialResources = new Map();
+  for (const material of new Set(primitives.flatMap((primitive) => primitive.material ?? []))) {
+    const name = materialExtras(material, job.report).name;
+    const candidates = name === undefined ? mesh.materials : [names.idOf(name), ...mesh.materials];
+    const resource = library.find(candidates.find((id) => names.stemOf(id) === material.name) ?? 0);
+    if (resource?.type !== 'MATERIAL') continue;
+    found.set(material, resource);
+    job.report.add(TOTEM.MATERIAL_KEPT, `${quote(material.name)} stays ${library.label(resource.id)}.`);
+  }
+  return found;
+}
+
+/** Undoes the baking of a UV matrix that shears, since the game will apply it again. */
+function withStoredUvs(primitive: Primitive, materials: MaterialResources): Primitive {
+  const material = materials.get(primitive.material as Material)?.data;
+  const inverse = material?.texture && hasUvShear(material.uvMatrix) && invertUvMatrix(material.uvMatrix);
+  return inverse ? { ...primitive, uvs: primitive.uvs.map((uvs) => applyUvMatrix(inverse, uvs)) } : primitive;
+}
+
+async function editMesh({ id, data }: TypedResource<'MESH'>, edit: Edit): Promise<Mesh> {
+  const { job, library } = edit;
+  if (skinnedMeshIds(library).has(id))
+    refuse(`${library.label(id)} is skinned, and only a static mesh can be replaced.`);
+  const scene = await job.glb.fromGlb(edit.bytes, edit.path, job);
+  bakeUnheld(scene, MESH_TITLE, MESH_HOLDS, job.report);
+  reportLosses(scene, MESH_TITLE, MESH_HOLDS, job.report, reflectionLayers(scene));
+  const primitives = flattenScene(scene).flatMap((placed) => placed.primitives);
+  const known = findMaterials(primitives, data, edit);
+  const batches = toBatches(primitives.map((part) => ({ ...withStoredUvs(part, known), influences: undefined })));
+  if (batches.length === 0) refuse('It has no triangles.');
+  if (batches.length > 1)
+    refuse(`A MESH holds at most ${plural(MOST_ITEMS, 'vertex', 'vertices')} and as many triangles.`);
+  const unknown = primitives.filter(({ material }) => !known.has(material));
+  const mesh = batchToMesh(batches[0], new Map([...known, ...(await makeMaterials(unknown, edit.made, job))])).data;
+  return { ...mesh, header: { ...mesh.header, subtype: data.header.subtype }, collision: data.collision };
+}
+
+export async function applyEdit(resource: Resource, edit: Edit): Promise<Resource> {
+  const { path, bytes, job } = edit;
+  const extension = extensionOf(path);
+  if (resource.type === 'LOD' && extension === '.json') return { ...resource, data: editLod(resource.data, edit) };
+  if (resource.type === 'MESH' && extension === '.glb') return { ...resource, data: await editMesh(resource, edit) };
+  if (resource.type === 'BITMAP' && extension === '.png') {
+    return { ...resource, data: imageToBitmap(await decodeImage(bytes, job.limits), path, job, resource.data) };
+  }
+  return refuse(`A ${typeNameOf(resource)} cannot be made from this file; only its raw record can be changed.`);
+}

@@ -1,0 +1,137 @@
+import { CORE } from '../../../core/codes.js';
+import { aboutFile, quote, RelicmeshError } from '../../../core/diagnostics.js';
+import { checkJson } from '../../../core/json.js';
+import { joinPath, stemOf } from '../../../core/paths.js';
+import type { ExtractedFolder, Job, WrittenFiles } from '../../format.js';
+import { MANIFEST_NAME } from '../../manifest.js';
+import { TOTEM } from '../codes.js';
+import { resourcesOf } from '../document/container.js';
+import { idOfName, Names } from '../document/names.js';
+import { readNgc, writeNgc } from '../document/ngc.js';
+import { parseRecord, reportOpaque } from '../document/read.js';
+import type { Chunk, DgcDocument, Resource } from '../document/types.js';
+import { toRecord } from '../document/write.js';
+import { folderNamed, NewResources } from '../from-scene/new-resources.js';
+import { archiveFiles, Library } from '../game/library.js';
+import { applyEdit } from './edits.js';
+import {
+  fingerprintOf,
+  type ListedFile,
+  MANIFEST,
+  type Manifest,
+  type ManifestRecord,
+  NAME_TABLE_FILE,
+  PADDING_FILE,
+} from './manifest.js';
+
+/** The files of the folder in any letter case, and which of them nothing has asked for. */
+class FolderFiles {
+  readonly #paths: Map<string, string>;
+  readonly unread: Set<string>;
+
+  constructor(private readonly files: ExtractedFolder['files']) {
+    this.unread = new Set(files.keys());
+    this.#paths = new Map([...files.keys()].map((path) => [path.normalize().toLowerCase(), path]));
+  }
+
+  async read(wanted: string): Promise<Uint8Array | undefined> {
+    const path = this.files.has(wanted) ? wanted : (this.#paths.get(joinPath(wanted).normalize().toLowerCase()) ?? '');
+    this.unread.delete(path);
+    return this.files.get(path)?.();
+  }
+}
+
+class Packer {
+  /** The changed editable file of each resource that has one. */
+  readonly #edits = new Map<Resource, { path: string; bytes: Uint8Array }>();
+
+  constructor(
+    private readonly manifest: Manifest,
+    private readonly files: FolderFiles,
+    private readonly names: Names,
+    private readonly job: Job,
+  ) {}
+
+  #isChanged({ file, fingerprint }: ListedFile, bytes: Uint8Array): Promise<boolean> {
+    return aboutFile(file, async () => (await fingerprintOf(file, bytes, this.job.limits)) !== fingerprint);
+  }
+
+  async #readRecord(record: ManifestRecord): Promise<Resource> {
+    const { file, editable } = record;
+    const payload = await this.files.read(file);
+    if (!payload)
+      throw new RelicmeshError(CORE.FILE_NOT_FOUND, `${MANIFEST_NAME} lists ${quote(file)}, which is not there.`);
+    const spelt = [record.type, record.name, record.shortName];
+    if (record.fingerprint === undefined) for (const name of spelt) this.names.enter(name);
+    const [typeId, id, shortId] = spelt.map(idOfName);
+    const resource = parseRecord(
+      { type: 'opaque', typeId, id, shortId, payload },
+      this.manifest.byteOrder,
+      this.job.limits,
+    );
+    const bytes = editable && (await this.files.read(editable.file));
+    if (!editable || !bytes || !(await this.#isChanged(editable, bytes))) return resource;
+    if (record.fingerprint !== undefined && (await this.#isChanged(record, payload))) {
+      const message = `Both ${quote(file)} and ${quote(editable.file)} have changed, and they are one record.`;
+      throw new RelicmeshError(TOTEM.EDIT_REFUSED, message);
+    }
+    this.#edits.set(resource, { path: editable.file, bytes });
+    return resource;
+  }
+
+  /** The archive as its raw records have it. Without the padding file, the padding is zeros. */
+  async readDocument(): Promise<DgcDocument> {
+    const { headerPadding, chunks: listed, ...header } = this.manifest;
+    const padding = (await this.files.read(PADDING_FILE)) ?? new Uint8Array();
+    const chunks: Chunk[] = [];
+    let offset = headerPadding;
+    for (const { records, padding: size } of listed) {
+      const resources: Resource[] = [];
+      for (const record of records) resources.push(await this.#readRecord(record));
+      chunks.push({ resources, junk: padding.subarray(offset, offset + size) });
+      offset += size;
+    }
+    return { ...header, junk: padding.subarray(0, headerPadding), chunks };
+  }
+
+  async applyEdits(document: DgcDocument): Promise<void> {
+    const { job, names } = this;
+    const library = new Library([document], names, job);
+    const taken = resourcesOf(document).map(({ id }) => id);
+    const made = new NewResources(names, folderNamed(stemOf(job.path)), job.report, taken);
+    for (const { resources } of document.chunks) {
+      for (const [index, resource] of resources.entries()) {
+        const file = this.#edits.get(resource);
+        if (!file) continue;
+        resources[index] = await aboutFile(file.path, async () => {
+          const edited = await applyEdit(resource, { ...file, library, made, job });
+          return toRecord(edited, document.byteOrder, library.label(resource.id));
+        });
+      }
+    }
+    if (made.resources.length > 0) document.chunks.unshift({ resources: made.resources, junk: new Uint8Array() });
+  }
+}
+
+export async function packDgc(folder: ExtractedFolder, job: Job): Promise<WrittenFiles> {
+  if (!folder.manifest) {
+    throw new RelicmeshError(
+      CORE.FILE_NOT_FOUND,
+      `The folder has no ${MANIFEST_NAME}; make it with relicmesh extract.`,
+    );
+  }
+  const files = new FolderFiles(folder.files);
+  const tableFile = await files.read(NAME_TABLE_FILE);
+  const table = tableFile && readNgc(tableFile, { limits: job.limits, report: job.report.forFile(NAME_TABLE_FILE) });
+  const names = new Names(table?.entries);
+  const packer = new Packer(checkJson(MANIFEST, folder.manifest, MANIFEST_NAME), files, names, job);
+  const document = await packer.readDocument();
+  reportOpaque(resourcesOf(document), document.byteOrder, names, job);
+  await packer.applyEdits(document);
+  for (const path of files.unread) job.report.add(TOTEM.FILE_IGNORED, `${quote(path)} is not in ${MANIFEST_NAME}.`);
+  return archiveFiles(
+    document,
+    table && writeNgc({ ...table, entries: [...table.entries, ...names.entered] }, job),
+    job,
+  );
+}

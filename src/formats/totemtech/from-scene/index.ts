@@ -1,0 +1,159 @@
+// A scene as a new archive. Its nodes that stand still become NODEs.
+
+import { quote } from '../../../core/diagnostics.js';
+import { compose, identityMatrix, invert, type Mat4, multiply, type Transform } from '../../../core/matrix.js';
+import { fileNameOf, stemOf } from '../../../core/paths.js';
+import { multiplyQuats, type Quat } from '../../../core/quaternion.js';
+import { encodeLatin1 } from '../../../core/text.js';
+import { createNode } from '../../../scene/create.js';
+import { findRigs, type Rig } from '../../../scene/rig.js';
+import { innerNodeOf } from '../../../scene/shear.js';
+import { allPrimitives } from '../../../scene/traverse.js';
+import type { Scene, SceneNode } from '../../../scene/types.js';
+import type { Job, WrittenFiles } from '../../format.js';
+import { TOTEM } from '../codes.js';
+import { BANNER, byteOrderOfPath } from '../document/container.js';
+import { Names } from '../document/names.js';
+import { createNameTable, writeNgc } from '../document/ngc.js';
+import { LOD_DATA, NODE, NODE_FLAGS, type Node } from '../document/records/node.js';
+import type { DgcDocument } from '../document/types.js';
+import { nodeExtras } from '../extras.js';
+import { linkForest } from '../game/forest.js';
+import { archiveFiles } from '../game/library.js';
+import {
+  composeGame,
+  decomposeGame,
+  orderMatters,
+  rotationMatrices,
+  splitForGame,
+  splitMatrixForGame,
+  toStored,
+} from '../game/transform.js';
+import { AnimationMaker } from './clips.js';
+import { makeMaterials, reflectionLayers } from './materials.js';
+import { type Model, ModelMaker } from './models.js';
+import { folderNamed, NewResources } from './new-resources.js';
+
+interface Placed {
+  id: number;
+  data: Node;
+  /** Gathered from the root down. */
+  rotation: Quat;
+}
+
+/** One transform of the game if that can give the matrix, else two. */
+function toGameTransforms(matrix: Mat4): Transform[] {
+  const whole = decomposeGame(matrix);
+  return whole ? [whole] : splitMatrixForGame(matrix);
+}
+
+class NodeMaker {
+  readonly #nodes = new Map<number, Node>();
+  readonly #rigs: Map<SceneNode, Rig>;
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly models: ModelMaker,
+    private readonly made: NewResources,
+  ) {
+    this.#rigs = findRigs(scene);
+  }
+
+  makeAll(): void {
+    const pending = this.scene.roots.map((node): [SceneNode, Placed?] => [node]);
+    for (const [node, parent] of pending) {
+      const rig = this.#rigs.get(node);
+      if (rig && !parent) {
+        const name = this.#rigs.size === 1 ? this.scene.name : node.name;
+        this.#show(this.#place(name, createNode(name)), this.models.ofRig(rig, name));
+      }
+      // A skinned mesh is shown by its rig, wherever its own node is.
+      if (rig || (node.skin && node.children.length === 0)) continue;
+      const { content, placed } = this.#convert(node, parent);
+      for (const child of content.children) pending.push([child, placed]);
+    }
+    linkForest(this.#nodes);
+  }
+
+  /** A sheared frame is two nodes in a scene, and often just one in the game. `content` has its mesh and children. */
+  #convert(node: SceneNode, parent?: Placed): { content: SceneNode; placed: Placed } {
+    const inner = node.children.length === 1 && !node.mesh ? innerNodeOf(node) : undefined;
+    const content = inner && !this.#rigs.has(inner) ? inner : node;
+    const matrix = content === node ? compose(node) : multiply(compose(node), compose(content));
+    const [outer, scaling] =
+      content === node && !orderMatters(node) ? splitForGame(node, false) : toGameTransforms(matrix);
+    const extras = nodeExtras(node, this.made.report);
+    const named = this.#place(node.name, outer, parent, extras);
+    const placed = scaling ? this.#place(`${node.name}_scale`, scaling, named) : named;
+    const models = [
+      ...(content.mesh && !content.skin ? this.models.ofMesh(content.mesh, node) : []),
+      ...content.children.flatMap((child) => {
+        const rig = this.#rigs.get(child);
+        return rig ? this.models.ofRig(rig, node.name, node) : [];
+      }),
+    ];
+    // A NODE shows one thing, so each further one gets a child.
+    for (const [index, model] of models.entries()) {
+      this.#show(index === 0 ? placed : this.#place(`${node.name}_${index + 1}`, createNode(''), placed), model);
+    }
+    return { content, placed };
+  }
+
+  #place(name: string, transform: Transform, parent?: Placed, extras?: ReturnType<typeof nodeExtras>): Placed {
+    const { made } = this;
+    const local = composeGame(transform);
+    const world = multiply(parent?.data.world ?? identityMatrix(), local);
+    const rotation = multiplyQuats(parent?.rotation ?? [0, 0, 0, 1], transform.rotation);
+    const [worldRotation, inverseWorldRotation] = rotationMatrices(rotation);
+    const text = extras?.userDefine;
+    const userDefine =
+      text && made.add('USERDEFINE', made.name('USERDEFINE', name), { content: encodeLatin1(text, made.report) });
+    const { id, data } = made.add('NODE', made.name('NODE', name, extras?.name), {
+      ...NODE.blank(),
+      ...toStored(transform),
+      parent: parent?.id ?? 0,
+      userDefine: userDefine ? userDefine.id : 0,
+      worldRotation,
+      inverseWorldRotation,
+      local,
+      flags: extras?.flags ?? NODE_FLAGS.alwaysLoaded,
+      world,
+      inverseWorld: invert(world) ?? identityMatrix(),
+    });
+    this.#nodes.set(id, data);
+    return { id, data, rotation };
+  }
+
+  #show({ id, data }: Placed, { lod, partData }: Model): void {
+    const { sphere } = lod.data.header;
+    data.resource = lod.id;
+    data.instance = this.made.embed('LODDATA', lod, { ...LOD_DATA.blank(), sphere, parts: [partData], node: id });
+    if (partData.type === 'SKEL') data.flags = (data.flags | NODE_FLAGS.skinned) >>> 0;
+  }
+}
+
+/** Makes the NODEs of a scene, and through `models` all that they show. */
+export function makeNodes(scene: Scene, models: ModelMaker, made: NewResources): void {
+  new NodeMaker(scene, models, made).makeAll();
+}
+
+export async function sceneToDgc(scene: Scene, job: Job): Promise<WrittenFiles> {
+  const { report, path } = job;
+
+  const made = new NewResources(new Names(), folderNamed(stemOf(path)), report);
+  const materials = await makeMaterials(allPrimitives(scene), made, job);
+  const animations = new AnimationMaker(scene, made);
+  makeNodes(scene, new ModelMaker(scene, materials, animations, made), made);
+  animations.range.check();
+  report.add(TOTEM.NOT_PLAYABLE, `${quote(fileNameOf(path))} is not a playable level.`);
+  const junk = new Uint8Array();
+  const document: DgcDocument = {
+    byteOrder: byteOrderOfPath(path) ?? 'big',
+    banner: BANNER,
+    chunkSize: 0,
+    junk,
+    chunks: made.resources.length > 0 ? [{ resources: made.resources, junk }] : [],
+  };
+  const [archive, ...rest] = archiveFiles(document, writeNgc(createNameTable(made.names.entered), job), job);
+  return [{ ...archive, stored: reflectionLayers(scene) }, ...rest];
+}
