@@ -1,6 +1,5 @@
 // A seeded crowd: each unit is a skinned tube on 16 bones, three props, and keys for every bone in three clips.
-import { createMaterial, createNode, createPrimitive, createScene } from '../dist/scene/create.js';
-import { buildInfluences } from '../dist/scene/influences.js';
+import { buildInfluences, createMaterial, createNode, createPrimitive, createScene } from '../dist/scene/index.js';
 import { CHANNEL_PATHS } from '../dist/scene/pose.js';
 import { linearChannel } from '../dist/scene/shear.js';
 import { withTriangles } from '../dist/scene/vertices.js';

@@ -1,6 +1,8 @@
 // Writes the parts of the manual that come from the source. With --check it only fails if they are stale.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createProgram } from '../dist/cli/program.js';
+import { formats } from '../dist/index.js';
+import { FEATURE_NAMES } from '../dist/scene/features.js';
 
 const MARK = '<!-- The rest is made by `npm run docs`. -->\n';
 const SEVERITIES = { error: 'Errors', warning: 'Warnings', info: 'Notes' };
@@ -39,7 +41,7 @@ async function describeDiagnostics() {
 function describeCommands() {
   const { commands } = createProgram();
   const usages = commands.map((command) => [
-    `\`relicmesh ${command.name()} ${command.usage().replace('[options] ', '')}\``,
+    `\`relicmesh ${command.name()} ${cell(command.usage().replace('[options] ', '')).replaceAll('\\<', '<')}\``,
     command.description(),
   ]);
   const options = new Map();
@@ -56,7 +58,27 @@ function describeCommands() {
   ];
 }
 
+function describeFormats() {
+  const savable = formats.filter(({ kind, holds }) => kind === 'model' && holds);
+  const held = Object.entries(FEATURE_NAMES).map(([feature, name]) => [
+    name,
+    ...savable.map(({ holds }) => (holds.includes(feature) ? 'yes' : '')),
+  ]);
+  const rows = formats.map(({ id, title, kind, extensions, holds }) => [
+    `\`${id}\``,
+    title,
+    extensions.join(' '),
+    kind,
+    holds ? 'yes' : '',
+  ]);
+  return [
+    `## Files\n\n${table(['Id', 'Format', 'Extensions', 'Kind', 'Saves a Scene'], rows)}`,
+    `## What each holds\n\n${table(['Feature', ...savable.map(({ id }) => `\`${id}\``)], held)}`,
+  ];
+}
+
 for (const [name, sections] of [
+  ['formats.md', describeFormats()],
   ['diagnostics.md', await describeDiagnostics()],
   ['command.md', describeCommands()],
 ]) {

@@ -3,23 +3,49 @@
 import { describe, expect, test } from 'vitest';
 import { writeLz } from '../src/formats/gma/index.js';
 import { FORMATS } from '../src/formats/table.js';
-import { convert, extract, load } from '../src/index.js';
+import { convert, extract, load, save } from '../src/index.js';
 import { diskFiles } from '../src/node/index.js';
 import { detectFormat } from '../src/pipeline/detect.js';
+import { ALL_FEATURES, FEATURE_NAMES } from '../src/scene/features.js';
+import { countFeature } from '../src/scene/losses.js';
 import { allImages, allSkins } from '../src/scene/traverse.js';
 import { ROOT } from './support/command.js';
+import { sceneWith } from './support/features.js';
 import { expectValidGlb } from './support/gltf.js';
 import { measureScene, sourceOf } from './support/scenes.js';
 
 const KOI = 'examples/directx/koi.x';
 // A change of scale takes .x through the Scene too, so that its texture comes along.
 const AS_MADE = { files: diskFiles(ROOT), scale: 2 };
-const TARGETS = ['glb', 'gltf', 'x', 'mpk', 'dat', 'pkmdl', 'gma', 'gml', 'gma.lz', 'dgc'];
+const TARGETS = FORMATS.filter(({ kind, holds }) => kind === 'model' && holds).flatMap(({ id, wrappers = [] }) => [
+  id,
+  ...wrappers.map((wrapper) => `${id}.${wrapper}`),
+]);
 
-test('the list above has every format that a model can be written in', async () => {
-  const codecs = await Promise.all(FORMATS.map(async (format) => ({ ...format, ...(await format.load()) })));
-  const writable = codecs.filter(({ kind, fromScene }) => fromScene && kind !== 'companion').map(({ id }) => id);
-  expect(writable.filter((id) => !TARGETS.includes(id))).toEqual([]);
+test('a row says what it holds exactly if a Scene can be saved in it', async () => {
+  const savable = await Promise.all(FORMATS.map(async (format) => 'fromScene' in (await format.load())));
+  expect(FORMATS.map(({ id, holds }) => [id, holds !== undefined])).toEqual(
+    FORMATS.map(({ id }, i) => [id, savable[i]]),
+  );
+  expect(TARGETS).toEqual(expect.arrayContaining(['glb', 'x', 'gma.lz', 'dgc']));
+});
+
+describe.each(TARGETS.filter((id) => !id.includes('.')))('as %s', (id) => {
+  test.each(ALL_FEATURES)('the feature %s survives if the row holds it, and is otherwise reported', async (feature) => {
+    const scene = sceneWith(feature);
+    expect(countFeature(scene, feature)).toBeGreaterThan(0);
+    const { files, diagnostics } = await save(scene, `Data/Maps/a.${id}`);
+    const back = (await load(files[0].path, { files: sourceOf(files) })).scene;
+    const messages = diagnostics.flatMap(({ message, others }) => [message, ...others]).join('\n');
+    const isReported = messages.includes(`cannot hold ${FEATURE_NAMES[feature]} (`);
+    if (FORMATS.find((format) => format.id === id).holds.includes(feature)) {
+      expect([countFeature(back, feature) > 0, isReported]).toEqual([true, false]);
+    } else {
+      // A writer may find another way to keep a feature, such as a colour as a texture.
+      const isTold = isReported || diagnostics.some(({ code }) => /HELPERS_DROPPED|COLOR_AS_TEXTURE/.test(code));
+      expect(isTold || countFeature(back, feature) > 0).toBe(true);
+    }
+  });
 });
 
 describe.each(TARGETS)('from %s', (from) => {

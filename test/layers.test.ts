@@ -51,3 +51,39 @@ test('three.js stays in three/, since it is an optional peer', () => {
     [],
   );
 });
+
+// A part is one file or a folder. A family may hold a smaller one, as "gma/stage/", with the same parts.
+const PART =
+  /^formats\/\w+\/(?:\w+\/)??(index|formats|options|codes|codec|extras|document|to-scene|from-scene|game|folder)(\.[jt]s$|\/)/;
+const partOf = (path: string) => PART.exec(path)?.[1];
+
+test('every family has the one folder layout', () => {
+  const files = filesIn(join(ROOT, 'src')).filter((file) => /^formats\/\w+\//.test(file));
+  expect(files.length).toBeGreaterThan(50);
+  expect(files.filter((file) => !partOf(file))).toEqual([]);
+});
+
+test('a document knows nothing of the Scene, and neither direction knows the other', () => {
+  const isAllowed = ({ file, target }) => {
+    const [from, to] = [partOf(file), partOf(target)];
+    if (from === 'document') return ['core', 'image'].includes(layerOf(target)) || ['document', 'codes'].includes(to);
+    return !['to-scene', 'from-scene', 'game'].includes(from) || !to?.endsWith('-scene') || from === to;
+  };
+  expect(own.filter((found) => !isAllowed(found)).map(show)).toEqual([]);
+});
+
+test('no imports run in a circle, not even of types or in the viewer', () => {
+  const paths = ['src', 'viewer'].flatMap((top) => filesIn(join(ROOT, top)).map((file) => `${top}/${file}`));
+  const importsOf = (path: string) =>
+    [...readFileSync(join(ROOT, path), 'utf8').matchAll(/(?:from |import\()'(\.[^']+)\.js'/g)].map(
+      ([, name]) => `${posix.join(posix.dirname(path), name)}.ts`,
+    );
+  const done = new Set<string>();
+  const visit = (path: string, trail: string[]) => {
+    if (trail.includes(path)) throw new Error([...trail.slice(trail.indexOf(path)), path].join(' > '));
+    if (!done.has(path)) for (const target of importsOf(path)) visit(target, [...trail, path]);
+    done.add(path);
+  };
+  for (const path of paths.filter((name) => name.endsWith('.ts'))) visit(path, []);
+  expect(done.size).toBeGreaterThan(300);
+});

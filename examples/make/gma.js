@@ -3,14 +3,14 @@ import { fileURLToPath } from 'node:url';
 import { save } from '../../dist/index.js';
 import { writeFiles } from '../../dist/node/index.js';
 import {
+  buildInfluences,
   createMaterial,
   createNode,
   createPrimitive,
   createScene,
   createTexture,
   imageFromPixels,
-} from '../../dist/scene/create.js';
-import { buildInfluences } from '../../dist/scene/influences.js';
+} from '../../dist/scene/index.js';
 import { mergePrimitives } from '../../dist/scene/vertices.js';
 
 const { abs, cos, floor, hypot, max, min, PI, sin } = Math;

@@ -10,7 +10,7 @@ import {
   createScene,
   createTexture,
   imageFromPixels,
-} from '../../dist/scene/create.js';
+} from '../../dist/scene/index.js';
 import { mergePrimitives } from '../../dist/scene/vertices.js';
 
 const { abs, ceil, floor, hypot, max, min, sin } = Math;

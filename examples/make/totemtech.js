@@ -8,10 +8,8 @@ import { headerAround } from '../../dist/formats/totemtech/from-scene/meshes.js'
 import { hashName, readDgc, readNgc, writeDgc, writeNgc } from '../../dist/formats/totemtech/index.js';
 import { save } from '../../dist/index.js';
 import { writeFiles } from '../../dist/node/index.js';
-import * as create from '../../dist/scene/create.js';
-import { buildInfluences } from '../../dist/scene/influences.js';
-import { withNormals } from '../../dist/scene/normals.js';
-import { worldMatrices } from '../../dist/scene/traverse.js';
+import * as create from '../../dist/scene/index.js';
+import { buildInfluences, withNormals, worldMatrices } from '../../dist/scene/index.js';
 import { mergePrimitives } from '../../dist/scene/vertices.js';
 
 const { abs, cos, exp, floor, hypot, max, min, PI, round, sin } = Math;

@@ -61,7 +61,8 @@ function primitiveOf(
 function channelsOf({ length, keys }: Sequence, nodes: Map<Entity, SceneNode>, rate: number): Channel[] {
   const channels = [...keys].flatMap(([entity, own]) =>
     KIND_NAMES.flatMap((kind) => {
-      const [node, [path, convert]] = [nodes.get(entity), KINDS[kind]];
+      const node = nodes.get(entity);
+      const [path, convert] = KINDS[kind];
       const frames = [...new Set(own[kind].frames.map((frame) => Math.max(0, frame)))];
       if (!node || frames.length === 0) return [];
       const skipped = own[kind].frames.length - frames.length;

@@ -96,7 +96,9 @@ function printDocument(document: unknown, terminal: Terminal): void {
 }
 
 export async function run(input: string, flags: Flags): Promise<number> {
-  const [terminal, file, path] = [new Terminal(flags), displayPath(input), toSourcePath(input)];
+  const terminal = new Terminal(flags);
+  const file = displayPath(input);
+  const path = toSourcePath(input);
   const given = optionsOf(flags);
   const options = { ...given, files: diskFiles('.', given) };
   const { diagnostics } = await outcomeOf(async () => {

@@ -46,7 +46,8 @@ export function* rawJson(document: unknown): Generator<string> {
       yield JSON.stringify(typeof value === 'bigint' ? String(value) : value) ?? 'null';
     else {
       const [open, close] = Array.isArray(value) || value instanceof Set ? '[]' : '{}';
-      const [entries, inner] = [entriesOf(value), indent.length < DEEPEST_INDENT ? `${indent}  ` : indent];
+      const entries = entriesOf(value);
+      const inner = indent.length < DEEPEST_INDENT ? `${indent}  ` : indent;
       pending.push(entries.length > 0 ? `\n${indent}${close}` : close);
       for (let i = entries.length - 1; i >= 0; i--)
         pending.push({ value: entries[i][1], indent: inner }, `${i > 0 ? ',' : ''}\n${inner}${entries[i][0]}`);

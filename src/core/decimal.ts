@@ -17,6 +17,8 @@ export function plainDecimal(value: number): string {
   const text = Object.is(value, -0) ? '-0' : String(value);
   if (!text.includes('e')) return text.includes('.') ? text : `${text}.0`;
   const [mantissa, exponent] = text.replace(/^-/, '').split('e');
-  const [sign, digits, power] = [value < 0 ? '-' : '', mantissa.replace('.', ''), Number(exponent)];
+  const sign = value < 0 ? '-' : '';
+  const digits = mantissa.replace('.', '');
+  const power = Number(exponent);
   return power < 0 ? `${sign}0.${'0'.repeat(-power - 1)}${digits}` : `${sign}${digits.padEnd(power + 1, '0')}.0`;
 }

@@ -121,7 +121,8 @@ export class Reporter {
   /** Takes over what another reporter collected. */
   addAll(diagnostics: readonly Diagnostic[]): void {
     for (const { message, others, count, place, file, ...rest } of diagnostics) {
-      const [reporter, kind] = [file ? this.forFile(file) : this, { ...rest, meaning: '' }];
+      const reporter = file ? this.forFile(file) : this;
+      const kind = { ...rest, meaning: '' };
       reporter.add(kind, message, { count: count - others.length, place });
       for (const other of others) reporter.add(kind, other);
     }

@@ -33,7 +33,8 @@ export function slerp(a: Quat, b: Quat, share: number): Quat {
   const cosine = quatDot(a, b);
   const angle = Math.acos(Math.min(1, Math.abs(cosine)));
   const weigh = (part: number): number => (angle < 1e-4 ? part : Math.sin(part * angle) / Math.sin(angle));
-  const [first, second] = [weigh(1 - share), cosine < 0 ? -weigh(share) : weigh(share)];
+  const first = weigh(1 - share);
+  const second = cosine < 0 ? -weigh(share) : weigh(share);
   return normalizedQuat(a.map((value, i) => value * first + b[i] * second) as Quat);
 }
 

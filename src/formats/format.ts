@@ -67,7 +67,7 @@ export type WrittenFiles = [main: MainFile, ...others: OutputFile[]];
 export interface MainFile extends OutputFile {
   /** Options for the wrapper that the writer has settled, such as whose header the extras remember. */
   wrapperOptions?: object;
-  /** The textures and colours that were stored although the format's `holds` does not promise it. */
+  /** What was stored although `holds` does not promise it: textures, colours, and materials whose meshes keep tangents. */
   stored?: ReadonlySet<object>;
 }
 

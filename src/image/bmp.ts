@@ -31,7 +31,8 @@ interface Header {
 }
 
 function readHeader(reader: ByteReader): Header {
-  const [dataOffset, size] = [reader.seek(10).u32(), reader.u32()];
+  const dataOffset = reader.seek(10).u32();
+  const size = reader.u32();
   const isOs2 = size === HEADER_SIZE.os2;
   const [width, height] = isOs2 ? [reader.u16(), reader.u16()] : [reader.i32(), reader.i32()];
   reader.skip(2);
@@ -64,7 +65,8 @@ function unpackRuns(reader: ByteReader, width: number, height: number, isNibbles
     x++;
   };
   while (y < height && reader.remaining > 0) {
-    const [count, value] = [reader.u8(), reader.u8()];
+    const count = reader.u8();
+    const value = reader.u8();
     if (count > 0) for (let i = 0; i < count; i++) put(value, i);
     else if (value === 0) [x, y] = [0, y + 1];
     else if (value === 1) break;

@@ -38,7 +38,9 @@ const DXGI_LAYOUTS: [formats: number[], layout: Layout][] = [
 
 /** Leaves the reader at the first pixel, or at the palette. */
 function readLayout(reader: ByteReader): Layout {
-  const [flags, fourCC, bits] = [reader.seek(80).u32(), decodeLatin1(reader.view(4)), reader.u32()];
+  const flags = reader.seek(80).u32();
+  const fourCC = decodeLatin1(reader.view(4));
+  const bits = reader.u32();
   const [red, green, blue, alpha] = reader.u32s(4);
   reader.seek(HEADER_END);
   if (flags & PIXEL_FLAG.fourCC) {
@@ -59,7 +61,8 @@ function readLayout(reader: ByteReader): Layout {
 /** Decodes the largest level; of a cube map, the first face. */
 export function decodeDds(bytes: Uint8Array, limits: Limits): RgbaImage {
   const reader = new ByteReader(bytes);
-  const [height, width] = [reader.seek(12).u32(), reader.u32()];
+  const height = reader.seek(12).u32();
+  const width = reader.u32();
   checkImageSize(width, height, limits);
   const layout = readLayout(reader);
   if (typeof layout === 'string') return decodeDxt(reader.view(dxtSize(width, height, layout)), width, height, layout);

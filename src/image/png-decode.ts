@@ -35,7 +35,8 @@ function readChunks(reader: ByteReader): Chunks {
   const chunks: Chunks = { IHDR: [], PLTE: [], tRNS: [], IDAT: [] };
   reader.seek(8);
   for (;;) {
-    const [size, type] = [reader.u32(), decodeLatin1(reader.view(4))];
+    const size = reader.u32();
+    const type = decodeLatin1(reader.view(4));
     if (type === 'IEND') return chunks;
     const data = reader.view(size);
     if (Object.hasOwn(chunks, type)) chunks[type as keyof Chunks].push(data);
@@ -104,7 +105,8 @@ export function decodePng(bytes: Uint8Array, limits: Limits): RgbaImage {
   for (const { x, y, stepX, stepY, columns, rows, rowSize } of passes) {
     let above: Uint8Array = new Uint8Array(rowSize);
     for (let index = 0; index < rows; index++) {
-      const [filter, row] = [data.u8(), data.view(rowSize)];
+      const filter = data.u8();
+      const row = data.view(rowSize);
       if (filter > FILTER.paeth) file.fail(IMAGE.DAMAGED, `PNG has no row filter ${filter}.`);
       unfilterRow(filter, row, above, Math.ceil((layout.channels * depth) / 8));
       expand(row, columns, lineBytes);

@@ -38,9 +38,16 @@ function unpackRuns(reader: ByteReader, pixelCount: number, pixelSize: number): 
 
 export function decodeTga(bytes: Uint8Array, limits: Limits): RgbaImage {
   const reader = new ByteReader(bytes);
-  const [idLength, hasPalette, type] = [reader.u8(), reader.u8(), reader.u8()];
-  const [firstEntry, entryCount, entryBits] = [reader.u16(), reader.u16(), reader.u8()];
-  const [width, height, bits, descriptor] = [reader.seek(12).u16(), reader.u16(), reader.u8(), reader.u8()];
+  const idLength = reader.u8();
+  const hasPalette = reader.u8();
+  const type = reader.u8();
+  const firstEntry = reader.u16();
+  const entryCount = reader.u16();
+  const entryBits = reader.u8();
+  const width = reader.seek(12).u16();
+  const height = reader.u16();
+  const bits = reader.u8();
+  const descriptor = reader.u8();
   checkImageSize(width, height, limits);
   reader.skip(idLength);
   const [pixelSize, entrySize] = [Math.ceil(bits / 8), Math.ceil(entryBits / 8)];

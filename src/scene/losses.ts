@@ -4,7 +4,7 @@ import { plural, type Reporter } from '../core/diagnostics.js';
 import { SCENE } from './codes.js';
 import type { Feature } from './features.js';
 import { ALL_FEATURES, FEATURE_NAMES } from './features.js';
-import { removeHelpers } from './helper-geometry.js';
+import { helperNodes, removeHelpers } from './helper-geometry.js';
 import { bakeMorphs, targetCount } from './morphs.js';
 import { allMaterials, allNodes, allPrimitives, allSkins } from './traverse.js';
 import type { Scene, Texture } from './types.js';
@@ -32,8 +32,8 @@ const COUNTERS: Record<Feature, Counter> = {
   morphs: nodes((node) => targetCount(node.mesh)),
   lights: nodes((node) => node.light),
   cameras: nodes((node) => node.camera),
-  helpers: nodes((node) => node.helper && node.mesh),
-  tangents: primitives((part) => part.tangents),
+  helpers: ['node', (scene) => [...helperNodes(scene)].filter(({ mesh }) => mesh).length],
+  tangents: primitives((part, isLost) => part.tangents && isLost(part.material ?? part)),
   vertexColors: primitives((part) => part.colors.length > 0),
   moreColorSets: primitives((part) => part.colors.length > 1),
   secondUvSet: primitives((part) => part.uvs.length > 1),

@@ -32,7 +32,8 @@ export function sampleChannel(keys: Keys, time: number): number[] {
 
   const span = times[key + 1] - times[key];
   const u = (time - times[key]) / span;
-  const [from, to] = [valueOfKey(key), valueOfKey(key + 1)];
+  const from = valueOfKey(key);
+  const to = valueOfKey(key + 1);
   if (interpolation === 'linear') {
     return path === 'rotation'
       ? slerp(from as Quat, to as Quat, u)

@@ -40,7 +40,8 @@ function regroup(primitive: Primitive, lists: Uint32Array[]): [Primitive, Part[]
   const places = new Uint32Array(vertexCount(primitive));
   let count = 0;
   const parts = lists.map((list): Part => {
-    const [start, indices] = [count, new Uint32Array(list.length)];
+    const start = count;
+    const indices = new Uint32Array(list.length);
     for (let at = 0; at < list.length; at++) {
       const vertex = list[at];
       if (places[vertex] <= start) {

@@ -44,7 +44,8 @@ export function withTriangles(primitive: Primitive, triangles: ArrayLike<number>
   // A hash table sized by the triangles, so that a small part of a large primitive stays cheap.
   const mask = 2 ** Math.ceil(Math.log2(triangles.length * 1.5 + 2)) - 1;
   const table = new Int32Array(mask + 1).fill(-1);
-  const [indices, picks] = [new Uint32Array(triangles.length), new Uint32Array(triangles.length)];
+  const indices = new Uint32Array(triangles.length);
+  const picks = new Uint32Array(triangles.length);
   let count = 0;
   for (let corner = 0; corner < triangles.length; corner++) {
     const vertex = triangles[corner];
@@ -73,7 +74,8 @@ export function findEqualItems(
       return true;
     });
   const table = new Int32Array(2 ** Math.ceil(Math.log2(count * 2 + 2))).fill(-1);
-  const [groups, firsts] = [new Uint32Array(count), new Uint32Array(count)];
+  const groups = new Uint32Array(count);
+  const firsts = new Uint32Array(count);
   let groupCount = 0;
   for (let item = 0; item < count; item++) {
     let hash = 0;

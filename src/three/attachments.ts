@@ -22,7 +22,8 @@ function aimedForwards(light: DirectionalLight | SpotLight): ThreeLight {
 }
 
 export function createLight({ type, color, intensity, range = 0, cone = [0, Math.PI / 4] }: Light): ThreeLight {
-  const [tint, [inner, outer]] = [new Color(...color), cone];
+  const tint = new Color(...color);
+  const [inner, outer] = cone;
   if (type === 'point') return new PointLight(tint, intensity, range);
   if (type === 'directional') return aimedForwards(new DirectionalLight(tint, intensity));
   return aimedForwards(new SpotLight(tint, intensity, range, outer, 1 - inner / outer));

@@ -34,7 +34,9 @@ interface ImageTextures {
 }
 
 function setTransform(texture: DataTexture, { offset, rotation, scale }: UvTransform): void {
-  const [[u, v], cosine, sine] = [scale, Math.cos(rotation), Math.sin(rotation)];
+  const [u, v] = scale;
+  const cosine = Math.cos(rotation);
+  const sine = Math.sin(rotation);
   texture.offset.fromArray(offset);
   texture.repeat.fromArray(scale);
   texture.matrix.set(cosine * u, sine * v, offset[0], -sine * u, cosine * v, offset[1], 0, 0, 1);

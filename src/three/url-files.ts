@@ -42,7 +42,8 @@ class Guesses {
 
   /** The spellings of a path to ask for, if any. */
   spellingsOf(path: string): string[] {
-    const [folder, name] = [folderOf(path), stemOf(path).toLowerCase()];
+    const folder = folderOf(path);
+    const name = stemOf(path).toLowerCase();
     const misses = this.#missesByName.get(name) ?? 0;
     const isWornOut =
       misses >= MOST_MISSES_PER_NAME || (this.#missesByFolder.get(folder) ?? 0) >= MOST_MISSES_PER_FOLDER;

@@ -8,8 +8,7 @@ import { encodeImage } from '../../dist/image/codec.js';
 import { detectImageFormat } from '../../dist/image/formats.js';
 import { extract, memoryFiles, pack, save } from '../../dist/index.js';
 import { detectFormat } from '../../dist/pipeline/detect.js';
-import { createTexture, imageFromPixels } from '../../dist/scene/create.js';
-import { allPrimitives } from '../../dist/scene/traverse.js';
+import { allPrimitives, createTexture, imageFromPixels } from '../../dist/scene/index.js';
 
 const LARGEST_FILE = 300_000;
 const PIXELS = { width: 8, height: 8, data: Uint8Array.from({ length: 256 }, (_, at) => at * 37) };

@@ -38,7 +38,8 @@ export function samplePoints(meshes: Mesh[]): Vector3[] {
 function showsFace(mesh: Mesh, direction: Readonly<Vector3>): boolean {
   if ([mesh.material].flat().some(({ side }) => side !== FrontSide)) return true;
   const indices = mesh.geometry.index?.array ?? [];
-  const [triangle, normal] = [new Triangle(), new Vector3()];
+  const triangle = new Triangle();
+  const normal = new Vector3();
   for (let at = 0; at < indices.length; at += 3) {
     for (const [i, corner] of [triangle.a, triangle.b, triangle.c].entries()) {
       mesh.getVertexPosition(indices[at + i], corner).applyMatrix4(mesh.matrixWorld);
@@ -65,7 +66,8 @@ export function radiusOf(box: Box3): number {
 function fitAxis(points: Vector3[], axis: 'x' | 'y', slope: number): { middle: number; depth: number } {
   const reach = (side: number): number =>
     points.reduce((most, point) => Math.max(most, side * point[axis] + point.z * slope), Number.NEGATIVE_INFINITY);
-  const [high, low] = [reach(1), reach(-1)];
+  const high = reach(1);
+  const low = reach(-1);
   return { middle: (high - low) / 2, depth: (high + low) / (2 * slope) };
 }
 
@@ -82,7 +84,8 @@ export function framePoints(
   const seen = points.map((point) => point.clone().applyQuaternion(toView));
   const box = new Box3().setFromPoints(seen);
   const slope = Math.tan(MathUtils.degToRad(camera.fov / 2)) * fill;
-  const [across, up] = [fitAxis(seen, 'x', slope * camera.aspect), fitAxis(seen, 'y', slope)];
+  const across = fitAxis(seen, 'x', slope * camera.aspect);
+  const up = fitAxis(seen, 'y', slope);
   const depth = Math.max(across.depth, up.depth, box.max.z + radiusOf(box) / 10);
   camera.position.set(across.middle, up.middle, depth).applyQuaternion(camera.quaternion);
   return box.getCenter(new Vector3()).setX(across.middle).setY(up.middle).applyQuaternion(camera.quaternion);

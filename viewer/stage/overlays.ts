@@ -65,7 +65,8 @@ function normalLines(mesh: Mesh, worldLength: number): BufferGeometry {
   const length = worldLength / scaleOf(mesh);
 
   const ends = doubled(position.array, 3);
-  const [tip, direction] = [new Vector3(), new Vector3()];
+  const tip = new Vector3();
+  const direction = new Vector3();
   for (let vertex = 0; vertex < count; vertex++) {
     tip.fromBufferAttribute(position, vertex).addScaledVector(direction.fromBufferAttribute(normal, vertex), length);
     ends.setXYZ(vertex * 2 + 1, tip.x, tip.y, tip.z);

@@ -60,7 +60,8 @@ export class Tree<Item> {
   set selected(item: Item | undefined) {
     this.#selected = item;
     const { rowHeight } = this.options;
-    const [top, { scrollTop, clientHeight }] = [this.#indexOf(item) * rowHeight, this.element];
+    const top = this.#indexOf(item) * rowHeight;
+    const { scrollTop, clientHeight } = this.element;
     if (top >= 0) this.element.scrollTop = Math.min(top, Math.max(scrollTop, top + rowHeight - clientHeight));
     this.#place();
   }

@@ -34,7 +34,8 @@ function partsOfPage({ list, start, end }: Page): [string, unknown][] {
   let step = 1;
   while (end - start > step * ITEMS_PER_PAGE) step *= ITEMS_PER_PAGE;
   return Array.from({ length: Math.ceil((end - start) / step) }, (_, i) => {
-    const [from, to] = [start + i * step, Math.min(end, start + (i + 1) * step)];
+    const from = start + i * step;
+    const to = Math.min(end, start + (i + 1) * step);
     return step === 1 ? [String(from), itemAt(list, from)] : [`${from} to ${to - 1}`, new Page(list, from, to)];
   });
 }

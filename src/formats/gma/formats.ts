@@ -13,7 +13,7 @@ const MODELS = {
   // A layer of a kind that GMA lacks is reported where it is met.
   holds: [
     'skins',
-    'tangents',
+
     'vertexColors',
     'secondUvSet',
     'thirdUvSet',

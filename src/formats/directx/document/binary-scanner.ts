@@ -136,7 +136,9 @@ export class BinaryScanner implements Scanner {
   #readList(token: number, run: ValueRun): void {
     const size = token === TOKEN.floats ? this.floatBits / 8 : 4;
     const count = this.#reader.count(size, 'values');
-    const [view, numbers, end] = [this.#view, run.reserve(count), run.count + count];
+    const view = this.#view;
+    const numbers = run.reserve(count);
+    const end = run.count + count;
     let at = this.#reader.skip(count * size);
     if (token === TOKEN.integers) for (let i = run.count; i < end; i++, at += 4) numbers[i] = view.getUint32(at, true);
     else if (size === 4) for (let i = run.count; i < end; i++, at += 4) numbers[i] = view.getFloat32(at, true);

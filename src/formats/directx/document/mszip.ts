@@ -25,7 +25,8 @@ export function unpackMszip(file: Uint8Array, bodyStart: number, limits: Limits)
   // Writers differ on whether the size counts the header, so only the blocks are trusted.
   while (total < declared || (reader.remaining >= 6 && total < declared + HEADER_SIZE)) {
     const { offset } = reader;
-    const [size, packedSize] = [reader.u16(), reader.u16()];
+    const size = reader.u16();
+    const packedSize = reader.u16();
     if (reader.u16() !== SIGNATURE || packedSize < 2 || size > packedSize * BEST_RATIO) {
       if (total >= declared) break;
       reader.seek(offset).fail(CORE.BAD_COMPRESSED_DATA, `Block ${blocks.length + 1} has no sound header.`);

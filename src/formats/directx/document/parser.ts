@@ -128,10 +128,8 @@ export class Parser {
   #finish(): this {
     const innermost = this.#open.at(-1);
     if (!innermost) return this;
-    const [message, place] = [
-      `The file ends inside ${describeObject(innermost)}.`,
-      this.scanner.placeAt(this.scanner.offset),
-    ];
+    const message = `The file ends inside ${describeObject(innermost)}.`;
+    const place = this.scanner.placeAt(this.scanner.offset);
     const isEmpty = innermost.children.length === 0 && Object.keys(innermost.members).length === 0;
     if (isEmpty || !(this.scanner instanceof TextScanner))
       throw new RelicmeshError(CORE.FILE_CUT_SHORT, message, place);

@@ -123,7 +123,8 @@ export class ValueReader {
 
   #readLeniently(object: XObject, layout: Layout, start: number, misfit: Misfit): Members | undefined {
     const { scanner, report } = this;
-    const [type, subject] = [object.type.toLowerCase(), describeObject(object)];
+    const type = object.type.toLowerCase();
+    const subject = describeObject(object);
     const place = (): Place => ({ ...scanner.placeAt(start), ...(misfit.field && { field: misfit.field }) });
     const isCutShort = scanner.isAtEnd();
     const hasCommas = scanner instanceof TextScanner && scanner.hasDecimalCommas;

@@ -20,7 +20,8 @@ export interface VertexAttribute extends VertexElement {
 type ReadComponent = (view: DataView, offset: number, component: number) => number;
 
 function halfToFloat(bits: number): number {
-  const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
+  const exponent = (bits >> 10) & 31;
+  const fraction = (bits & 1023) / 1024;
   return (bits & 0x8000 ? -1 : 1) * (exponent === 0 ? fraction * 2 ** -14 : (1 + fraction) * 2 ** (exponent - 15));
 }
 

@@ -50,7 +50,8 @@ export function placeEndToEnd(clips: TickClip[], report: Reporter): TickClip[] {
   const moving = [...new Set(clips.flatMap((clip) => [...clip.nodes.keys()]))];
   let next = 0;
   return clips.map(({ name, nodes }) => {
-    const [start, length] = [next, maxOf([...nodes.values()].flat(), ({ ticks }) => ticks.at(-1) ?? 0)];
+    const start = next;
+    const length = maxOf([...nodes.values()].flat(), ({ ticks }) => ticks.at(-1) ?? 0);
     next += length + 1;
     report.add(X.BLITZ3D_CLIPS_JOINED, `${quote(name)} is frames ${start} to ${start + length}.`);
     const place = ({ ticks, values }: Keys): Keys => {

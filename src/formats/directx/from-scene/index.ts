@@ -50,7 +50,8 @@ async function buildMaterials(
   { names, steps, ...output }: MaterialOutput & { names: LegalNames; steps?: BrushSteps },
 ): Promise<{ entries: Map<Material | undefined, XChild>; shared: XObject[] }> {
   const used = allNodes(scene).flatMap((node) => [...new Set(node.mesh?.primitives.map((part) => part.material))]);
-  const [entries, shared] = [new Map<Material | undefined, XChild>(), [] as XObject[]];
+  const entries = new Map<Material | undefined, XChild>();
+  const shared = [] as XObject[];
   for (const [given, uses] of groupBy(used, (material) => material)) {
     const material = given ?? createMaterial('');
     const object = await materialToObject(material, names.take(material.name, 'material'), output);

@@ -43,7 +43,8 @@ function faceList(indices: Uint32Array, reverses: boolean): Uint32Array {
 
 function colorList(colors: Float32Array): Float64Array {
   return new Float64Array((colors.length / 4) * 5).map((_, at) => {
-    const [vertex, place] = [Math.floor(at / 5), at % 5];
+    const vertex = Math.floor(at / 5);
+    const place = at % 5;
     if (place === 0) return vertex;
     return place === 4 ? colors[vertex * 4 + 3] : linearToSrgb(colors[vertex * 4 + place - 1]);
   });
@@ -63,7 +64,8 @@ function interleave(attributes: Float32Array[], count: number): Uint32Array {
 
 /** Tangents and binormals; the second run along V, against glTF's bitangents. */
 function tangentFrames(normals: Float32Array, tangents: Float32Array): Float32Array[] {
-  const [along, down] = [new Float32Array(normals.length), new Float32Array(normals.length)];
+  const along = new Float32Array(normals.length);
+  const down = new Float32Array(normals.length);
   for (let vertex = 0; vertex * 3 < normals.length; vertex++) {
     const tangent = vec3At(tangents, vertex * 4);
     along.set(tangent, vertex * 3);
@@ -74,7 +76,8 @@ function tangentFrames(normals: Float32Array, tangents: Float32Array): Float32Ar
 
 /** FVFData is the older and better known; only DeclData holds tangents. */
 function furtherVertexData(whole: Primitive): XObject[] {
-  const [uvs, count] = [whole.uvs.slice(1, MOST_UV_SETS), vertexCount(whole)];
+  const uvs = whole.uvs.slice(1, MOST_UV_SETS);
+  const count = vertexCount(whole);
   if (!whole.tangents || !whole.normals) {
     return uvs.length > 0
       ? [createObject('FVFData', { dwFVF: FVF_POSITION | (uvs.length << 8), data: interleave(uvs, count) })]

@@ -119,7 +119,8 @@ function reportCustomObjects({ index, report }: SceneInProgress): void {
 
 export async function xToScene(document: XDocument, job: Job): Promise<Scene> {
   const { limits, report, budget } = job;
-  const [top, index] = [topObjects(document), new ObjectIndex(document)];
+  const top = topObjects(document);
+  const index = new ObjectIndex(document);
   const sets = withRates(readTrackSets(index, top, report), job);
   const shearedByKeys = new Set(sets.flatMap((set) => set.tracks.filter(hasShearedKeys).map((track) => track.target)));
   const tree = buildFrameTree(top, index, shearedByKeys, job);

@@ -22,7 +22,8 @@ export function readGltf(bytes: Uint8Array): GltfDocument {
   const end = reader.u32();
   const chunks = new Map<number, Uint8Array>();
   while (reader.offset < end) {
-    const [size, type] = [reader.u32(), reader.u32()];
+    const size = reader.u32();
+    const type = reader.u32();
     const data = reader.view(size);
     if (!chunks.has(type)) chunks.set(type, data);
   }

@@ -121,7 +121,8 @@ export async function sceneToGltf(scene: Scene, { limits }: Context): Promise<Pe
     joints: indicesOf(joints),
     inverseBindMatrices: buffer.addAccessor(new Float32Array(inverseBindMatrices.flat()), 'MAT4', 'matrices'),
   }));
-  const [lights, cameras] = [new IndexedList(describeLight), new IndexedList(describeCamera)];
+  const lights = new IndexedList(describeLight);
+  const cameras = new IndexedList(describeCamera);
 
   const nodes = [...nodeIndices.keys()].map((node) => ({
     name: node.name || undefined,

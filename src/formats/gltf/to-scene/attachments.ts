@@ -36,7 +36,8 @@ export function readLight(node: Node): Light | undefined {
 }
 
 export function readCamera(source: GltfCamera): Camera {
-  const [znear, zfar] = [numberOr(source.getZNear(), 0.1), numberOr(source.getZFar(), 100)];
+  const znear = numberOr(source.getZNear(), 0.1);
+  const zfar = numberOr(source.getZFar(), 100);
   if (source.getType() === 'orthographic') {
     return {
       type: 'orthographic',

@@ -47,11 +47,13 @@ function weightsOf(owner: GltfMesh | Node): number[] | undefined {
 
 function createMeshReader(materials: MaterialReader, job: Job): (source: GltfMesh) => Mesh {
   const geometry = new GeometryReader(job.report);
-  const [meshes, known] = [new Map<GltfMesh, Mesh>(), new Map<GltfMaterial, Material>()];
+  const meshes = new Map<GltfMesh, Mesh>();
+  const known = new Map<GltfMaterial, Material>();
   const read = (source: GltfMesh): Mesh => {
     const name = textOf(source.getName());
     const primitives = source.listPrimitives().flatMap((part) => {
-      const [primitive, material] = [geometry.read(part, name), part.getMaterial()];
+      const primitive = geometry.read(part, name);
+      const material = part.getMaterial();
       if (primitive && material) primitive.material = getOrCreate(known, material, () => materials.read(material));
       return primitive ?? [];
     });
@@ -104,7 +106,10 @@ export async function gltfToScene(source: GltfDocument, job: Job): Promise<Scene
   const skins = new Map<GltfSkin, Skin>();
 
   for (const [node, { outer, inner }] of frames) {
-    const [mesh, skin, camera, instances] = [node.getMesh(), node.getSkin(), node.getCamera(), readInstances(node)];
+    const mesh = node.getMesh();
+    const skin = node.getSkin();
+    const camera = node.getCamera();
+    const instances = readInstances(node);
     const { helper, ...extras } = unpackExtras(node.getExtras(), outer.name, report);
     Object.assign(outer, { helper: helper === true || undefined, extras: unlessEmpty(extras) });
     inner.children = node.listChildren().map((child) => outers.get(child) as SceneNode);

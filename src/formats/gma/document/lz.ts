@@ -55,7 +55,8 @@ export function variantOf(bytes: Uint8Array, streamEnd = bytes.length): LzDocume
 /** Unpacks an .lz file of either game. */
 export function readLz(bytes: Uint8Array, options: DocumentOptions = {}): LzDocument {
   const reader = new ByteReader(bytes);
-  const [packed, unpacked] = [reader.u32(), reader.u32()];
+  const packed = reader.u32();
+  const unpacked = reader.u32();
   if (packed > bytes.length || unpacked > packed * LZ_BEST_RATIO) {
     const sizes = `${plural(packed, 'byte')} that unpack to ${plural(unpacked, 'byte')}`;
     reader.seek(0).fail(LZ.BAD_HEADER, `The header states ${sizes}; the file has ${plural(bytes.length, 'byte')}.`);
@@ -78,7 +79,8 @@ interface Matches {
 }
 
 function findMatches(data: Uint8Array): Matches {
-  const [lengths, distances] = [new Uint8Array(data.length), new Uint16Array(data.length)];
+  const lengths = new Uint8Array(data.length);
+  const distances = new Uint16Array(data.length);
   const latest = new Int32Array(1 << HASH_BITS).fill(-RING_SIZE);
   const earlier = new Int32Array(RING_SIZE);
   for (let at = 0; at + SHORTEST_MATCH <= data.length; at++) {

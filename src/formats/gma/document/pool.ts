@@ -152,7 +152,8 @@ export function writePool(writer: RecordWriter, pool: GmaPool, shapes: GmaShape[
   writeGap(writer, pool.gapAfterShapes);
 
   const verticesOffset = pool.pointsAtShapes ? POOL_HEADER.size : here();
-  const [vertexCount, layout] = [poolSize(pool), POOL_LAYOUTS[pool.layout]];
+  const vertexCount = poolSize(pool);
+  const layout = POOL_LAYOUTS[pool.layout];
   const at = writer.reserve(vertexCount * layout.stride);
   writeVertices(writer.finish(), writer.order, [{ at, count: vertexCount, layout }], pool.vertices);
   writeGap(writer, pool.gapAfterVertices);

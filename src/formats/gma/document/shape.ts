@@ -31,7 +31,8 @@ export function readDisplayList(reader: RecordReader, size: number, attributes: 
     }
     if (!isDrawOpcode(opcode))
       reader.seek(reader.offset - 1).fail(GMA.DAMAGED, `0x${opcode.toString(16)} is no draw command.`);
-    const [count, layout] = [reader.u16(), layouts[opcode & SHORT_VALUES]];
+    const count = reader.u16();
+    const layout = layouts[opcode & SHORT_VALUES];
     if (reader.offset + count * layout.stride > end) {
       reader.fail(GMA.DAMAGED, `A command of ${plural(count, 'vertex', 'vertices')} runs past the end of its list.`);
     }

@@ -20,7 +20,8 @@ function hasTable(bytes: Uint8Array, container: 'gma' | 'gml', order: ByteOrder)
   if (bytes.length < start) return false;
   const view = viewOf(bytes);
   const word = (at: number): number => view.getUint32(at, order === 'little');
-  const [tableEnd, next] = [start + step * word(0), word(4)];
+  const tableEnd = start + step * word(0);
+  const next = word(4);
   if (tableEnd > next || tableEnd > bytes.length) return false;
   for (let at = start; at < tableEnd; at += step) {
     if (word(at) !== 0xffffffff) return hasMagic(bytes, MAGICS[order], word(at) + (container === 'gma' ? next : 0));

@@ -50,7 +50,8 @@ export function unpackXbox({ packed, unpackedSize }: XboxHeader, data: Uint8Arra
 
 /** A texel's number interleaves the bits of x and y, for as long as both have bits left. */
 function mortonOrder({ width, height }: RgbaImage): (pixel: number) => number {
-  const [columns, rows] = [new Uint32Array(width), new Uint32Array(height)];
+  const columns = new Uint32Array(width);
+  const rows = new Uint32Array(height);
   let place = 1;
   for (let bit = 1; bit < Math.max(width, height); bit *= 2) {
     for (const side of [columns, rows]) {
@@ -71,7 +72,8 @@ export function decodeXbox(header: XboxHeader, stored: Uint8Array): RgbaImage {
   if (data.length < size) throw undecodable(`It has ${data.length} of its ${size} bytes.`);
   if (dxt) return decodeDxt(data, width, height, dxt);
   const image = createImage(width, height);
-  const [pixels, texelOf] = [new Int32Array(image.data.buffer), mortonOrder(image)];
+  const pixels = new Int32Array(image.data.buffer);
+  const texelOf = mortonOrder(image);
   for (let pixel = 0; pixel < pixels.length; pixel++) {
     const at = texelOf(pixel) * 2;
     pixels[pixel] = COLOR_PACKINGS.ia8.unpack(data[at] | (data[at + 1] << 8));
@@ -80,7 +82,8 @@ export function decodeXbox(header: XboxHeader, stored: Uint8Array): RgbaImage {
 }
 
 function encodeIntensityAlpha(image: RgbaImage): Uint8Array {
-  const [texels, texelOf] = [new Uint16Array(image.width * image.height), mortonOrder(image)];
+  const texels = new Uint16Array(image.width * image.height);
+  const texelOf = mortonOrder(image);
   for (let pixel = 0; pixel < texels.length; pixel++)
     texels[texelOf(pixel)] = packPixel(COLOR_PACKINGS.ia8, image.data, pixel * 4);
   return new Uint8Array(texels.buffer);

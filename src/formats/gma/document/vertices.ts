@@ -118,7 +118,8 @@ export function createVertices({ columns }: VertexLayout, count: number): GmaVer
 /** The runs must lie within `file`. */
 export function readVertices(file: Uint8Array, order: ByteOrder, runs: VertexRun[]): GmaVertices {
   if (runs.length === 0) return {};
-  const [view, little] = [viewOf(file), order === 'little'];
+  const view = viewOf(file);
+  const little = order === 'little';
   const vertices = createVertices(runs[0].layout, countOf(runs));
   runs[0].layout.columns.forEach(({ name, width, isBytes }, column) => {
     const values = vertices[name] as Values;
@@ -150,7 +151,9 @@ function toShort(value: number, divisor: number): number {
 
 /** Fills in the runs, for which `file` has room. */
 export function writeVertices(file: Uint8Array, order: ByteOrder, runs: VertexRun[], vertices: GmaVertices): void {
-  const [view, little, total] = [viewOf(file), order === 'little', countOf(runs)];
+  const view = viewOf(file);
+  const little = order === 'little';
+  const total = countOf(runs);
   runs[0]?.layout.columns.forEach(({ name, width, isBytes }, column) => {
     const values = vertices[name];
     if (values?.length !== total * width) {

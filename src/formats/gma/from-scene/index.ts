@@ -1,4 +1,5 @@
 // A scene as a GMA. Games address models by slot, and some by name; both come back from the extras.
+
 import { maxOf } from '../../../core/collections.js';
 import { quote } from '../../../core/diagnostics.js';
 import type { OutputFile } from '../../../core/file-source.js';
@@ -23,6 +24,7 @@ import { storedNameOf } from '../game/names.js';
 import { namedTpl, parseTpl, tplBeside, tplOutput, tplStemsFor } from '../game/tpl-search.js';
 import type { GmaJob } from '../options.js';
 import { type LayerPlan, type MaterialPlan, MaterialPlanner, sparePlans } from './materials.js';
+import { had } from './meshes.js';
 import { buildModel, type ModelSource } from './model.js';
 import { oneBoneRig, rigOf, type SceneTree } from './skins.js';
 import { placeTextures } from './textures.js';
@@ -77,7 +79,8 @@ function modelSources(scene: Scene, job: GmaJob): ModelSource[] {
     const node = innerNodeOf(outer) ?? outer;
     const kept = modelExtrasOf(outer, job.report);
     if (inner.has(outer) || (!node.mesh && kept.slot === undefined)) return [];
-    const [name, kind] = [outer.name || (node.mesh?.name ?? ''), kindFor(node, kept, job)];
+    const name = outer.name || (node.mesh?.name ?? '');
+    const kind = kindFor(node, kept, job);
     const { mesh, skin } = node;
     const primitives = (placed.get(node) ?? []).map(
       (primitive): Primitive => ({ ...primitive, influences: undefined }),
@@ -138,5 +141,9 @@ export async function sceneToGma(scene: Scene, container: 'gma' | 'gml', given: 
     { container, byteOrder: kept.littleEndian ? 'little' : 'big', entries, unknown0c: kept.unknown0c },
     job,
   );
-  return [fileForGame(job, bytes), ...textures];
+  // Only a shape that had tangents in the game gets them back.
+  const stored = new Set(
+    [...plans.values()].filter((plan) => had(plan, 'normalFrame')).map(({ material }) => material),
+  );
+  return [{ ...fileForGame(job, bytes), stored }, ...textures];
 }

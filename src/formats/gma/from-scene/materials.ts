@@ -88,7 +88,8 @@ function maskFromAlpha({ width, height, data }: RgbaImage, count: number): RgbaI
 /** The style with the material's colour, unless that is what the style gives anyway. */
 export function withColor(style: GmaShapeStyle, { baseColor }: Material, layerCount: number): GmaShapeStyle {
   const bytesOfColor = (color: number[]): number[] => color.slice(0, 3).map((value) => toByte(linearToSrgb(value)));
-  const [wanted, alpha] = [bytesOfColor(baseColor), toByte(baseColor[3])];
+  const wanted = bytesOfColor(baseColor);
+  const alpha = toByte(baseColor[3]);
   if (String(wanted) === String(bytesOfColor(baseColorOf(style, layerCount)))) return { ...style, alpha };
   const flags = (style.flags | SHAPE_FLAG.STORED_COLORS) >>> 0;
   return { ...style, flags, color: [...wanted, style.color[3]], alpha };

@@ -27,7 +27,8 @@ export interface ShapeSource {
   primitive: Primitive;
 }
 
-function had({ style }: MaterialPlan, ...attributes: string[]): boolean {
+/** Whether the shape that a material came from had any of these vertex attributes. */
+export function had({ style }: MaterialPlan, ...attributes: string[]): boolean {
   return (style.attributes & attributeMask(...attributes)) !== 0;
 }
 

@@ -33,6 +33,12 @@ function withAlphaAsUsed(pixels: RgbaImage, plans: LayerPlan[]): RgbaImage {
 const signatureOf = ({ format, width, height, data }: TplEntry): string =>
   [format, width, height, data && crc32(data)].join();
 
+/**
+ * Gives each image a slot of the TPL, which other models may share by number.
+ *
+ * Say that a layer came from slot 7. If its image still has the pixels of slot 7, the texels stay as they are. If it was
+ * painted on, slot 7 is encoded anew. An image that never had a slot gets one that no layer relies on.
+ */
 class TplBuilder {
   readonly entries: (TplEntry | undefined)[];
   readonly #decoder: TplDecoder;

@@ -28,7 +28,8 @@ function linearColors(bytes: Uint8Array): Float32Array {
 /** A frame is a normal, a binormal and a tangent. */
 function splitFrames(frames: Float32Array): Pick<Primitive, 'normals' | 'tangents'> {
   const count = frames.length / 9;
-  const [normals, tangents] = [new Float32Array(count * 3), new Float32Array(count * 4)];
+  const normals = new Float32Array(count * 3);
+  const tangents = new Float32Array(count * 4);
   for (let vertex = 0; vertex < count; vertex++) {
     const [normal, binormal, tangent] = [0, 3, 6].map((at) => vec3At(frames, vertex * 9 + at));
     normals.set(normal, vertex * 3);

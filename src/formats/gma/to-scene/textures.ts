@@ -86,7 +86,8 @@ export class TextureBank {
         height,
       );
       masks.forEach((mask, i) => {
-        const [{ data }, channel] = [atSize(sources[i + 1], width, height), maskChannelOf(mask)];
+        const { data } = atSize(sources[i + 1], width, height);
+        const channel = maskChannelOf(mask);
         for (let at = 0; at < data.length; at += 4)
           pixels.data[at + 3] = (pixels.data[at + 3] * data[at + channel] + 127) / 255;
       });

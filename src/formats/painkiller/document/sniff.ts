@@ -21,7 +21,8 @@ export function namesClass(bytes: Uint8Array, classes: string[]): boolean {
   const count = u32At(bytes, 0);
   let offset = 4;
   for (let index = 0; index < count && count * 4 < bytes.length; index++) {
-    const [length, start] = [u32At(bytes, offset), offset + 4];
+    const length = u32At(bytes, offset);
+    const start = offset + 4;
     offset = start + length;
     if (offset > bytes.length || bytes[offset - 1] !== 0) return false;
     if (classes.some((name) => length === name.length + 1 && hasMagic(bytes, name, start))) return true;
@@ -38,7 +39,8 @@ export function looksLikeAni(bytes: Uint8Array): boolean {
 export function looksLikePak(bytes: Uint8Array): boolean {
   const directory = u32At(bytes, 1);
   if (bytes[0] > 1 || directory < 5) return false;
-  let [left, offset] = [u32At(bytes, directory), directory + 4];
+  let left = u32At(bytes, directory);
+  let offset = directory + 4;
   for (; left > 0 && offset < bytes.length; left--) offset += 16 + u32At(bytes, offset);
   return left === 0 && offset === bytes.length;
 }

@@ -35,7 +35,8 @@ function withRoleInName(mesh: SceneMesh): SceneMesh {
 }
 
 function toMpkMesh({ name, extras, vertices, triangles, runs }: GameMesh): MpkMesh {
-  const [matrix, box] = [keptMatrix(extras), boxOf(vertices.positions)];
+  const matrix = keptMatrix(extras);
+  const box = boxOf(vertices.positions);
   return { name, matrix, vertices, box, indices: clockwise(triangles), materials: runs };
 }
 

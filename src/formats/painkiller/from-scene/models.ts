@@ -165,7 +165,8 @@ export async function sceneToPkmdl(scene: Scene, job: Job): Promise<WrittenFiles
     { format: PKMDL, names: new GameNames(report) },
     job,
   );
-  const [bones, meshes] = [toPkmdlBones(skeleton.bones, worlds), [...pieces.values()].flat().map(toPkmdlMesh)];
+  const bones = toPkmdlBones(skeleton.bones, worlds);
+  const meshes = [...pieces.values()].flat().map(toPkmdlMesh);
   const bytes = writePkmdl(toDocument(path, { kind: PKMDL_CLASS, unknown: 1, bones, meshes }), job);
   return [{ path, bytes, stored }, ...clipFiles(scene, skeleton.bones, job), ...textures];
 }

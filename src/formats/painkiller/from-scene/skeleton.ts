@@ -46,7 +46,8 @@ function findBones(scene: Scene, names: GameNames): { roots: Bone[]; nearest: Ma
     [...allSkins(scene).flatMap(({ joints }) => joints), ...moved].map((node) => innerNodeOf(node) ?? node),
   );
   const isBonesOnly = !nodes.some(({ mesh }) => mesh);
-  const [roots, nearest] = [[] as Bone[], new Map<SceneNode, Bone | undefined>()];
+  const roots = [] as Bone[];
+  const nearest = new Map<SceneNode, Bone | undefined>();
   for (const node of nodes) {
     const above = nearest.get(parents.get(node) as SceneNode);
     nearest.set(node, above);

@@ -36,7 +36,8 @@ function createLayout(path: string, data: string, home: Home, isInGame: boolean)
 export function layoutOf(path: string, homes: Home[]): GameLayout {
   let folder = folderOf(path);
   for (let depth = 0; depth <= MOST_SUBFOLDERS; depth++) {
-    const [name, data] = [fileNameOf(folder).toLowerCase(), folderOf(folder)];
+    const name = fileNameOf(folder).toLowerCase();
+    const data = folderOf(folder);
     const home = homes.find((known) => known.toLowerCase() === name);
     if (home) return createLayout(path, data, home, depth === 0 || fileNameOf(data).toLowerCase() === 'data');
     folder = data;

@@ -62,7 +62,8 @@ export function bareShape(positions: Float32Array, indices: Uint32Array): Primit
 /** Four corners where two triangles share an edge, else their six; undefined for any other number of triangles. */
 export function portalCorners({ positions, indices }: Primitive): Float32Array | undefined {
   if (indices.length !== 6) return undefined;
-  const [first, second] = [indices.subarray(0, 3), indices.subarray(3)];
+  const first = indices.subarray(0, 3);
+  const second = indices.subarray(3);
   const [apex, opposite] = [
     first.findIndex((index) => !second.includes(index)),
     second.find((index) => !first.includes(index)),

@@ -39,7 +39,8 @@ function buildRig(model: string, bones: PkmdlBone[], sheared: Set<string>, { lim
   const ancestors: OpenBone[] = [];
   bones.forEach(({ matrix, childCount }, index) => {
     while (ancestors.at(-1)?.childrenOwed === 0) ancestors.pop();
-    const [parent, local] = [ancestors.at(-1), matrixAt(matrix)];
+    const parent = ancestors.at(-1);
+    const local = matrixAt(matrix);
     const frame = createFrameNodes(names[index], local, hasShear(local) || sheared.has(names[index]));
     if (restorers[index].name !== undefined) frame.outer.extras = { painkiller: restorers[index] };
     (parent?.node.children ?? rig.roots).push(frame.outer);

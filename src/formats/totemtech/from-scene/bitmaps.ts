@@ -102,7 +102,8 @@ export function imageToBitmap(given: RgbaImage, name: string, job: Job, original
   };
   const stored = decodePixels(bitmap) as RgbaImage;
   if (!equalPixels(stored, image)) report.add(TOTEM.COLORS_ROUNDED, `The colours of ${quote(name)} are rounded.`);
-  const [alpha, before] = [classifyAlpha(stored), original && decodePixels(original)];
+  const alpha = classifyAlpha(stored);
+  const before = original && decodePixels(original);
   return before && classifyAlpha(before) === alpha ? bitmap : { ...bitmap, alphaLevel: ALPHA_LEVELS[alpha] };
 }
 

@@ -135,7 +135,8 @@ export class ClipConverter {
     for (const { boneTracks } of uses.map(({ animation }) => animation.data)) {
       this.budget.spend((1 + boneTracks.length) * CHANNEL_COST, 'The scene');
       for (const track of boneTracks) {
-        const [known, { turn, stretch }] = [bones.get(track.target), this.#motionOf(track)];
+        const known = bones.get(track.target);
+        const { turn, stretch } = this.#motionOf(track);
         bones.set(track.target, { turn: turn || known?.turn === true, stretch: stretch || known?.stretch === true });
       }
     }

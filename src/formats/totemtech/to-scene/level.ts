@@ -50,7 +50,8 @@ function frameAt(name: string, matrix: Mat4): FrameNodes {
 /** The world matrix is what the game draws with, so it wins; then the local matrix; then the fields. */
 function placeNode(node: LevelNode, above: Mat4 | undefined, library: Library): FrameNodes & { world: Mat4 } {
   const name = library.names.stemOf(node.id);
-  const [transform, parentWorld] = [fromStored(node), above ?? identityMatrix()];
+  const transform = fromStored(node);
+  const parentWorld = above ?? identityMatrix();
   const inverse = node.world[15] === 1 ? invert(parentWorld) : undefined;
   let local = matrixAt(node.local);
   const fitsWorld = !inverse || areAlike(multiply(parentWorld, local), node.world);

@@ -45,7 +45,9 @@ function pickCorners({ positions, uvs, normals }: Corners, picks: ArrayLike<numb
 /** The corners of these strips' triangles, and how many more triangles use positions that are not there. */
 function triangulate(mesh: Mesh, strips: number[], hasCorners: boolean): { corners: Corners; faulty: number } {
   const count = sumOf(strips, (strip) => mesh.strips[strip].indices.length);
-  const [positions, uvs, normals] = [new Uint16Array(count), new Uint16Array(count), new Uint16Array(count)];
+  const positions = new Uint16Array(count);
+  const uvs = new Uint16Array(count);
+  const normals = new Uint16Array(count);
   let next = 0;
   const numbered = strips.map((strip) => ({
     clockwise: mesh.strips[strip].order % 2 === 1,
@@ -143,7 +145,8 @@ function blend(vectors: number[][], weights: number[]): number[] {
 /** For each vertex of a patch, the weights of its control points and of its corners. The same for every patch. */
 function sampleWeights(steps: number): { grid: number[]; corners: number[]; nearestCorner: number }[] {
   return Array.from({ length: (steps + 1) ** 2 }, (_, vertex) => {
-    const [u, v] = [(vertex % (steps + 1)) / steps, Math.floor(vertex / (steps + 1)) / steps];
+    const u = (vertex % (steps + 1)) / steps;
+    const v = Math.floor(vertex / (steps + 1)) / steps;
     const corners = [(1 - u) * (1 - v), u * (1 - v), u * v, (1 - u) * v];
     const grid = bernstein(v).flatMap((row) => bernstein(u).map((column) => row * column));
     return { grid, corners, nearestCorner: corners.indexOf(Math.max(...corners)) };
