@@ -97,6 +97,17 @@ export function listOf<Item>({ wanted, accepts, parse, mapPaths }: OptionType<It
   };
 }
 
+/** As `listOf`, but one item may stand alone. */
+export function oneOrMore<Item>(type: OptionType<Item>): OptionType<Item | Item[]> {
+  const list = listOf(type);
+  return {
+    wanted: `${type.wanted}, or a list of them`,
+    accepts: (value) => type.accepts(value) || list.accepts(value),
+    parse: type.parse,
+    collect: (earlier, item) => (earlier === undefined ? item : [earlier, item].flat()) as Item | Item[],
+  };
+}
+
 export function appliesTo({ on }: OptionSpec, direction: Direction): boolean {
   return on === direction || on === 'both';
 }

@@ -1,4 +1,5 @@
 // The options of every format, and those that several families take. A family declares its own in its formats.ts.
+
 import type { DocumentOptions } from '../core/context.js';
 import {
   anyText,
@@ -11,6 +12,7 @@ import {
   type OptionType,
   type OptionValues,
   oneOf,
+  oneOrMore,
   toggle,
   toNumber,
 } from '../core/options.js';
@@ -77,13 +79,13 @@ export const COMMON_OPTIONS = {
 
 /** A row that takes one of these lists it among its own. */
 export const SHARED_OPTIONS = {
-  /** One model of a file that holds several. */
+  /** One model of a file that holds several, or a list of them. */
   select: {
-    type: anyText,
+    type: oneOrMore(anyText),
     on: 'load',
     argument: 'name',
     needsScene: true,
-    help: 'one model of a file that holds several',
+    help: 'a model of a file that holds several',
   },
   /** The encoding of names. Guessed when reading; UTF-8, or as the source was, when writing. */
   textEncoding: {

@@ -31,3 +31,8 @@ export function selectName(names: readonly string[], wanted: string): string {
     `No model is called ${quote(wanted)}. There are: ${listNames(names) || 'none'}.`,
   );
 }
+
+/** The names that the `select` option gives. With none, the whole file is meant. */
+export function selectedNames({ select = [] }: { select?: string | string[] }): string[] {
+  return [select].flat();
+}

@@ -3,11 +3,21 @@ import { DIRECTX_FORMATS } from './directx/formats.js';
 import type { Format } from './format.js';
 import { GLTF_FORMATS } from './gltf/formats.js';
 import { GMA_FORMATS } from './gma/formats.js';
+import { STAGE_FORMATS } from './gma/stage/formats.js';
 import type { BaseOptions } from './options.js';
 import { PAINKILLER_FORMATS } from './painkiller/formats.js';
 import { TOTEMTECH_FORMATS } from './totemtech/formats.js';
+import { ZIP_FORMATS } from './zip/formats.js';
 
-const FAMILIES = [GLTF_FORMATS, DIRECTX_FORMATS, PAINKILLER_FORMATS, TOTEMTECH_FORMATS, GMA_FORMATS] as const;
+const FAMILIES = [
+  GLTF_FORMATS,
+  DIRECTX_FORMATS,
+  PAINKILLER_FORMATS,
+  TOTEMTECH_FORMATS,
+  GMA_FORMATS,
+  STAGE_FORMATS,
+  ZIP_FORMATS,
+] as const;
 
 /** Every format. Where several take a file's content and none has its extension, the first wins. */
 export const FORMATS: readonly Format[] = FAMILIES.flat();

@@ -8,7 +8,7 @@ import { type FileSource, memoryFiles, overlayFiles, withCachedListings } from '
 import { checkDepth } from '../core/limits.js';
 import { isContainedPath, joinPath, withoutExtension } from '../core/paths.js';
 import type { ArchiveCodec, Format, Job } from '../formats/format.js';
-import { listNames, SELECT, selectName } from '../formats/select.js';
+import { listNames, SELECT, selectedNames, selectName } from '../formats/select.js';
 import type { LoadOptions } from '../formats/table.js';
 import { PIPELINE } from './codes.js';
 import { formatsWithExtension, splitWrapper } from './detect.js';
@@ -137,7 +137,7 @@ export async function openEntry(
   name: string,
   outer: Job,
   report: Reporter,
-  select?: string,
+  select?: string | string[],
 ): Promise<OpenFile> {
   const job = forkJob(outer, {
     files: archive.files,
@@ -175,8 +175,14 @@ export async function openModel(file: OpenFile): Promise<OpenFile> {
   const archive = await mountOf(file);
   if (!archive) return file;
   const { job } = file;
-  const { select } = job.options;
-  const [entry, model] = select === undefined || archive.contents.has(select) ? [select] : select.split(/#(.*)/);
   if (archive.models.length === 0) throw new RelicmeshError(PIPELINE.NO_MODEL, 'The archive holds no model.');
-  return openEntry(archive, chooseModel(archive, entry), job, job.report, model);
+  const wishes = selectedNames(job.options).map((name) => (archive.contents.has(name) ? [name] : name.split(/#(.*)/)));
+  const [entry = chooseModel(archive, undefined), ...others] = new Set(
+    wishes.map(([name]) => chooseModel(archive, name)),
+  );
+  if (others.length > 0) {
+    throw new RelicmeshError(SELECT.AMBIGUOUS, `One output cannot hold the entries ${listNames([entry, ...others])}.`);
+  }
+  const models = wishes.flatMap(([, model]) => model ?? []);
+  return openEntry(archive, entry, job, job.report, models.length > 0 ? models : undefined);
 }

@@ -150,6 +150,8 @@ export interface Clip {
   name: string;
   channels: Channel[];
   morphs?: MorphChannel[];
+  /** How many of the file's own frames or ticks make a second, where it counts in them. */
+  frameRate?: number;
 }
 
 /** Keys for the weights of a node's morph targets. `values` has a number for each target where a channel's has a vector. */

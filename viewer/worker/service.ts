@@ -2,6 +2,7 @@
 
 import { type Diagnostic, Reporter } from '../../src/core/diagnostics.js';
 import type { Limits } from '../../src/core/limits.js';
+import { selectedNames } from '../../src/formats/select.js';
 import type { LoadOptions } from '../../src/formats/table.js';
 import type { DgcDocument } from '../../src/formats/totemtech/document/types.js';
 import type { LodDetails } from '../../src/formats/totemtech/game/lod-details.js';
@@ -36,7 +37,7 @@ async function decodeImages(scene: Scene, limits: Limits, onProgress: OnProgress
 }
 
 async function lodOf({ format, document, job }: OpenFile): Promise<LodDetails | undefined> {
-  const { select } = job.options;
+  const [select] = selectedNames(job.options);
   if (select === undefined || format.id !== 'dgc') return undefined;
   const { describeLod } = await import('../../src/formats/totemtech/game/lod-details.js');
   return describeLod(document as DgcDocument, select, { ...job, report: new Reporter() });

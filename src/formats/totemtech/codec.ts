@@ -1,6 +1,7 @@
 import { groupBy } from '../../core/collections.js';
 import type { Json } from '../../scene/types.js';
 import type { FileCodec, Job, ModelCodec, WrittenFiles } from '../format.js';
+import { selectedNames } from '../select.js';
 import { byteOrderOfPath, resourcesOf, versionOf } from './document/container.js';
 import { readNgc, writeNgc } from './document/ngc.js';
 import { readArchive } from './document/read.js';
@@ -16,7 +17,7 @@ async function describeArchive(document: DgcDocument, job: Job): Promise<Record<
   const library = await openLibrary(document, job);
   const resources = resourcesOf(document);
   const counts = [...groupBy(resources, typeNameOf)].map(([type, { length }]) => [type, length]);
-  const selected = job.options.select === undefined ? undefined : findModel(library, job.options.select);
+  const [selected] = selectedNames(job.options).map((name) => findModel(library, name));
   return {
     version: versionOf(document),
     byteOrder: document.byteOrder,

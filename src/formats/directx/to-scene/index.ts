@@ -102,6 +102,7 @@ function addClips(
   scene.clips = sets.map((set) => ({
     name: names.take(set.name ?? scene.name),
     channels: tracksToChannels(set.tracks, set.rate, nodesOf),
+    frameRate: set.rate,
   }));
   for (const [nodes] of made.values()) scene.roots.push(nodes.outer);
   reportMadeFrames([...made.keys()], report);

@@ -5,7 +5,7 @@ import { stemOf } from '../../../core/paths.js';
 import { createNode, createScene } from '../../../scene/create.js';
 import type { Primitive, Scene, SceneNode } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
-import { selectName } from '../../select.js';
+import { selectedNames, selectName } from '../../select.js';
 import { GMA } from '../codes.js';
 import { kindOf, MODEL_FLAG, NO_LAYER, rowsOf, shapesOf } from '../document/layout.js';
 import type { GmaDocument, GmaLayer, GmaModel, GmaShape } from '../document/types.js';
@@ -110,15 +110,9 @@ class ModelConverter {
 
 function selectedModels(document: GmaDocument, job: Job): NamedModel[] {
   const models = namedModels(document, job);
-  const { select } = job.options;
-  const chosen =
-    select === undefined
-      ? undefined
-      : selectName(
-          models.map(({ name }) => name),
-          select,
-        );
-  return models.filter(({ name }) => name === (chosen ?? name));
+  const names = models.map(({ name }) => name);
+  const chosen = selectedNames(job.options).map((wanted) => selectName(names, wanted));
+  return models.filter(({ name }) => chosen.length === 0 || chosen.includes(name));
 }
 
 export async function gmaToScene(document: GmaDocument, job: Job): Promise<Scene> {

@@ -2,6 +2,7 @@ import { plural } from '../../../core/diagnostics.js';
 import { stemOf } from '../../../core/paths.js';
 import { createNode, createScene } from '../../../scene/create.js';
 import type { Scene, SceneNode } from '../../../scene/types.js';
+import { selectedNames } from '../../select.js';
 import { TOTEM } from '../codes.js';
 import type { DgcDocument, Resource } from '../document/types.js';
 import { ofType, openLibrary } from '../game/library.js';
@@ -49,11 +50,15 @@ function buildRoots(models: ModelBuilder): SceneNode[] {
 }
 
 export async function dgcToScene(document: DgcDocument, job: DgcJob): Promise<Scene> {
-  const { select, surfaceSteps, sky = false } = job.options;
+  const { surfaceSteps, sky = false } = job.options;
   const library = await openLibrary(document, job);
   const shared = new SharedParts(library, surfaceSteps);
-  if (select !== undefined) return modelToScene(selectModel(library, select), shared);
+  const selected = [...new Set(selectedNames(job.options).map((name) => selectModel(library, name)))];
+  if (selected.length === 1) return modelToScene(selected[0], shared);
   const models = new ModelBuilder(shared);
-  const roots = [...buildRoots(models), ...buildSkies(shared, sky)];
+  const roots =
+    selected.length > 0
+      ? selected.map((model) => standAlone(model, models))
+      : [...buildRoots(models), ...buildSkies(shared, sky)];
   return createScene(stemOf(job.path), { roots, ...models.finish() });
 }

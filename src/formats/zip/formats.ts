@@ -1,0 +1,3 @@
+import type { Format } from '../format.js';
+
+export const ZIP_FORMATS = [] as const satisfies Format[];
