@@ -2,7 +2,7 @@ import { runTasks, threadsFor } from '../node/pool.js';
 import { Batch } from './batch.js';
 import type { Flags } from './flags.js';
 import { optionsOf } from './flags.js';
-import { findInputs, formatOfInput, type InputFile } from './inputs.js';
+import { findInputs, formatOfInput, type InputFile, optionsFor } from './inputs.js';
 
 export async function run(args: string[], flags: Flags): Promise<number> {
   const options = optionsOf(flags);
@@ -14,7 +14,7 @@ export async function run(args: string[], flags: Flags): Promise<number> {
   batch.skipped = files.length - known.length;
   batch.total = known.length;
 
-  const tasks = known.map(({ path }) => ({ input: path, options }));
+  const tasks = known.map((file) => ({ input: file.path, options: optionsFor(file, options) }));
   let next = 0;
   for await (const { diagnostics } of runTasks(tasks, flags.jobs ?? threadsFor(known.map(({ size }) => size)))) {
     batch.add(tasks[next++].input, diagnostics);

@@ -7,7 +7,7 @@ import type { Format } from '../formats/format.js';
 import type { Options } from '../formats/table.js';
 import { diskFiles, toSourcePath } from '../node/disk.js';
 import { runTasks, threadsFor } from '../node/pool.js';
-import { type Outcome, outcomeOf, runTask } from '../node/task.js';
+import { filesOfRun, type Outcome, outcomeOf, runTask } from '../node/task.js';
 import { FileWriter } from '../node/write.js';
 import { mountOf, openEntry } from '../pipeline/archive.js';
 import { convertOpened } from '../pipeline/convert.js';
@@ -16,7 +16,7 @@ import { openInput } from '../pipeline/open.js';
 import type { Batch } from './batch.js';
 import { commit } from './commit.js';
 import type { Flags } from './flags.js';
-import { formatOfInput, type InputFile } from './inputs.js';
+import { formatOfInput, type InputFile, optionsFor } from './inputs.js';
 import { asUsage } from './status.js';
 
 /** Gives each path the new extension. Those that would then meet keep their old one too: "a.x.glb", "a.mpk.glb". */
@@ -49,9 +49,12 @@ export class Conversion {
     this.#writer = new FileWriter({ force: flags.force, replaceFirst, inputs: this.#inputs });
   }
 
-  async toFile(input: string, output: string): Promise<void> {
+  async toFile(file: InputFile, output: string): Promise<void> {
+    const input = file.path;
     this.#inputs.push(input);
-    await this.#finish({ input }, output, (path) => runTask({ input, output: path, options: this.options }));
+    await this.#finish({ input }, output, (path) =>
+      runTask({ input, output: path, options: optionsFor(file, this.options) }),
+    );
   }
 
   async toFolder(files: InputFile[]): Promise<void> {
@@ -69,7 +72,11 @@ export class Conversion {
     const placeOf = (file: InputFile): string =>
       flags.output === undefined ? file.path : joinPath(toSourcePath(flags.output), file.relative);
     const outputs = nameOutputs(models.map(placeOf), extension, this.#names);
-    const tasks = models.map(({ path }, i) => ({ input: path, output: outputs[i], options: { ...options, to } }));
+    const tasks = models.map((file, i) => ({
+      input: file.path,
+      output: outputs[i],
+      options: { ...optionsFor(file, options), to },
+    }));
     batch.total += tasks.length;
     let next = 0;
     for await (const outcome of runTasks(tasks, flags.jobs ?? threadsFor(models.map(({ size }) => size)))) {
@@ -83,10 +90,11 @@ export class Conversion {
   }
 
   /** On the main thread, so that a large archive is read once. */
-  async #convertEntries({ path: input, isNamed }: InputFile, folder: string, to: string): Promise<void> {
+  async #convertEntries(found: InputFile, folder: string, to: string): Promise<void> {
+    const { path: input, isNamed } = found;
     const disk = diskFiles('.', this.options);
     const { diagnostics } = await outcomeOf(async () => {
-      const file = await openInput(input, { ...this.options, to, files: disk });
+      const file = await openInput(input, { ...optionsFor(found, this.options), to, files: filesOfRun(this.options) });
       const archive = await mountOf(file);
       if (!archive?.models.length) {
         if (isNamed) await convertOpened(file, joinPath(folder, `model${extensionFor(to)}`));

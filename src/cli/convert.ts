@@ -32,7 +32,7 @@ export async function run(args: string[], flags: Flags): Promise<number> {
   const conversion = new Conversion(flags, options, batch, isOneFile);
   handleInterrupts();
   for (const { input, diagnostic } of faults) batch.add(input, [diagnostic]);
-  if (isOneFile) await conversion.toFile(files[0].path, toSourcePath(flags.output as string));
+  if (isOneFile) await conversion.toFile(files[0], toSourcePath(flags.output as string));
   else await conversion.toFolder(files);
   return batch.finish('converted');
 }

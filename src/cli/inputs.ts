@@ -17,6 +17,8 @@ export interface InputFile {
   relative: string;
   /** Named on the command line, rather than found. */
   isNamed: boolean;
+  /** The folder that was given, or the base of the glob, that found it. */
+  root?: string;
   size: number;
 }
 
@@ -66,19 +68,26 @@ async function search(argument: string, inputs: Inputs): Promise<{ base: string;
 export async function findInputs(args: string[]): Promise<Inputs> {
   const inputs: Inputs = { files: [], faults: [] };
   const seen = new Set<string>();
-  const add = (path: string, from: string, isNamed: boolean): void => {
+  const add = (path: string, from: string, root?: string): void => {
     const stats = statOf(path);
     if (!stats?.isFile() || seen.has(resolve(path))) return;
     seen.add(resolve(path));
-    inputs.files.push({ path: toSourcePath(path), relative: from.replaceAll(sep, '/'), isNamed, size: stats.size });
+    inputs.files.push({
+      path: toSourcePath(path),
+      relative: from.replaceAll(sep, '/'),
+      isNamed: !root,
+      root,
+      size: stats.size,
+    });
   };
   for (const argument of args) {
     if (statOf(argument)?.isFile()) {
-      add(argument, basename(argument), true);
+      add(argument, basename(argument));
       continue;
     }
     const found = await search(argument, inputs);
-    for (const path of found?.paths.sort() ?? []) add(path, relative(found?.base ?? '', path), false);
+    for (const path of found?.paths.sort() ?? [])
+      add(path, relative(found?.base ?? '', path), toSourcePath(found?.base ?? ''));
     if (found) continue;
     const { diagnostic } = new RelicmeshError(CORE.FILE_NOT_FOUND, `No file matches ${quote(argument)}.`);
     inputs.faults.push({ input: argument, diagnostic });
@@ -89,4 +98,9 @@ export async function findInputs(args: string[]): Promise<Inputs> {
 /** The format that a file will be taken for. For a wrapper, that of what it holds. */
 export function formatOfInput({ path }: InputFile, { limits }: Options): Promise<Format | undefined> {
   return identify(createJob(path, { limits, files: diskFiles('.', { limits }) }));
+}
+
+/** An input's textures are looked for all through the folder that it was found in, unless the user names another. */
+export function optionsFor({ root }: InputFile, options: Options): Options {
+  return { ...(root && { root }), ...options };
 }

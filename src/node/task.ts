@@ -1,8 +1,9 @@
 // One file's work, as plain data both ways, so that it can run on the main thread or on a worker.
 
 import { type Diagnostic, RelicmeshError } from '../core/diagnostics.js';
-import type { OutputFile } from '../core/file-source.js';
+import { type FileSource, type OutputFile, withCachedListings } from '../core/file-source.js';
 import type { Options } from '../formats/table.js';
+import { openInput } from '../pipeline/open.js';
 import { diskFiles } from './disk.js';
 
 /** Without an output, the input is only checked. */
@@ -27,10 +28,21 @@ export async function outcomeOf(work: () => Promise<Outcome>): Promise<Outcome> 
   }
 }
 
+let threadFiles: FileSource | undefined;
+
+/** The disk that all of a thread's tasks read from. Indexes and caches that last for a run are keyed on this object. */
+export function filesOfRun(options: Pick<Options, 'limits'>): FileSource {
+  threadFiles ??= withCachedListings(diskFiles('.', options));
+  return threadFiles;
+}
+
 export function runTask({ input, output, options }: Task): Promise<Outcome> {
-  const withDisk = { ...options, files: diskFiles('.', options) };
+  const withDisk = { ...options, files: filesOfRun(options) };
   return outcomeOf(async () => {
-    if (output !== undefined) return (await import('../pipeline/convert.js')).convert(input, output, withDisk);
-    return { files: [], diagnostics: await (await import('../pipeline/check.js')).check(input, withDisk) };
+    if (output === undefined)
+      return { files: [], diagnostics: await (await import('../pipeline/check.js')).check(input, withDisk) };
+    const { convertOpened } = await import('../pipeline/convert.js');
+    // The writer must see what the run has written so far.
+    return convertOpened(await openInput(input, withDisk), output, withCachedListings(diskFiles('.', options)));
   });
 }
