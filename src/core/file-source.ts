@@ -62,15 +62,22 @@ export function overlayFiles(upper: FileSource, lower: FileSource): FileSource {
   };
 }
 
-/** The same files, with each folder listed once. For the length of one job. */
+const cachedSources = new WeakSet<FileSource>();
+
+/**
+ * The same files, with each folder listed once. Jobs that are given one such source also share one index of its
+ * images, so keep it only while the files stay as they are. A source that came from here is returned unchanged.
+ */
 export function withCachedListings(files: FileSource): FileSource {
-  if (!files.list) return files;
+  if (!files.list || cachedSources.has(files)) return files;
   const listings = new Map<string, Promise<string[]>>();
-  return {
+  const cached: FileSource = {
     read: (path) => files.read(path),
     list: (folder) => getOrCreate(listings, folder, async () => [...(await listFolder(files, folder))]),
     describe: (path) => describePath(files, path),
   };
+  cachedSources.add(cached);
+  return cached;
 }
 
 export async function listFolder(files: FileSource, folder: string): Promise<string[]> {

@@ -35,6 +35,13 @@ const NINE_NUMBERS: OptionType<number[]> = {
 
 /** These work on the Scene or on the search for files, and so for every format. */
 export const COMMON_OPTIONS = {
+  /** The game's folder or archive, in the whole of which textures are looked for. */
+  root: {
+    type: filePath,
+    on: 'load',
+    argument: 'folder',
+    help: "the game's folder or archive: find textures anywhere in it",
+  },
   /** Further folders in which to look for textures. */
   texturePaths: {
     type: listOf(filePath),

@@ -74,10 +74,11 @@ export function createJob(
 ): Job {
   checkOptions(options);
   options.signal?.throwIfAborted();
+  const cached = withCachedListings(files);
   return {
     ...createContext(options),
     path: joinPath(path),
-    files: withCachedListings(options.signal ? watching(files, options.signal) : files),
+    files: options.signal ? watching(cached, options.signal) : cached,
     options,
     wrapperExtension: '',
     textures: new TextureFinder(),
