@@ -46,14 +46,49 @@ export function swapBytes(bytes: Uint8Array, elementSize: number): void {
   }
 }
 
-const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
-  let crc = byte;
-  for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? 0xedb88320 ^ (crc >>> 1) : crc >>> 1;
-  return crc;
-});
+let crcTables: Int32Array | undefined;
+
+/** Four tables: the n-th has the checksum of each byte followed by n zeros, so that a word takes one step. */
+function makeCrcTables(): Int32Array {
+  const tables = new Int32Array(1024);
+  for (let at = 0; at < tables.length; at++) {
+    let crc = at < 256 ? at : tables[at - 256];
+    for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? 0xedb88320 ^ (crc >>> 1) : crc >>> 1;
+    tables[at] = crc;
+  }
+  return tables;
+}
 
 export function crc32(bytes: Uint8Array): number {
+  crcTables ??= makeCrcTables();
+  const tables = crcTables;
+  const view = viewOf(bytes);
   let crc = -1;
-  for (let i = 0; i < bytes.length; i++) crc = CRC_TABLE[(crc ^ bytes[i]) & 0xff] ^ (crc >>> 8);
+  let at = 0;
+  for (; at + 4 <= bytes.length; at += 4) {
+    crc ^= view.getInt32(at, true);
+    crc =
+      tables[768 + (crc & 255)] ^
+      tables[512 + ((crc >> 8) & 255)] ^
+      tables[256 + ((crc >> 16) & 255)] ^
+      tables[crc >>> 24];
+  }
+  for (; at < bytes.length; at++) crc = tables[(crc ^ bytes[at]) & 255] ^ (crc >>> 8);
   return ~crc >>> 0;
+}
+
+/** A key that tells contents apart: their length and 64 bits of hash. It is no defence against a forger. */
+export function contentKey(bytes: Uint8Array): string {
+  const view = viewOf(bytes);
+  let first = 0;
+  let second = 0;
+  for (let at = 0; at < bytes.length; at += 4) {
+    const word =
+      at + 4 <= bytes.length ? view.getInt32(at, true) : bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16);
+    first = Math.imul(first ^ word, 0x9e3779b1);
+    first ^= first >>> 15;
+    second = Math.imul((second + word + 1) | 0, 0x85ebca6b);
+    second ^= second >>> 13;
+  }
+  return `${bytes.length} ${first} ${second}`;
 }

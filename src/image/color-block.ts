@@ -13,6 +13,8 @@ export interface ColorBlock {
 export const DXT_BLEND = 1 / 3;
 export const CMPR_BLEND = 3 / 8;
 
+export const OPAQUE = 0xff << 24;
+
 /** Writes a 565 colour as RGBA at `at`. */
 export function expand565(color: number, target: Uint8Array, at: number): void {
   const red = color >> 11;
@@ -22,6 +24,38 @@ export function expand565(color: number, target: Uint8Array, at: number): void {
   target[at + 1] = (green << 2) | (green >> 4);
   target[at + 2] = (blue << 3) | (blue >> 2);
   target[at + 3] = 255;
+}
+
+/** A 565 colour as red and blue, 0x00BB00RR. Both can then be blended in one sum. */
+export function redBlueOf(color: number): number {
+  const both = (color >> 11) | ((color & 31) << 16);
+  return (both << 3) | ((both >> 2) & 0x70007);
+}
+
+export function greenOf(color: number): number {
+  return ((color >> 3) & 0xfc) | ((color >> 9) & 3);
+}
+
+/** Paints the block at (left, top) from four colours and 2-bit indices, the first pixel's in the lowest bits. */
+export function paintBlock(
+  pixels: Int32Array,
+  width: number,
+  left: number,
+  top: number,
+  colors: Int32Array,
+  indices: number,
+): void {
+  const columns = Math.min(4, width - left);
+  for (let row = 0, at = top * width + left; row < 4 && at < pixels.length; row++, at += width) {
+    const bits = indices >> (row * 8);
+    if (columns < 4) for (let x = 0; x < columns; x++) pixels[at + x] = colors[(bits >> (2 * x)) & 3];
+    else {
+      pixels[at] = colors[bits & 3];
+      pixels[at + 1] = colors[(bits >> 2) & 3];
+      pixels[at + 2] = colors[(bits >> 4) & 3];
+      pixels[at + 3] = colors[(bits >> 6) & 3];
+    }
+  }
 }
 
 export function pack565(red: number, green: number, blue: number): number {

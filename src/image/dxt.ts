@@ -1,6 +1,6 @@
 import { viewOf } from '../core/bytes.js';
-import { ColorBlockFitter, DXT_BLEND, expand565, readBlockPixels } from './color-block.js';
-import { createImage, type RgbaImage } from './rgba.js';
+import { ColorBlockFitter, DXT_BLEND, greenOf, OPAQUE, paintBlock, readBlockPixels, redBlueOf } from './color-block.js';
+import { createImage, type RgbaImage, wordsOf } from './rgba.js';
 
 export type DxtFormat = 'DXT1' | 'DXT3' | 'DXT5';
 
@@ -12,15 +12,24 @@ export function dxtSize(width: number, height: number, format: DxtFormat): numbe
   return Math.ceil(width / 4) * Math.ceil(height / 4) * blockSize(format);
 }
 
-function fillColors(color0: number, color1: number, allowsClear: boolean, palette: Uint8Array): void {
-  expand565(color0, palette, 0);
-  expand565(color1, palette, 4);
-  const hasClear = allowsClear && color0 <= color1;
-  for (let channel = 0; channel < 4; channel++) {
-    const a = palette[channel];
-    const b = palette[4 + channel];
-    palette[8 + channel] = hasClear ? (a + b) / 2 : (2 * a + b) / 3;
-    palette[12 + channel] = hasClear ? 0 : (a + 2 * b) / 3;
+/** An opaque colour from three times its red and blue, and three times its green. */
+function thirdOf(redBlue: number, green: number): number {
+  return ((redBlue & 0xffff) / 3) | ((green / 3) << 8) | (((redBlue >> 16) / 3) << 16) | OPAQUE;
+}
+
+function fillColors(color0: number, color1: number, allowsClear: boolean, colors: Int32Array): void {
+  const redBlue0 = redBlueOf(color0);
+  const redBlue1 = redBlueOf(color1);
+  const green0 = greenOf(color0);
+  const green1 = greenOf(color1);
+  colors[0] = redBlue0 | (green0 << 8) | OPAQUE;
+  colors[1] = redBlue1 | (green1 << 8) | OPAQUE;
+  if (allowsClear && color0 <= color1) {
+    colors[2] = (((redBlue0 + redBlue1) >> 1) & 0xff00ff) | (((green0 + green1) >> 1) << 8) | OPAQUE;
+    colors[3] = 0;
+  } else {
+    colors[2] = thirdOf(2 * redBlue0 + redBlue1, 2 * green0 + green1);
+    colors[3] = thirdOf(redBlue0 + 2 * redBlue1, green0 + 2 * green1);
   }
 }
 
@@ -30,34 +39,49 @@ function interpolatedAlpha(data: Uint8Array, block: number, pixel: number): numb
   const a = data[block];
   const b = data[block + 1];
   if (index < 2) return index === 0 ? a : b;
-  if (a > b) return ((8 - index) * a + (index - 1) * b) / 7;
-  return index < 6 ? ((6 - index) * a + (index - 1) * b) / 5 : (index - 6) * 255;
+  if (a > b) return (((8 - index) * a + (index - 1) * b) / 7) | 0;
+  return index < 6 ? (((6 - index) * a + (index - 1) * b) / 5) | 0 : (index - 6) * 255;
+}
+
+function paintAlpha(
+  { width, height, data: rgba }: RgbaImage,
+  left: number,
+  top: number,
+  data: Uint8Array,
+  block: number,
+  isExplicit: boolean,
+): void {
+  for (let pixel = 0; pixel < 16; pixel++) {
+    const x = left + (pixel & 3);
+    const y = top + (pixel >> 2);
+    if (x >= width || y >= height) continue;
+    rgba[(y * width + x) * 4 + 3] = isExplicit
+      ? ((data[block + (pixel >> 1)] >> ((pixel & 1) * 4)) & 15) * 17
+      : interpolatedAlpha(data, block, pixel);
+  }
+}
+
+/** Whether a block's alpha is written in one of the usual ways of saying "opaque". */
+function isSolid(view: DataView, block: number, isExplicit: boolean): boolean {
+  const low = view.getInt32(block, true);
+  const high = view.getInt32(block + 4, true);
+  return isExplicit ? (low & high) === -1 : (low & 0xffff00ff) === 0xff && high === 0;
 }
 
 /** `data` must hold `dxtSize` bytes. */
 export function decodeDxt(data: Uint8Array, width: number, height: number, format: DxtFormat): RgbaImage {
   const image = createImage(width, height);
-  const pixels = new Uint32Array(image.data.buffer);
-  const palette = new Uint8Array(16);
-  const colors = new Uint32Array(palette.buffer);
+  const pixels = wordsOf(image);
+  const colors = new Int32Array(4);
   const view = viewOf(data);
   const size = blockSize(format);
+  const isExplicit = format === 'DXT3';
   for (let top = 0, block = 0; top < height; top += 4) {
     for (let left = 0; left < width; left += 4, block += size) {
       const at = block + size - 8;
-      fillColors(view.getUint16(at, true), view.getUint16(at + 2, true), size === 8, palette);
-      const indices = view.getInt32(at + 4, true);
-      for (let pixel = 0; pixel < 16; pixel++) {
-        const x = left + (pixel & 3);
-        const y = top + (pixel >> 2);
-        if (x >= width || y >= height) continue;
-        pixels[y * width + x] = colors[(indices >> (2 * pixel)) & 3];
-        if (size === 8) continue;
-        image.data[(y * width + x) * 4 + 3] =
-          format === 'DXT3'
-            ? ((data[block + (pixel >> 1)] >> ((pixel & 1) * 4)) & 15) * 17
-            : interpolatedAlpha(data, block, pixel);
-      }
+      fillColors(view.getUint16(at, true), view.getUint16(at + 2, true), size === 8, colors);
+      paintBlock(pixels, width, left, top, colors, view.getInt32(at + 4, true));
+      if (size > 8 && !isSolid(view, block, isExplicit)) paintAlpha(image, left, top, data, block, isExplicit);
     }
   }
   return image;

@@ -1,8 +1,17 @@
 // CMPR is DXT1 in tiles of four blocks, big-endian, with the leftmost texel in the top bits and blends in eighths.
+
 import { alignUp, viewOf } from '../core/bytes.js';
-import { CMPR_BLEND, ColorBlockFitter, expand565, readBlockPixels } from './color-block.js';
+import {
+  CMPR_BLEND,
+  ColorBlockFitter,
+  greenOf,
+  OPAQUE,
+  paintBlock,
+  readBlockPixels,
+  redBlueOf,
+} from './color-block.js';
 import { tiledSize, zeroPadded } from './gamecube-tiles.js';
-import { createImage, type RgbaImage } from './rgba.js';
+import { createImage, type RgbaImage, wordsOf } from './rgba.js';
 
 const BLOCK_SIZE = 8;
 
@@ -17,32 +26,32 @@ function forEachBlock({ width, height }: RgbaImage, visit: (left: number, top: n
   }
 }
 
-function fillColors(color0: number, color1: number, palette: Uint8Array): void {
-  expand565(color0, palette, 0);
-  expand565(color1, palette, 4);
-  for (let channel = 0; channel < 4; channel++) {
-    const a = palette[channel];
-    const b = palette[4 + channel];
-    palette[8 + channel] = color0 > color1 ? (5 * a + 3 * b) >> 3 : (a + b) >> 1;
-    palette[12 + channel] = color0 > color1 ? (3 * a + 5 * b) >> 3 : (a + b) >> 1;
-  }
-  if (color0 <= color1) palette[15] = 0;
+/** Turns the four indices of each row round, which leads from either order to the other. */
+function reversedIndices(indices: number): number {
+  const nibbles = ((indices >> 4) & 0x0f0f0f0f) | ((indices & 0x0f0f0f0f) << 4);
+  return ((nibbles >> 2) & 0x33333333) | ((nibbles & 0x33333333) << 2);
+}
+
+/** The colour that lies so many eighths from `color0` towards `color1`, with no alpha. */
+function blend(color0: number, color1: number, eighths: number): number {
+  const redBlue = (8 - eighths) * redBlueOf(color0) + eighths * redBlueOf(color1);
+  const green = (8 - eighths) * greenOf(color0) + eighths * greenOf(color1);
+  return ((redBlue >> 3) & 0xff00ff) | ((green >> 3) << 8);
 }
 
 export function decodeCmpr(data: Uint8Array, width: number, height: number): RgbaImage {
   const image = createImage(width, height);
   const view = viewOf(zeroPadded(data, tiledSize(image, 4)));
-  const pixels = new Int32Array(image.data.buffer);
-  const palette = new Uint8Array(16);
-  const colors = new Int32Array(palette.buffer);
+  const pixels = wordsOf(image);
+  const colors = new Int32Array(4);
   forEachBlock(image, (left, top, at) => {
-    fillColors(view.getUint16(at), view.getUint16(at + 2), palette);
-    const indices = view.getInt32(at + 4);
-    for (let pixel = 0; pixel < 16; pixel++) {
-      const x = left + (pixel & 3);
-      const y = top + (pixel >> 2);
-      if (x < width && y < height) pixels[y * width + x] = colors[(indices >> (30 - 2 * pixel)) & 3];
-    }
+    const color0 = view.getUint16(at);
+    const color1 = view.getUint16(at + 2);
+    colors[0] = blend(color0, color1, 0) | OPAQUE;
+    colors[1] = blend(color0, color1, 8) | OPAQUE;
+    colors[2] = blend(color0, color1, color0 > color1 ? 3 : 4) | OPAQUE;
+    colors[3] = color0 > color1 ? blend(color0, color1, 5) | OPAQUE : blend(color0, color1, 4);
+    paintBlock(pixels, width, left, top, colors, reversedIndices(view.getInt32(at + 4, true)));
   });
   return image;
 }
@@ -54,11 +63,10 @@ export function encodeCmpr(image: RgbaImage): Uint8Array {
   forEachBlock(image, (left, top, at) => {
     readBlockPixels(image, left, top, fitter.pixels);
     const { color0, color1, indices } = fitter.fit(true);
-    let reversed = 0;
-    for (let pixel = 0; pixel < 16; pixel++) reversed = (reversed << 2) | ((indices >> (2 * pixel)) & 3);
+
     view.setUint16(at, color0);
     view.setUint16(at + 2, color1);
-    view.setInt32(at + 4, reversed);
+    view.setInt32(at + 4, reversedIndices(indices), true);
   });
   return data;
 }

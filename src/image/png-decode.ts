@@ -54,8 +54,18 @@ function paletteExpander(depth: number, { PLTE: [colors = new Uint8Array()], tRN
   return (row, count, rgba) => decodeRow(row, 0, count, rgba, 0);
 }
 
+function expandRgb(row: Uint8Array, count: number, rgba: Uint8Array): void {
+  for (let at = 0, out = 0; out < count * 4; at += 3, out += 4) {
+    rgba[out] = row[at];
+    rgba[out + 1] = row[at + 1];
+    rgba[out + 2] = row[at + 2];
+    rgba[out + 3] = 255;
+  }
+}
+
 function sampleExpander(depth: number, channels: number, { tRNS: [clearColor] }: Chunks): RowExpander {
   if (depth === 8 && channels === 4) return (row, _count, rgba) => rgba.set(row);
+  if (depth === 8 && channels === 3 && !clearColor) return expandRgb;
   const top = 2 ** depth - 1;
   const sample = (row: Uint8Array, index: number): number => {
     if (depth >= 8) return depth === 8 ? row[index] : (row[2 * index] << 8) | row[2 * index + 1];
@@ -111,7 +121,8 @@ export function decodePng(bytes: Uint8Array, limits: Limits): RgbaImage {
       unfilterRow(filter, row, above, Math.ceil((layout.channels * depth) / 8));
       expand(row, columns, lineBytes);
       const start = (y + index * stepY) * width + x;
-      for (let column = 0; column < columns; column++) pixels[start + column * stepX] = line[column];
+      if (stepX === 1) pixels.set(line, start);
+      else for (let column = 0; column < columns; column++) pixels[start + column * stepX] = line[column];
       above = row;
     }
   }

@@ -28,8 +28,15 @@ export function createImage(width: number, height: number): RgbaImage {
   return { width, height, data: new Uint8Array(width * height * 4) };
 }
 
-export function isOpaque({ data }: RgbaImage): boolean {
-  for (let at = 3; at < data.length; at += 4) if (data[at] !== 255) return false;
+/** The pixels as words, 0xAABBGGRR: a view where their memory is aligned, else a copy. */
+export function wordsOf({ data }: RgbaImage): Int32Array {
+  const aligned = data.byteOffset % 4 === 0 ? data : new Uint8Array(data);
+  return new Int32Array(aligned.buffer, aligned.byteOffset, data.length >> 2);
+}
+
+export function isOpaque(image: RgbaImage): boolean {
+  const pixels = wordsOf(image);
+  for (let at = 0; at < pixels.length; at++) if (pixels[at] >>> 24 !== 255) return false;
   return true;
 }
 
@@ -42,10 +49,14 @@ export function fillUnusedAlpha(image: RgbaImage): RgbaImage {
 }
 
 /** The soft edge of a cut-out does not make it blended: blending needs sorting, which viewers do badly. */
-export function classifyAlpha({ width, data }: RgbaImage): AlphaUse {
+export function classifyAlpha(image: RgbaImage): AlphaUse {
+  if (isOpaque(image)) return 'opaque';
+  const { width, data } = image;
   const isPartial = (at: number): boolean => data[at] >= 8 && data[at] < 248;
   const row = width * 4;
-  let [clear, partial, inPartialArea] = [0, 0, 0];
+  let clear = 0;
+  let partial = 0;
+  let inPartialArea = 0;
   for (let at = 3; at < data.length; at += 4) {
     if (data[at] >= 248) continue;
     if (data[at] < 8) clear++;

@@ -1,3 +1,5 @@
+import type { Vec3 } from '../core/vector.js';
+import { scaled } from '../core/vector.js';
 import { factsOfPixels } from '../image/codec.js';
 import type { RgbaImage } from '../image/rgba.js';
 import type { Material, Primitive, Scene, SceneImage, SceneNode, Texture } from './types.js';
@@ -52,4 +54,9 @@ export function missingImage(name: string): SceneImage {
 export function alphaModeFor(alpha: number, image?: SceneImage): Material['alphaMode'] {
   if (alpha < 1 || image?.alpha === 'blended') return 'blend';
   return image?.alpha === 'cutout' ? 'mask' : 'opaque';
+}
+
+/** The specular colour that makes a game's fixed-function lighting look most like the material. */
+export function highlightColor({ specular, physicalSpecular, roughness }: Material): Vec3 {
+  return specular && !physicalSpecular ? specular : scaled(specular ?? [1, 1, 1], 0.25 * (1 - roughness) ** 2);
 }

@@ -2,6 +2,7 @@
 
 import { plural, type Reporter } from '../core/diagnostics.js';
 import { SCENE } from './codes.js';
+import { highlightColor } from './create.js';
 import type { Feature } from './features.js';
 import { ALL_FEATURES, FEATURE_NAMES } from './features.js';
 import { helperNodes, removeHelpers } from './helper-geometry.js';
@@ -42,9 +43,7 @@ const COUNTERS: Record<Feature, Counter> = {
     ({ baseColor }, isLost) => isLost(baseColor) && baseColor.slice(0, 3).some((value) => value < 1),
   ),
   emission: materials(({ emissive }) => emissive.some((value) => value > 0)),
-  specular: materials(
-    ({ specular, roughness, unlit }) => !unlit && (specular?.some((value) => value > 0) ?? roughness < 1),
-  ),
+  specular: materials((material) => !material.unlit && highlightColor(material).some((value) => value > 0)),
   metal: materials(({ metallic, textures }) => metallic > 0 || textures.metallicRoughness),
   normalMap: materials(({ textures }, isLost) => isLost(textures.normal)),
   occlusionMap: materials(({ textures }, isLost) => isLost(textures.occlusion)),

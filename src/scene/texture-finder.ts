@@ -11,10 +11,10 @@ import {
   pathSegments,
   withoutExtension,
 } from '../core/paths.js';
-import { examineImage } from '../image/codec.js';
 import { IMAGE_EXTENSIONS } from '../image/formats.js';
 import { SCENE } from './codes.js';
 import { missingImage } from './create.js';
+import { alphaOfFile } from './images.js';
 import type { SceneImage } from './types.js';
 
 // Of "C:\work\game\textures\wall.bmp", the ends "textures/wall.bmp" and "game/textures/wall.bmp" are tried.
@@ -112,7 +112,7 @@ export async function imageFromFile(
   context: Context,
 ): Promise<SceneImage | undefined> {
   try {
-    return { name, bytes, alpha: (await examineImage(bytes, context.limits)).alpha };
+    return { name, bytes, alpha: await alphaOfFile(bytes, context) };
   } catch (error) {
     if (!(error instanceof RelicmeshError)) throw error;
     context.report.add(SCENE.TEXTURE_UNREADABLE, `${quote(name)}: ${error.message}`);

@@ -83,10 +83,17 @@ export interface Material {
   name: string;
   baseColor: Vec4;
   emissive: Vec3;
+  /** Multiplies `emissive`, for light brighter than white. */
+  emissiveStrength?: number;
   metallic: number;
   roughness: number;
   /** The tint of highlights, where the source has one. */
   specular?: Vec3;
+  /** `specular` tints glTF's faint reflection of 4%, and is not the colour of a game's highlight. */
+  physicalSpecular?: boolean;
+  /** How strongly the normal map and the occlusion map apply; 1 by default. */
+  normalScale?: number;
+  occlusionStrength?: number;
   alphaMode: 'opaque' | 'mask' | 'blend';
   alphaCutoff: number;
   doubleSided: boolean;

@@ -43,6 +43,8 @@ function createLit(material: Material, primitive: Primitive, set: TextureSet): M
   const metallicRoughness = set.get(textures.metallicRoughness, NoColorSpace);
   const parameters: MeshStandardMaterialParameters = {
     emissive: new Color(...material.emissive),
+    emissiveIntensity: material.emissiveStrength ?? 1,
+    aoMapIntensity: material.occlusionStrength ?? 1,
     emissiveMap: set.get(textures.emissive, SRGBColorSpace),
     metalness: material.metallic,
     roughness: material.roughness,
@@ -51,7 +53,7 @@ function createLit(material: Material, primitive: Primitive, set: TextureSet): M
     aoMap: set.get(textures.occlusion, NoColorSpace),
     normalMap: set.get(textures.normal, NoColorSpace),
     // The tangents that three.js derives assume that V runs upwards.
-    normalScale: new Vector2(1, primitive.tangents ? 1 : -1),
+    normalScale: new Vector2(1, primitive.tangents ? 1 : -1).multiplyScalar(material.normalScale ?? 1),
     flatShading: !primitive.normals,
   };
   if (!specular) return new MeshStandardMaterial(parameters);

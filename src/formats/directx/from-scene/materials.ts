@@ -1,7 +1,8 @@
 import { linearToSrgb } from '../../../core/color.js';
 import type { Reporter } from '../../../core/diagnostics.js';
 import { stemOf } from '../../../core/paths.js';
-import { clamp, type Vec3 } from '../../../core/vector.js';
+import { clamp } from '../../../core/vector.js';
+import { highlightColor } from '../../../scene/create.js';
 import type { TextureOutput } from '../../../scene/texture-output.js';
 import { texturesOf } from '../../../scene/traverse.js';
 import type { Material, SceneImage, Texture } from '../../../scene/types.js';
@@ -17,14 +18,14 @@ const FAINTEST_ALPHA = 0.001;
 const displayColor = (color: number[]): number[] =>
   color.slice(0, 3).map((value) => Number(linearToSrgb(value).toFixed(6)));
 
-function colorMembers({ baseColor, alphaMode, roughness, specular, emissive, textures }: Material): XObject['members'] {
-  const gloss = 0.25 * (1 - roughness) ** 2;
+function colorMembers(material: Material): XObject['members'] {
+  const { baseColor, alphaMode, roughness, emissive, textures } = material;
   // Without its own map, emission would light up the whole surface.
   const isEmissionHeld = !textures.emissive || textures.emissive.image === textures.baseColor?.image;
   return {
     faceColor: [...displayColor(baseColor), alphaMode === 'opaque' ? 1 : Math.max(baseColor[3], FAINTEST_ALPHA)],
     power: Number(clamp(2 / roughness ** 4 - 2, 0, SHARPEST_POWER).toFixed(4)),
-    specularColor: displayColor(specular ?? ([gloss, gloss, gloss] as Vec3)),
+    specularColor: displayColor(highlightColor(material)),
     emissiveColor: displayColor(isEmissionHeld ? emissive : [0, 0, 0]),
   };
 }

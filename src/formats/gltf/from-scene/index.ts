@@ -1,4 +1,5 @@
 // Written directly, not through glTF-Transform, which is many times slower on large scenes and drops small transforms.
+
 import type { GLTF } from '@gltf-transform/core';
 import { areEqual } from '../../../core/collections.js';
 import type { Context } from '../../../core/context.js';
@@ -8,6 +9,7 @@ import { boundsOf, vertexCount } from '../../../scene/vertices.js';
 import { INTERPOLATIONS } from '../document/types.js';
 import { BufferBuilder, type PendingGltf } from '../document/write.js';
 import { packExtras } from '../extras.js';
+import { approximateAdditive } from '../game/additive.js';
 import { IndexedList, MaterialWriter, type UseExtensions, unlessDefault, unlessNone } from './materials.js';
 
 /** The `set`-th four of each vertex's `width` numbers. */
@@ -95,7 +97,8 @@ function describeCamera({ type, ...lens }: Camera): GLTF.ICamera {
 }
 
 /** The scene must have been through `repairScene`. */
-export async function sceneToGltf(scene: Scene, { limits }: Context): Promise<PendingGltf> {
+export async function sceneToGltf(scene: Scene, context: Context): Promise<PendingGltf> {
+  await approximateAdditive(scene, context);
   const extensionsUsed = new Set<string>();
   const useExtensions: UseExtensions = (extensions) => {
     const used = Object.entries(extensions).filter(([, value]) => value);
@@ -104,7 +107,7 @@ export async function sceneToGltf(scene: Scene, { limits }: Context): Promise<Pe
   };
   const buffer = new BufferBuilder();
   const materials = new MaterialWriter(useExtensions);
-  await materials.embedImages(allImages(scene), buffer, limits);
+  await materials.embedImages(allImages(scene), buffer, context);
 
   const nodeIndices = new Map(allNodes(scene).map((node, index) => [node, index]));
   const indicesOf = (nodes: SceneNode[]): number[] => nodes.map((node) => nodeIndices.get(node) as number);

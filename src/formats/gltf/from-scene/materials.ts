@@ -1,8 +1,9 @@
 import type { GLTF } from '@gltf-transform/core';
 import { getOrCreate } from '../../../core/collections.js';
-import type { Limits } from '../../../core/limits.js';
+import type { Context } from '../../../core/context.js';
 import { UniqueNames } from '../../../core/names.js';
 import { withoutExtension } from '../../../core/paths.js';
+import { clamp } from '../../../core/vector.js';
 import { isMissing, toWebImage } from '../../../scene/images.js';
 import type { Extras, Json, Material, SceneImage, Texture, TextureLayer } from '../../../scene/types.js';
 import { NEAREST, NEAREST_MIPMAP_NEAREST, WRAP_MODES } from '../document/types.js';
@@ -35,6 +36,9 @@ export function unlessDefault(values: number[], ...defaults: number[]): number[]
   return values.every((value, i) => value === defaults[i]) ? undefined : values;
 }
 
+const finite = (value: number | undefined, low = -1e30, high = 1e30): number | undefined =>
+  value === undefined ? undefined : clamp(value, low, high);
+
 type Extensions = Record<string, unknown>;
 /** Notes which extensions are in use, and gives back those that have a value. */
 export type UseExtensions = (extensions: Extensions) => Extensions | undefined;
@@ -61,10 +65,10 @@ export class MaterialWriter {
   }
 
   /** Names are made unique, since the extras refer to images by name. */
-  async embedImages(images: SceneImage[], buffer: BufferBuilder, limits: Limits): Promise<void> {
+  async embedImages(images: SceneImage[], buffer: BufferBuilder, context: Context): Promise<void> {
     const names = new UniqueNames();
     for (const image of images) {
-      const file = await toWebImage(image, limits);
+      const file = await toWebImage(image, context);
       if (!file) continue;
       const stem = withoutExtension(image.name);
       const name = names.take(stem, image.name.slice(stem.length));
@@ -93,7 +97,7 @@ export class MaterialWriter {
     return { ...sampling, image: embedded?.name ?? image.name, transform: transform && { ...transform } };
   }
 
-  #extras({ textures, layers, lightmapScale, additive, extras }: Material): Extras {
+  #extras({ textures, layers, lightmapScale, additive, physicalSpecular, extras }: Material): Extras {
     const missing = Object.entries(textures).filter(([, texture]) => texture && isMissing(texture.image));
     return {
       missingTextures:
@@ -101,29 +105,35 @@ export class MaterialWriter {
       layers: unlessNone(layers.map((layer) => this.#describeLayer(layer))),
       lightmapScale,
       additive: additive || undefined,
+      physicalSpecular: physicalSpecular || undefined,
       ...extras,
     };
   }
 
   #describe(material: Material): GLTF.IMaterial {
     const { textures, alphaMode, unlit, specular } = material;
+    const baseColorTexture = this.#textureInfo(textures.baseColor);
+    const normal = this.#textureInfo(textures.normal);
+    const occlusion = this.#textureInfo(textures.occlusion);
+    const emissiveStrength = unlit ? undefined : finite(material.emissiveStrength, 0);
     return {
       name: material.name || undefined,
       pbrMetallicRoughness: {
         baseColorFactor: unlessDefault(material.baseColor, 1, 1, 1, 1),
-        baseColorTexture: this.#textureInfo(textures.baseColor),
+        baseColorTexture,
         metallicFactor: material.metallic,
         roughnessFactor: material.roughness,
         metallicRoughnessTexture: this.#textureInfo(textures.metallicRoughness),
       },
-      normalTexture: this.#textureInfo(textures.normal),
-      occlusionTexture: this.#textureInfo(textures.occlusion),
+      normalTexture: normal && { ...normal, scale: finite(material.normalScale) },
+      occlusionTexture: occlusion && { ...occlusion, strength: finite(material.occlusionStrength, 0, 1) },
       emissiveTexture: this.#textureInfo(textures.emissive),
       emissiveFactor: unlessDefault(material.emissive, 0, 0, 0),
       alphaMode: alphaMode === 'opaque' ? undefined : alphaMode === 'mask' ? 'MASK' : 'BLEND',
       alphaCutoff: alphaMode === 'mask' ? material.alphaCutoff : undefined,
       doubleSided: material.doubleSided || undefined,
       extensions: this.useExtensions({
+        KHR_materials_emissive_strength: emissiveStrength && { emissiveStrength },
         KHR_materials_unlit: unlit ? {} : undefined,
         KHR_materials_specular: specular && !unlit ? { specularColorFactor: specular } : undefined,
       }),

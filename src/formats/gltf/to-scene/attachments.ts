@@ -1,5 +1,5 @@
 // What a node may carry besides a mesh.
-import type { Camera as GltfCamera, Skin as GltfSkin, Node } from '@gltf-transform/core';
+import type { Camera as GltfCamera, Skin as GltfSkin, Node, GLTF as Schema } from '@gltf-transform/core';
 import type { Light as GltfLight, InstancedMesh } from '@gltf-transform/extensions';
 import { quote } from '../../../core/diagnostics.js';
 import { identityMatrix, matrixAt, type Transform } from '../../../core/matrix.js';
@@ -35,7 +35,8 @@ export function readLight(node: Node): Light | undefined {
   };
 }
 
-export function readCamera(source: GltfCamera): Camera {
+/** `json` tells an infinite far plane, for which glTF-Transform gives a default. */
+export function readCamera(source: GltfCamera, json?: Schema.ICamera): Camera {
   const znear = numberOr(source.getZNear(), 0.1);
   const zfar = numberOr(source.getZFar(), 100);
   if (source.getType() === 'orthographic') {
@@ -52,7 +53,7 @@ export function readCamera(source: GltfCamera): Camera {
     yfov: numberOr(source.getYFov(), 1),
     aspectRatio: numberOr(source.getAspectRatio(), 0) || undefined,
     znear,
-    zfar,
+    zfar: json?.perspective?.zfar === undefined ? undefined : zfar,
   };
 }
 

@@ -19,6 +19,7 @@ import type { Job } from '../../format.js';
 import { GLTF } from '../codes.js';
 import type { GltfDocument } from '../document/types.js';
 import { unlessEmpty, unpackExtras } from '../extras.js';
+import { restoreAdditive } from '../game/additive.js';
 import { readCamera, readInstances, readLight, readSkin } from './attachments.js';
 import { readClip } from './clips.js';
 import { MaterialReader } from './materials.js';
@@ -95,7 +96,11 @@ export async function gltfToScene(source: GltfDocument, job: Job): Promise<Scene
   const { document, images } = await openGltf(source, job);
   const root = document.getRoot();
   const readMesh = createMeshReader(
-    new MaterialReader(new Map(root.listTextures().map((texture, i) => [texture, images[i]])), report),
+    new MaterialReader(
+      new Map(root.listTextures().map((texture, i) => [texture, images[i]])),
+      report,
+      source.json.asset.generator === 'relicmesh',
+    ),
     job,
   );
   const frames = new Map(root.listNodes().map((node, i) => [node, placeNode(source.json.nodes?.[i] ?? {})]));
@@ -103,6 +108,7 @@ export async function gltfToScene(source: GltfDocument, job: Job): Promise<Scene
     new Map([...frames].map(([node, frame]) => [node, frame[side]]));
   const outers = nodesOn('outer');
   const inners = nodesOn('inner');
+  const cameraNumbers = new Map(root.listCameras().map((camera, number) => [camera, number]));
   const skins = new Map<GltfSkin, Skin>();
 
   for (const [node, { outer, inner }] of frames) {
@@ -114,7 +120,7 @@ export async function gltfToScene(source: GltfDocument, job: Job): Promise<Scene
     Object.assign(outer, { helper: helper === true || undefined, extras: unlessEmpty(extras) });
     inner.children = node.listChildren().map((child) => outers.get(child) as SceneNode);
     inner.light = readLight(node);
-    if (camera) inner.camera = readCamera(camera);
+    if (camera) inner.camera = readCamera(camera, source.json.cameras?.[cameraNumbers.get(camera) as number]);
     if (skin) inner.skin = getOrCreate(skins, skin, () => readSkin(skin, inners));
     if (!mesh) continue;
     const weights = weightsOf(node);
@@ -132,9 +138,11 @@ export async function gltfToScene(source: GltfDocument, job: Job): Promise<Scene
   hintAtBlender(source.json, job);
   const looseMeshes = (): SceneNode[] =>
     root.listMeshes().map((mesh) => createNode(textOf(mesh.getName()), { mesh: readMesh(mesh) }));
-  return createScene(name, {
+  const scene = createScene(name, {
     roots: frames.size > 0 ? findRoots(root, frames) : looseMeshes(),
     clips: root.listAnimations().map((animation, number) => readClip(animation, number, frames, report)),
     extras: unlessEmpty(unpackExtras(main?.getExtras(), name, report)),
   });
+  await restoreAdditive(scene, job);
+  return scene;
 }

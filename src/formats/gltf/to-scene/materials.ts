@@ -2,6 +2,7 @@ import type { Material as GltfMaterial, Texture as GltfTexture, TextureInfo } fr
 import type { EmissiveStrength, PBRSpecularGlossiness, Specular, Transform } from '@gltf-transform/extensions';
 import { isRecord } from '../../../core/collections.js';
 import type { Reporter } from '../../../core/diagnostics.js';
+import { quote } from '../../../core/diagnostics.js';
 import { withoutExtension } from '../../../core/paths.js';
 import { clamp, scaled } from '../../../core/vector.js';
 import { createMaterial, createTexture, missingImage } from '../../../scene/create.js';
@@ -15,6 +16,7 @@ import type {
   UvTransform,
   Wrap,
 } from '../../../scene/types.js';
+import { GLTF } from '../codes.js';
 import { keyOf, NEAREST, WRAP_MODES } from '../document/types.js';
 import { unlessEmpty, unpackExtras } from '../extras.js';
 import { numberOr, numbersOr, textOf } from './values.js';
@@ -29,28 +31,38 @@ function uvTransform({ offset, rotation, scale }: Record<string, unknown>): UvTr
   return { offset: numbersOr(offset, [0, 0]), rotation: numberOr(rotation, 0), scale: numbersOr(scale, [1, 1]) };
 }
 
+/** Light brighter than white keeps its hue, in a format that has no strength too. */
+function emissionOf(source: GltfMaterial): Pick<Material, 'emissive' | 'emissiveStrength'> {
+  const given = source.getExtension<EmissiveStrength>('KHR_materials_emissive_strength')?.getEmissiveStrength();
+  const emissive = scaled(numbersOr(source.getEmissiveFactor(), [0, 0, 0]), numberOr(given, 1));
+  const emissiveStrength = Math.max(...emissive);
+  return emissiveStrength > 1 ? { emissive: scaled(emissive, 1 / emissiveStrength), emissiveStrength } : { emissive };
+}
+
 export class MaterialReader {
   readonly #byName = new Map<string, SceneImage>();
 
   constructor(
     private readonly images: Map<GltfTexture, SceneImage>,
     private readonly report: Reporter,
+    /** Whether relicmesh wrote the file, and so put a game's highlight colours into KHR_materials_specular. */
+    private readonly isOurs: boolean,
   ) {
     for (const image of images.values()) this.#byName.set(image.name, image);
   }
 
   read(source: GltfMaterial): Material {
     const name = textOf(source.getName());
-    const { missingTextures, layers, lightmapScale, additive, ...extras } = unpackExtras(
+    const { missingTextures, layers, lightmapScale, additive, physicalSpecular, ...extras } = unpackExtras(
       source.getExtras(),
       name,
       this.report,
     );
-    const strength = source.getExtension<EmissiveStrength>('KHR_materials_emissive_strength')?.getEmissiveStrength();
+
     const specular = source.getExtension<Specular>('KHR_materials_specular');
     const material = createMaterial(name, {
       baseColor: numbersOr(source.getBaseColorFactor(), [1, 1, 1, 1]),
-      emissive: scaled(numbersOr(source.getEmissiveFactor(), [0, 0, 0]), numberOr(strength, 1)),
+      ...emissionOf(source),
       metallic: numberOr(source.getMetallicFactor(), 1),
       roughness: numberOr(source.getRoughnessFactor(), 1),
       specular: specular
@@ -68,6 +80,14 @@ export class MaterialReader {
       extras: unlessEmpty(extras),
     });
     if (typeof lightmapScale === 'number' && material.textures.occlusion) material.lightmapScale = lightmapScale;
+    if (specular && (!this.isOurs || physicalSpecular === true)) material.physicalSpecular = true;
+    if (specular?.getSpecularTexture() || specular?.getSpecularColorTexture()) {
+      this.report.add(GLTF.NOT_CARRIED, `The material ${quote(name)} has a specular map.`);
+    }
+    const factors = { normalScale: source.getNormalScale(), occlusionStrength: source.getOcclusionStrength() };
+    for (const key of ['normalScale', 'occlusionStrength'] as const) {
+      if (Number.isFinite(factors[key]) && factors[key] !== 1) material[key] = factors[key];
+    }
     const legacy = source.getExtension<PBRSpecularGlossiness>('KHR_materials_pbrSpecularGlossiness');
     if (legacy) this.#applyLegacy(material, legacy);
     return material;

@@ -65,7 +65,7 @@ class Extraction {
   async encodeImages(): Promise<void> {
     for (const { id } of ofType(this.library.own, 'BITMAP')) {
       const image = this.#shared.materials.image(id, id);
-      image.bytes = (await toWebImage(image))?.bytes;
+      image.bytes = (await toWebImage(image, this.job))?.bytes;
     }
   }
 
