@@ -12,9 +12,17 @@ export function dxtSize(width: number, height: number, format: DxtFormat): numbe
   return Math.ceil(width / 4) * Math.ceil(height / 4) * blockSize(format);
 }
 
+// A number up to 765 times this, shifted down by 16, is its third: dividing takes several times as long.
+const THIRD = 21_846;
+
 /** An opaque colour from three times its red and blue, and three times its green. */
 function thirdOf(redBlue: number, green: number): number {
-  return ((redBlue & 0xffff) / 3) | ((green / 3) << 8) | (((redBlue >> 16) / 3) << 16) | OPAQUE;
+  return (
+    (((redBlue & 0xffff) * THIRD) >> 16) |
+    (((green * THIRD) >> 16) << 8) |
+    (((redBlue >> 16) * THIRD) & 0xff0000) |
+    OPAQUE
+  );
 }
 
 function fillColors(color0: number, color1: number, allowsClear: boolean, colors: Int32Array): void {
@@ -33,31 +41,31 @@ function fillColors(color0: number, color1: number, allowsClear: boolean, colors
   }
 }
 
-function interpolatedAlpha(data: Uint8Array, block: number, pixel: number): number {
-  const at = block + 2 + ((pixel * 3) >> 3);
-  const index = ((data[at] | (data[at + 1] << 8)) >> ((pixel * 3) & 7)) & 7;
-  const a = data[block];
-  const b = data[block + 1];
-  if (index < 2) return index === 0 ? a : b;
-  if (a > b) return (((8 - index) * a + (index - 1) * b) / 7) | 0;
-  return index < 6 ? (((6 - index) * a + (index - 1) * b) / 5) | 0 : (index - 6) * 255;
+/** The eight alphas that a DXT5 block's indices choose from. */
+function fillAlphas(first: number, second: number, alphas: Uint8Array): void {
+  const steps = first > second ? 7 : 5;
+  alphas[0] = first;
+  alphas[1] = second;
+  alphas[6] = 0;
+  alphas[7] = 255;
+  for (let step = 1; step < steps; step++) alphas[step + 1] = ((steps - step) * first + step * second) / steps;
 }
 
+/** A DXT3 block has 4 bits a pixel, and a DXT5 block 3 after its two end values. `alphas` gives their meanings. */
 function paintAlpha(
-  { width, height, data: rgba }: RgbaImage,
+  { width, data }: RgbaImage,
   left: number,
   top: number,
-  data: Uint8Array,
+  view: DataView,
   block: number,
-  isExplicit: boolean,
+  alphas: Uint8Array,
 ): void {
-  for (let pixel = 0; pixel < 16; pixel++) {
-    const x = left + (pixel & 3);
-    const y = top + (pixel >> 2);
-    if (x >= width || y >= height) continue;
-    rgba[(y * width + x) * 4 + 3] = isExplicit
-      ? ((data[block + (pixel >> 1)] >> ((pixel & 1) * 4)) & 15) * 17
-      : interpolatedAlpha(data, block, pixel);
+  const bits = alphas.length === 16 ? 4 : 3;
+  const columns = Math.min(4, width - left);
+  for (let row = 0, at = (top * width + left) * 4 + 3; row < 4 && at < data.length; row++, at += width * 4) {
+    const bit = (bits === 4 ? 0 : 16) + row * 4 * bits;
+    const indices = view.getUint16(block + (bit >> 3), true) >> (bit & 7);
+    for (let x = 0; x < columns; x++) data[at + x * 4] = alphas[(indices >> (x * bits)) & (alphas.length - 1)];
   }
 }
 
@@ -76,12 +84,15 @@ export function decodeDxt(data: Uint8Array, width: number, height: number, forma
   const view = viewOf(data);
   const size = blockSize(format);
   const isExplicit = format === 'DXT3';
+  const alphas = new Uint8Array(isExplicit ? 16 : 8).map((_, level) => level * 17);
   for (let top = 0, block = 0; top < height; top += 4) {
     for (let left = 0; left < width; left += 4, block += size) {
       const at = block + size - 8;
       fillColors(view.getUint16(at, true), view.getUint16(at + 2, true), size === 8, colors);
       paintBlock(pixels, width, left, top, colors, view.getInt32(at + 4, true));
-      if (size > 8 && !isSolid(view, block, isExplicit)) paintAlpha(image, left, top, data, block, isExplicit);
+      if (size === 8 || isSolid(view, block, isExplicit)) continue;
+      if (!isExplicit) fillAlphas(data[block], data[block + 1], alphas);
+      paintAlpha(image, left, top, view, block, alphas);
     }
   }
   return image;

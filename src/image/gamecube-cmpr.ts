@@ -32,10 +32,22 @@ function reversedIndices(indices: number): number {
   return ((nibbles >> 2) & 0x33333333) | ((nibbles & 0x33333333) << 2);
 }
 
-/** The colour that lies so many eighths from `color0` towards `color1`, with no alpha. */
-function blend(color0: number, color1: number, eighths: number): number {
-  const redBlue = (8 - eighths) * redBlueOf(color0) + eighths * redBlueOf(color1);
-  const green = (8 - eighths) * greenOf(color0) + eighths * greenOf(color1);
+function fillColors(color0: number, color1: number, colors: Int32Array): void {
+  const redBlue0 = redBlueOf(color0);
+  const redBlue1 = redBlueOf(color1);
+  const green0 = greenOf(color0);
+  const green1 = greenOf(color1);
+  const eighths = color0 > color1 ? 3 : 4;
+  const rest = 8 - eighths;
+  colors[0] = redBlue0 | (green0 << 8) | OPAQUE;
+  colors[1] = redBlue1 | (green1 << 8) | OPAQUE;
+  colors[2] = eighthOf(rest * redBlue0 + eighths * redBlue1, rest * green0 + eighths * green1) | OPAQUE;
+  colors[3] =
+    eighthOf(eighths * redBlue0 + rest * redBlue1, eighths * green0 + rest * green1) | (color0 > color1 ? OPAQUE : 0);
+}
+
+/** A clear colour from eight times its red and blue, and eight times its green. */
+function eighthOf(redBlue: number, green: number): number {
   return ((redBlue >> 3) & 0xff00ff) | ((green >> 3) << 8);
 }
 
@@ -45,12 +57,7 @@ export function decodeCmpr(data: Uint8Array, width: number, height: number): Rgb
   const pixels = wordsOf(image);
   const colors = new Int32Array(4);
   forEachBlock(image, (left, top, at) => {
-    const color0 = view.getUint16(at);
-    const color1 = view.getUint16(at + 2);
-    colors[0] = blend(color0, color1, 0) | OPAQUE;
-    colors[1] = blend(color0, color1, 8) | OPAQUE;
-    colors[2] = blend(color0, color1, color0 > color1 ? 3 : 4) | OPAQUE;
-    colors[3] = color0 > color1 ? blend(color0, color1, 5) | OPAQUE : blend(color0, color1, 4);
+    fillColors(view.getUint16(at), view.getUint16(at + 2), colors);
     paintBlock(pixels, width, left, top, colors, reversedIndices(view.getInt32(at + 4, true)));
   });
   return image;
