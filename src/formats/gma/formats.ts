@@ -3,6 +3,7 @@ import type { Feature } from '../../scene/features.js';
 import type { ArchiveCodec, FileCodec, Format, ModelCodec, WrapperCodec } from '../format.js';
 import { SHARED_OPTIONS } from '../options.js';
 import { ARC_MAGIC, gmaFormOf, looksLikeLz, looksLikeTpl } from './document/sniff.js';
+import { looksLikeNaomi } from './naomi/document/sniff.js';
 import { GMA_OPTIONS } from './options.js';
 
 const { select, textEncoding, textureFormat } = SHARED_OPTIONS;
@@ -13,7 +14,6 @@ const MODELS = {
   // A layer of a kind that GMA lacks is reported where it is met.
   holds: [
     'skins',
-
     'vertexColors',
     'secondUvSet',
     'thirdUvSet',
@@ -46,6 +46,17 @@ export const GMA_FORMATS = [
     sharesExtension: true,
     sniff: (bytes) => gmaFormOf(bytes)?.container === 'gml',
     ...MODELS,
+  },
+  {
+    id: 'naomi',
+    title: 'NaomiLib models',
+    kind: 'model',
+    // The game has them only packed, as NAME_p.lz.
+    extensions: [],
+    options: { select, textEncoding, tpl: GMA_OPTIONS.tpl },
+    wrappers: ['lz'],
+    sniff: looksLikeNaomi,
+    load: async (): Promise<ModelCodec> => (await import('./naomi/codec.js')).naomiCodec,
   },
   {
     id: 'tpl',

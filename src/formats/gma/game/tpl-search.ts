@@ -81,6 +81,18 @@ export async function findTpl(job: GmaJob): Promise<TplFile | undefined> {
   return file;
 }
 
+/** The name of the packed TPL of NaomiLib's NAME_p.lz, without ".lz". */
+export function naomiTplStem({ path }: GmaJob): string {
+  return stemOf(path).replace(/_p$/i, '');
+}
+
+export async function findNaomiTpl(job: GmaJob): Promise<TplFile | undefined> {
+  const named = await namedTpl(job);
+  if (named || naomiTplStem(job) === stemOf(job.path)) return named;
+  const file = await findFile(job.files, folderOf(job.path), naomiTplStem(job) + LZ_EXTENSION);
+  return file && unpack(file, job);
+}
+
 /** The TPL to write beside the job's model, packed if that is. There is none when the file is there already. */
 export async function tplOutput(
   job: GmaJob,

@@ -12,6 +12,7 @@ import type { GmaDocument, GmaLayer, GmaModel, GmaShape } from '../document/type
 import { type ModelExtras, type SceneExtras, storeModelExtras } from '../extras.js';
 import { variantAt } from '../game/lz.js';
 import { type NamedModel, namedModels } from '../game/names.js';
+import { findTpl } from '../game/tpl-search.js';
 import { ShapeMaterials } from './materials.js';
 import { inlinePrimitives, pooledPrimitives } from './meshes.js';
 import { bindMatricesOf, buildSkeleton } from './skeleton.js';
@@ -115,9 +116,9 @@ function selectedModels(document: GmaDocument, job: Job): NamedModel[] {
   return models.filter(({ name }) => chosen.length === 0 || chosen.includes(name));
 }
 
-export async function gmaToScene(document: GmaDocument, job: Job): Promise<Scene> {
+export async function gmaToScene(document: GmaDocument, job: Job, find = findTpl): Promise<Scene> {
   const models = selectedModels(document, job);
-  const bank = await TextureBank.open(job);
+  const bank = await TextureBank.open(job, find);
   const converter = new ModelConverter(bank, job);
   const roots = models.flatMap((model) => converter.nodesOf(model));
   const gma: SceneExtras = {

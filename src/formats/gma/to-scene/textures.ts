@@ -44,9 +44,14 @@ export class TextureBank {
     this.#stem = file?.stem ?? stemOf(job.path);
   }
 
-  static async open(job: GmaJob): Promise<TextureBank> {
-    const file = await findTpl(job);
-    if (file && job.options.tpl === undefined && file.stem.toLowerCase() !== stemOf(job.path).toLowerCase()) {
+  static async open(job: GmaJob, find = findTpl): Promise<TextureBank> {
+    const file = await find(job);
+    if (
+      file &&
+      find === findTpl &&
+      job.options.tpl === undefined &&
+      file.stem.toLowerCase() !== stemOf(job.path).toLowerCase()
+    ) {
       job.report.add(GMA.TPL_SHARED, `The textures come from ${quote(fileNameOf(file.path))}.`);
     }
     return new TextureBank(file, job);
