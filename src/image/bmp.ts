@@ -17,8 +17,18 @@ import {
 import { checkImageSize, createImage, fillUnusedAlpha, isOpaque, type RgbaImage } from './rgba.js';
 
 const FILE_HEADER_SIZE = 14;
-const HEADER_SIZE = { os2: 12, plain: 40, withAlphaMask: 56, v4: 108 };
+const HEADER_SIZE = { os2: 12, plain: 40, withAlphaMask: 56, laterOs2: 64, v4: 108 };
 const COMPRESSION = { none: 0, rle8: 1, rle4: 2, masks: 3, masksWithAlpha: 6 };
+
+const UNDECODED_COMPRESSIONS = new Map([
+  [4, 'JPEG'],
+  [5, 'PNG'],
+]);
+// OS/2's later header uses the same numbers for other things.
+const UNDECODED_OS2_COMPRESSIONS = new Map([
+  [3, 'Huffman'],
+  [4, '24-bit run-length'],
+]);
 
 interface Header {
   dataOffset: number;
@@ -79,16 +89,26 @@ function unpackRuns(reader: ByteReader, width: number, height: number, isNibbles
   return indices;
 }
 
+function checkKind(reader: ByteReader, { size, bits, compression }: Header): void {
+  const isOs2 = size === HEADER_SIZE.laterOs2 || size < HEADER_SIZE.plain || bits === 1;
+  const named = (isOs2 ? UNDECODED_OS2_COMPRESSIONS : UNDECODED_COMPRESSIONS).get(compression);
+  if (named) reader.fail(IMAGE.UNSUPPORTED, `It is a ${named} BMP, which relicmesh does not decode.`);
+  const hasMasks = compression === COMPRESSION.masks || compression === COMPRESSION.masksWithAlpha;
+  const hasRuns = compression === COMPRESSION.rle8 || compression === COMPRESSION.rle4;
+  const fits = compression === COMPRESSION.none || (bits <= 8 ? hasRuns : hasMasks);
+  if (![1, 2, 4, 8, 16, 24, 32].includes(bits) || !fits) {
+    reader.fail(IMAGE.UNSUPPORTED, `The BMP has ${bits} bits a pixel and compression ${compression}.`);
+  }
+}
+
 export function decodeBmp(bytes: Uint8Array, limits: Limits): RgbaImage {
   const reader = new ByteReader(bytes);
   const header = readHeader(reader);
   const { width, bits, compression } = header;
   const height = Math.abs(header.height);
   checkImageSize(width, height, limits);
-  if (![1, 2, 4, 8, 16, 24, 32].includes(bits) || !Object.values(COMPRESSION).includes(compression)) {
-    reader.fail(IMAGE.UNSUPPORTED, `The BMP has ${bits} bits a pixel and compression ${compression}.`);
-  }
-  const hasRuns = bits <= 8 && (compression === COMPRESSION.rle8 || compression === COMPRESSION.rle4);
+  checkKind(reader, header);
+  const hasRuns = bits <= 8 && compression !== COMPRESSION.none;
   const decodeRow: RowDecoder =
     bits <= 8
       ? paletteRowDecoder(hasRuns ? 8 : bits, readPalette(reader, header))

@@ -1,8 +1,9 @@
 // Each format's code is loaded when an image needs it, which keeps the command's start short.
 import { RelicmeshError } from '../core/diagnostics.js';
 import { DEFAULT_LIMITS, type Limits } from '../core/limits.js';
+import { standInOf } from '../core/stand-ins.js';
 import { IMAGE } from './codes.js';
-import { detectImageFormat, type WritableImageFormat } from './formats.js';
+import { detectImageFormat, undecodedKindOf, type WritableImageFormat } from './formats.js';
 import { type AlphaUse, classifyAlpha, type RgbaImage } from './rgba.js';
 
 export interface ImageFacts {
@@ -11,7 +12,13 @@ export interface ImageFacts {
   alpha: AlphaUse;
 }
 
-/** Decodes PNG, JPEG, BMP, TGA or DDS, told by content. */
+function whyNotDecoded(bytes: Uint8Array): string {
+  const kind = undecodedKindOf(bytes);
+  if (kind) return `It is an image of the kind ${kind}, which relicmesh does not decode.`;
+  return standInOf(bytes)?.message ?? 'It is not a PNG, JPEG, BMP, TGA, DDS, PCX, PPM or WebP image.';
+}
+
+/** Decodes PNG, JPEG, BMP, TGA, DDS, PCX, PPM or WebP, told by content. */
 export async function decodeImage(bytes: Uint8Array, limits: Limits = DEFAULT_LIMITS): Promise<RgbaImage> {
   switch (detectImageFormat(bytes)) {
     case 'png':
@@ -24,8 +31,12 @@ export async function decodeImage(bytes: Uint8Array, limits: Limits = DEFAULT_LI
       return (await import('./tga.js')).decodeTga(bytes, limits);
     case 'dds':
       return (await import('./dds.js')).decodeDds(bytes, limits);
+    case 'pcx':
+      return (await import('./pcx.js')).decodePcx(bytes, limits);
+    case 'ppm':
+      return (await import('./ppm.js')).decodePpm(bytes, limits);
     default:
-      throw new RelicmeshError(IMAGE.UNSUPPORTED, 'It is not a PNG, JPEG, BMP, TGA or DDS image.');
+      throw new RelicmeshError(IMAGE.UNSUPPORTED, whyNotDecoded(bytes));
   }
 }
 

@@ -11,13 +11,15 @@ import { checkImageSize, createImage, fillUnusedAlpha, type RgbaImage } from './
 
 const HEADER_END = 128;
 const DX10_HEADER_END = 148;
-const PIXEL_FLAG = { alpha: 0x3, fourCC: 0x4, palette: 0x20, luminance: 0x20000 };
+const PIXEL_FLAG = { alpha: 0x3, fourCC: 0x4, palette: 0x20, yuv: 0x200, luminance: 0x20000, signed: 0xc0000 };
 // Capabilities, height, width, pixel format, mipmap count and linear size are set.
 const WRITTEN_FIELDS = 0xa1007;
 // A texture with mipmaps.
 const WRITTEN_CAPS = 0x401008;
 
 type Layout = DxtFormat | { bits: number; masks: ChannelMasks | 'palette' };
+
+const GREY: Layout = { bits: 8, masks: [0xff, 0xff, 0xff, 0] };
 
 // DXT2 and DXT4 are DXT3 and DXT5 with the colour already multiplied by alpha.
 const FOUR_CC_LAYOUTS = new Map<string, Layout>([
@@ -34,7 +36,34 @@ const DXGI_LAYOUTS: [formats: number[], layout: Layout][] = [
   [[27, 28, 29], { bits: 32, masks: [0xff, 0xff00, 0xff0000, 0xff000000] }],
   [[87, 90, 91], { bits: 32, masks: MASKS_BGRA }],
   [[88, 92, 93], { bits: 32, masks: MASKS_BGR }],
+  [[23, 24], { bits: 32, masks: [0x3ff, 0xffc00, 0x3ff00000, 0xc0000000] }],
+  [[60, 61], GREY],
+  [[85], { bits: 16, masks: [0xf800, 0x7e0, 0x1f, 0] }],
+  [[86], { bits: 16, masks: [0x7c00, 0x3e0, 0x1f, 0x8000] }],
+  [[115], { bits: 16, masks: [0xf00, 0xf0, 0xf, 0xf000] }],
 ];
+/** Each by its DXGI formats and its four-character codes, some of which are Direct3D 9's numbers. */
+const UNDECODED: [name: string, ids: (number | string)[]][] = [
+  ['BC4', [79, 80, 81, 'ATI1', 'BC4U', 'BC4S']],
+  ['BC5', [82, 83, 84, 'ATI2', 'BC5U', 'BC5S']],
+  ['BC6H', [94, 95, 96]],
+  ['BC7', [97, 98, 99]],
+  ['floating-point', [2, 6, 10, 16, 26, 34, 41, 54, ...[...'opqrst'].map((number) => `${number}\0\0\0`)]],
+  ['64-bit', [11, '$\0\0\0']],
+];
+
+function refuse(reader: ByteReader, id: number | string): never {
+  const unnamed = typeof id === 'number' ? `DXGI format ${id}` : quote(id);
+  const name = UNDECODED.find(([, ids]) => ids.includes(id))?.[0] ?? unnamed;
+  return reader.fail(IMAGE.UNSUPPORTED, `It is a DDS of the kind ${name}, which relicmesh does not decode.`);
+}
+
+/** Some writers leave the masks out, or give ones that lie outside the pixel. */
+function luminanceMasks(bits: number, grey: number, alpha: number): ChannelMasks {
+  const isSound = grey > 0 && grey < 2 ** bits && alpha < 2 ** bits;
+  if (isSound) return [grey, grey, grey, alpha];
+  return [0xff, 0xff, 0xff, bits === 16 ? 0xff00 : 0];
+}
 
 /** Leaves the reader at the first pixel, or at the palette. */
 function readLayout(reader: ByteReader): Layout {
@@ -44,18 +73,25 @@ function readLayout(reader: ByteReader): Layout {
   const [red, green, blue, alpha] = reader.u32s(4);
   reader.seek(HEADER_END);
   if (flags & PIXEL_FLAG.fourCC) {
-    if (fourCC !== 'DX10') {
-      return FOUR_CC_LAYOUTS.get(fourCC) ?? reader.fail(IMAGE.UNSUPPORTED, `The DDS is of kind ${quote(fourCC)}.`);
-    }
+    if (fourCC !== 'DX10') return FOUR_CC_LAYOUTS.get(fourCC) ?? refuse(reader, fourCC);
     const format = reader.u32();
     reader.seek(DX10_HEADER_END);
     const layout = DXGI_LAYOUTS.find(([formats]) => formats.includes(format))?.[1];
-    return layout ?? reader.fail(IMAGE.UNSUPPORTED, `The DDS has DXGI format ${format}.`);
+    return layout ?? refuse(reader, format);
   }
   if (![8, 16, 24, 32].includes(bits)) reader.fail(IMAGE.UNSUPPORTED, `The DDS has ${bits} bits a pixel.`);
+  if (flags & (PIXEL_FLAG.yuv | PIXEL_FLAG.signed)) {
+    reader.fail(IMAGE.UNSUPPORTED, 'It is a DDS of YUV or signed bump values, which relicmesh does not decode.');
+  }
   if (flags & PIXEL_FLAG.palette) return { bits: 8, masks: 'palette' };
   const alphaMask = flags & PIXEL_FLAG.alpha ? alpha : 0;
-  return { bits, masks: flags & PIXEL_FLAG.luminance ? [red, red, red, alphaMask] : [red, green, blue, alphaMask] };
+  const isGrey = flags & PIXEL_FLAG.luminance || (red !== 0 && green === 0 && blue === 0);
+  if (isGrey) return { bits, masks: luminanceMasks(bits, red, alphaMask) };
+  const masks: ChannelMasks = [red, green, blue, alphaMask < 2 ** bits ? alphaMask : 0];
+  if (masks.every((mask) => mask === 0) || masks.some((mask) => mask >= 2 ** bits)) {
+    reader.fail(IMAGE.DAMAGED, `The DDS's channel masks do not fit its ${bits} bits a pixel.`);
+  }
+  return { bits, masks };
 }
 
 /** Decodes the largest level; of a cube map, the first face. */

@@ -2,6 +2,7 @@
 export type ChannelMasks = [red: number, green: number, blue: number, alpha: number];
 
 export const MASKS_555: ChannelMasks = [0x7c00, 0x3e0, 0x1f, 0];
+export const MASKS_RGB: ChannelMasks = [0xff, 0xff00, 0xff0000, 0];
 export const MASKS_BGR: ChannelMasks = [0xff0000, 0xff00, 0xff, 0];
 export const MASKS_BGRA: ChannelMasks = [0xff0000, 0xff00, 0xff, 0xff000000];
 
