@@ -5,7 +5,7 @@ import { type FileSource, findFile, type OutputFile } from '../core/file-source.
 import { UniqueNames } from '../core/names.js';
 import { extensionOf, fileNameOf, joinPath, safeFileName, withoutExtension } from '../core/paths.js';
 import { decodeImage, encodeImage } from '../image/codec.js';
-import { detectImageFormat, IMAGE_EXTENSIONS, type ImageFormat, type WritableImageFormat } from '../image/formats.js';
+import { detectImageFormat, IMAGE_EXTENSIONS, isWritable, type WritableImageFormat } from '../image/formats.js';
 import { fillUnusedAlpha, type RgbaImage } from '../image/rgba.js';
 import { SCENE } from './codes.js';
 import { equalPixels, isMissing, pixelsOf } from './images.js';
@@ -27,10 +27,10 @@ function splitImageName(name: string): [stem: string, extension: string] {
   return [stem, file.slice(stem.length)];
 }
 
-function naturalFormat(image: SceneImage): ImageFormat {
+function naturalFormat(image: SceneImage): WritableImageFormat | 'jpeg' {
   const stored = image.bytes && detectImageFormat(image.bytes);
   const named = IMAGE_EXTENSIONS.get(extensionOf(image.name)) ?? stored ?? 'png';
-  return named === 'jpeg' && stored !== 'jpeg' ? 'png' : named;
+  return isWritable(named) || (named === 'jpeg' && stored === 'jpeg') ? named : 'png';
 }
 
 /** Makes the image files that go with a written model. A file that already has the pixels is left alone. */
