@@ -1,11 +1,15 @@
-// npm run bench [-- peers formats level folder textures] [--runs N]. docs/benchmark.md gives the method and the figures.
+// npm run bench [-- SECTION…] [--runs N] [--input GAME…] [--against COMMIT]. docs/benchmark.md gives the method and the figures.
+
+import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { save } from '../dist/index.js';
 import { writeFiles } from '../dist/node/index.js';
 import { ASSIMP, TASKSET } from '../scripts/programs.js';
+import { archives, games } from './games.js';
 import { measure, node, ratio, relicmesh, show, table } from './measure.js';
 import { makeScene } from './scene.js';
 import { textures } from './textures.js';
@@ -29,10 +33,30 @@ async function savedOfSize(name, megabytes, shape = {}) {
   return saved(name, makeScene({ ...shape, units: Math.ceil((4 * megabytes * 1e6) / bytes.length) }));
 }
 
+/** A program that imports a file with the assimp installed under RELICMESH_ASSIMP6, if that is set. */
+function buildAssimp6() {
+  const prefix = process.env.RELICMESH_ASSIMP6;
+  if (!prefix) return undefined;
+  const source = fileURLToPath(new URL('assimp-import.c', import.meta.url));
+  const program = join(folder, 'assimp-import');
+  const libraries = join(prefix, 'lib');
+  execFileSync('cc', [
+    source,
+    '-o',
+    program,
+    `-I${join(prefix, 'include')}`,
+    `-L${libraries}`,
+    `-Wl,-rpath,${libraries}`,
+    '-lassimp',
+  ]);
+  return program;
+}
+
 async function peers(settings) {
   const [small, large] = [await savedOfSize('small.x', 5), await savedOfSize('large.x', 50)];
   const theirs = join(folder, 'theirs.glb');
   const rows = [
+    [large, 'assimp 6, import alone', [buildAssimp6(), large]],
     [large, '`assimp info -r`, import alone', [ASSIMP, 'info', large, '-r', '-s']],
     [small, '`assimp export`, to GLB', [ASSIMP, 'export', small, theirs, '-fglb2']],
     [small, 'assimpjs, to GLB', node('assimpjs.js', small, theirs)],
@@ -56,6 +80,7 @@ const FORMATS = [
   ['text .x', 'x', []],
   ['binary .x', 'x', ['--encoding', 'binary']],
   ['bzip .x', 'x', ['--encoding', 'bzip']],
+  ['B3D', 'b3d', []],
   ['MPK', 'mpk', []],
   ['DAT', 'dat', []],
   ['PKMDL', 'pkmdl', []],
@@ -114,17 +139,28 @@ async function manyModels(settings) {
   for (const [i, [name]] of rows.entries()) row(name, show(results[i]), ratio(results[i], results[0]));
 }
 
-const SUITES = { peers, formats, level, folder: manyModels, textures };
+const SUITES = { games, archives, peers, formats, level, folder: manyModels, textures };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { runs: { type: 'string', default: '3' } },
+  options: {
+    runs: { type: 'string', default: '3' },
+    input: { type: 'string', multiple: true },
+    against: { type: 'string' },
+  },
 });
 console.log(
   `Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0].model}, the median of ${values.runs} runs.`,
 );
 try {
   for (const name of positionals.length > 0 ? positionals : Object.keys(SUITES))
-    await SUITES[name]({ runs: Number(values.runs), before: clearOutput });
+    await SUITES[name]({
+      runs: Number(values.runs),
+      before: clearOutput,
+      inputs: values.input,
+      against: values.against,
+      folder,
+      output: OUTPUT,
+    });
 } finally {
   rmSync(folder, { recursive: true });
 }
