@@ -15,9 +15,10 @@ import { lengthOf, normalized, scaled, vec3At } from '../core/vector.js';
 import type { Attribute, MapAttribute } from './attributes.js';
 import { mapAttributes } from './attributes.js';
 import { morphPrimitive, restWeights } from './morphs.js';
+import { turnedOver } from './sides.js';
 import { worldMatrices } from './traverse.js';
 import type { Primitive, Scene, SceneNode, Skin, Texture, UvTransform } from './types.js';
-import { reversedWinding, vertexCount } from './vertices.js';
+import { vertexCount } from './vertices.js';
 
 function normalMatrix(matrix: Mat4): Mat4 {
   return determinant(matrix) < 0 ? cofactor(matrix).map((value) => -value) : cofactor(matrix);
@@ -25,13 +26,9 @@ function normalMatrix(matrix: Mat4): Mat4 {
 
 /**
  * Each vertex under its own matrix. A direction stays a unit vector, and its morph offsets shrink or grow as it does.
- * `side` multiplies the fourth number of a tangent.
+ * A mirror changes the side of a bitangent.
  */
-function deform(
-  primitive: Primitive,
-  side: number,
-  matrixOf: (vertex: number, kind: Attribute['kind']) => Mat4,
-): MapAttribute {
+function deform(primitive: Primitive, matrixOf: (vertex: number, kind: Attribute['kind']) => Mat4): MapAttribute {
   return (values, { kind, width, offsets }) => {
     if (kind === 'plain') return values;
     const base = offsets && kind !== 'point' ? primitive[offsets] : undefined;
@@ -45,22 +42,26 @@ function deform(
         vector = scaled(vector, 1 / (lengthOf(transformVector(matrix, direction)) || 1));
       } else if (kind !== 'point') vector = normalized(vector, given);
       changed.set(vector, at);
-      if (width === 4) changed[at + 3] = values[at + 3] * side;
+      if (width === 4) changed[at + 3] = determinant(matrix) < 0 ? -values[at + 3] : values[at + 3];
     }
     return changed;
   };
 }
 
-/** A mirror also reverses the triangles, so that they still face outwards. */
-export function transformPrimitive(primitive: Primitive, matrix: Mat4): Primitive {
+/** The winding stays, as it does under a joint. This is how a skinned mesh is taken to its bind pose. */
+export function moveVertices(primitive: Primitive, matrix: Mat4): Primitive {
   if (isIdentity(matrix)) return primitive;
-  const isMirror = determinant(matrix) < 0;
   const forNormals = normalMatrix(matrix);
-  const change = deform(primitive, isMirror ? -1 : 1, (_, kind) => (kind === 'normal' ? forNormals : matrix));
-  const moved = mapAttributes(primitive, (values, attribute) =>
+  const change = deform(primitive, (_, kind) => (kind === 'normal' ? forNormals : matrix));
+  return mapAttributes(primitive, (values, attribute) =>
     attribute.kind === 'point' && !attribute.offsets ? transformPoints(matrix, values) : change(values, attribute),
   );
-  return isMirror ? { ...moved, indices: reversedWinding(moved.indices) } : moved;
+}
+
+/** As a node moves it: a mirror also reverses the triangles, so that they still face outwards. */
+export function transformPrimitive(primitive: Primitive, matrix: Mat4): Primitive {
+  const moved = moveVertices(primitive, matrix);
+  return determinant(matrix) < 0 ? turnedOver(moved) : moved;
 }
 
 /** For each joint, what takes a vertex from the bind pose to the scene. */
@@ -68,7 +69,7 @@ export function jointMatrices(skin: Skin, worlds: Map<SceneNode, Mat4>): Mat4[] 
   return skin.joints.map((joint, i) => multiply(worlds.get(joint) ?? identityMatrix(), skin.inverseBindMatrices[i]));
 }
 
-/** The primitive as its joints deform it. It keeps its influences. */
+/** The primitive as its joints deform it. It keeps its influences and, under a mirror too, its winding. */
 export function skinPrimitive(primitive: Primitive, joints: Mat4[]): Primitive {
   const { influences } = primitive;
   if (!influences || joints.every((matrix) => isIdentity(matrix, 1e-6))) return primitive;
@@ -80,7 +81,7 @@ export function skinPrimitive(primitive: Primitive, joints: Mat4[]): Primitive {
     }
     return kind === 'normal' ? normalMatrix(sum) : sum;
   };
-  return mapAttributes(primitive, deform(primitive, 1, blendedAt));
+  return mapAttributes(primitive, deform(primitive, blendedAt));
 }
 
 /** A node's primitives where the scene draws them. */
@@ -101,8 +102,10 @@ export function flattenScene(
   const placed: PlacedMesh[] = [];
   for (const [node, world] of worlds) {
     const joints = node.skin && jointMatrices(node.skin, worlds);
-    const place = (part: Primitive): Primitive =>
-      joints ? skinPrimitive(part, joints) : transformPrimitive(part, world);
+    const place = (part: Primitive): Primitive => {
+      const moved = joints ? skinPrimitive(part, joints) : moveVertices(part, world);
+      return determinant(world) < 0 ? turnedOver(moved) : moved;
+    };
     const morph = (part: Primitive): Primitive => morphPrimitive(part, weights?.get(node) ?? restWeights(node));
     if (node.mesh) placed.push({ node, primitives: node.mesh.primitives.map(morph).map(place) });
   }

@@ -2,6 +2,7 @@
 export const FEATURE_NAMES = {
   skins: 'skinning',
   clips: 'animation',
+  mirroringKeys: 'faces that turn over when keys mirror them',
   morphs: 'morph targets',
   lights: 'lights',
   cameras: 'cameras',

@@ -7,8 +7,9 @@ import type { Feature } from './features.js';
 import { ALL_FEATURES, FEATURE_NAMES } from './features.js';
 import { helperNodes, removeHelpers } from './helper-geometry.js';
 import { bakeMorphs, targetCount } from './morphs.js';
+import { mirroredByKeys, unmirrorSkinnedNodes } from './sides.js';
 import { allMaterials, allNodes, allPrimitives, allSkins } from './traverse.js';
-import type { Scene, Texture } from './types.js';
+import type { Scene, SceneNode, Texture } from './types.js';
 
 /** Whether a texture or a colour is there, and is not among what the writer has stored all the same. */
 type IsLost = (part: object | undefined) => boolean;
@@ -27,9 +28,16 @@ const materials = counting('material', allMaterials);
 const sampling = (has: (texture: Texture) => boolean): Counter =>
   materials(({ textures: { baseColor } }) => baseColor && has(baseColor));
 
+const hasOneSide = ({ mesh }: SceneNode): boolean =>
+  mesh?.primitives.some(({ material }) => !material?.doubleSided) ?? false;
+
 const COUNTERS: Record<Feature, Counter> = {
   skins: ['skin', (scene) => allSkins(scene).length],
   clips: ['clip', (scene) => scene.clips.length],
+  mirroringKeys: [
+    'node',
+    (scene) => [...mirroredByKeys(scene).keys()].filter((node) => !node.skin && hasOneSide(node)).length,
+  ],
   morphs: nodes((node) => targetCount(node.mesh)),
   lights: nodes((node) => node.light),
   cameras: nodes((node) => node.camera),
@@ -76,6 +84,8 @@ export function bakeUnheld(scene: Scene, format: string, holds: readonly Feature
   const morphs = holds.includes('morphs') ? 0 : countFeature(scene, 'morphs');
   reportLoss('morphs', morphs, format, report);
   if (morphs > 0) bakeMorphs(scene);
+  // Only a format that turns faces under a mirror, as glTF does, can leave that to the node of a skin.
+  if (!holds.includes('mirroringKeys')) unmirrorSkinnedNodes(scene);
 }
 
 /** Warns of each feature that the scene has and the format does not hold. `stored` is what its writer kept all the same. */

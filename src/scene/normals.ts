@@ -1,4 +1,6 @@
-import { normalized, perpendicularTo, vec3At } from '../core/vector.js';
+import type { Mat4 } from '../core/matrix.js';
+import { normalized, perpendicularTo, scaled, vec3At } from '../core/vector.js';
+import { mirroredVertices } from './sides.js';
 import type { Primitive } from './types.js';
 import { findEqualItems, gather, pickVertices, vertexCount } from './vertices.js';
 
@@ -60,6 +62,14 @@ export function withNormals(primitive: Primitive): Primitive {
   return { ...pickVertices(primitive, picks, groups), normals: gather(cornerNormals, 3, firsts) };
 }
 
+/** Normals that were made from the faces of a skin, reversed where `joints` will mirror them into the mesh. */
+export function outwardsUnder(primitive: Primitive, joints: Mat4[]): Primitive {
+  const isMirrored = mirroredVertices(primitive, joints);
+  if (!isMirrored) return primitive;
+  const normals = primitive.normals?.map((value, at) => (isMirrored(Math.floor(at / 3)) ? 0 - value : value));
+  return { ...primitive, normals };
+}
+
 /** The items of `width` numbers whose first three are not a unit vector. */
 function findNonUnit(vectors: Float32Array, width: number): number[] {
   const found: number[] = [];
@@ -70,8 +80,11 @@ function findNonUnit(vectors: Float32Array, width: number): number[] {
   return found;
 }
 
-/** Makes the normals unit vectors; one with no direction takes that of its faces. Returns how many it mended. */
-export function repairNormals(primitive: Primitive): number {
+/**
+ * Makes the normals unit vectors; one with no direction takes that of its faces, as they stand under `joints`.
+ * Returns how many it mended.
+ */
+export function repairNormals(primitive: Primitive, joints: () => Mat4[] = () => []): number {
   if (!primitive.normals) return 0;
   const faulty = findNonUnit(primitive.normals, 3);
   if (faulty.length === 0) return 0;
@@ -81,8 +94,10 @@ export function repairNormals(primitive: Primitive): number {
     for (let axis = 0; axis < 3; axis++) sums[vertex * 3 + axis] += faces[corner - (corner % 3) + axis];
   });
   const normals = primitive.normals.slice();
+  const isMirrored = mirroredVertices(primitive, joints());
   for (const vertex of faulty) {
-    normals.set(normalized(vec3At(normals, vertex * 3), normalized(vec3At(sums, vertex * 3), [0, 1, 0])), vertex * 3);
+    const ofFaces = normalized(scaled(vec3At(sums, vertex * 3), isMirrored?.(vertex) ? -1 : 1), [0, 1, 0]);
+    normals.set(normalized(vec3At(normals, vertex * 3), ofFaces), vertex * 3);
   }
   primitive.normals = normals;
   return faulty.length;

@@ -2,9 +2,11 @@
 
 import { maxOf } from '../core/collections.js';
 import { plural, quote, RelicmeshError, type Reporter } from '../core/diagnostics.js';
+import { determinant, type Mat4 } from '../core/matrix.js';
 import { normalizedQuat } from '../core/quaternion.js';
 import { clamp, type Vec3, type Vec4 } from '../core/vector.js';
 import { attributesOf } from './attributes.js';
+import { jointMatrices } from './bake.js';
 import { SCENE } from './codes.js';
 import { finiteOr, finiteValues } from './finite.js';
 import { repairMorphs } from './morphs.js';
@@ -12,7 +14,7 @@ import { repairNormals, repairTangents } from './normals.js';
 import { keyWidth } from './pose.js';
 import { repairClips } from './repair-clips.js';
 import { repairSkins } from './repair-skins.js';
-import { allMaterials, allMeshes, allNodes, allSkins, texturesOf } from './traverse.js';
+import { allMaterials, allMeshes, allNodes, allSkins, texturesOf, worldMatrices } from './traverse.js';
 import type { Camera, Light, Material, Mesh, Primitive, Scene, SceneNode, Texture, TextureLayer } from './types.js';
 import { vertexCount } from './vertices.js';
 
@@ -27,16 +29,31 @@ function repairPrimitive(primitive: Primitive, mesh: Mesh, report: Reporter): vo
   primitive.positions = finiteValues(primitive.positions, 'positions', report);
   primitive.uvs = primitive.uvs.map((set) => finiteValues(set, 'UVs', report));
   primitive.colors = primitive.colors.map((set) => set.map(toUnitRange));
-  if (!primitive.normals) primitive.tangents = undefined;
-  const count = repairNormals(primitive) + repairTangents(primitive);
-  if (count > 0) {
-    const message = `${quote(mesh.name)} has ${plural(count, 'normal or tangent', 'normals or tangents')} not of unit length.`;
-    report.add(SCENE.NORMALS_REPAIRED, message, { count });
-  }
   const textures = primitive.material ? texturesOf(primitive.material).filter(readsUvs) : [];
   const needed = maxOf(textures, ({ uvSet, image }) => (image.bytes || image.pixels ? uvSet + 1 : 0));
   if (primitive.uvs.length < needed) report.add(SCENE.UVS_MISSING, `${quote(mesh.name)} lacks UV set ${needed - 1}.`);
   while (primitive.uvs.length < needed) primitive.uvs.push(new Float32Array(vertexCount(primitive) * 2));
+}
+
+/** The skins have to be repaired first. */
+function repairDirections(scene: Scene, report: Reporter): void {
+  const users = new Map(allNodes(scene).map((node) => [node.mesh, node]));
+  let worlds: Map<SceneNode, Mat4> | undefined;
+  for (const [mesh, node] of users) {
+    const joints = (): Mat4[] => {
+      if (!node.skin) return [];
+      worlds ??= worldMatrices(scene);
+      // Under a node that mirrors, the faces are turned along with the normals.
+      return determinant(worlds.get(node) as Mat4) < 0 ? [] : jointMatrices(node.skin, worlds);
+    };
+    for (const primitive of mesh?.primitives ?? []) {
+      if (!primitive.normals) primitive.tangents = undefined;
+      const count = repairNormals(primitive, joints) + repairTangents(primitive);
+      if (count === 0) continue;
+      const faulty = plural(count, 'normal or tangent', 'normals or tangents');
+      report.add(SCENE.NORMALS_REPAIRED, `${quote(mesh?.name ?? '')} has ${faulty} not of unit length.`, { count });
+    }
+  }
 }
 
 function repairMaterial(material: Material): void {
@@ -101,6 +118,7 @@ export function repairScene(scene: Scene, report: Reporter): void {
   for (const node of allNodes(scene)) repairNode(node, report);
   repairMorphs(scene, report);
   repairSkins(scene, report);
+  repairDirections(scene, report);
   scene.clips = repairClips(scene.clips, allNodes(scene), report);
 }
 

@@ -1,14 +1,19 @@
 // glTF gives each joint of each skin a bind matrix of its own. Game formats have one pose: that of their skeleton.
 
-import { groupBy, nodesUnder } from '../core/collections.js';
+import { groupBy, nodesUnder, sumOf } from '../core/collections.js';
 import type { Mat4 } from '../core/matrix.js';
-import { compose, identityMatrix, invert, multiply } from '../core/matrix.js';
+import { compose, determinant, identityMatrix, invert, isIdentity, multiply, transformPoint } from '../core/matrix.js';
+import { dot, subtract, vec3At } from '../core/vector.js';
+import { jointMatrices, moveVertices, skinPrimitive } from './bake.js';
 import { createNode, createScene } from './create.js';
 import { forEachWeight } from './influences.js';
 import { allNodes, allSkins, parentsOf, worldMatrices } from './traverse.js';
-import type { Primitive, Scene, SceneNode, Skin } from './types.js';
+import type { Mesh, Primitive, Scene, SceneNode, Skin } from './types.js';
+import { pickVertices, sequence, vertexCount } from './vertices.js';
 
 const MATRIX_TOLERANCE = 1e-3;
+// Enough vertices to tell a body from a limb.
+const SAMPLE_SIZE = 128;
 
 /** A part of a scene that moves, or that a skin needs. */
 export interface Rig {
@@ -16,6 +21,8 @@ export interface Rig {
   top: SceneNode;
   /** The nodes, anywhere in the scene, whose meshes it deforms. */
   skinned: SceneNode[];
+  /** Whether the nodes above it mirror it. */
+  isMirrored: boolean;
 }
 
 /** The lowest node that has all these on or below it. A repaired skin's joints have one. */
@@ -50,9 +57,13 @@ export function findRigs(scene: Scene): Map<SceneNode, Rig> {
     nodes.filter((node) => node.mesh && node.skin),
     (node) => tops.get((node.skin as Skin).joints[0]),
   );
-  return new Map(
-    nodes.filter((node) => tops.get(node) === node).map((top) => [top, { top, skinned: skinnedByTop.get(top) ?? [] }]),
-  );
+  const worlds = worldMatrices(scene);
+  const rigOf = (top: SceneNode): Rig => ({
+    top,
+    skinned: skinnedByTop.get(top) ?? [],
+    isMirrored: determinant(worlds.get(parents.get(top) as SceneNode) ?? identityMatrix()) < 0,
+  });
+  return new Map(nodes.filter((node) => tops.get(node) === node).map((top) => [top, rigOf(top)]));
 }
 
 /** Equal but for rounding, with the axes and the translation each judged by their own size. */
@@ -68,7 +79,7 @@ export function areAlike(a: Mat4, b: Mat4): boolean {
 export interface BindPose {
   /** For each node, parents first: its parent, and its matrix within that and in the whole. */
   nodes: Map<SceneNode, { parent?: SceneNode; local: Mat4; world: Mat4 }>;
-  /** For each skinned node, what takes its vertices to that pose. */
+  /** For each skinned node, what takes its vertices to that pose, through `moveVertices`. */
   placements: Map<SceneNode, Mat4>;
   /** Whether the nodes stand so at rest. */
   isAtRest: boolean;
@@ -83,17 +94,48 @@ export function weightedJoints(primitives: Primitive[]): number[] {
   return [...used].sort((a, b) => a - b);
 }
 
+/** Whether a vertex of a node's skin lies between joints. If none does, it can be bound again in any pose. */
+export function blendsJoints({ mesh, skin }: SceneNode): boolean {
+  const blends = ({ influences }: Primitive): boolean =>
+    influences?.weights.some((weight) => weight > 0 && weight < 1 - 1e-6) ?? false;
+  return skin !== undefined && (mesh?.primitives.some(blends) ?? false);
+}
+
+/** Of the joints in `candidates`, the one that alone would put the vertices nearest to where all the joints put them. */
+function leadingJoint(candidates: number[], matrices: Mat4[], primitives: Primitive[]): number {
+  const stride = Math.ceil(sumOf(primitives, vertexCount) / SAMPLE_SIZE);
+  const pairs = primitives.flatMap((primitive) => {
+    const picks = sequence(Math.ceil(vertexCount(primitive) / stride)).map((pick) => pick * stride);
+    const sample = pickVertices(primitive, picks, new Uint32Array());
+    const posed = skinPrimitive(sample, matrices);
+    return Array.from(picks, (_, pick) => [vec3At(sample.positions, pick * 3), vec3At(posed.positions, pick * 3)]);
+  });
+  const errors = candidates.map((joint) => {
+    if (!invert(matrices[joint])) return Infinity;
+    return sumOf(pairs, ([bound, posed]) => {
+      const miss = subtract(transformPoint(matrices[joint], bound), posed);
+      return dot(miss, miss);
+    });
+  });
+  const best = candidates[errors.indexOf(errors.reduce((a, b) => Math.min(a, b)))];
+  // Joints that differ only by rounding give way to the first.
+  return candidates.find((joint) => areAlike(matrices[joint], matrices[best])) ?? best;
+}
+
 /**
- * What takes a skin's vertices to its bind pose, placed so that the first of `joints` stays where `worlds` has it,
- * and where that pose needs each of those joints.
+ * What takes a skin's vertices to its bind pose, through `moveVertices`, and where that pose needs each of `joints`.
+ * One of them stays where `worlds` has it: the first, or with `primitives` the one that best keeps their size and bearing.
  */
 export function bindSkin(
   skin: Skin,
   joints: number[],
   worlds: (joint: SceneNode) => Mat4,
+  primitives: Primitive[] = [],
 ): { placement: Mat4; binds: Mat4[]; isAtRest: boolean } {
-  const [fixed = 0] = joints;
-  const placement = invertible(multiply(worlds(skin.joints[fixed]), skin.inverseBindMatrices[fixed]), identityMatrix());
+  const matrices = skin.joints.map((joint, i) => multiply(worlds(joint), skin.inverseBindMatrices[i]));
+  const isFree = primitives.length > 0 && joints.length > 1;
+  const fixed = isFree ? leadingJoint(joints, matrices, primitives) : (joints[0] ?? 0);
+  const placement = invertible(matrices[fixed], identityMatrix());
   const binds = joints.map((joint) => multiply(placement, invert(skin.inverseBindMatrices[joint]) ?? identityMatrix()));
   return { placement, binds, isAtRest: joints.every((joint, i) => areAlike(binds[i], worlds(skin.joints[joint]))) };
 }
@@ -105,7 +147,8 @@ function claimJoints(node: SceneNode, binds: Map<SceneNode, Mat4>, rests: Map<Sc
   const used = weightedJoints(mesh.primitives).sort(
     (a, b) => Number(binds.has(joints[b])) - Number(binds.has(joints[a])),
   );
-  const bound = bindSkin(skin, used, (joint) => binds.get(joint) ?? (rests.get(joint) as Mat4));
+  const worldOf = (joint: SceneNode): Mat4 => binds.get(joint) ?? rests.get(joint) ?? identityMatrix();
+  const bound = bindSkin(skin, used, worldOf, binds.has(joints[used[0]]) ? [] : mesh.primitives);
   for (const [i, joint] of used.entries()) {
     const claimed = binds.get(joints[joint]);
     if (claimed && areAlike(claimed, bound.binds[i])) continue;
@@ -141,4 +184,29 @@ export function findBindPose(roots: SceneNode[], skinned: SceneNode[]): BindPose
     nodes.set(node, { parent, local, world: claimed ?? multiply(above, local) });
   }
   return { nodes, placements, isAtRest };
+}
+
+export function worldsOf({ nodes }: BindPose): Map<SceneNode, Mat4> {
+  return new Map([...nodes].map(([node, { world }]) => [node, world]));
+}
+
+/** The primitives of a skinned node as they stand, and are wound, in the pose that `worldsOf` gives. */
+export function posedSkin({ mesh, skin }: SceneNode, worlds: Map<SceneNode, Mat4>): Primitive[] {
+  const joints = jointMatrices(skin as Skin, worlds);
+  return (mesh as Mesh).primitives.map((primitive) => skinPrimitive(primitive, joints));
+}
+
+/** Moves each skinned mesh to where its joints put it, for readers that draw it without them. It looks the same. */
+export function placeSkinnedMeshes(scene: Scene): void {
+  const worlds = worldMatrices(scene);
+  for (const node of worlds.keys()) {
+    const { mesh, skin } = node;
+    if (!mesh || !skin) continue;
+    const worldOf = (joint: SceneNode): Mat4 => worlds.get(joint) ?? identityMatrix();
+    const { placement } = bindSkin(skin, weightedJoints(mesh.primitives), worldOf, mesh.primitives);
+    if (isIdentity(placement, 1e-5)) continue;
+    const undo = invert(placement) as Mat4;
+    node.mesh = { ...mesh, primitives: mesh.primitives.map((primitive) => moveVertices(primitive, placement)) };
+    node.skin = { ...skin, inverseBindMatrices: skin.inverseBindMatrices.map((matrix) => multiply(matrix, undo)) };
+  }
 }

@@ -2,6 +2,7 @@ import { getOrCreate } from '../core/collections.js';
 import { type Mat4, matrixFromAxes, multiply } from '../core/matrix.js';
 import type { Vec3, Vec4 } from '../core/vector.js';
 import { transformPrimitive } from './bake.js';
+import { unmirrorSkinnedNodes } from './sides.js';
 import { allNodes, allSkins, parentsOf } from './traverse.js';
 import type { ChannelPath, Mesh, Scene, SceneNode } from './types.js';
 
@@ -11,6 +12,7 @@ const matrixOfSigns = ([x, y, z]: Vec3): Mat4 => matrixFromAxes([x, 0, 0], [0, y
 
 /** Makes every node's scale positive and leaves the scene as it looks, by handing each mirror down into the meshes. */
 export function removeMirrors(scene: Scene): void {
+  unmirrorSkinnedNodes(scene);
   const parents = parentsOf(scene);
   const signs = new Map<SceneNode | undefined, Vec3>([[undefined, NO_MIRROR]]);
   const signsOf = (node: SceneNode | undefined): Vec3 => signs.get(node) ?? NO_MIRROR;

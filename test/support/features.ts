@@ -44,6 +44,19 @@ export function sceneWith(feature: Feature) {
       material.layers.push({ ...texture(`layer${set}.png`, 40 * set, { uvSet: set }), role: 'multiply' });
     }
   };
+  const scaleKeys = (...values: number[]) =>
+    scene.clips.push({
+      name: 'grow',
+      channels: [
+        {
+          node,
+          path: 'scale',
+          interpolation: 'linear',
+          times: Float32Array.of(0, 1),
+          values: Float32Array.from(values),
+        },
+      ],
+    });
   const additions: Record<Feature, () => unknown> = {
     skins() {
       const joint = createNode('joint');
@@ -68,6 +81,7 @@ export function sceneWith(feature: Feature) {
           },
         ],
       }),
+    mirroringKeys: () => scaleKeys(1, 1, 1, -1, 1, 1),
     morphs: () => Object.assign(part, { targets: [{ positions: four(0, 0, 2) }] }),
     lights: () => scene.roots.push(createNode('lamp', { light: { type: 'point', color: [1, 1, 1], intensity: 1 } })),
     cameras: () =>

@@ -2,8 +2,11 @@ import { getOrCreate } from '../../../core/collections.js';
 import { quote, type Reporter } from '../../../core/diagnostics.js';
 import { compose, determinant, identityMatrix, isIdentity, type Mat4 } from '../../../core/matrix.js';
 import { UniqueNames } from '../../../core/names.js';
+import { jointMatrices } from '../../../scene/bake.js';
 import { mirrorMatrix } from '../../../scene/handedness.js';
 import { forEachWeight } from '../../../scene/influences.js';
+import { outwardsUnder, withNormals } from '../../../scene/normals.js';
+import { mirroredByKeys } from '../../../scene/sides.js';
 import { worldMatrices } from '../../../scene/traverse.js';
 import type { Influences, Material, Mesh, Primitive, Scene, SceneNode, Skin } from '../../../scene/types.js';
 import { X } from '../codes.js';
@@ -114,6 +117,8 @@ function frameObject(name: string, matrix: Mat4): XObject {
 
 /** Returns the top frames. A mesh is written again at each use, since few readers follow a reference to one. */
 export function buildFrames(scene: Scene, { frameNames, names, materialEntry, group }: FrameContext): XObject[] {
+  const worlds = worldMatrices(scene);
+  const byKeys = mirroredByKeys(scene);
   const skinsWritten = new Set<Skin>();
   const convert = (parts: Primitive[], reversesFaces: boolean, skin?: Skin): XObject => {
     const whole = joinForMesh(parts);
@@ -129,17 +134,20 @@ export function buildFrames(scene: Scene, { frameNames, names, materialEntry, gr
     return { ...object, children: [...object.children, materials, ...bones] };
   };
   const converted = { plain: new Map<Mesh, XObject[]>(), mirrored: new Map<Mesh, XObject[]>() };
-  const meshObjects = (mesh: Mesh, { skin }: SceneNode, world: Mat4): XObject[] => {
+  const meshObjects = (mesh: Mesh, node: SceneNode, world: Mat4): XObject[] => {
+    const { skin } = node;
     // Direct3D does not turn the faces under a mirror, as glTF does.
-    const side = !skin && determinant(world) < 0 ? 'mirrored' : 'plain';
-    const make = (): XObject[] => group(mesh.primitives).map((parts) => convert(parts, side === 'plain', skin));
+    const side = !skin && determinant(world) < 0 !== (byKeys.get(node) === 'always') ? 'mirrored' : 'plain';
+    const lit = (part: Primitive): Primitive =>
+      skin && !part.normals ? outwardsUnder(withNormals(part), jointMatrices(skin, worlds)) : part;
+    const make = (): XObject[] =>
+      group(mesh.primitives.map(lit)).map((parts) => convert(parts, side === 'plain', skin));
     return (skin ? make() : getOrCreate(converted[side], mesh, make)).map((object) => ({
       ...object,
       name: names.take(mesh.name, 'mesh'),
     }));
   };
 
-  const worlds = worldMatrices(scene);
   const frames = new Map(
     [...worlds.keys()].map((node) => [node, frameObject(frameNames.get(node) as string, compose(node))]),
   );

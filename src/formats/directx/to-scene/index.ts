@@ -1,13 +1,16 @@
 import { getOrCreate, groupBy, maxOf } from '../../../core/collections.js';
 import type { Context } from '../../../core/context.js';
 import { plural, quote } from '../../../core/diagnostics.js';
-import { identityMatrix } from '../../../core/matrix.js';
+import { identityMatrix, type Mat4 } from '../../../core/matrix.js';
 import { UniqueNames } from '../../../core/names.js';
 import { stemOf } from '../../../core/paths.js';
+import { jointMatrices } from '../../../scene/bake.js';
 import { createNode, createScene } from '../../../scene/create.js';
 import { PairNumbering } from '../../../scene/pair-numbering.js';
 import { createFrameNodes, type FrameNodes } from '../../../scene/shear.js';
-import type { Influences, Material, Mesh, Scene, SceneNode } from '../../../scene/types.js';
+import { mirroredByKeys } from '../../../scene/sides.js';
+import { worldMatrices } from '../../../scene/traverse.js';
+import type { Material, Mesh, Scene, SceneNode } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { X } from '../codes.js';
 import { isObject, ObjectIndex, topObjects } from '../document/objects.js';
@@ -23,7 +26,8 @@ import {
 } from './clips.js';
 import { buildFrameTree, type FrameTree, type MeshUse } from './frames.js';
 import { convertMaterials, NORMAL_MAP_TYPES } from './materials.js';
-import { meshToPrimitives } from './meshes.js';
+import { type MeshParts, meshToPrimitives } from './meshes.js';
+import { fitRestToKeys, TwoSidedMeshes } from './mirrors.js';
 import { convertSkin } from './skins.js';
 
 interface SceneInProgress extends Context {
@@ -52,23 +56,35 @@ function addMeshes(materials: Map<XObject, Material>, conversion: SceneInProgres
   const { scene, tree, index, report } = conversion;
   const shared = { index, report, pairs: new PairNumbering() };
   const addRoot = (node: SceneNode): SceneNode => scene.roots[scene.roots.push(node) - 1];
-  const convert = ({ mesh, holder }: MeshUse, reversesFaces: boolean, influences?: Influences): Mesh => {
-    const parts = { materials: listMaterials(mesh, materials, conversion), influences, reversesFaces };
+  const convert = ({ mesh, holder }: MeshUse, given: Omit<MeshParts, 'materials'>): Mesh => {
+    const parts = { ...given, materials: listMaterials(mesh, materials, conversion) };
     return { name: mesh.name ?? holder?.name ?? '', primitives: meshToPrimitives(mesh, parts, shared) };
   };
+  const byKeys = mirroredByKeys(scene);
+  const twoSided = new TwoSidedMeshes();
+  let worlds: Map<SceneNode, Mat4> | undefined;
   for (const uses of groupBy(tree.meshUses, (use) => use.mesh).values()) {
     const [first] = uses;
     const name = first.mesh.name ?? (first.holder ? `${first.holder.name}_mesh` : scene.name);
     const skinning = convertSkin(first.mesh, () => first.holder ?? addRoot(createNode(`${name}_anchor`)), conversion);
     if (skinning) {
+      const { skin, influences } = skinning;
+      const joints = (): Mat4[] => {
+        worlds ??= worldMatrices(scene);
+        return jointMatrices(skin, worlds);
+      };
       // Bones alone place a skin, so it stands at the top, where no viewer mirrors it.
-      const mesh = convert(first, true, skinning.influences);
-      for (const _use of uses) addRoot(createNode(name, { mesh, skin: skinning.skin }));
+      const mesh = convert(first, { reversesFaces: true, influences, joints });
+      for (const _use of uses) addRoot(createNode(name, { mesh, skin }));
       continue;
     }
     const byMirroring = new Map<boolean, Mesh>();
     for (const use of uses) {
-      const mesh = getOrCreate(byMirroring, use.isMirrored, () => convert(use, !use.isMirrored));
+      // A mesh that every clip mirrors was wound to be seen so.
+      const mirroring = use.holder && byKeys.get(use.holder);
+      const isMirrored = use.isMirrored !== (mirroring === 'always');
+      const wound = getOrCreate(byMirroring, isMirrored, () => convert(use, { reversesFaces: !isMirrored }));
+      const mesh = mirroring ? twoSided.of(wound) : wound;
       if (use.holder && !use.holder.mesh) use.holder.mesh = mesh;
       else (use.holder?.children ?? scene.roots).push(createNode(name, { mesh }));
     }
@@ -105,6 +121,7 @@ function addClips(
     frameRate: set.rate,
   }));
   for (const [nodes] of made.values()) scene.roots.push(nodes.outer);
+  fitRestToKeys(scene.clips);
   reportMadeFrames([...made.keys()], report);
 }
 

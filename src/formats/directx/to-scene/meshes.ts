@@ -1,10 +1,11 @@
 // A Mesh as primitives: polygons become fans, each material gets its own, and a vertex splits where its normals differ.
 import { areEqual } from '../../../core/collections.js';
 import { plural, type Reporter } from '../../../core/diagnostics.js';
+import type { Mat4 } from '../../../core/matrix.js';
 import { SCENE } from '../../../scene/codes.js';
 import { createPrimitive } from '../../../scene/create.js';
 import { mirrorZ } from '../../../scene/handedness.js';
-import { withNormals } from '../../../scene/normals.js';
+import { outwardsUnder, withNormals } from '../../../scene/normals.js';
 import type { PairNumbering } from '../../../scene/pair-numbering.js';
 import type { Influences, Material, Primitive } from '../../../scene/types.js';
 import { gather, pickVertices, vertexCount } from '../../../scene/vertices.js';
@@ -18,6 +19,8 @@ export interface MeshParts {
   /** The entries of its MeshMaterialList. */
   materials: (Material | undefined)[];
   influences?: Influences;
+  /** Of a skin: what its joints do to it at rest. */
+  joints?: () => Mat4[];
   /** False under a mirroring frame, where glTF turns the faces itself and Direct3D does not. */
   reversesFaces: boolean;
 }
@@ -79,6 +82,7 @@ function findNormals(
   list: XObject | undefined,
   whole: Primitive,
   corners: Uint32Array,
+  joints: MeshParts['joints'],
   report: Reporter,
 ): [normals: Float32Array, indices: Uint32Array] {
   if (list && list.members.nNormals !== 0) {
@@ -92,8 +96,8 @@ function findNormals(
   }
   if (whole.normals) return [whole.normals, whole.indices];
   report.add(SCENE.NORMALS_GENERATED, `${describeObject(mesh)} has no normals.`);
-  const smooth = withNormals(createPrimitive(whole.positions, whole.indices));
-  return [smooth.normals as Float32Array, smooth.indices];
+  const smooth = withNormals(createPrimitive(whole.positions, whole.indices, { influences: whole.influences }));
+  return [outwardsUnder(smooth, joints?.() ?? []).normals as Float32Array, smooth.indices];
 }
 
 export function meshToPrimitives(
@@ -111,7 +115,14 @@ export function meshToPrimitives(
 
   const { vertices, bitangents } = readVertices(mesh, index, report);
   const whole: Primitive = { ...vertices, indices: lookUp(faces, corners), influences: parts.influences };
-  const [normals, normalIndices] = findNormals(mesh, index.children(mesh, 'MeshNormals')[0], whole, corners, report);
+  const [normals, normalIndices] = findNormals(
+    mesh,
+    index.children(mesh, 'MeshNormals')[0],
+    whole,
+    corners,
+    parts.joints,
+    report,
+  );
   const primitives: Primitive[] = [];
   ends.forEach((end, group) => {
     const start = ends[group - 1] ?? 0;

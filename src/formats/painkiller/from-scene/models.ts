@@ -8,7 +8,7 @@ import { fileNameOf, safeFileName, stemOf, withoutExtension } from '../../../cor
 import { SCENE } from '../../../scene/codes.js';
 import { forEachWeight, withJoints } from '../../../scene/influences.js';
 import { clipDuration, poseAt } from '../../../scene/pose.js';
-import { findBindPose } from '../../../scene/rig.js';
+import { blendsJoints, findBindPose, worldsOf } from '../../../scene/rig.js';
 import { allNodes, worldMatrices } from '../../../scene/traverse.js';
 import type { Clip, Influences, Scene, SceneNode } from '../../../scene/types.js';
 import { vertexCount } from '../../../scene/vertices.js';
@@ -127,13 +127,15 @@ function toPkmdlBones(bones: Bone[], worlds: Map<SceneNode, Mat4>): PkmdlBone[] 
   });
 }
 
-/** The world matrices of the pose to store. A model without clips keeps its look at rest; one with clips is stored as it was bound. */
+/**
+ * The world matrices of the pose to store. A model keeps its look at rest, unless its clips need another: the pose in
+ * which blended weights were bound, and a size for the parts that have none until a clip grows them.
+ */
 function storedPose(scene: Scene, report: Reporter): Map<SceneNode, Mat4> {
-  const skinned = scene.clips.length > 0 ? allNodes(scene).filter(({ mesh, skin }) => mesh && skin) : [];
-  const { nodes, isAtRest } = findBindPose(scene.roots, skinned);
-  if (isAtRest) return worldMatrices(scene);
-  report.add(PAINKILLER.BIND_POSE_USED, `${quote(scene.name)} is stored in its bind pose.`);
-  return new Map([...nodes].map(([node, { world }]) => [node, world]));
+  if (scene.clips.length === 0) return worldMatrices(scene);
+  const pose = findBindPose(scene.roots, allNodes(scene).filter(blendsJoints));
+  if (!pose.isAtRest) report.add(PAINKILLER.BIND_POSE_USED, `${quote(scene.name)} is stored in its bind pose.`);
+  return worldsOf(pose.isAtRest ? findBindPose(scene.roots, []) : pose);
 }
 
 function toDocument(path: string, content: PkmdlModel): PkmdlDocument {

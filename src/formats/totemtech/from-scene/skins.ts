@@ -1,15 +1,23 @@
 // The game animates only the bones of a skin, so every mesh of a rig becomes a skinned one.
 
+import { nodesUnder } from '../../../core/collections.js';
 import { quote } from '../../../core/diagnostics.js';
 import { compose, identityMatrix, type Mat4, multiply, type Transform } from '../../../core/matrix.js';
 import { multiplyQuats, type Quat } from '../../../core/quaternion.js';
 import { vec3At } from '../../../core/vector.js';
-import { jointMatrices, skinPrimitive, transformPrimitive } from '../../../scene/bake.js';
-import { createScene } from '../../../scene/create.js';
+import { transformPrimitive } from '../../../scene/bake.js';
 import { rigidInfluences } from '../../../scene/influences.js';
 import { CHANNEL_PATHS } from '../../../scene/pose.js';
-import { areAlike, type BindPose, findBindPose, type Rig } from '../../../scene/rig.js';
-import { worldMatrices } from '../../../scene/traverse.js';
+import {
+  areAlike,
+  type BindPose,
+  blendsJoints,
+  findBindPose,
+  posedSkin,
+  type Rig,
+  worldsOf,
+} from '../../../scene/rig.js';
+import { turnedOver } from '../../../scene/sides.js';
 import type { Channel, ChannelPath, Mesh, Primitive, SceneNode, Skin } from '../../../scene/types.js';
 import { vertexCount } from '../../../scene/vertices.js';
 import { TOTEM } from '../codes.js';
@@ -35,19 +43,20 @@ export interface BoundMesh extends Mesh {
 
 /** A rig's bind pose and its meshes. Without an animation to bring a skin to its resting pose, that is the bind pose. */
 export function bindRig(
-  { top, skinned }: Rig,
+  { top, skinned, isMirrored }: Rig,
   channels: Map<SceneNode, Channel[]>,
 ): BindPose & { meshes: BoundMesh[] } {
-  const rests = worldMatrices(createScene('', { roots: [top] }));
-  const pose = findBindPose([top], [...rests.keys()].some((node) => channels.has(node)) ? skinned : []);
-  const meshes = skinned.map((node): BoundMesh => {
-    const { name, primitives } = node.mesh as Mesh;
-    const skin = node.skin as Skin;
-    const placement = pose.placements.get(node);
-    const place = (part: Primitive): Primitive =>
-      placement ? transformPrimitive(part, placement) : skinPrimitive(part, jointMatrices(skin, rests));
-    return { name, joints: skin.joints, primitives: primitives.map(place) };
-  });
+  const isAnimated = nodesUnder([top]).some((node) => channels.has(node));
+  const pose = findBindPose([top], isAnimated ? skinned.filter(blendsJoints) : []);
+  const worlds = worldsOf(pose);
+  const meshes = skinned.map(
+    (node): BoundMesh => ({
+      name: (node.mesh as Mesh).name,
+      joints: (node.skin as Skin).joints,
+      // A NODE that mirrors turns the faces of all that it shows, which joints do not.
+      primitives: posedSkin(node, worlds).map((part) => (isMirrored ? turnedOver(part) : part)),
+    }),
+  );
   for (const [node, { world }] of pose.nodes) {
     if (!node.mesh || node.skin) continue;
     const weigh = (part: Primitive): Primitive => ({
