@@ -8,9 +8,13 @@ export { ASSIMP, launchChromium } from '../../scripts/programs.js';
 
 const CORPUS = process.env.RELICMESH_CORPUS && resolve(process.env.RELICMESH_CORPUS);
 
+/** The C++ source of a program that prints what Irrlicht finds in a file; irrlicht.ts builds and runs it. */
+export const IRRLICHT_PROBE = process.env.RELICMESH_IRRLICHT_PROBE && resolve(process.env.RELICMESH_IRRLICHT_PROBE);
+
 const NEEDS = {
   corpus: [CORPUS, 'set RELICMESH_CORPUS to the folder of real files'],
   chromium: [CHROMIUM, 'put chromium on PATH, or set RELICMESH_CHROMIUM'],
+  irrlicht: [IRRLICHT_PROBE, "set RELICMESH_IRRLICHT_PROBE to irrlicht-probe.cpp; it needs g++ and Irrlicht's headers"],
   assimp: [ASSIMP, 'put assimp on PATH, or set RELICMESH_ASSIMP'],
 };
 
