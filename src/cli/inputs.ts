@@ -1,12 +1,13 @@
 // From the arguments to the files that they mean.
 
-import { readdirSync } from 'node:fs';
-import { basename, join, relative, resolve, sep } from 'node:path';
+import { basename, join, resolve, sep } from 'node:path';
 import { CORE } from '../core/codes.js';
 import { type Diagnostic, quote, RelicmeshError } from '../core/diagnostics.js';
+import { isLitter } from '../core/paths.js';
+import { walkFolder } from '../core/walk.js';
 import type { Format } from '../formats/format.js';
 import type { Options } from '../formats/table.js';
-import { diskFiles, reasonOf, toSourcePath } from '../node/disk.js';
+import { diskFiles, toSourcePath } from '../node/disk.js';
 import { statOf } from '../node/stat.js';
 import { createJob, identify } from '../pipeline/open.js';
 
@@ -30,37 +31,38 @@ export interface Inputs {
 
 const GLOB_SIGN = /[*?[\]{}]/;
 
-/** Links to folders are not followed, since they can form circles. */
-function walk(folder: string, inputs: Inputs): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
-      entry.isDirectory() ? walk(join(folder, entry.name), inputs) : join(folder, entry.name),
-    );
-  } catch (error) {
-    const { diagnostic } = new RelicmeshError(CORE.FILE_UNREADABLE, `The folder cannot be listed: ${reasonOf(error)}.`);
-    inputs.faults.push({ input: folder, diagnostic });
-    return [];
-  }
+/** Links to folders are not followed: they would give the same models twice. */
+function walk(folder: string, inputs: Inputs): Promise<string[]> {
+  return walkFolder(diskFiles(), toSourcePath(folder), {
+    skips: ({ kind, link }) => kind === 'other' || link !== undefined,
+    onFault: (input, { diagnostic }) => inputs.faults.push({ input, diagnostic }),
+  });
 }
 
+/** The paths start at `base`. A folder that exists is no pattern, even if it is called "My Game (2004) [GOG]". */
 async function search(argument: string, inputs: Inputs): Promise<{ base: string; paths: string[] } | undefined> {
-  if (statOf(argument)?.isDirectory()) return { base: argument, paths: walk(argument, inputs) };
+  if (statOf(argument)?.isDirectory()) return { base: argument, paths: await walk(argument, inputs) };
   const parts = argument.replaceAll(sep, '/').split('/');
-  const firstPattern = parts.findIndex((part) => GLOB_SIGN.test(part));
-  if (firstPattern < 0) return undefined;
-  const base = resolve(
-    parts
-      .slice(0, firstPattern)
-      .map((part) => `${part}/`)
-      .join(''),
+  const folderOfFirst = (count: number): string =>
+    resolve(
+      parts
+        .slice(0, count)
+        .map((part) => `${part}/`)
+        .join(''),
+    );
+  const firstPattern = parts.findIndex(
+    (part, i) => GLOB_SIGN.test(part) && !statOf(folderOfFirst(i + 1))?.isDirectory(),
   );
+  if (firstPattern < 0) return undefined;
+  const base = folderOfFirst(firstPattern);
   const { glob } = await import('tinyglobby');
-  const paths = await glob(parts.slice(firstPattern).join('/'), {
-    cwd: base,
-    absolute: true,
-    caseSensitiveMatch: false,
-    followSymbolicLinks: false,
-  });
+  // Parentheses are a pattern only after one of these signs, as in "@(a|b)".
+  const pattern = parts
+    .slice(firstPattern)
+    .join('/')
+    .replace(/(?<![@!+*?\\])\(([^()|]*)\)/g, '\\($1\\)');
+  const found = await glob(pattern, { cwd: base, caseSensitiveMatch: false, followSymbolicLinks: false });
+  const paths = found.filter((path) => !isLitter(path));
   return paths.length > 0 ? { base, paths } : undefined;
 }
 
@@ -74,7 +76,7 @@ export async function findInputs(args: string[]): Promise<Inputs> {
     seen.add(resolve(path));
     inputs.files.push({
       path: toSourcePath(path),
-      relative: from.replaceAll(sep, '/'),
+      relative: from,
       isNamed: !root,
       root,
       size: stats.size,
@@ -82,13 +84,16 @@ export async function findInputs(args: string[]): Promise<Inputs> {
   };
   for (const argument of args) {
     if (statOf(argument)?.isFile()) {
+      // A shell's own globs, and dropping a selection on the command, bring litter along.
+      if (args.length > 1 && isLitter(argument)) continue;
       add(argument, basename(argument));
       continue;
     }
     const found = await search(argument, inputs);
-    for (const path of found?.paths.sort() ?? [])
-      add(path, relative(found?.base ?? '', path), toSourcePath(found?.base ?? ''));
-    if (found) continue;
+    if (found) {
+      for (const path of found.paths.sort()) add(join(found.base, path), path, toSourcePath(found.base));
+      continue;
+    }
     const { diagnostic } = new RelicmeshError(CORE.FILE_NOT_FOUND, `No file matches ${quote(argument)}.`);
     inputs.faults.push({ input: argument, diagnostic });
   }

@@ -4,13 +4,19 @@ export function pathSegments(path: string): string[] {
   return path.split(/[\\/]+/).filter((segment) => segment !== '' && segment !== '.');
 }
 
-/** Joins paths and resolves "." and "..". The leading slashes of the first are kept. */
+/** Whether a path is only a Windows drive, as `folderOf('C:/a.x')` is. It then means that drive's root. */
+export function isDrive(path: string): boolean {
+  return /^[a-z]:$/i.test(path);
+}
+
+/** Joins paths and resolves "." and "..". The leading slashes of the first are kept, and so is its drive. */
 export function joinPath(...paths: string[]): string {
   const joined = paths.filter(Boolean).join('/');
   const root = (/^[\\/]{0,2}/.exec(paths.find(Boolean) ?? '')?.[0] ?? '').replaceAll('\\', '/');
   const segments: string[] = [];
   for (const segment of pathSegments(joined)) {
-    if (segment === '..' && segments.length > 0 && segments.at(-1) !== '..') segments.pop();
+    const climbs = segment === '..' && segments.length > 0 && segments.at(-1) !== '..';
+    if (climbs && !(segments.length === 1 && isDrive(segments[0]))) segments.pop();
     else segments.push(segment);
   }
   return root + segments.join('/');
@@ -48,13 +54,49 @@ export function isContainedPath(path: string): boolean {
   return !isAbsolutePath(path) && segments.length > 0 && !segments.some(leaves);
 }
 
+/** The same for all spellings that Windows or macOS take for one path. */
+export function foldPath(path: string): string {
+  return joinPath(path).normalize().toLowerCase();
+}
+
+/** The way from a folder to a path. Undefined where there is none, as between two drives. */
+export function relativePath(folder: string, path: string): string | undefined {
+  const rootOf = (of: string): string => /^(\/\/[^/]+\/[^/]+|\/|[a-z]:)?/i.exec(foldPath(of))?.[0] ?? '';
+  const from = pathSegments(joinPath(folder));
+  const to = pathSegments(joinPath(path));
+  const isWindows = rootOf(folder).length > 1;
+  const fold = (segment = ''): string => (isWindows ? segment.toLowerCase() : segment);
+  let shared = 0;
+  while (shared < from.length && fold(from[shared]) === fold(to[shared])) shared++;
+  if (rootOf(folder) !== rootOf(path) || from.includes('..', shared)) return undefined;
+  return [...from.slice(shared).fill('..'), ...to.slice(shared)].join('/');
+}
+
+/** Whether a path lies below a folder, at any depth. */
+export function isBelow(folder: string, path: string): boolean {
+  return !/^(\.\.(\/|$)|$)/.test(relativePath(folder, path) ?? '');
+}
+
+/** What macOS and Windows leave in the folders that they show, copy or zip. It may be any part of the path. */
+export function isLitter(path: string): boolean {
+  return /(^|[\\/])(\._|(\.DS_Store|__MACOSX|Thumbs\.db|desktop\.ini)([\\/]|$))/i.test(path);
+}
+
 /** Turns untrusted text into one file name that is legal on Windows, macOS and Linux. */
 export function safeFileName(name: string): string {
-  const legal = name
-    .replace(/[\p{Cc}<>:"/\\|?*]/gu, '_')
-    .slice(-120)
-    .replace(/[. ]+$/, '');
-  return legal === '' || /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(legal) ? `_${legal}` : legal;
+  return legalName(name.slice(-120));
+}
+
+function legalName(name: string): string {
+  const legal = name.replace(/[\p{Cc}<>:"/\\|?*]/gu, '_').replace(/[. ]+$/, '');
+  return legal === '' || /^(con|prn|aux|nul|(com|lpt)[\d¹²³]|conin\$|conout\$) *(\.|$)/i.test(legal)
+    ? `_${legal}`
+    : legal;
+}
+
+/** A path in an archive as one that every system can hold: "tex/aux.dds" becomes "tex/_aux.dds". */
+export function portablePath(path: string): string {
+  return pathSegments(path).map(legalName).join('/');
 }
 
 /** A path as the path of a URL. */

@@ -1,6 +1,9 @@
 import * as v from 'valibot';
+import { CORE } from '../core/codes.js';
+import { quote, RelicmeshError } from '../core/diagnostics.js';
 import type { OutputFile } from '../core/file-source.js';
 import { checkJson, parseJsonFile } from '../core/json.js';
+import { isContainedPath } from '../core/paths.js';
 import { encodeText } from '../core/text.js';
 import type { ExtractedFolder } from './format.js';
 
@@ -19,9 +22,13 @@ const HEAD = v.looseObject({
     v.number(),
     v.maxValue(MANIFEST_VERSION, `${MANIFEST_VERSION}; a higher one is from a later relicmesh`),
   ),
+  /** For each file that could not be extracted under its entry's name, that name. */
+  renamed: v.optional(v.record(v.string(), v.pipe(v.string(), v.check(isContainedPath, 'a path within the archive')))),
 });
 
-export function parseManifest(bytes: Uint8Array): Record<string, unknown> & { format: string } {
+export function parseManifest(
+  bytes: Uint8Array,
+): Record<string, unknown> & { format: string; renamed?: Record<string, string> } {
   return checkJson(HEAD, parseJsonFile(bytes, MANIFEST_NAME), MANIFEST_NAME);
 }
 
@@ -31,7 +38,16 @@ export async function toExtractedFolder(
 ): Promise<ExtractedFolder> {
   const files = new Map(given);
   const manifestPath = [...files.keys()].find((path) => path.toLowerCase() === MANIFEST_NAME) ?? '';
-  const manifest = await files.get(manifestPath)?.();
+  const bytes = await files.get(manifestPath)?.();
   files.delete(manifestPath);
-  return { files, manifest: manifest && parseManifest(manifest) };
+  if (!bytes) return { files };
+  const { renamed = {}, ...manifest } = parseManifest(bytes);
+  const entryNames = new Map(Object.entries(renamed));
+  const restored: ExtractedFolder['files'] = new Map();
+  for (const [path, read] of files) {
+    const name = entryNames.get(path) ?? path;
+    if (restored.has(name)) throw new RelicmeshError(CORE.UNSAFE_PATH, `Two files would be packed as ${quote(name)}.`);
+    restored.set(name, read);
+  }
+  return { files: restored, manifest };
 }

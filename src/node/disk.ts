@@ -1,13 +1,14 @@
 // Calls are synchronous: a model's files are read one after another, and that is several times faster than the pool.
 
-import { readdirSync, readFileSync } from 'node:fs';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { type Dirent, readdirSync, readFileSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { CORE } from '../core/codes.js';
 import { createContext } from '../core/context.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
-import type { FileSource } from '../core/file-source.js';
 import { checkSize, type Limits } from '../core/limits.js';
-import { statOf } from './stat.js';
+import { isDrive, isLitter } from '../core/paths.js';
+import type { FolderEntry, WalkableSource } from '../core/walk.js';
+import { identityOf, statOf } from './stat.js';
 
 const REASONS: Record<string, string> = {
   EACCES: 'permission is denied',
@@ -16,6 +17,8 @@ const REASONS: Record<string, string> = {
   ENOSPC: 'the disk is full',
   EDQUOT: 'the disk quota is used up',
   EFBIG: 'the file is larger than the system allows',
+  ENOENT: 'it is not there',
+  EBUSY: 'another program has it open',
   EISDIR: 'it is a folder',
   ENOTDIR: 'a part of its path is not a folder',
   EEXIST: 'a part of its path is not a folder',
@@ -38,28 +41,56 @@ export function displayPath(path: string): string {
   return short.startsWith('..') || isAbsolute(short) ? resolve(path) : short || '.';
 }
 
+function kindOf(found?: Pick<Dirent, 'isFile' | 'isDirectory'>): FolderEntry['kind'] {
+  return found?.isFile() ? 'file' : found?.isDirectory() ? 'folder' : 'other';
+}
+
+function isOnTheWayTo(folder: string, identity: string): boolean {
+  return identityOf(folder) === identity || (dirname(folder) !== folder && isOnTheWayTo(dirname(folder), identity));
+}
+
+function toEntry(found: Dirent, folder: string): FolderEntry {
+  const { name } = found;
+  if (!found.isSymbolicLink()) return { name, kind: kindOf(found) };
+  const kind = kindOf(statOf(join(folder, name)));
+  if (kind !== 'folder') return { name, kind };
+  return { name, kind, link: isOnTheWayTo(folder, identityOf(join(folder, name))) ? 'loop' : 'elsewhere' };
+}
+
 /** The disk as a FileSource. Relative paths start at `root`. It does not confine them to it. */
-export function diskFiles(root = '.', options: { limits?: Partial<Limits> } = {}): FileSource {
+export function diskFiles(root = '.', options: { limits?: Partial<Limits> } = {}): WalkableSource {
   const { limits } = createContext(options);
-  const describe = (path: string): string => displayPath(resolve(root, path));
+  // To Windows, "C:" is the current folder of that drive.
+  const locate = (path: string): string => resolve(root, isDrive(path) ? `${path}/` : path);
+  const describe = (path: string): string => displayPath(locate(path));
+  const unreadable = (path: string, error: unknown): RelicmeshError =>
+    new RelicmeshError(CORE.FILE_UNREADABLE, `${quote(describe(path))} cannot be read: ${reasonOf(error)}.`);
   return {
     describe,
     async read(path): Promise<Uint8Array | undefined> {
-      const stats = statOf(resolve(root, path));
+      const stats = statOf(locate(path));
       if (!stats?.isFile()) return undefined;
       checkSize(stats.size, quote(describe(path)), limits);
       try {
-        const { buffer, byteOffset, length } = readFileSync(resolve(root, path));
+        const { buffer, byteOffset, length } = readFileSync(locate(path));
         return new Uint8Array(buffer, byteOffset, length);
       } catch (error) {
-        throw new RelicmeshError(CORE.FILE_UNREADABLE, `${quote(describe(path))} cannot be read: ${reasonOf(error)}.`);
+        throw unreadable(path, error);
       }
     },
     async list(folder): Promise<string[]> {
       try {
-        return readdirSync(resolve(root, folder));
+        return readdirSync(locate(folder)).filter((name) => !isLitter(name));
       } catch {
         return [];
+      }
+    },
+    async entries(folder): Promise<FolderEntry[]> {
+      try {
+        return readdirSync(locate(folder), { withFileTypes: true }).map((found) => toEntry(found, locate(folder)));
+      } catch (error) {
+        if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return [];
+        throw unreadable(folder, error);
       }
     },
   };

@@ -1,5 +1,5 @@
 // Apart from the exported modules, whose typings must not need Node's.
-import { type Stats, statSync } from 'node:fs';
+import { type BigIntStats, type Stats, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 
 /** Undefined for any path that leads nowhere, however odd. */
@@ -11,7 +11,8 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
-/** The same for every path to one file. Some file systems have no inode numbers. */
-export function identityOf(path: string, stats: Stats | undefined = statOf(path)): string {
+/** The same for every path to one file. NTFS's file numbers need all 64 bits, and some file systems have none. */
+export function identityOf(path: string): string {
+  const stats: BigIntStats | undefined = statOf(path) && statSync(path, { bigint: true, throwIfNoEntry: false });
   return stats?.ino ? `${stats.dev}:${stats.ino}` : resolve(path).toLowerCase();
 }

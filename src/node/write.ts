@@ -14,7 +14,7 @@ import { dirname, join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
 import type { OutputFile } from '../core/file-source.js';
-import { OUTPUT } from './codes.js';
+import { OUTPUT } from '../pipeline/output-codes.js';
 import { displayPath, reasonOf } from './disk.js';
 import { identityOf, statOf } from './stat.js';
 
@@ -56,7 +56,7 @@ function plan(
     if (!stats) return [{ ...file, path: resolve(file.path) }];
     const name = quote(displayPath(file.path));
     if (!stats.isFile()) throw failure(file.path, 'something that is not a file has that name');
-    const isInput = inputs().has(identityOf(file.path, stats));
+    const isInput = inputs().has(identityOf(file.path));
     if (!(isInput && number === 0) && hasContent(file.path, stats, file.bytes)) return [];
     if (isInput) throw new RelicmeshError(OUTPUT.IS_INPUT, `${name} is an input.`);
     if (!force && !(replaceFirst && (number === 0 || file.attached)))

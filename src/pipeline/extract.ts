@@ -2,13 +2,15 @@ import { CORE } from '../core/codes.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
 import type { OutputFile } from '../core/file-source.js';
 import { bytesOfContent } from '../core/file-source.js';
-import { fileNameOf, isContainedPath, joinPath } from '../core/paths.js';
-import type { ArchiveCodec, Job } from '../formats/format.js';
-import { MANIFEST_NAME } from '../formats/manifest.js';
+import { UniqueNames } from '../core/names.js';
+import { fileNameOf, isContainedPath, joinPath, portablePath, withoutExtension } from '../core/paths.js';
+import type { ArchiveCodec, Format, Job } from '../formats/format.js';
+import { MANIFEST_NAME, manifestFile, parseManifest } from '../formats/manifest.js';
 import type { LoadOptions } from '../formats/table.js';
 import { PIPELINE } from './codes.js';
 import { bytesOfInput, type Input, jobFor, openBare, type SourceOptions, unwrapBytes } from './open.js';
 import { finishJob } from './options.js';
+import { OUTPUT } from './output-codes.js';
 import type { SaveResult } from './save.js';
 
 async function filesOfArchive(codec: ArchiveCodec, document: unknown, job: Job): Promise<OutputFile[]> {
@@ -29,14 +31,38 @@ async function filesOfArchive(codec: ArchiveCodec, document: unknown, job: Job):
   return files;
 }
 
+/** A folder must be the same on every system, so names that Windows refuses or takes for one are changed everywhere. */
+function withPortableNames(files: OutputFile[], format: Format, { report }: Job): OutputFile[] {
+  const unsafe = files.find(({ path }) => !isContainedPath(path));
+  if (unsafe) throw new RelicmeshError(CORE.UNSAFE_PATH, `The archive has an entry called ${quote(unsafe.path)}.`);
+  const isPortable = ({ path }: OutputFile): boolean => portablePath(path) === joinPath(path);
+  const names = new UniqueNames();
+  const renamed = new Map<string, string>();
+  const paths = new Map<OutputFile, string>();
+  for (const file of [...files.filter(isPortable), ...files.filter((other) => !isPortable(other))]) {
+    const wanted = portablePath(file.path);
+    const stem = withoutExtension(wanted);
+    const path = names.take(stem, wanted.slice(stem.length));
+    paths.set(file, path);
+    if (path === joinPath(file.path)) continue;
+    renamed.set(path, file.path);
+    report.add(OUTPUT.RENAMED, `${quote(file.path)} is extracted as ${quote(path)}.`);
+  }
+  if (renamed.size === 0) return files;
+  const manifest = files.find(({ path }) => path === MANIFEST_NAME);
+  const content = { ...(manifest && parseManifest(manifest.bytes)), renamed: Object.fromEntries(renamed) };
+  const others = files.filter((file) => file !== manifest);
+  return [manifestFile(format.id, content), ...others.map((file) => ({ ...file, path: paths.get(file) as string }))];
+}
+
 async function contentOf(bytes: Uint8Array, outer: Job): Promise<OutputFile[]> {
   const bare = await unwrapBytes(bytes, outer);
   const known = await bare.format?.load();
   const hasParts = known && ('mount' in known || known.extract);
   if (!hasParts && bare.job.wrapperExtension) return [{ path: fileNameOf(bare.job.path), bytes: bare.bytes }];
   const { format, codec, document, job } = await openBare(bare);
-  if ('mount' in codec) return filesOfArchive(codec, document, job);
-  if (codec.extract) return codec.extract(document, job);
+  if ('mount' in codec) return withPortableNames(await filesOfArchive(codec, document, job), format, job);
+  if (codec.extract) return withPortableNames(await codec.extract(document, job), format, job);
   throw new RelicmeshError(PIPELINE.NOT_POSSIBLE, `A file of ${format.title} is no archive; use convert.`);
 }
 
@@ -47,10 +73,9 @@ export async function extract(
   options: LoadOptions & SourceOptions = {},
 ): Promise<SaveResult> {
   const job = jobFor(input, options);
-  const files = (await contentOf(await bytesOfInput(input, job), job)).map(({ path, bytes }) => {
-    if (!isContainedPath(path))
-      throw new RelicmeshError(CORE.UNSAFE_PATH, `The archive has an entry called ${quote(path)}.`);
-    return { path: joinPath(folder, path), bytes };
-  });
-  return { files, diagnostics: finishJob(job) };
+  const files = await contentOf(await bytesOfInput(input, job), job);
+  return {
+    files: files.map(({ path, bytes }) => ({ path: joinPath(folder, path), bytes })),
+    diagnostics: finishJob(job),
+  };
 }

@@ -1,8 +1,8 @@
 import { CORE } from '../core/codes.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
-import { describePath, listFolder } from '../core/file-source.js';
-import { checkDepth } from '../core/limits.js';
+import { describePath, type FileSource } from '../core/file-source.js';
 import { joinPath } from '../core/paths.js';
+import { type FolderEntry, walkFolder } from '../core/walk.js';
 import type { ExtractedFolder, Job } from '../formats/format.js';
 import { toExtractedFolder } from '../formats/manifest.js';
 import type { SaveOptions } from '../formats/table.js';
@@ -11,29 +11,17 @@ import { PIPELINE } from './codes.js';
 import { targetOf } from './detect.js';
 import { createJob, readFile, type SourceOptions } from './open.js';
 import { finishJob } from './options.js';
+import { OUTPUT } from './output-codes.js';
 import { type SaveResult, writeTarget } from './save.js';
 
-// What file managers leave in any folder that they show.
-const LITTER = /^(\.DS_Store|Thumbs\.db|desktop\.ini)$/i;
-
-/** The paths of the files below a folder, from there. What lists nothing and reads as nothing is an empty folder. */
-async function listTree(job: Job, root: string, below = '', depth = 0): Promise<string[]> {
-  checkDepth(depth, job.limits);
-  const paths: string[][] = [];
-  for (const name of (await listFolder(job.files, joinPath(root, below))).toSorted()) {
-    const path = joinPath(below, name);
-    const inner = await listTree(job, root, path, depth + 1);
-    const isOutput = joinPath(root, path) === job.path;
-    if (inner.length > 0) paths.push(inner);
-    else if (!isOutput && !LITTER.test(name) && (await job.files.read(joinPath(root, path)))) paths.push([path]);
-  }
-  return paths.flat();
-}
-
-async function readFolder(root: string, job: Job): Promise<ExtractedFolder> {
-  const paths = await listTree(job, root);
+async function readFolder(root: string, files: FileSource, job: Job): Promise<ExtractedFolder> {
+  const skips = ({ link }: FolderEntry, path: string): boolean => {
+    if (link === 'loop') job.report.add(OUTPUT.LINK_LOOP, `${quote(path)} leads back to a folder above it.`);
+    return joinPath(root, path) === job.path;
+  };
+  const paths = await walkFolder(files, root, { limits: job.limits, skips });
   if (paths.length === 0)
-    throw new RelicmeshError(CORE.FILE_NOT_FOUND, `There are no files in ${quote(describePath(job.files, root))}.`);
+    throw new RelicmeshError(CORE.FILE_NOT_FOUND, `There are no files in ${quote(describePath(files, root))}.`);
   return toExtractedFolder(paths.map((path) => [path, () => readFile({ ...job, path: joinPath(root, path) })]));
 }
 
@@ -44,7 +32,7 @@ export async function pack(
   options: SaveOptions & Pick<SourceOptions, 'files'> = {},
 ): Promise<SaveResult> {
   const job = createJob(output, options);
-  const content = await readFolder(joinPath(folder), job);
+  const content = await readFolder(joinPath(folder), options.files ?? job.files, job);
   const extractedFrom = FORMATS.find(({ id }) => id === content.manifest?.format);
   const target = targetOf(job.path, options.to, extractedFrom);
   const codec = await target.format.load();

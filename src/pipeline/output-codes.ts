@@ -1,0 +1,36 @@
+import { defineCodes } from '../core/diagnostics.js';
+
+export const OUTPUT = defineCodes('OUTPUT', {
+  EXISTS: [
+    'error',
+    'A file that would change is there already. Nothing was written.',
+    'Give --force to replace it, or another output.',
+  ],
+  IS_INPUT: ['error', 'The output would overwrite an input. Nothing was written.', 'Give another output with -o.'],
+  FAILED: [
+    'error',
+    'The system refused to write a file. No partial file is left.',
+    'Check the permissions and the free space.',
+  ],
+  CLASH: [
+    'error',
+    'Two models of one run need different files of one name. The later one was not written.',
+    'Give it another output.',
+  ],
+  TEXTURE_NOT_COPIED: [
+    'warning',
+    'A model that keeps its format keeps the names of its textures, and a different image has such a name there.',
+    'Write the model into another folder.',
+  ],
+  RENAMED: [
+    'info',
+    'An entry of an archive has a name that Windows does not allow, and was extracted under another.',
+    'Keep the manifest, and pack gives it its name back.',
+  ],
+  LINK_LOOP: ['warning', 'A link to a folder forms a loop, and was not followed.', 'Remove the link.'],
+  NOTHING: [
+    'warning',
+    'None of the files is one that the command takes.',
+    'relicmesh convert --help lists the formats.',
+  ],
+});
