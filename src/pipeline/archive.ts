@@ -7,11 +7,14 @@ import type { FileContent } from '../core/file-source.js';
 import { type FileSource, memoryFiles, overlayFiles, withCachedListings } from '../core/file-source.js';
 import { checkDepth } from '../core/limits.js';
 import { isContainedPath, joinPath, withoutExtension } from '../core/paths.js';
+import type { Cause } from '../core/stand-ins.js';
 import type { ArchiveCodec, Format, Job } from '../formats/format.js';
+import { isSystemLitter } from '../formats/litter.js';
 import { listNames, SELECT, selectedNames, selectName } from '../formats/select.js';
 import type { LoadOptions } from '../formats/table.js';
 import { PIPELINE } from './codes.js';
 import { formatsWithExtension, splitWrapper } from './detect.js';
+import { causeByName } from './foreign.js';
 import {
   forkJob,
   type Input,
@@ -38,9 +41,12 @@ export interface Archive {
 }
 
 export interface MountedArchive extends Archive {
+  format: Format;
   contents: Map<string, FileContent>;
   /** The archives among the entries, each with its models and the one that stands out, by their names here. */
   nested: Map<string, Pick<Archive, 'models' | 'main'>>;
+  /** Why an archive among the entries, or within one, could not be opened. */
+  faults: RelicmeshError[];
 }
 
 const MOST_NESTED = 8;
@@ -48,14 +54,30 @@ const MOST_NESTED = 8;
 /** By document, so that an archive's faults are reported once however often it is asked for. */
 const mounts = new WeakMap<object, Promise<MountedArchive>>();
 
-/** What an entry is by its name. Only a wrapper that does not name what it holds has to be looked into. */
-async function kindOfEntry(job: Job): Promise<Format['kind'] | undefined> {
+/** A game's own archive holds only that game's files, whereas a ZIP may hold anything, as a folder may. */
+const holdsAnything = (format: Format): boolean => format.id === 'zip';
+
+/**
+ * What an entry is by its name. Only a wrapper that does not name what it holds has to be looked into, and in a ZIP,
+ * a name such as "setup.dat" that other programs use too.
+ */
+async function kindOfEntry(job: Job, outer: Format): Promise<Format['kind'] | undefined> {
   const { inner, wrapper } = splitWrapper(job.path);
-  return (formatsWithExtension(inner)[0] ?? (wrapper && (await identify(job))))?.kind;
+  const [named] = formatsWithExtension(inner);
+  const isInDoubt = named ? named.kind === 'model' && named.sharesExtension && holdsAnything(outer) : wrapper;
+  if (!isInDoubt) return named?.kind;
+  // One that cannot be unpacked stays a model, so that the cause is told when it is asked for.
+  const bytes = await readFile(job).catch(unlessBadInput);
+  return bytes ? (await identify({ ...job, files: memoryFiles([[job.path, bytes]]) }))?.kind : named?.kind;
 }
 
-/** Undefined for another program's file of that extension, and with a warning for one that is damaged. */
-async function mountEntry(name: string, job: Job, depth: number): Promise<MountedArchive | undefined> {
+function unlessBadInput(error: unknown): undefined {
+  if (error instanceof RelicmeshError) return undefined;
+  throw error;
+}
+
+/** Undefined for another program's file of that extension, and the error for one that cannot be opened. */
+async function mountEntry(name: string, job: Job, depth: number): Promise<MountedArchive | RelicmeshError | undefined> {
   try {
     const bytes = await readFile(job);
     job.budget.spend(bytes.length, `The archive ${quote(name)}`);
@@ -66,38 +88,57 @@ async function mountEntry(name: string, job: Job, depth: number): Promise<Mounte
   } catch (error) {
     if (!(error instanceof RelicmeshError) || error.code === CORE.LIMIT_EXCEEDED.code) throw error;
     job.report.add(PIPELINE.ENTRY_SKIPPED, `The archive ${quote(name)} cannot be opened: ${error.message}`);
-    return undefined;
+    error.diagnostic.file ??= name;
+    return error;
   }
 }
 
-/** Lays an inner archive where the game would. If one of its models would hide another, it gets a folder of its own. */
+/**
+ * Lays an inner archive where the game would. If one of its models would hide another, it gets a folder of its own;
+ * so does a ZIP for any such file, since two mods may each bring a "skin.png".
+ */
 function addNested(outer: Omit<MountedArchive, 'files' | 'entries'>, name: string, inner: MountedArchive): void {
   const place = inner.folder.slice(outer.folder.length).replace(/^\/+/, '');
-  const clashes = inner.models.some((model) => outer.contents.has(joinPath(place, model)));
+  const own = holdsAnything(inner.format) ? inner.entries : inner.models;
+  const clashes = own.some((entry) => outer.contents.has(joinPath(place, entry)));
   const nameOf = (entry: string): string => joinPath(clashes ? name.replace(/\.(?=[^/]*$)/g, '_') : place, entry);
   for (const [entry, content] of inner.contents) getOrCreate(outer.contents, nameOf(entry), () => content);
   const models = inner.models.map(nameOf);
   for (const model of models) outer.models.push(model);
+  outer.faults.push(...inner.faults.slice(0, 1));
   outer.nested.set(name, { models, main: inner.main && nameOf(inner.main) });
 }
 
-async function mount(codec: ArchiveCodec, { document, job }: OpenFile, depth: number): Promise<MountedArchive> {
+async function mount(codec: ArchiveCodec, { format, document, job }: OpenFile, depth: number): Promise<MountedArchive> {
   checkDepth(depth, { ...job.limits, maxDepth: Math.min(MOST_NESTED, job.limits.maxDepth) });
   const { folder, entries, main } = await codec.mount(document, job);
-  const contents = new Map([...entries].filter(([name]) => isContainedPath(name)));
+  const contents = new Map<string, FileContent>();
+  for (const [name, content] of entries) {
+    if (!isContainedPath(name)) job.report.add(PIPELINE.ENTRY_SKIPPED, `${quote(name)} leads outside the archive.`);
+    else if (!isSystemLitter(name)) contents.set(name, content);
+  }
   const overlay = (): FileSource => {
     const inside = memoryFiles([...contents].map(([name, content]) => [joinPath(folder, name), content]));
     return withCachedListings(overlayFiles(inside, job.files));
   };
   const files = overlay();
-  const archive = { folder, contents, models: [] as string[], nested: new Map() as MountedArchive['nested'] };
+  const archive: Omit<MountedArchive, 'files' | 'entries'> = {
+    format,
+    folder,
+    contents,
+    models: [],
+    nested: new Map(),
+    faults: [],
+  };
   for (const name of [...contents.keys()]) {
     const path = joinPath(folder, name);
     const inner: Job = { ...job, files, path, report: job.report.forFile(name), wrapperExtension: '' };
-    const kind = await kindOfEntry(inner);
+    const kind = await kindOfEntry(inner, format);
     if (kind === 'model') archive.models.push(name);
     const mounted = kind === 'archive' && (await mountEntry(name, inner, depth));
-    if (mounted) addNested(archive, name, mounted);
+    if (mounted instanceof RelicmeshError) archive.faults.push(mounted);
+    else if (mounted) addNested(archive, name, mounted);
+    if (/\.(rar|7z)$/i.test(name)) job.report.add(PIPELINE.ENTRY_SKIPPED, (causeByName(name) as Cause).message);
   }
   const { models, nested } = archive;
   const whole = [...nested.values()].find((inner) => inner.models.length === models.length);
@@ -170,12 +211,20 @@ function chooseModel(archive: MountedArchive, wanted: string | undefined): strin
   );
 }
 
+function whyNoModel({ faults, entries }: MountedArchive): RelicmeshError {
+  if (faults.length > 0) return faults[0];
+  const cause = entries.map((name) => causeByName(name)).find(Boolean);
+  if (!cause) return new RelicmeshError(PIPELINE.NO_MODEL, 'The archive holds no model.');
+  const kind = { ...PIPELINE.NO_MODEL, advice: cause.kind.advice };
+  return new RelicmeshError(kind, `The archive holds no model that can be converted: ${cause.message}`);
+}
+
 /** The file itself; or for an archive, the entry that `select` means. "entry#model" selects within that entry too. */
 export async function openModel(file: OpenFile): Promise<OpenFile> {
   const archive = await mountOf(file);
   if (!archive) return file;
   const { job } = file;
-  if (archive.models.length === 0) throw new RelicmeshError(PIPELINE.NO_MODEL, 'The archive holds no model.');
+  if (archive.models.length === 0) throw whyNoModel(archive);
   const wishes = selectedNames(job.options).map((name) => (archive.contents.has(name) ? [name] : name.split(/#(.*)/)));
   const [entry = chooseModel(archive, undefined), ...others] = new Set(
     wishes.map(([name]) => chooseModel(archive, name)),

@@ -1,10 +1,12 @@
 import { toBytes } from '../core/bytes.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
 import { extensionOf, withoutExtension } from '../core/paths.js';
+import { standInOf } from '../core/stand-ins.js';
 import type { Format, WrapperFormat } from '../formats/format.js';
 import { FORMATS } from '../formats/table.js';
 import type { Feature } from '../scene/features.js';
 import { PIPELINE } from './codes.js';
+import { causeByContent } from './foreign.js';
 
 export function formatsWithExtension(path: string): Format[] {
   return FORMATS.filter((format) => format.extensions.includes(extensionOf(path)));
@@ -12,14 +14,19 @@ export function formatsWithExtension(path: string): Format[] {
 
 /** By content, with the extension to break a tie. */
 export function detectFormat(bytes: Uint8Array, path = ''): Format | undefined {
+  // Some formats are told by little, and some by their extension alone.
+  if (standInOf(bytes)) return undefined;
   const named = formatsWithExtension(path);
   const others = FORMATS.filter((format) => !named.includes(format) && !format.needsExtension);
   return [...named, ...others].find((format) => format.sniff(bytes));
 }
 
-/** As `detectFormat`; but a file that has only a format's extension goes to that reader, which can say what is wrong. */
+/**
+ * As `detectFormat`; but a file that has only a format's extension goes to that reader, which can say what is wrong,
+ * unless it is known to be something else.
+ */
 export function formatToRead(bytes: Uint8Array, path: string): Format | undefined {
-  return detectFormat(bytes, path) ?? formatsWithExtension(path)[0];
+  return detectFormat(bytes, path) ?? (causeByContent(bytes) ? undefined : formatsWithExtension(path)[0]);
 }
 
 export function isGltf(format: Format): boolean {

@@ -1,3 +1,20 @@
-import type { Format } from '../format.js';
+import { hasMagic } from '../../core/bytes.js';
+import type { ArchiveCodec, Format } from '../format.js';
+import { SHARED_OPTIONS } from '../options.js';
 
-export const ZIP_FORMATS = [] as const satisfies Format[];
+const { select, textEncoding } = SHARED_OPTIONS;
+
+// The first entry, the end of an empty archive, and the two marks of one that was made to be split.
+const STARTS = ['PK\x03\x04', 'PK\x05\x06', 'PK\x07\x08', 'PK00PK'];
+
+export const ZIP_FORMATS = [
+  {
+    id: 'zip',
+    title: 'ZIP archive',
+    kind: 'archive',
+    extensions: ['.zip', '.pk3'],
+    options: { select, textEncoding },
+    sniff: (bytes) => STARTS.some((start) => hasMagic(bytes, start)),
+    load: async (): Promise<ArchiveCodec> => (await import('./codec.js')).zipCodec,
+  },
+] as const satisfies Format[];

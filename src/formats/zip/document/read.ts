@@ -1,0 +1,145 @@
+// The one module that calls zip.js.
+import * as zip from '@zip.js/zip.js';
+import { CORE } from '../../../core/codes.js';
+import { sumOf } from '../../../core/collections.js';
+import type { Context } from '../../../core/context.js';
+import { quote, RelicmeshError } from '../../../core/diagnostics.js';
+import { decodeText, guessEncoding, type TextEncoding } from '../../../core/text.js';
+import { ZIP } from '../codes.js';
+import { Allowance } from './allowance.js';
+
+export interface ZipEntry {
+  /** As stored: it may have backslashes, or lead outside. */
+  name: string;
+  isLink: boolean;
+  unpack(): Promise<Uint8Array>;
+}
+
+/** Where a ZIP's bytes came from. */
+interface Origin {
+  allowance: Allowance;
+  /** How much of the outermost file each of its bytes takes. */
+  density: number;
+}
+
+// Opening an archive and listing an entry take time, which is counted as so many bytes.
+const ARCHIVE_COST = 2 ** 18;
+const ENTRY_COST = 2 ** 12;
+const ENTRY_HEADERS_SIZE = 76;
+const METHOD_NAMES = new Map([
+  [1, 'Shrink'],
+  [6, 'Implode'],
+  [12, 'BZip2'],
+  [14, 'LZMA'],
+  [93, 'Zstandard'],
+  [95, 'XZ'],
+  [98, 'PPMd'],
+]);
+
+/** By the bytes of each unpacked entry, so that one which is itself a ZIP shares the allowance of the outermost. */
+const origins = new WeakMap<Uint8Array, Origin>();
+
+function toError(error: unknown, subject: string, method = 0): RelicmeshError {
+  if (error instanceof RelicmeshError) return error;
+  const { message } = error as Error;
+  switch (message) {
+    case zip.ERR_ENCRYPTED:
+    case zip.ERR_UNSUPPORTED_ENCRYPTION:
+    case zip.ERR_ENCRYPTED_CENTRAL_DIRECTORY:
+      return new RelicmeshError(ZIP.ENCRYPTED, `${subject} is encrypted.`);
+    case zip.ERR_SPLIT_ZIP_FILE:
+      return new RelicmeshError(ZIP.UNSUPPORTED, `${subject} is one part of a split archive.`);
+    case zip.ERR_UNSUPPORTED_COMPRESSION:
+      return new RelicmeshError(
+        ZIP.UNSUPPORTED,
+        `${subject} is packed with ${METHOD_NAMES.get(method) ?? `method ${method}`}.`,
+      );
+    case zip.ERR_EOCDR_NOT_FOUND:
+      return new RelicmeshError(ZIP.DAMAGED, `${subject} has no directory at its end, so it is probably cut short.`);
+    default:
+      return new RelicmeshError(ZIP.DAMAGED, `${subject} does not unpack (${message || 'its data is damaged'}).`);
+  }
+}
+
+async function inflateEntry(entry: zip.FileEntry, subject: string): Promise<Uint8Array> {
+  const bytes = new Uint8Array(entry.uncompressedSize);
+  let size = 0;
+  const write = (chunk: Uint8Array): void => {
+    size += chunk.length;
+    if (size > bytes.length) throw new RelicmeshError(ZIP.DAMAGED, `${subject} is longer than declared.`);
+    bytes.set(chunk, size - chunk.length);
+  };
+  try {
+    await entry.getData(new WritableStream({ write }));
+  } catch (error) {
+    throw toError(error, subject, entry.compressionMethod);
+  }
+  if (size < bytes.length) throw new RelicmeshError(ZIP.DAMAGED, `${subject} is shorter than declared.`);
+  return bytes;
+}
+
+/** An entry counts once, however many models read it. */
+function unpackerOf(entry: zip.FileEntry, name: string, { allowance, density }: Origin): ZipEntry['unpack'] {
+  const subject = `The entry ${quote(name)}`;
+  const paid = entry.compressedSize * density;
+  let isCounted = false;
+  return async () => {
+    if (entry.encrypted) throw new RelicmeshError(ZIP.ENCRYPTED, `${subject} is encrypted.`);
+    if (!isCounted) allowance.spend(entry.uncompressedSize, paid, subject);
+    isCounted = true;
+    const bytes = await inflateEntry(entry, subject);
+    origins.set(bytes, { allowance, density: Math.min(1, paid / bytes.length) });
+    return bytes;
+  };
+}
+
+async function listFiles(bytes: Uint8Array, { allowance, density }: Origin): Promise<zip.FileEntry[]> {
+  const reader = new zip.ZipReader(new zip.Uint8ArrayReader(bytes), {
+    useWebWorkers: false,
+    checkSignature: true,
+    strictness: 'tolerant',
+  });
+  const files: zip.FileEntry[] = [];
+  try {
+    for await (const entry of reader.getEntriesGenerator()) {
+      allowance.charge(ENTRY_COST, ENTRY_HEADERS_SIZE * density, "A ZIP's list of entries");
+      if (!entry.directory) files.push(entry);
+    }
+  } catch (error) {
+    throw toError(error, 'The ZIP');
+  }
+  return files;
+}
+
+/**
+ * zip.js reads names as UTF-8 where they are that, and else as code page 437. But Windows writes them in the system's
+ * own code page, which for a Japanese model is that of the names within it.
+ */
+function namesOf(entries: zip.FileEntry[], given: TextEncoding | undefined): string[] {
+  const isLegacy = ({ filenameUTF8, rawFilename }: zip.FileEntry): boolean =>
+    !filenameUTF8 && rawFilename.some((byte) => byte >= 0x80) && guessEncoding([rawFilename]) !== 'utf-8';
+  const legacy = new Set(entries.filter(isLegacy));
+  const encoding = given ?? guessEncoding([...legacy].map(({ rawFilename }) => rawFilename));
+  const isOwn = encoding !== 'utf-8' && encoding !== 'windows-1252';
+  return entries.map((entry) =>
+    isOwn && legacy.has(entry) ? decodeText(entry.rawFilename, encoding) : entry.filename,
+  );
+}
+
+/** The files of a ZIP, each unpacked when it is asked for. */
+export async function readZip(bytes: Uint8Array, { limits }: Context, encoding?: TextEncoding): Promise<ZipEntry[]> {
+  const nested = origins.get(bytes);
+  nested?.allowance.charge(ARCHIVE_COST, 0, 'A ZIP within ZIPs');
+  const origin = nested ?? { allowance: new Allowance(limits), density: 1 };
+  const files = await listFiles(bytes, origin);
+  if (sumOf(files, ({ compressedSize }) => compressedSize) > bytes.length) {
+    const message = "The ZIP's entries take more bytes than it has: it is damaged, or they overlap as in a ZIP bomb.";
+    throw new RelicmeshError(CORE.LIMIT_EXCEEDED, message);
+  }
+  const names = namesOf(files, encoding);
+  return files.map((entry, i) => ({
+    name: names[i],
+    isLink: entry.symlink,
+    unpack: unpackerOf(entry, names[i], origin),
+  }));
+}
