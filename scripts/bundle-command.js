@@ -4,6 +4,7 @@ import { chmodSync, copyFileSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
+import { plainBindings } from './plain-bindings.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -15,6 +16,7 @@ const bundle = (input) =>
     input,
     platform: 'node',
     external: (id) => /^[a-z@]/.test(id) && !isAbsolute(id) && !BUNDLED.includes(id),
+    plugins: [plainBindings],
     checks: { ineffectiveDynamicImport: false },
     output: {
       dir: 'dist/command',
