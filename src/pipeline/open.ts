@@ -21,6 +21,7 @@ import type { Options } from '../formats/table.js';
 import { TextureFinder } from '../scene/texture-finder.js';
 import { PIPELINE } from './codes.js';
 import { detectFormat, formatsWithExtension, formatToRead, splitWrapper } from './detect.js';
+import { unreadError } from './foreign.js';
 import { checkOptions, takeOptions } from './options.js';
 
 /** A file's bytes, or its path in the `files` option. */
@@ -115,10 +116,7 @@ export async function unwrapBytes(bytes: Uint8Array, job: Job, depth = 0): Promi
 }
 
 export async function openBare({ bytes, format, job, wrapper }: BareFile): Promise<OpenFile> {
-  if (!format) {
-    const message = bytes.length === 0 ? 'The file is empty.' : 'The content is of no known format.';
-    throw new RelicmeshError(PIPELINE.FORMAT_UNKNOWN, message);
-  }
+  if (!format) throw unreadError(bytes, job.path);
   const codec = await format.load();
   job.signal?.throwIfAborted();
   return { format, codec, document: codec.read(bytes, job), job, wrapper };
