@@ -1,11 +1,13 @@
 // The flags of the commands. Those that are options of the library follow from their declarations.
 
 import { InvalidArgumentError, Option } from 'commander';
+import { quote } from '../core/diagnostics.js';
 import type { Limits } from '../core/limits.js';
 import type { OptionType } from '../core/options.js';
 import { flagOf, integerIn } from '../core/options.js';
 import type { Options } from '../formats/table.js';
 import { toSourcePath } from '../node/disk.js';
+import { statOf } from '../node/stat.js';
 import type { DeclaredOption } from '../pipeline/options.js';
 import { declaredOptions, mapOptionPaths } from '../pipeline/options.js';
 import { UsageError } from './status.js';
@@ -30,7 +32,7 @@ function typed<Value>(flags: string, description: string, type: OptionType<Value
   if (!parse) return option;
   return option.argParser((text, earlier: Value | undefined) => {
     const value = collect ? collect(earlier, parse(text)) : parse(text);
-    if (!type.accepts(value)) throw new InvalidArgumentError(`It must be ${type.wanted}.`);
+    if (!type.accepts(value)) throw new InvalidArgumentError(`It must be ${type.wantedAsText ?? type.wanted}.`);
     return value;
   });
 }
@@ -76,13 +78,17 @@ export function optionsOf(flags: Flags): Options {
   const given: Record<string, unknown> = {};
   for (const option of declared.values()) {
     const value = flags[toFlag(option).attributeName() as keyof Flags];
-    if (value !== undefined) given[option.name] = value;
+    // Commander fills in true for a --no- flag that was not given, which must not overrule a recipe.
+    if (value !== undefined && !(value === true && option.usual === true)) given[option.name] = value;
   }
   for (const option of declared.values()) {
     const needed = declared.get(option.needs ?? '');
     if (!needed || !(option.name in given) || needed.name in given) continue;
     throw new UsageError(`${flagOf(option.name, option)} needs ${flagOf(needed.name, needed)}.`);
   }
+  const { root, texturePaths = [] } = given as Options;
+  const absent = [root ?? [], texturePaths].flat().find((path) => !statOf(path));
+  if (absent !== undefined) throw new UsageError(`There is no folder or archive ${quote(absent)} to find textures in.`);
   // A Blitz3D program looks for textures in the folder that it is started from.
   if (given.blitz3d) given.programFolder ??= '.';
   return mapOptionPaths({ ...given, to, limits: { maxBytes, maxDepth, maxImageSize } }, toSourcePath);

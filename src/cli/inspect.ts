@@ -4,7 +4,7 @@ import { outcomeOf } from '../node/task.js';
 import { openModel } from '../pipeline/archive.js';
 import { type Inspection, inspect } from '../pipeline/inspect.js';
 import { openInput } from '../pipeline/open.js';
-import type { NodeSummary } from '../scene/summary.js';
+import type { NodeSummary, SceneSummary } from '../scene/summary.js';
 import type { Json } from '../scene/types.js';
 import type { Flags } from './flags.js';
 import { optionsOf } from './flags.js';
@@ -30,6 +30,11 @@ function describeNode({ name, depth, triangles, joints, helper }: NodeSummary): 
     helper && 'helper',
   ].filter(Boolean);
   return `${'  '.repeat(depth)}${named(name)}${facts.length > 0 ? `  (${facts.join(', ')})` : ''}`;
+}
+
+function describeClip({ name, seconds, channels, frames, frameRate }: SceneSummary['clips'][number]): string {
+  const counted = frameRate ? `, frames 0-${frames} at ${rounded(frameRate)} a second` : '';
+  return `${named(name)}  ${rounded(seconds)} s, ${plural(channels, 'channel')}${counted}`;
 }
 
 function describeDetail(value: Json | undefined): string {
@@ -66,18 +71,15 @@ function describe(
     ...section('Tree', nodes?.map(describeNode)),
     ...section(
       'Materials',
-      materials?.map((material) => `${named(material.name)}  ${[material.alphaMode, ...material.textures].join(', ')}`),
+      materials?.map(
+        (material, i) => `${material.name || `#${i}`}  ${[material.alphaMode, ...material.textures].join(', ')}`,
+      ),
     ),
     ...section(
       'Textures',
       textures?.map(({ name, found, path }) => `${found ? 'found  ' : 'missing'}  ${path ? displayPath(path) : name}`),
     ),
-    ...section(
-      'Clips',
-      clips?.map(
-        ({ name, seconds, channels }) => `${named(name)}  ${rounded(seconds)} s, ${plural(channels, 'channel')}`,
-      ),
-    ),
+    ...section('Clips', clips?.map(describeClip)),
     ...lists.flatMap(([key, rows]) =>
       section(key[0].toUpperCase() + key.slice(1), (rows as Json[]).map(describeDetail)),
     ),

@@ -7,8 +7,18 @@ export interface FileSource {
   read(path: string): Promise<Uint8Array | undefined>;
   /** The names of the files and folders in a folder. Look-up ignores letter case where this exists. */
   list?(folder: string): Promise<string[]>;
+  /** As `list`, with what each is, so that a walk need not guess. It raises for a folder that cannot be listed. */
+  entries?(folder: string): Promise<FolderEntry[]>;
   /** The path as a message should show it. */
   describe?(path: string): string;
+}
+
+export interface FolderEntry {
+  name: string;
+  /** For a link, that of its target. `other` is a device, a pipe, or a link that leads nowhere. */
+  kind: 'file' | 'folder' | 'other';
+  /** For a link to a folder: whether that folder holds the link, or was passed on the way to it. */
+  link?: 'loop' | 'elsewhere';
 }
 
 export interface FoundFile {
@@ -62,22 +72,51 @@ export function overlayFiles(upper: FileSource, lower: FileSource): FileSource {
   };
 }
 
-const cachedSources = new WeakSet<FileSource>();
+/** For each source with cached listings, what else has been worked out from its files. */
+const workBySource = new WeakMap<FileSource, Map<string, Promise<unknown>>>();
 
 /**
  * The same files, with each folder listed once. Jobs that are given one such source also share one index of its
  * images, so keep it only while the files stay as they are. A source that came from here is returned unchanged.
  */
 export function withCachedListings(files: FileSource): FileSource {
-  if (!files.list || cachedSources.has(files)) return files;
+  if (!files.list || workBySource.has(files)) return files;
   const listings = new Map<string, Promise<string[]>>();
   const cached: FileSource = {
     read: (path) => files.read(path),
     list: (folder) => getOrCreate(listings, folder, async () => [...(await listFolder(files, folder))]),
+    entries: files.entries?.bind(files),
     describe: (path) => describePath(files, path),
   };
-  cachedSources.add(cached);
+  workBySource.set(cached, new Map());
   return cached;
+}
+
+/** The result of `work`, kept under `key` for as long as a source from `withCachedListings`. A failure is not kept. */
+export function oncePerSource<Value>(files: FileSource, key: string, work: () => Promise<Value>): Promise<Value> {
+  const results = workBySource.get(files) ?? new Map();
+  return getOrCreate(results, key, () =>
+    work().catch((error) => {
+      results.delete(key);
+      throw error;
+    }),
+  );
+}
+
+/** The same files, which stop a job at its next read once it is aborted. */
+export function withSignal(files: FileSource, signal: AbortSignal): FileSource {
+  const watched: FileSource = {
+    read: async (path) => {
+      signal.throwIfAborted();
+      return files.read(path);
+    },
+    list: files.list?.bind(files),
+    entries: files.entries?.bind(files),
+    describe: files.describe?.bind(files),
+  };
+  const results = workBySource.get(files);
+  if (results) workBySource.set(watched, results);
+  return watched;
 }
 
 export async function listFolder(files: FileSource, folder: string): Promise<string[]> {
@@ -106,7 +145,7 @@ export async function findFile(files: FileSource, folder: string, relative: stri
 }
 
 // macOS stores accents as separate characters.
-const foldName = (name: string): string => name.normalize().toLowerCase();
+export const foldName = (name: string): string => name.normalize().toLowerCase();
 
 /** A game's texture folder has thousands of entries, and is searched for each of hundreds of names. */
 const listingIndexes = new WeakMap<string[], Map<string, string[]>>();

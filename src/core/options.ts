@@ -4,12 +4,16 @@
 export interface OptionType<Value> {
   /** What a value must be, for messages. */
   wanted: string;
+  /** The same for a flag, where its text looks unlike the value. */
+  wantedAsText?: string;
   accepts(value: unknown): value is Value;
   /** The value, or one item of a list, that a flag's text means. A switch takes no text. */
   parse?(text: string): unknown;
   /** The value once its flag has been given with `item`, for a flag that may be repeated. */
   collect?(earlier: Value | undefined, item: unknown): Value;
   choices?: readonly (string | number)[];
+  /** The same values in JSON Schema, for editors of recipes. */
+  schema?: object;
   /** The value with each path in it changed. */
   mapPaths?(value: Value, change: (path: string) => string): Value;
 }
@@ -50,12 +54,14 @@ export const toNumber = (text: string): number => (text.trim() === '' ? Number.N
 export const toggle: OptionType<boolean> = {
   wanted: 'true or false',
   accepts: (value) => typeof value === 'boolean',
+  schema: { type: 'boolean' },
 };
 
 export const anyText: OptionType<string> = {
   wanted: 'a string',
   accepts: (value) => typeof value === 'string',
   parse: (text) => text,
+  schema: { type: 'string' },
 };
 
 export const filePath: OptionType<string> = { ...anyText, wanted: 'a path', mapPaths: (path, change) => change(path) };
@@ -66,6 +72,7 @@ export function oneOf<const Choice extends string | number>(choices: readonly Ch
     accepts: (value): value is Choice => choices.includes(value as Choice),
     parse: (text) => (typeof choices[0] === 'number' ? toNumber(text) : text.toLowerCase()),
     choices,
+    schema: { enum: choices },
   };
 }
 
@@ -74,6 +81,7 @@ export function numberIn(low: number, high: number, wanted: string): OptionType<
     wanted,
     accepts: (value): value is number => typeof value === 'number' && value >= low && value <= high,
     parse: toNumber,
+    schema: { type: 'number', minimum: low, maximum: high },
   };
 }
 
@@ -83,16 +91,21 @@ export function integerIn(low: number, high = Number.MAX_SAFE_INTEGER): OptionTy
     high,
     `a whole number from ${low} ${high < Number.MAX_SAFE_INTEGER ? `to ${high}` : 'up'}`,
   );
-  return { ...type, accepts: (value): value is number => Number.isInteger(value) && type.accepts(value) };
+  return {
+    ...type,
+    accepts: (value): value is number => Number.isInteger(value) && type.accepts(value),
+    schema: { ...type.schema, type: 'integer' },
+  };
 }
 
 /** Its flag is given once for each item. */
-export function listOf<Item>({ wanted, accepts, parse, mapPaths }: OptionType<Item>): OptionType<Item[]> {
+export function listOf<Item>({ wanted, accepts, parse, mapPaths, schema = {} }: OptionType<Item>): OptionType<Item[]> {
   return {
     wanted: `a list, each item ${wanted}`,
     accepts: (value) => Array.isArray(value) && value.every(accepts),
     parse,
     collect: (earlier = [], item) => [...earlier, item as Item],
+    schema: { type: 'array', items: schema },
     mapPaths: mapPaths && ((items, change) => items.map((item) => mapPaths(item, change))),
   };
 }
@@ -105,6 +118,7 @@ export function oneOrMore<Item>(type: OptionType<Item>): OptionType<Item | Item[
     accepts: (value) => type.accepts(value) || list.accepts(value),
     parse: type.parse,
     collect: (earlier, item) => (earlier === undefined ? item : [earlier, item].flat()) as Item | Item[],
+    schema: { anyOf: [type.schema ?? {}, list.schema] },
   };
 }
 

@@ -1,7 +1,7 @@
 // What a format gives the pipeline. docs/architecture.md says how to add one.
 
 import type { DiagnosticKind } from '../core/diagnostics.js';
-import type { FileContent, FoundFile, OutputFile } from '../core/file-source.js';
+import type { FileContent, FileSource, FoundFile, OutputFile } from '../core/file-source.js';
 import type { Mat4 } from '../core/matrix.js';
 import type { OptionSpecs, OptionValues } from '../core/options.js';
 import type { Feature } from '../scene/features.js';
@@ -16,6 +16,8 @@ export interface Job<Own = object> extends TextureContext {
   readonly options: Readonly<BaseOptions & OptionValues<Own>>;
   /** The extension of the wrapper that the file came in or will go into, such as ".lz"; else empty. */
   readonly wrapperExtension: string;
+  /** The archive that the file is an entry of. `around` are the files without it. */
+  readonly archive?: { files: FileSource; folder: string; entries: string[]; around: FileSource };
   readonly glb: GlbConverter;
   /** The names of the options that the formats read or written so far take. */
   readonly optionsTaken: Set<string>;

@@ -18,6 +18,7 @@ import {
 } from '../core/options.js';
 import { TEXT_ENCODINGS } from '../core/text.js';
 import { WRITABLE_IMAGE_FORMATS } from '../image/formats.js';
+import { EDIT_OPTIONS } from '../scene/edit-options.js';
 
 /** Other tools spell the encodings in many ways. */
 function toEncodingName(text: string): string {
@@ -31,6 +32,7 @@ const NINE_NUMBERS: OptionType<number[]> = {
   wanted: 'nine numbers',
   accepts: (value): value is number[] => Array.isArray(value) && value.length === 9 && value.every(Number.isFinite),
   parse: (text) => text.split(',').map(toNumber),
+  schema: { type: 'array', items: { type: 'number' }, minItems: 9, maxItems: 9 },
 };
 
 /** These work on the Scene or on the search for files, and so for every format. */
@@ -42,13 +44,13 @@ export const COMMON_OPTIONS = {
     argument: 'folder',
     help: "the game's folder or archive: find textures anywhere in it",
   },
-  /** Further folders in which to look for textures. */
+  /** Further folders or archives, in the whole of which textures are looked for. */
   texturePaths: {
     type: listOf(filePath),
     on: 'load',
     flag: 'texture-path',
     argument: 'folder',
-    help: 'also look for textures here',
+    help: 'also find textures anywhere in this folder or archive',
   },
   /** Files whose clips are added, by node name. */
   animations: {
@@ -59,6 +61,7 @@ export const COMMON_OPTIONS = {
     needsScene: true,
     help: "add this file's clips, by node name",
   },
+  ...EDIT_OPTIONS,
   /** Multiplies every length. */
   scale: {
     type: numberIn(1e-12, 1e12, 'a positive number'),
@@ -101,12 +104,12 @@ export const SHARED_OPTIONS = {
     argument: 'name',
     help: 'the encoding of names',
   },
-  /** Ticks in a second. Overrides the file's rate when reading, and sets it when writing. */
+  /** Ticks in a second. Overrides the file's rate when reading, and sets it when writing. With `clips`, for every format. */
   ticksPerSecond: {
     type: numberIn(1e-3, 2 ** 31, 'a positive number'),
     on: 'both',
     argument: 'n',
-    help: 'the rate of key times, read and written',
+    help: 'the rate of key times, read and written; for any format, that of --clip',
   },
   /** The format of textures written beside a model. */
   imageFormat: {

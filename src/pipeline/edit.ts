@@ -1,12 +1,43 @@
 // The changes that options make to a Scene, in their order. Each runs once, on the way in or on the way out.
 
+import { joinPath, stemOf } from '../core/paths.js';
 import type { Job } from '../formats/format.js';
 import { FORMATS } from '../formats/table.js';
+import { cutClips } from '../scene/clips.js';
+import { texturesByTarget } from '../scene/edit-options.js';
 import { removeHelpers } from '../scene/helper-geometry.js';
+import { addStandInMaterials, applyColorKey, assignTextures, removeTints, sampleNearest } from '../scene/looks.js';
 import type { AxisTurn } from '../scene/reframe.js';
 import { reframeScene } from '../scene/reframe.js';
 import { repairScene } from '../scene/repair.js';
-import type { Scene } from '../scene/types.js';
+import { makeStill } from '../scene/still.js';
+import { findImageAt } from '../scene/texture-finder.js';
+import { allImages } from '../scene/traverse.js';
+import type { Scene, SceneImage } from '../scene/types.js';
+
+async function replaceTextures(scene: Scene, job: Job): Promise<void> {
+  const images = new Map<string, SceneImage>();
+  for (const [target, path] of Object.entries(texturesByTarget(job.options.texture))) {
+    images.set(target, await findImageAt(job, joinPath(path.replaceAll('{name}', () => stemOf(job.path)))));
+  }
+  addStandInMaterials(scene);
+  assignTextures(scene, images, job.report);
+  job.textures.releaseReports(new Set([...allImages(scene), ...images.values()]), job.report);
+}
+
+/** On the way in, before `editScene`: what the game's code does to a model, as far as the options say. */
+export async function applyGameRules(scene: Scene, job: Job): Promise<void> {
+  const { texture, colorKey, tint, nearest, clips, ticksPerSecond, static: isStatic } = job.options;
+  // Keys must be in order to be cut, and weights sound to be baked. Materials are numbered as `inspect` lists them.
+  if (clips || isStatic || texture) repairScene(scene, job.report);
+  if (texture) await replaceTextures(scene, job);
+  if (colorKey) await applyColorKey(scene, colorKey, job);
+  if (tint === false) removeTints(scene);
+  if (nearest) sampleNearest(scene);
+  if (clips) job.optionsTaken.add('ticksPerSecond');
+  if (isStatic) makeStill(scene);
+  else if (clips) cutClips(scene, clips, ticksPerSecond, job);
+}
 
 /** `turn` is how the up axis is turned, if the `up` option asks for that. The scene comes out repaired. */
 export async function editScene(scene: Scene, { options, report, signal }: Job, turn: AxisTurn): Promise<void> {
@@ -14,5 +45,6 @@ export async function editScene(scene: Scene, { options, report, signal }: Job, 
   if (options.helpers === false) removeHelpers(scene, report);
   const change = reframeScene(scene, options.scale ?? 1, options.up === 'z' ? turn : 'none');
   for (const format of FORMATS) if (change) await format.reframeExtras?.(scene, change);
+  addStandInMaterials(scene);
   repairScene(scene, report);
 }

@@ -8,9 +8,10 @@ import type { Scene } from '../scene/types.js';
 import { openModel } from './archive.js';
 import { PIPELINE } from './codes.js';
 import { targetOf } from './detect.js';
-import { editScene } from './edit.js';
+import { applyGameRules, editScene } from './edit.js';
 import { createJob, type Input, type OpenFile, openInput, type SourceOptions, withOtherFile } from './open.js';
 import { finishJob, takeOptions } from './options.js';
+import { textureRootsOf } from './texture-roots.js';
 
 export interface LoadResult {
   scene: Scene;
@@ -37,7 +38,11 @@ async function readWithAnimations(file: OpenFile): Promise<Scene> {
 /** The repaired scene of a file that `openModel` gave. `turn` is what `up: 'z'` does to it. */
 export async function sceneOf(file: OpenFile, turn: AxisTurn = 'z-up-to-y-up'): Promise<Scene> {
   const { report, options } = file.job;
+  const { textures } = file.job;
+  textures.roots = await textureRootsOf(file.job);
+  if (options.texture) textures.holdReports();
   const scene = await (options.blitz3d ? (await import('./blitz3d.js')).readAsBlitz3d : readWithAnimations)(file);
+  await applyGameRules(scene, file.job);
   await editScene(scene, file.job, turn);
   if (!allNodes(scene).some((node) => node.mesh)) report.add(SCENE.NO_GEOMETRY, 'The model has no triangles.');
   return scene;

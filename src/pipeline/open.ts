@@ -5,7 +5,7 @@ import { CORE } from '../core/codes.js';
 import { createContext } from '../core/context.js';
 import { aboutFile, quote, RelicmeshError, Reporter } from '../core/diagnostics.js';
 import type { FileSource } from '../core/file-source.js';
-import { describePath, memoryFiles, withCachedListings } from '../core/file-source.js';
+import { describePath, memoryFiles, withCachedListings, withSignal } from '../core/file-source.js';
 import { Budget, checkSize } from '../core/limits.js';
 import { joinPath } from '../core/paths.js';
 import type {
@@ -57,18 +57,6 @@ const GLB: GlbConverter = {
   fromGlb: async (...args) => (await import('./exchange.js')).fromGlb(...args),
 };
 
-/** The same files, which stop a job at its next read once it is aborted. */
-function watching(files: FileSource, signal: AbortSignal): FileSource {
-  return {
-    read: async (path) => {
-      signal.throwIfAborted();
-      return files.read(path);
-    },
-    list: files.list?.bind(files),
-    describe: files.describe?.bind(files),
-  };
-}
-
 export function createJob(
   path: string,
   { files = memoryFiles(), path: _path, ...options }: Options & SourceOptions,
@@ -79,7 +67,7 @@ export function createJob(
   return {
     ...createContext(options),
     path: joinPath(path),
-    files: options.signal ? watching(cached, options.signal) : cached,
+    files: options.signal ? withSignal(cached, options.signal) : cached,
     options,
     wrapperExtension: '',
     textures: new TextureFinder(),

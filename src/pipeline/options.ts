@@ -1,7 +1,7 @@
 // All that follows from the options which the rows declare.
 
 import { CORE } from '../core/codes.js';
-import { getOrCreate } from '../core/collections.js';
+import { getOrCreate, isRecord } from '../core/collections.js';
 import type { Diagnostic } from '../core/diagnostics.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
 import { appliesTo, type Direction, flagOf, isInForce, type OptionSpec, type OptionSpecs } from '../core/options.js';
@@ -41,8 +41,9 @@ function givenIn(options: object): [DeclaredOption, unknown][] {
 
 export function checkOptions(options: object): void {
   for (const [{ name, type }, value] of givenIn(options)) {
-    if (!type.accepts(value))
-      throw new RelicmeshError(CORE.BAD_OPTION, `${name} must be ${type.wanted}, not ${value}.`);
+    if (type.accepts(value)) continue;
+    const shown = isRecord(value) ? JSON.stringify(value) : value;
+    throw new RelicmeshError(CORE.BAD_OPTION, `${name} must be ${type.wanted}, not ${shown}.`);
   }
 }
 

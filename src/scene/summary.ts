@@ -26,7 +26,8 @@ export interface SceneSummary {
   nodes: NodeSummary[];
   materials: { name: string; alphaMode: string; textures: string[] }[];
   textures: { name: string; found: boolean; path?: string }[];
-  clips: { name: string; seconds: number; channels: number }[];
+  /** `frames` is the number of the last frame or tick, where the file counts in them, at `frameRate` a second. */
+  clips: { name: string; seconds: number; channels: number; frames?: number; frameRate?: number }[];
 }
 
 const trianglesOf = (node: SceneNode): number => sumOf(node.mesh?.primitives ?? [], triangleCount);
@@ -77,6 +78,7 @@ export function summarizeScene(scene: Scene): SceneSummary {
       name: clip.name,
       seconds: clipDuration(clip),
       channels: clip.channels.length + (clip.morphs?.length ?? 0),
+      ...(clip.frameRate && { frames: Math.round(clipDuration(clip) * clip.frameRate), frameRate: clip.frameRate }),
     })),
   };
 }

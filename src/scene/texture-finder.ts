@@ -1,103 +1,203 @@
 import { getOrCreate } from '../core/collections.js';
 import type { Context } from '../core/context.js';
-import { type DiagnosticKind, quote, RelicmeshError } from '../core/diagnostics.js';
-import { describePath, type FileSource, type FoundFile, findFile } from '../core/file-source.js';
-import {
-  extensionOf,
-  fileNameOf,
-  folderOf,
-  isAbsolutePath,
-  joinPath,
-  pathSegments,
-  withoutExtension,
-} from '../core/paths.js';
+import { type DiagnosticKind, quote, RelicmeshError, Reporter } from '../core/diagnostics.js';
+import { describePath, type FileSource, type FoundFile, findFile, spellingsOf } from '../core/file-source.js';
+import { extensionOf, fileNameOf, folderOf, joinPath, stemOf } from '../core/paths.js';
 import { IMAGE_EXTENSIONS } from '../image/formats.js';
 import { SCENE } from './codes.js';
 import { missingImage } from './create.js';
 import { alphaOfFile } from './images.js';
+import { PORTING } from './porting-codes.js';
+import type { ImageFile, TextureIndex, TextureMatch } from './texture-index.js';
+import {
+  placeOfPath,
+  placesAbove,
+  placesBelow,
+  placesByLongestEnd,
+  type TexturePlace,
+  underOtherExtensions,
+} from './texture-places.js';
+import { mayBePreview, rankNamesakes, rivalsOf } from './texture-ties.js';
 import type { SceneImage } from './types.js';
-
-// Of "C:\work\game\textures\wall.bmp", the ends "textures/wall.bmp" and "game/textures/wall.bmp" are tried.
-const MOST_FOLDERS_KEPT = 2;
-
-/** A place to look: a folder of the caller's, and a path below it that may come from a file. */
-export interface TexturePlace {
-  folder: string;
-  relative: string;
-}
-
-/** The usual search: along the name's own path, then by its last parts, and then all that under other extensions. */
-export function usualTexturePlaces(name: string, folders: string[]): TexturePlace[] {
-  const segments = pathSegments(name).filter((segment) => segment !== '..' && !segment.includes(':'));
-  const ends = segments.slice(-1 - MOST_FOLDERS_KEPT).map((_, i) => segments.slice(-1 - i).join('/'));
-  const paths = [...new Set(isAbsolutePath(name) ? ends : [joinPath(name), ...ends])];
-  const asNamed = folders.flatMap((folder) => paths.map((relative) => ({ folder, relative })));
-  const underOtherExtensions = asNamed.flatMap(({ folder, relative }) =>
-    [...new Set([withoutExtension(relative), relative])].flatMap((stem) =>
-      [...IMAGE_EXTENSIONS.keys()].map((extension) => ({ folder, relative: stem + extension })),
-    ),
-  );
-  return [...asNamed, ...underOtherExtensions];
-}
 
 /** The context of a job that has files to look in. */
 export interface TextureContext extends Context {
   files: FileSource;
   textures: TextureFinder;
+  /** Of the model. */
+  path?: string;
 }
+
+/** The images of the user's texture paths, and those of the model's archive and root. On a tie the earlier wins. */
+export interface TextureRoots {
+  named?: TextureIndex;
+  game: TextureIndex[];
+}
+
+/** A search runs through these in order, with the indexes after `near`. */
+export interface TextureSearch {
+  near: TexturePlace[];
+  /** The name's own extension in a texture path comes before these. */
+  substitutes?: TexturePlace[];
+  /** Guesses, for files that no index holds. */
+  far?: TexturePlace[];
+  /** False keeps to these places. */
+  usesIndexes?: boolean;
+  /** The folders that a warning names. By default those of `near`. */
+  folders?: string[];
+  whenMissing?: DiagnosticKind;
+}
+
+/** A file that a name may mean, with those that fit it as well. */
+type Candidate = FoundFile & { findRivals?(): Promise<ImageFile[]> };
+
+const ENCODING_ADVICE = 'If the name looks garbled, name the code page of the game with --text-encoding.';
 
 /** Finds the textures of one job, each file once, and reports those that are missing or do not decode. */
 export class TextureFinder {
+  roots: TextureRoots = { game: [] };
   readonly #byName = new Map<string, Promise<SceneImage>>();
   readonly #byPath = new Map<string, Promise<SceneImage | undefined>>();
+  #held?: Map<Reporter, SceneImage>;
 
-  /** The first image in these places, in any letter case; else a missing image of that name. */
-  find(
-    context: TextureContext,
-    name: string,
-    places: TexturePlace[],
-    whenMissing: DiagnosticKind = SCENE.TEXTURE_MISSING,
-  ): Promise<SceneImage> {
-    const key = `${name}\0${places[0]?.folder}`.toLowerCase();
-    return getOrCreate(this.#byName, key, () => this.#search(context, name, places, whenMissing));
+  /** The first image in these places, in any letter case, or else in the indexes; failing that, a missing image. */
+  find(context: TextureContext, name: string, places: TexturePlace[] | TextureSearch): Promise<SceneImage> {
+    const search = Array.isArray(places) ? { near: places } : places;
+    const key =
+      `${name}\0${search.near[0]?.folder}\0${search.usesIndexes === false && search.near[0].relative}`.toLowerCase();
+    return getOrCreate(this.#byName, key, async () => {
+      const report = this.#held ? new Reporter() : context.report;
+      const image = await this.#search({ ...context, report }, name, search);
+      this.#held?.set(report, image);
+      return image;
+    });
   }
 
-  async #search(
-    context: TextureContext,
-    name: string,
-    places: TexturePlace[],
-    whenMissing: DiagnosticKind,
-  ): Promise<SceneImage> {
+  /** Keeps back what is found wrong from now on, since the user may replace those images. */
+  holdReports(): void {
+    this.#held = new Map();
+  }
+
+  /** Reports what was kept back about the images that are still used. */
+  releaseReports(used: Set<SceneImage>, report: Reporter): void {
+    for (const [{ diagnostics }, image] of this.#held ?? []) if (used.has(image)) report.addAll(diagnostics);
+    this.#held = undefined;
+  }
+
+  async #search(context: TextureContext, name: string, search: TextureSearch): Promise<SceneImage> {
     const { files, report } = context;
+    const shown = ({ path }: ImageFile): string => quote(describePath(files, path));
     let wasFound = false;
-    for (const { folder, relative } of places) {
-      const file = await findFile(files, folder, relative);
-      if (!file) continue;
+    for await (const file of this.#candidates(context, name, search)) {
       wasFound = true;
       const image = await getOrCreate(this.#byPath, file.path, () => openImage(file, context));
       if (!image) continue;
       if (extensionOf(name) !== '' && extensionOf(name) !== extensionOf(file.path)) {
         report.add(SCENE.TEXTURE_SUBSTITUTED, `${quote(image.name)} stands in for ${quote(name)}.`);
       }
+      const rivals = ((await file.findRivals?.()) ?? []).map(shown).join(' or ');
+      if (rivals) report.add(PORTING.TEXTURE_AMBIGUOUS, `${quote(name)} is taken to be ${shown(file)}, not ${rivals}.`);
       return image;
     }
-    if (!wasFound) {
-      const folders = new Set(
-        places.map(({ folder, relative }) => describePath(files, folderOf(joinPath(folder, relative)))),
-      );
-      report.add(whenMissing, `${quote(name)} is not in ${[...folders].map(quote).join(', ') || 'any folder'}.`);
-    }
+    if (!wasFound) this.#reportMissing(context, name, search);
     return missingImage(name);
+  }
+
+  async *#candidates(context: TextureContext, name: string, search: TextureSearch): AsyncGenerator<Candidate> {
+    const { near, substitutes = [], far = [] } = search;
+    yield* filesAt(near, name, context);
+    let best: (TextureMatch & { index: TextureIndex }) | undefined;
+    for (const index of this.#indexesFor(search)) {
+      const match = index.match(name);
+      if (match && match.sharedFolders > (best?.sharedFolders ?? -1)) best = { ...match, index };
+    }
+    if (best && best.index === this.roots.named) yield* filesOfMatch(best, name, context, true);
+    yield* filesAt(substitutes, name, context);
+    if (best) yield* filesOfMatch(best, name, context, false);
+    yield* filesAt(far, name, context);
+    yield* filesAt(underOtherExtensions(far), name, context);
+  }
+
+  #indexesFor({ usesIndexes = true }: TextureSearch): TextureIndex[] {
+    return usesIndexes ? [this.roots.named ?? [], this.roots.game].flat() : [];
+  }
+
+  #reportMissing({ files, report }: TextureContext, name: string, search: TextureSearch): void {
+    const { near, folders = near.map(({ folder, relative }) => folderOf(joinPath(folder, relative))) } = search;
+    const roots = this.#indexesFor(search).flatMap(({ places }) => places);
+    const tried = new Set(folders.map((folder) => quote(describePath(files, folder))));
+    const below = roots.length > 0 ? `, nor ${files.list ? 'anywhere in' : 'in'} ${roots.map(quote).join(', ')}` : '';
+    const kind = search.whenMissing ?? SCENE.TEXTURE_MISSING;
+    const advice = /[^\0-\x7f]/.test(name) ? `${kind.advice} ${ENCODING_ADVICE}` : kind.advice;
+    report.add({ ...kind, advice }, `${quote(name)} is not in ${[...tried].join(', ') || 'any folder'}${below}.`);
   }
 }
 
-/** The texture that the model at `job.path` names, by the usual search. */
-export function findTexture(
-  job: TextureContext & { path: string; options: { texturePaths?: string[] } },
+async function* readEach(images: ImageFile[], files: FileSource): AsyncGenerator<FoundFile & { image: ImageFile }> {
+  for (const image of images) {
+    const bytes = await (image.archive ?? files).read(image.path);
+    if (bytes) yield { path: image.path, bytes, image };
+  }
+}
+
+async function* filesAt(places: TexturePlace[], name: string, context: TextureContext): AsyncGenerator<Candidate> {
+  const { files } = context;
+  for (const { folder, relative } of places) {
+    const file = await findFile(files, folder, relative);
+    if (file && files.list && mayBePreview(file.path) && !mayBePreview(name) && extensionOf(name) !== '') {
+      const namesakes: ImageFile[] = [];
+      for (const extension of IMAGE_EXTENSIONS.keys()) {
+        const spellings = await spellingsOf(files, folderOf(file.path), stemOf(file.path) + extension);
+        namesakes.push(...spellings.map((spelling) => ({ path: joinPath(folderOf(file.path), spelling) })));
+      }
+      yield* readEach(await rankNamesakes(namesakes, name, context), files);
+    } else if (file) yield file;
+  }
+}
+
+async function* filesOfMatch(
+  { tied }: TextureMatch,
   name: string,
-): Promise<SceneImage> {
-  const folders = [folderOf(job.path), ...(job.options.texturePaths ?? [])];
-  return job.textures.find(job, name, usualTexturePlaces(name, folders));
+  context: TextureContext,
+  onlyAsNamed: boolean,
+): AsyncGenerator<Candidate> {
+  const nearest = tied.nearestTo(folderOf(context.path ?? 'model'), extensionOf(name));
+  if (onlyAsNamed && !nearest.files.some(({ path }) => extensionOf(path) === extensionOf(name))) return;
+  for await (const { image, ...file } of readEach(await rankNamesakes(nearest.files, name, context), context.files)) {
+    yield { ...file, findRivals: () => rivalsOf(image, tied, name, context) };
+  }
+}
+
+interface ModelContext extends TextureContext {
+  path: string;
+  options: { root?: string; texturePaths?: string[] };
+}
+
+/** Where to guess beyond the model's folder. A source that lists has its root indexed, and needs no guess there. */
+function farPlacesOf({ path, files, options, textures }: ModelContext, name: string): TexturePlace[] {
+  const { root, texturePaths = [] } = options;
+  const named = placesBelow(texturePaths, name);
+  if (textures.roots.game.length === 0 && root === undefined) return [...named, ...placesAbove(folderOf(path), name)];
+  return files.list || root === undefined ? named : [...named, ...placesByLongestEnd([root], name)];
+}
+
+/** The texture that the model at `job.path` names: beside it, or anywhere in its game. */
+export function findTexture(job: ModelContext, name: string): Promise<SceneImage> {
+  const near = placesBelow([folderOf(job.path)], name);
+  const far = farPlacesOf(job, name);
+  const named = placesBelow(job.options.texturePaths ?? [], name);
+  // With no listing there is no index of the texture paths, and the name's own extension is tried in them first.
+  const search = job.files.list
+    ? { near, substitutes: underOtherExtensions(near), far }
+    : { near: [...near, ...named], substitutes: underOtherExtensions(near), far };
+  return job.textures.find(job, name, search);
+}
+
+/** An image that the user names by its path, in any letter case and under any extension. */
+export async function findImageAt(context: TextureContext, path: string): Promise<SceneImage> {
+  const near = [await placeOfPath(context.files, path)];
+  const search = { near, substitutes: underOtherExtensions(near), usesIndexes: false };
+  return context.textures.find(context, fileNameOf(path), search);
 }
 
 async function openImage({ path, bytes }: FoundFile, context: Context): Promise<SceneImage | undefined> {

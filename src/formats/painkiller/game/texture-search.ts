@@ -4,9 +4,9 @@ import { describePath, spellingsOf } from '../../../core/file-source.js';
 import { folderOf, withoutExtension } from '../../../core/paths.js';
 import { IMAGE_EXTENSIONS } from '../../../image/formats.js';
 import { SCENE } from '../../../scene/codes.js';
-import { imageFromPixels, missingImage } from '../../../scene/create.js';
-import { pixelsOf } from '../../../scene/images.js';
-import type { TexturePlace } from '../../../scene/texture-finder.js';
+import { imageFromPixels } from '../../../scene/create.js';
+import { isMissing, pixelsOf } from '../../../scene/images.js';
+import type { TexturePlace } from '../../../scene/texture-places.js';
 import type { SceneImage } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { PAINKILLER } from '../codes.js';
@@ -17,13 +17,11 @@ const EXTENSIONS = [...new Set([...GAME_EXTENSIONS, ...IMAGE_EXTENSIONS.keys()])
 
 interface SearchFolder {
   folder: string;
-  /** For messages. */
-  quoted: string;
   isGames: boolean;
   isEmpty: boolean;
 }
 
-/** Finds textures as the game does; failing that, beside the model and in the user's folders, in any image format. */
+/** Finds textures as the game does; failing that, beside the model and in the user's folders, and last anywhere in the root. */
 export class TextureSearch {
   readonly #images = new Map<string, Promise<SceneImage>>();
   readonly #folders = new Map<string, Promise<SearchFolder[]>>();
@@ -52,18 +50,17 @@ export class TextureSearch {
   }
 
   async #search(name: string, whenMissing: DiagnosticKind): Promise<SceneImage> {
-    const { report } = this.job;
+    const { files, report } = this.job;
     const path = pathInName(name);
     const folders = await getOrCreate(this.#folders, path.toLowerCase(), () => this.#listFolders(path));
     const [reachable, others] = await this.#placesOf(textureStemOf(name), folders);
-    if (reachable.length + others.length === 0) {
-      report.add(whenMissing, `${quote(name)} is not in ${folders.map(({ quoted }) => quoted).join(', ')}.`);
-      return missingImage(name);
+    const search = { near: [...reachable, ...others], folders: folders.map(({ folder }) => folder), whenMissing };
+    const image = await this.job.textures.find(this.job, name, search);
+    if (reachable.length === 0 && this.layout.isInGame && !isMissing(image)) {
+      const home = quote(describePath(files, folders[0].folder));
+      report.add(PAINKILLER.TEXTURE_OUT_OF_REACH, `The game looks for ${quote(name)} in ${home}.`);
     }
-    if (reachable.length === 0 && this.layout.isInGame) {
-      report.add(PAINKILLER.TEXTURE_OUT_OF_REACH, `The game looks for ${quote(name)} in ${folders[0].quoted}.`);
-    }
-    return this.job.textures.find(this.job, name, [...reachable, ...others], whenMissing);
+    return image;
   }
 
   /** The files that could be meant: those that the game would find, and the rest. */
@@ -89,7 +86,7 @@ export class TextureSearch {
     const add = async (root: string, relative: string, isGames: boolean): Promise<void> => {
       for (const folder of await spellFolder(files, root, relative)) {
         const isEmpty = (await files.list?.(folder))?.length === 0;
-        getOrCreate(found, folder, () => ({ folder, quoted: quote(describePath(files, folder)), isGames, isEmpty }));
+        getOrCreate(found, folder, () => ({ folder, isGames, isEmpty }));
       }
     };
     for (const relative of gameFoldersFor(path, this.layout)) await add(this.layout.data, relative, true);

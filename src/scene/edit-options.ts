@@ -1,0 +1,123 @@
+// The options that say what a game's code does to a model, which its file does not.
+
+import { isRecord } from '../core/collections.js';
+import { anyText, type OptionSpecs, type OptionType, toggle } from '../core/options.js';
+
+/** A frame or tick of the file, or seconds such as "1.5s". */
+export type ClipTime = number | `${number}s`;
+
+/** `source` names the clip to cut from, in a model that has several. By default it is the longest. */
+export type ClipRange = [start: ClipTime, end: ClipTime, source?: string];
+
+/** An image for every material; or images by a material's name, its number such as "#0", an image's name, or "*". */
+export type TextureChoice = string | Record<string, string>;
+
+export const EVERY_MATERIAL = '*';
+
+const NUMBER = '(?:\\d+\\.?\\d*|\\.\\d+)';
+const SECONDS = `^${NUMBER}s$`;
+const CLIP_FLAG = new RegExp(`^([^=]+)=\\s*(${NUMBER}s?)\\s*[-,]\\s*(${NUMBER}s?)\\s*(?:@(.+))?$`);
+const LATEST = 2 ** 32;
+
+const amountOf = (time: ClipTime): number => Number.parseFloat(String(time));
+
+function isClipTime(time: unknown): time is ClipTime {
+  const isWellFormed = typeof time === 'number' || (typeof time === 'string' && new RegExp(SECONDS).test(time));
+  return isWellFormed && amountOf(time as ClipTime) >= 0 && amountOf(time as ClipTime) <= LATEST;
+}
+
+function isClipRange(range: unknown): boolean {
+  if (!Array.isArray(range) || range.length > 3) return false;
+  const [start, end, source = ''] = range;
+  if (!isClipTime(start) || !isClipTime(end) || typeof source !== 'string') return false;
+  return typeof start === typeof end && amountOf(start) <= amountOf(end);
+}
+
+const TIME_SCHEMA = {
+  anyOf: [
+    { type: 'number', minimum: 0 },
+    { type: 'string', pattern: SECONDS },
+  ],
+};
+
+const CLIP_RANGES: OptionType<Record<string, ClipRange>> = {
+  wanted: 'names with ranges that run forwards, such as {"walk": [120, 160]} or {"walk": ["1.5s", "2s"]}',
+  wantedAsText: 'a name and a range that runs forwards, such as walk=120-160 or walk=1.5s-2s',
+  accepts: (value): value is Record<string, ClipRange> =>
+    isRecord(value) && Object.entries(value).every(([name, range]) => name !== '' && isClipRange(range)),
+  parse(text): unknown {
+    const [, name = '', start = '', end = '', source] = CLIP_FLAG.exec(text) ?? [];
+    // In "1.5-2s" the unit is meant for both.
+    const times = [start, end].map((time) => (`${start}${end}`.includes('s') ? `${Number.parseFloat(time)}s` : +time));
+    return { [name.trim()]: source ? [...times, source] : times };
+  },
+  collect: (earlier, item) => ({ ...earlier, ...(item as Record<string, ClipRange>) }),
+  schema: {
+    type: 'object',
+    additionalProperties: {
+      type: 'array',
+      items: [TIME_SCHEMA, TIME_SCHEMA, { type: 'string' }],
+      minItems: 2,
+      maxItems: 3,
+    },
+  },
+};
+
+export function texturesByTarget(choice: TextureChoice = {}): Record<string, string> {
+  return typeof choice === 'string' ? { [EVERY_MATERIAL]: choice } : choice;
+}
+
+const isPath = (value: unknown): boolean => typeof value === 'string' && value !== '';
+
+const TEXTURE_CHOICE: OptionType<TextureChoice> = {
+  wanted: 'the path of an image, or names of materials with such paths',
+  wantedAsText: 'FILE or MATERIAL=FILE',
+  accepts: (value): value is TextureChoice => (isRecord(value) ? Object.values(value).every(isPath) : isPath(value)),
+  parse(text): unknown {
+    const [target, path] = text.split(/=(.*)/s);
+    return path === undefined ? text : { [target]: path };
+  },
+  collect: (earlier, item) => ({ ...texturesByTarget(earlier), ...texturesByTarget(item as TextureChoice) }),
+  mapPaths: (choice, change) =>
+    typeof choice === 'string'
+      ? change(choice)
+      : Object.fromEntries(Object.entries(choice).map(([target, path]) => [target, change(path)])),
+  schema: { anyOf: [{ type: 'string' }, { type: 'object', additionalProperties: { type: 'string' } }] },
+};
+
+const HEX_COLOR = /^#?[0-9a-fA-F]{6}$/;
+
+const COLOR: OptionType<string> = {
+  ...anyText,
+  wanted: 'a colour of six hexadecimal digits, such as "ff00ff"',
+  accepts: (value): value is string => typeof value === 'string' && HEX_COLOR.test(value),
+  schema: { type: 'string', pattern: HEX_COLOR.source },
+};
+
+const EDIT = { on: 'load', needsScene: true } as const;
+
+export const EDIT_OPTIONS = {
+  /** Cuts the timeline into named clips that start at 0. */
+  clips: {
+    ...EDIT,
+    type: CLIP_RANGES,
+    flag: 'clip',
+    argument: 'name=range',
+    help: 'cut a clip from the timeline, as walk=120-160 in frames or walk=1.5s-2s',
+  },
+  /** The colour texture of every material, or of some; or an image in place of another. */
+  texture: {
+    ...EDIT,
+    type: TEXTURE_CHOICE,
+    argument: '[material=]file',
+    help: 'use this image for every material, or for the material or image of that name',
+  },
+  /** Samples textures without smoothing. */
+  nearest: { ...EDIT, type: toggle, help: 'draw texels as sharp squares' },
+  /** The colour that is clear in colour textures, as RRGGBB. */
+  colorKey: { ...EDIT, type: COLOR, argument: 'rrggbb', help: 'make this colour of the textures clear' },
+  /** False makes the colour under a texture white, as DarkBASIC and Blitz3D draw it. */
+  tint: { ...EDIT, type: toggle, usual: true, help: 'make the colour under a texture white' },
+  /** Bakes the rest pose, and leaves out skins, morph targets and clips. */
+  static: { ...EDIT, type: toggle, help: 'bake the rest pose, with no skins or clips' },
+} as const satisfies OptionSpecs;

@@ -1,0 +1,34 @@
+import { defineCodes } from '../core/diagnostics.js';
+
+export const PORTING = defineCodes('', {
+  TEXTURE_AMBIGUOUS: [
+    'warning',
+    "Different images fit a texture's name equally well. The nearest was taken.",
+    'If it is the wrong one, name the right one with --texture, or its folder with --texture-path.',
+  ],
+  TEXTURE_TARGET_MISSING: [
+    'warning',
+    'An image was given for a material that the model lacks.',
+    'relicmesh inspect lists the materials and their images.',
+  ],
+  CLIP_OUT_OF_RANGE: [
+    'warning',
+    'A clip to cut lies past the end of the timeline, or there is no such timeline.',
+    'relicmesh inspect prints the frames of each clip.',
+  ],
+  CLIP_SOURCE_ASSUMED: [
+    'info',
+    'The model has several clips. The longest was cut, and the others are kept.',
+    'To cut another, name it after the range: --clip walk=120-160@NAME.',
+  ],
+  CLIP_RATE_ASSUMED: [
+    'warning',
+    'A range is in frames, but the file counts only seconds.',
+    'Set the rate with --ticks-per-second, or give the range in seconds.',
+  ],
+  RULE_UNMATCHED: [
+    'warning',
+    'A rule of the recipe matches no model.',
+    "Mend its match: paths start at the recipe's folder, and **/ stands for any folders.",
+  ],
+});
