@@ -182,6 +182,7 @@ export async function openEntry(
 ): Promise<OpenFile> {
   const job = forkJob(outer, {
     files: archive.files,
+    archive: { ...archive, around: outer.archive?.around ?? outer.files },
     path: joinPath(archive.folder, name),
     report,
     options: { ...outer.options, select },

@@ -4,11 +4,12 @@ import { joinPath } from '../core/paths.js';
 import type { Job, WrittenFiles } from '../formats/format.js';
 import type { SaveOptions } from '../formats/table.js';
 import { cloneScene } from '../scene/clone.js';
+import { removeStandInMaterials } from '../scene/looks.js';
 import { bakeUnheld, reportLosses } from '../scene/losses.js';
 import { checkScene } from '../scene/repair.js';
 import type { Scene } from '../scene/types.js';
 import { PIPELINE } from './codes.js';
-import { type Target, targetOf } from './detect.js';
+import { isGltf, type Target, targetOf } from './detect.js';
 import { editScene } from './edit.js';
 import { createJob, type OpenFile, type SourceOptions } from './open.js';
 import { finishJob, takeOptions } from './options.js';
@@ -43,6 +44,7 @@ export async function writeScene(scene: Scene, target: Target, job: Job, source?
   const codec = await target.format.load();
   const fromScene = 'toScene' in codec && codec.fromScene;
   if (!fromScene) throw new RelicmeshError(PIPELINE.NOT_POSSIBLE, `A model cannot be written as ${title}.`);
+  if (!isGltf(target.format)) removeStandInMaterials(scene);
   bakeUnheld(scene, title, holds, job.report);
   const write = async (inner: Job): Promise<WrittenFiles> => {
     const files = await fromScene(scene, inner);

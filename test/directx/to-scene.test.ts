@@ -159,7 +159,7 @@ describe('meshes', () => {
       allPrimitives((await convert(square(materials([0], material())))).scene).map(({ indices }) => indices.length),
     ).toEqual([6]);
     const { scene, codes } = await convert(square(materials([0, 5], material())));
-    expect(allPrimitives(scene).map((part) => part.material !== undefined)).toEqual([true, false]);
+    expect(allPrimitives(scene).map((part) => part.material?.name === 'default')).toEqual([false, true]);
     expect(codes).toContain('X_MATERIAL_MISSING');
   });
 });
