@@ -1,6 +1,7 @@
 // A format says what it holds. Whatever else a scene has is a loss, so a new feature is reported with no edit to a writer.
 
 import { plural, type Reporter } from '../core/diagnostics.js';
+import type { AlphaUse } from '../image/rgba.js';
 import { SCENE } from './codes.js';
 import { highlightColor } from './create.js';
 import type { Feature } from './features.js';
@@ -9,9 +10,9 @@ import { helperNodes, removeHelpers } from './helper-geometry.js';
 import { bakeMorphs, targetCount } from './morphs.js';
 import { mirroredByKeys, unmirrorSkinnedNodes } from './sides.js';
 import { allMaterials, allNodes, allPrimitives, allSkins } from './traverse.js';
-import type { Scene, SceneNode, Texture } from './types.js';
+import type { Material, Scene, SceneNode, Texture } from './types.js';
 
-/** Whether a texture or a colour is there, and is not among what the writer has stored all the same. */
+/** Whether a texture, a colour or a node is there, and is not among what the writer has stored all the same. */
 type IsLost = (part: object | undefined) => boolean;
 type Counter = [unit: string, count: (scene: Scene, isLost: IsLost) => number];
 
@@ -31,6 +32,29 @@ const sampling = (has: (texture: Texture) => boolean): Counter =>
 const hasOneSide = ({ mesh }: SceneNode): boolean =>
   mesh?.primitives.some(({ material }) => !material?.doubleSided) ?? false;
 
+const alphaOf = ({ textures }: Material): AlphaUse => textures.baseColor?.image.alpha ?? 'opaque';
+
+/** Whether a cut of its texture's alpha at one half would show other texels. Helpers are all clear, and show none. */
+function hasOwnCutoff(material: Material): boolean {
+  const { alphaMode, alphaCutoff, baseColor } = material;
+  if (alphaMode !== 'mask' || baseColor[3] === 0) return false;
+  if (alphaOf(material) === 'cutout') return alphaCutoff === 0;
+  return alphaOf(material) === 'blended' && Math.abs(alphaCutoff / baseColor[3] - 0.5) > 1 / 255;
+}
+
+function countHiddenAtRest(scene: Scene): number {
+  const scaled = scene.clips.flatMap(({ channels }) => channels.filter(({ path }) => path === 'scale'));
+  const grown = new Set(scaled.filter(({ values }) => !values.every((value) => value === 0)).map(({ node }) => node));
+  return [...grown].filter(({ scale }) => scale.includes(0)).length;
+}
+
+/** Markers, such as spawn points. */
+function emptyNodes(scene: Scene): SceneNode[] {
+  const joints = new Set(allSkins(scene).flatMap((skin) => skin.joints));
+  const isBare = ({ mesh, light, camera, helper }: SceneNode): boolean => !(mesh || light || camera || helper);
+  return allNodes(scene).filter((node) => node.children.length === 0 && isBare(node) && !joints.has(node));
+}
+
 const COUNTERS: Record<Feature, Counter> = {
   skins: ['skin', (scene) => allSkins(scene).length],
   clips: ['clip', (scene) => scene.clips.length],
@@ -38,9 +62,11 @@ const COUNTERS: Record<Feature, Counter> = {
     'node',
     (scene) => [...mirroredByKeys(scene).keys()].filter((node) => !node.skin && hasOneSide(node)).length,
   ],
+  hiddenAtRest: ['node', countHiddenAtRest],
   morphs: nodes((node) => targetCount(node.mesh)),
   lights: nodes((node) => node.light),
   cameras: nodes((node) => node.camera),
+  empties: ['node', (scene, isLost) => emptyNodes(scene).filter(isLost).length],
   helpers: ['node', (scene) => [...helperNodes(scene)].filter(({ mesh }) => mesh).length],
   tangents: primitives((part, isLost) => part.tangents && isLost(part.material ?? part)),
   vertexColors: primitives((part) => part.colors.length > 0),
@@ -61,6 +87,9 @@ const COUNTERS: Record<Feature, Counter> = {
   layers: materials(({ layers }, isLost) => layers.some(isLost)),
   singleSided: primitives(({ material }) => !material?.doubleSided),
   doubleSided: materials(({ doubleSided }) => doubleSided),
+  opaqueAlpha: materials((material) => material.alphaMode === 'opaque' && alphaOf(material) !== 'opaque'),
+  softMask: materials((material) => material.alphaMode === 'mask' && alphaOf(material) === 'blended'),
+  alphaCutoff: materials(hasOwnCutoff),
   unlit: materials(({ unlit }) => unlit),
   additive: materials(({ additive }) => additive),
   clamp: sampling(({ wrapU, wrapV }) => wrapU === 'clamp' || wrapV === 'clamp'),

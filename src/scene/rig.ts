@@ -1,10 +1,10 @@
 // glTF gives each joint of each skin a bind matrix of its own. Game formats have one pose: that of their skeleton.
 
-import { groupBy, nodesUnder, sumOf } from '../core/collections.js';
+import { getOrCreate, groupBy, nodesUnder, sumOf } from '../core/collections.js';
 import type { Mat4 } from '../core/matrix.js';
-import { compose, determinant, identityMatrix, invert, isIdentity, multiply, transformPoint } from '../core/matrix.js';
+import { compose, determinant, identityMatrix, invert, multiply, transformPoint } from '../core/matrix.js';
 import { dot, subtract, vec3At } from '../core/vector.js';
-import { jointMatrices, moveVertices, skinPrimitive } from './bake.js';
+import { jointMatrices, skinPrimitive } from './bake.js';
 import { createNode, createScene } from './create.js';
 import { forEachWeight } from './influences.js';
 import { allNodes, allSkins, parentsOf, worldMatrices } from './traverse.js';
@@ -196,17 +196,18 @@ export function posedSkin({ mesh, skin }: SceneNode, worlds: Map<SceneNode, Mat4
   return (mesh as Mesh).primitives.map((primitive) => skinPrimitive(primitive, joints));
 }
 
-/** Moves each skinned mesh to where its joints put it, for readers that draw it without them. It looks the same. */
-export function placeSkinnedMeshes(scene: Scene): void {
-  const worlds = worldMatrices(scene);
+/**
+ * Binds every skin again in one pose, in which its mesh stands as it is stored: that of `findBindPose` for `exact`.
+ * Those, and the skins that blend no joints, move as they did.
+ */
+export function bindInOnePose(scene: Scene, exact: SceneNode[]): void {
+  const worlds = worldsOf(findBindPose(scene.roots, exact));
+  const skins = new Map<Skin, Skin>();
+  const undo = (joint: SceneNode): Mat4 => invert(worlds.get(joint) as Mat4) ?? identityMatrix();
   for (const node of worlds.keys()) {
     const { mesh, skin } = node;
     if (!mesh || !skin) continue;
-    const worldOf = (joint: SceneNode): Mat4 => worlds.get(joint) ?? identityMatrix();
-    const { placement } = bindSkin(skin, weightedJoints(mesh.primitives), worldOf, mesh.primitives);
-    if (isIdentity(placement, 1e-5)) continue;
-    const undo = invert(placement) as Mat4;
-    node.mesh = { ...mesh, primitives: mesh.primitives.map((primitive) => moveVertices(primitive, placement)) };
-    node.skin = { ...skin, inverseBindMatrices: skin.inverseBindMatrices.map((matrix) => multiply(matrix, undo)) };
+    node.mesh = { ...mesh, primitives: posedSkin(node, worlds) };
+    node.skin = getOrCreate(skins, skin, () => ({ ...skin, inverseBindMatrices: skin.joints.map(undo) }));
   }
 }

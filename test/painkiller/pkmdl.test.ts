@@ -188,7 +188,7 @@ describe('from other scenes', () => {
     const { scene, files, codes } = await writtenAndRead(source);
     expect(modelIn(files[0].bytes).bones.map(({ name }) => name)).toEqual(['ROOOT', 'arm']);
     expect([files[1].path, readAni(files[1].bytes).tracks[0].times.length]).toEqual(['a.a_turn.ani', 31]);
-    expect(codes).toEqual(['PK_BONES_ADDED', 'PK_NAME_CHANGED', 'PK_KEYS_RESAMPLED']);
+    expect(codes).toEqual(['PK_BONES_ADDED', 'PK_KEYS_RESAMPLED', 'PK_NAME_CHANGED']);
     expectSameMotion(scene, source);
   });
 
@@ -205,7 +205,7 @@ describe('from other scenes', () => {
     ];
     const source = { ...sceneWith(...roots), clips: [turning(tip)] };
     const { scene, files, codes } = await writtenAndRead(source);
-    expect(modelIn(files[0].bytes).bones.map(({ name }) => name)).toEqual(['hip', 'tip']);
+    expect(modelIn(files[0].bytes).bones.map(({ name }) => name)).toEqual(['ROOOT', 'hip', 'tip']);
     expect(codes).toContain('PK_BIND_POSE_USED');
     expectSameMotion(scene, source);
   });
@@ -217,6 +217,6 @@ describe('from other scenes', () => {
       modelIn(files[0].bytes)
         .bones.map(({ childCount }) => childCount)
         .filter(Boolean),
-    ).toEqual([2, 255, 45]);
+    ).toEqual([1, 2, 255, 45]);
   });
 });

@@ -87,10 +87,10 @@ describe('names', () => {
     expect((await written(scene)).names).toEqual([expected]);
   });
 
-  test('are unique, Latin-1 and never empty', async () => {
+  test('are unique, ASCII and never empty', async () => {
     const { names, codes } = await written(sceneWith(...['a', 'A', 'é門', ''].map((name) => meshNode(name))));
-    expect(names).toEqual(['a', 'A_2', 'é_', 'mesh']);
-    expect(codes).toEqual(['PK_NAME_CHANGED', 'TEXT_NOT_ENCODABLE']);
+    expect(names).toEqual(['a', 'A_2', 'e_', 'mesh']);
+    expect(codes).toEqual(['PK_NAME_CHANGED']);
   });
 
   test('get the keywords of their materials, on a mesh for each kind', async () => {
@@ -141,10 +141,11 @@ describe('geometry', () => {
     });
   });
 
-  test('stays one mesh as long as every run starts within 16 bits', async () => {
+  test('that was long in the game stays one mesh as long as every run starts within 16 bits', async () => {
+    const long = { extras: { painkiller: { isLong: true } } };
     const [small, large] = [square(), grid(200, 150)];
-    expect((await written(sceneWith(meshNode('m', [small, large])))).names).toEqual(['m']);
-    expect((await written(sceneWith(meshNode('m', [large, small])))).names).toEqual(['m', 'm_2', 'm_3']);
+    expect((await written(sceneWith(meshNode('m', [small, large], long)))).names).toEqual(['m']);
+    expect((await written(sceneWith(meshNode('m', [large, small], long)))).names).toEqual(['m', 'm_2', 'm_3']);
   });
 });
 

@@ -57,6 +57,11 @@ export function sceneWith(feature: Feature) {
         },
       ],
     });
+  const fade = (parts: object) => {
+    const data = new Uint8Array(256).map((_, at) => (at % 4 === 3 ? at : 200));
+    base.image = imageFromPixels('fade.png', { width: 8, height: 8, data });
+    Object.assign(material, parts);
+  };
   const additions: Record<Feature, () => unknown> = {
     skins() {
       const joint = createNode('joint');
@@ -82,10 +87,12 @@ export function sceneWith(feature: Feature) {
         ],
       }),
     mirroringKeys: () => scaleKeys(1, 1, 1, -1, 1, 1),
+    hiddenAtRest: () => [Object.assign(node, { scale: [0, 0, 0] }), scaleKeys(0, 0, 0, 1, 1, 1)],
     morphs: () => Object.assign(part, { targets: [{ positions: four(0, 0, 2) }] }),
     lights: () => scene.roots.push(createNode('lamp', { light: { type: 'point', color: [1, 1, 1], intensity: 1 } })),
     cameras: () =>
       scene.roots.push(createNode('eye', { camera: { type: 'perspective', yfov: 1, znear: 0.5, zfar: 20 } })),
+    empties: () => scene.roots.push(createNode('spawn', { translation: [9, 9, 9] })),
     helpers: () =>
       scene.roots.push(
         createHelperGroup([
@@ -110,6 +117,9 @@ export function sceneWith(feature: Feature) {
     layers: () => material.layers.push({ ...texture('detail.png', 30), role: 'multiply' }),
     singleSided: () => Object.assign(material, { doubleSided: false }),
     doubleSided: () => Object.assign(material, { doubleSided: true }),
+    opaqueAlpha: () => fade({}),
+    softMask: () => fade({ alphaMode: 'mask' }),
+    alphaCutoff: () => fade({ alphaMode: 'mask', alphaCutoff: 0.2 }),
     unlit: () => Object.assign(material, { unlit: true }),
     additive: () => Object.assign(material, { additive: true, alphaMode: 'blend' }),
     clamp: () => Object.assign(base, { wrapU: 'clamp' }),

@@ -238,7 +238,7 @@ test('names become legal and unique, and what is lost is reported', async () => 
   const light = { type: 'point', color: [1, 1, 1], intensity: 1 };
   const roots = ['Forêt', 'a>"b"\n', '頭', '腕', 'x.001', 'X.001'].map((name) => createNode(name, { light }));
   const { scene, diagnostics } = await roundTrip(createScene('s', { roots }));
-  expect(allNodes(scene).map(({ name }) => name)).toEqual(['Forêt', 'a__b__', '_', '__2', 'x.001', 'X.001_2']);
+  expect(allNodes(scene).map(({ name }) => name)).toEqual(['Foret', 'a__b__', '_', '__2', 'x.001', 'X.001_2']);
   expect(codesOf(diagnostics)).toEqual(['TOTEM_NAMES_CHANGED', 'TOTEM_NOT_PLAYABLE', 'FEATURE_DROPPED']);
   expect((await roundTrip(createScene('empty'))).scene.roots).toEqual([]);
 });

@@ -15,6 +15,8 @@ export const DIRECTX_FORMATS = [
     holds: [
       'skins',
       'clips',
+      'hiddenAtRest',
+      'empties',
       'tangents',
       'vertexColors',
       'secondUvSet',

@@ -62,7 +62,7 @@ export const PAINKILLER = defineCodes('PK', {
   MESH_SPLIT: ['info', 'A mesh was divided, for its size or because its materials differ in kind.', NOTHING],
   NAME_CHANGED: [
     'info',
-    'A name was made unique, or got the keywords that its material calls for.',
+    'A name was made ASCII or unique, or got the keywords that its material calls for.',
     'For a mesh that should not be "2sided", tick Backface Culling in its Blender material.',
   ],
   NAME_HIDES_MESH: [
@@ -82,7 +82,11 @@ export const PAINKILLER = defineCodes('PK', {
     'Delete the folder that is named; the game builds it again.',
   ],
   WEIGHTS_MISFIT: ['warning', 'Weights name bones or vertices that the model lacks, and were left out.', LOOK],
-  BONES_ADDED: ['info', 'Bones were added, to give the skeleton one root or at most 255 children a bone.', NOTHING],
+  BONES_ADDED: [
+    'info',
+    'Bones were added, to give the skeleton the root ROOOT, or at most 255 children a bone.',
+    NOTHING,
+  ],
   BIND_POSE_USED: [
     'info',
     'The model rests in another pose than it was bound in. PKMDL has one pose, and the bind pose keeps the clips exact.',
@@ -90,7 +94,7 @@ export const PAINKILLER = defineCodes('PK', {
   ],
   TOO_MANY_BONES: ['error', 'A skeleton has more bones than PKMDL can number.', 'Remove bones or animated nodes.'],
   NO_CLIP: ['error', 'An ANI was asked for, but the model has no clip.', 'Export the model with its animation.'],
-  KEYS_RESAMPLED: ['info', 'A clip was sampled at 30 keys a second.', NOTHING],
+  KEYS_RESAMPLED: ['info', 'A clip with steps, curves or uneven keys was sampled at 30 keys a second.', NOTHING],
   ENTRY_SKIPPED: [
     'warning',
     'An entry of an archive was passed over, because its name is unsafe, reserved or used again later.',

@@ -3,6 +3,7 @@
 import * as v from 'valibot';
 import type { Reporter } from '../../core/diagnostics.js';
 import { extrasReader, wholeNumber } from '../../core/json.js';
+import { invert, type Mat4, matrixAt, multiply } from '../../core/matrix.js';
 import { allMaterials, allNodes } from '../../scene/traverse.js';
 import type { Scene } from '../../scene/types.js';
 import { MATRIX_FLOATS } from './document/fields.js';
@@ -33,6 +34,7 @@ export const nodeExtras = extrasReader('painkiller', {
   order: v.optional(wholeNumber()),
   name: v.optional(v.string()),
   sharesName: flag,
+  isLong: flag,
   matrix: v.optional(floatList(MATRIX_FLOATS)),
   role: v.optional(v.string()),
   flags: v.optional(wholeNumber()),
@@ -55,4 +57,16 @@ export function reportBadExtras(scene: Scene, report: Reporter): void {
   sceneExtras(scene, report);
   for (const node of allNodes(scene)) nodeExtras(node, report);
   for (const material of allMaterials(scene)) materialExtras(material, report);
+}
+
+/** Scales and turns the matrices that MPK and DAT meshes keep, along with the scene. */
+export function reframeMatrices(scene: Scene, change: Mat4): void {
+  for (const node of allNodes(scene)) {
+    const { matrix } = nodeExtras(node);
+    if (!matrix) continue;
+    const changed = multiply(multiply(change, matrixAt(matrix)), invert(change) as Mat4);
+    // The fourth column is junk in some files, and stays.
+    const kept = changed.map((value, at) => (at % 4 === 3 ? matrix[at] : value));
+    node.extras = { ...node.extras, painkiller: { ...(node.extras?.painkiller as object), matrix: kept } };
+  }
 }

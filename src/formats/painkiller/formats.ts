@@ -4,7 +4,7 @@ import { SHARED_OPTIONS } from '../options.js';
 import { looksLikeAni, looksLikeMpk, looksLikePak, namesClass } from './document/sniff.js';
 
 const { select, imageFormat } = SHARED_OPTIONS;
-const MESH_HOLDS: Feature[] = ['singleSided', 'doubleSided'];
+const MESH_HOLDS: Feature[] = ['singleSided', 'doubleSided', 'opaqueAlpha', 'softMask'];
 const LEVEL_HOLDS: Feature[] = [...MESH_HOLDS, 'helpers', 'secondUvSet'];
 
 const ARCHIVE = {
@@ -22,6 +22,9 @@ export const PAINKILLER_FORMATS = [
     extensions: ['.mpk'],
     options: { imageFormat },
     holds: LEVEL_HOLDS,
+    async reframeExtras(scene, change): Promise<void> {
+      if (scene.extras?.painkiller) (await import('./extras.js')).reframeMatrices(scene, change);
+    },
     sniff: looksLikeMpk,
     load: async (): Promise<ModelCodec> => (await import('./codec.js')).mpkCodec,
   },

@@ -100,7 +100,12 @@ export const TOTEM = defineCodes('TOTEM', {
     'A value in the extras has the wrong type or range. A default was used.',
     'Mend or remove it.',
   ],
-  NAMES_CHANGED: ['info', 'Names were made legal and unique.', NOTHING],
+  NAMES_CHANGED: ['info', 'Names were made ASCII, legal and unique.', NOTHING],
+  CMPR_UNREAD: [
+    'warning',
+    'A bitmap was newly stored as CMPR, which neither libchum nor noclip reads.',
+    'For those tools, choose another --texture-format.',
+  ],
   IMAGE_CHANGED: ['info', 'An image was resized, or stored in another texel format than before.', NOTHING],
   COLORS_ROUNDED: [
     'info',

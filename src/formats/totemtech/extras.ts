@@ -5,10 +5,11 @@ import { isRecord } from '../../core/collections.js';
 import { extrasReader, storedAs, wholeNumber } from '../../core/json.js';
 import { i32 } from '../../core/layout-values.js';
 import type { Mat4 } from '../../core/matrix.js';
-import { multiply, transformPoint, transformVector } from '../../core/matrix.js';
+import { identityMatrix, multiply, transformPoint, transformVector } from '../../core/matrix.js';
 import type { Vec2, Vec3 } from '../../core/vector.js';
 import { lengthOf, scaled, vec3At } from '../../core/vector.js';
-import type { Scene } from '../../scene/types.js';
+import { allNodes } from '../../scene/traverse.js';
+import type { Extras, Json, Scene } from '../../scene/types.js';
 import { TOTEM } from './codes.js';
 import { numbersLike, numbersToJson, SYMBOL, slotsSchema } from './game/lod-json.js';
 
@@ -71,6 +72,16 @@ export const materialExtras = extrasReader(
   TOTEM.EXTRAS_IGNORED,
 );
 
+const BOUNDS = numbersLike({
+  sphere: { center: [0, 0, 0], radius: 0 },
+  box: { matrix: identityMatrix(), halfExtents: [0, 0, 0] },
+});
+
+const nodeLengths = extrasReader('totemtech', {
+  innerRange: v.optional(v.number()),
+  spline: v.optional(v.looseObject({ points: v.array(numbersLike<Vec3>([0, 0, 0])) })),
+});
+
 /** A sphere, a box or a cylinder after `change`, which scales evenly and may turn. */
 function reframeVolume(volume: Record<string, unknown>, change: Mat4): Record<string, unknown> {
   const factor = lengthOf(vec3At(change, 0));
@@ -84,16 +95,33 @@ function reframeVolume(volume: Record<string, unknown>, change: Mat4): Record<st
   return Object.fromEntries(changed);
 }
 
-/** Scales and turns the volumes of the LODs along with the scene, since they are written back. */
-export function reframeLods(scene: Scene, change: Mat4): void {
+function reframeLods(scene: Scene, change: Mat4): void {
   const own = scene.extras?.totemtech;
   if (!isRecord(own) || !Array.isArray(own.lods)) return;
   const schema = slotsSchema();
   const lods = own.lods.map((lod) => {
     const { success, output } = v.safeParse(schema, isRecord(lod) && lod.slots);
     if (!success) return lod;
-    const slots = Object.entries(output).map(([name, volume]) => [name, volume && reframeVolume(volume, change)]);
-    return { ...(lod as object), slots: numbersToJson(Object.fromEntries(slots)) };
+    const reframed = (volumes: object): Json =>
+      numbersToJson(
+        Object.fromEntries(Object.entries(volumes).map(([name, one]) => [name, one && reframeVolume(one, change)])),
+      );
+    const bounds = v.safeParse(BOUNDS, (lod as Extras).bounds);
+    return { ...(lod as Extras), slots: reframed(output), ...(bounds.success && { bounds: reframed(bounds.output) }) };
   });
   scene.extras = { ...scene.extras, totemtech: { ...own, lods } };
+}
+
+/** Scales and turns all that the extras hold in the archive's units, along with the scene. */
+export function reframeExtras(scene: Scene, change: Mat4): void {
+  reframeLods(scene, change);
+  for (const node of allNodes(scene)) {
+    const { innerRange, spline } = nodeLengths(node);
+    if (!innerRange && !spline) continue;
+    const own = { ...(node.extras?.totemtech as Extras) };
+    if (innerRange) own.innerRange = innerRange * lengthOf(vec3At(change, 0));
+    if (spline)
+      own.spline = numbersToJson({ ...spline, points: spline.points.map((point) => transformPoint(change, point)) });
+    node.extras = { ...node.extras, totemtech: own };
+  }
 }

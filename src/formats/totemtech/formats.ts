@@ -13,10 +13,10 @@ export const TOTEMTECH_FORMATS = [
     extensions: ARCHIVE_EXTENSIONS,
     sharesExtension: true,
     options: { select: SHARED_OPTIONS.select, textureFormat: SHARED_OPTIONS.textureFormat, ...DGC_OPTIONS },
-    holds: [...MESH_HOLDS, 'skins', 'clips'],
+    holds: [...MESH_HOLDS, 'skins', 'clips', 'empties'],
     nameSeparator: '>',
     async reframeExtras(scene, change): Promise<void> {
-      if (scene.extras?.totemtech) (await import('./extras.js')).reframeLods(scene, change);
+      if (scene.extras?.totemtech) (await import('./extras.js')).reframeExtras(scene, change);
     },
     sniff: (bytes) => hasMagic(bytes, MAGIC),
     load: async (): Promise<ModelCodec> => (await import('./codec.js')).dgcCodec,

@@ -21,4 +21,13 @@ export const DGC_OPTIONS = {
 export type DgcJob = Job<typeof DGC_OPTIONS>;
 
 /** What a MESH and its MATERIALs keep of a Scene.  */
-export const MESH_HOLDS: Feature[] = ['baseColor', 'emission', 'doubleSided', 'additive', 'clamp', 'nearest'];
+export const MESH_HOLDS: Feature[] = [
+  'baseColor',
+  'emission',
+  'doubleSided',
+  'additive',
+  'clamp',
+  'nearest',
+  'opaqueAlpha',
+  'softMask',
+];

@@ -4,7 +4,7 @@ import { plural, type Reporter } from '../../../core/diagnostics.js';
 import { createMaterial } from '../../../scene/create.js';
 import { isMissing } from '../../../scene/images.js';
 import { withNormals } from '../../../scene/normals.js';
-import { placeSkinnedMeshes } from '../../../scene/rig.js';
+import { bindInOnePose, blendsJoints } from '../../../scene/rig.js';
 import { splitPrimitive } from '../../../scene/split.js';
 import { allNodes, allSkins } from '../../../scene/traverse.js';
 import type { Material, Primitive, Scene } from '../../../scene/types.js';
@@ -64,6 +64,7 @@ export function prepareForBlitz3d(scene: Scene, report: Reporter): BrushSteps {
   report.add(X.BLITZ3D_SKIN, `The model has ${plural(count, 'skin')}, which will stay in the bind pose.`, { count });
   // Blitz3D loses the mirroring of a frame.
   removeMirrors(scene);
-  placeSkinnedMeshes(scene);
+  // It draws a skinned mesh as it is stored.
+  bindInOnePose(scene, allNodes(scene).filter(blendsJoints));
   return keepSurfacesSmall(scene);
 }

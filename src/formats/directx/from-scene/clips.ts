@@ -1,6 +1,7 @@
 import { groupBy, maxOf } from '../../../core/collections.js';
 import { quote, RelicmeshError, type Reporter } from '../../../core/diagnostics.js';
-import { toTickKeys } from '../../../scene/resample.js';
+import type { Budget } from '../../../core/limits.js';
+import { spendOnKeys, toTickKeys } from '../../../scene/resample.js';
 import type { ChannelPath, Clip, SceneNode } from '../../../scene/types.js';
 import { X } from '../codes.js';
 import { createObject } from '../document/objects.js';
@@ -45,15 +46,20 @@ export function toTickClip(clip: Clip, name: string, rate: number, report: Repor
 }
 
 /** Puts each clip after the one before. Every moving node is held at both ends of each, so that none blends into the next. */
-export function placeEndToEnd(clips: TickClip[], report: Reporter): TickClip[] {
-  if (clips.length < 2) return clips;
+export function placeEndToEnd(
+  clips: TickClip[],
+  budget: Budget,
+  tell: (name: string, first: number, last: number) => void,
+): TickClip[] {
   const moving = [...new Set(clips.flatMap((clip) => [...clip.nodes.keys()]))];
+  spendOnKeys(clips.length * moving.length * KEY_PATHS.length * 2, budget);
   let next = 0;
   return clips.map(({ name, nodes }) => {
     const start = next;
     const length = maxOf([...nodes.values()].flat(), ({ ticks }) => ticks.at(-1) ?? 0);
     next += length + 1;
-    report.add(X.BLITZ3D_CLIPS_JOINED, `${quote(name)} is frames ${start} to ${start + length}.`);
+    if (next > LAST_TICK) throw new RelicmeshError(X.CLIP_TOO_LONG, `End to end, ${quote(name)} passes tick ${next}.`);
+    tell(name, start, start + length);
     const place = ({ ticks, values }: Keys): Keys => {
       const all = new Map([
         [0, values[0]],

@@ -1,7 +1,9 @@
+import { asciiName } from '../../../core/ascii.js';
 import { getOrCreate } from '../../../core/collections.js';
 import { quote, type Reporter } from '../../../core/diagnostics.js';
 import { compose, determinant, identityMatrix, isIdentity, type Mat4 } from '../../../core/matrix.js';
 import { UniqueNames } from '../../../core/names.js';
+import { encodeText, type TextEncoding } from '../../../core/text.js';
 import { jointMatrices } from '../../../scene/bake.js';
 import { mirrorMatrix } from '../../../scene/handedness.js';
 import { forEachWeight } from '../../../scene/influences.js';
@@ -17,15 +19,15 @@ import { joinForMesh, materialList, meshObject } from './meshes.js';
 
 const RESERVED = new Set([...KEYWORDS.values(), 'binary'].map((word) => word.toLowerCase()));
 // Blitz3D reads a name into 80 bytes; this leaves room for a number.
-const LONGEST_NAME = 70;
+const MOST_NAME_BYTES = 70;
 
 /** Names of letters, digits and "_", which every reader takes, and each different from the others. */
 export class LegalNames {
   readonly #taken = new UniqueNames();
 
-  /** `keepsLetters` allows the letters of any script. */
+  /** With an `encoding`, the letters of any script are allowed. */
   constructor(
-    private readonly keepsLetters: boolean,
+    private readonly encoding: TextEncoding | undefined,
     private readonly report: Reporter,
   ) {}
 
@@ -47,10 +49,10 @@ export class LegalNames {
   }
 
   #legal(name: string, fallback: string): string {
-    const word = this.keepsLetters
-      ? name.replace(/[^\p{L}\p{N}]/gu, '_')
-      : name.normalize('NFKD').replace(/\p{M}/gu, '').replace(/\W/g, '_');
-    const short = word.slice(0, LONGEST_NAME) || fallback;
+    const word = (this.encoding ? name : asciiName(name)).replace(/[^\p{L}\p{N}]/gu, '_');
+    const letters = [...word].slice(0, MOST_NAME_BYTES);
+    while (encodeText(letters.join(''), this.encoding).length > MOST_NAME_BYTES) letters.pop();
+    const short = letters.join('') || fallback;
     return /^\d/.test(short) || RESERVED.has(short.toLowerCase()) ? `_${short}` : short;
   }
 }
@@ -138,8 +140,9 @@ export function buildFrames(scene: Scene, { frameNames, names, materialEntry, gr
     const { skin } = node;
     // Direct3D does not turn the faces under a mirror, as glTF does.
     const side = !skin && determinant(world) < 0 !== (byKeys.get(node) === 'always') ? 'mirrored' : 'plain';
+    // Normals come before the grouping, since they add vertices.
     const lit = (part: Primitive): Primitive =>
-      skin && !part.normals ? outwardsUnder(withNormals(part), jointMatrices(skin, worlds)) : part;
+      part.normals ? part : outwardsUnder(withNormals(part), skin ? jointMatrices(skin, worlds) : []);
     const make = (): XObject[] =>
       group(mesh.primitives.map(lit)).map((parts) => convert(parts, side === 'plain', skin));
     return (skin ? make() : getOrCreate(converted[side], mesh, make)).map((object) => ({

@@ -1,11 +1,14 @@
 import { groupBy } from '../../../core/collections.js';
+import { quote } from '../../../core/diagnostics.js';
 import { folderOf } from '../../../core/paths.js';
 import { createMaterial } from '../../../scene/create.js';
+import { spendOnResampling } from '../../../scene/resample.js';
 import { batchPrimitives } from '../../../scene/split.js';
 import { TextureOutput } from '../../../scene/texture-output.js';
 import { allNodes } from '../../../scene/traverse.js';
 import type { Material, Scene, SceneNode, Texture } from '../../../scene/types.js';
 import type { WrittenFiles } from '../../format.js';
+import { X } from '../codes.js';
 import type { XChild } from '../document/objects.js';
 import { createObject, templatesFor } from '../document/objects.js';
 import { D3DX_RATE } from '../document/templates.js';
@@ -17,6 +20,7 @@ import type { XJob } from '../options.js';
 import { type BrushSteps, prepareForBlitz3d, SURFACE_LIMITS } from './blitz3d-safe.js';
 import { animationSet, placeEndToEnd, toTickClip } from './clips.js';
 import { buildFrames, LegalNames } from './frames.js';
+import { BUFFER_LIMITS, frameRateFor, IRRLICHT, prepareForIrrlicht } from './irrlicht-safe.js';
 import type { MaterialOutput } from './materials.js';
 import { materialToObject } from './materials.js';
 
@@ -24,23 +28,35 @@ const BLITZ3D_RATE = 60;
 // Too small to see, and large enough to survive as a 32-bit float.
 const ALPHA_STEP = 2 ** -20;
 
-/** Blitz3D counts frames, so a rate of ticks that the model came with does not suit it. */
+/** Blitz3D and Irrlicht count frames, so a rate of ticks that the model came with does not suit them. */
 function chooseRate(scene: Scene, { options }: XJob): number {
   const kept = sceneExtras(scene).ticksPerSecond;
-  const fallback = options.blitz3dSafe ? BLITZ3D_RATE : D3DX_RATE;
-  const isUsable = kept !== undefined && kept >= 1 && kept <= (options.blitz3dSafe ? BLITZ3D_RATE : 2 ** 31);
-  return wholeRate(options.ticksPerSecond ?? (isUsable ? kept : fallback));
+  const countsFrames = options.blitz3dSafe || options.irrlichtSafe;
+  const isUsable = kept !== undefined && kept >= 1 && kept <= (countsFrames ? BLITZ3D_RATE : 2 ** 31);
+  const given = options.ticksPerSecond ?? (isUsable ? kept : undefined);
+  if (given !== undefined) return wholeRate(given);
+  if (options.irrlichtSafe) return frameRateFor(scene);
+  return options.blitz3dSafe ? BLITZ3D_RATE : D3DX_RATE;
 }
 
 function clipObjects(scene: Scene, frameNames: Map<SceneNode, string>, job: XJob): XObject[] {
   if (scene.clips.length === 0) return [];
-  const { options, report } = job;
+  const { options, report, budget } = job;
   const rate = chooseRate(scene, job);
-  const names = new LegalNames(options.textEncoding !== undefined, report).assign(scene.clips, 'clip');
-  const clips = scene.clips.map((clip) => toTickClip(clip, names.get(clip) as string, rate, report));
-  const sets = (options.blitz3dSafe ? placeEndToEnd(clips, report) : clips).map((clip) =>
-    animationSet(clip, frameNames),
+  spendOnResampling(
+    scene.clips.flatMap(({ channels }) => channels),
+    rate,
+    budget,
   );
+  const names = new LegalNames(options.textEncoding, report).assign(scene.clips, 'clip');
+  const clips = scene.clips.map((clip) => toTickClip(clip, names.get(clip) as string, rate, report));
+  const tell = (name: string, first: number, last: number): void => {
+    const frames = `${quote(name)} is frames ${first} to ${last}`;
+    if (options.irrlichtSafe) report.add(IRRLICHT.IRRLICHT_FRAMES, `${frames}, at ${rate} a second.`);
+    else report.add(X.BLITZ3D_CLIPS_JOINED, `${frames}.`);
+  };
+  const isOneRange = options.irrlichtSafe || (options.blitz3dSafe && clips.length > 1);
+  const sets = (isOneRange ? placeEndToEnd(clips, budget, tell) : clips).map((clip) => animationSet(clip, frameNames));
   return [createObject('AnimTicksPerSecond', { AnimTicksPerSecond: rate }), ...sets];
 }
 
@@ -64,18 +80,20 @@ async function buildMaterials(
 
 export async function sceneToX(scene: Scene, job: XJob): Promise<WrittenFiles> {
   const { options, report } = job;
+  if (options.irrlichtSafe) prepareForIrrlicht(scene, job);
   const steps = options.blitz3dSafe ? prepareForBlitz3d(scene, report) : undefined;
-  const names = new LegalNames(options.textEncoding !== undefined, report);
+  const names = new LegalNames(options.textEncoding, report);
   const frameNames = names.assign(allNodes(scene), 'frame');
   const textures = new TextureOutput(job, { folder: folderOf(job.path), format: options.imageFormat });
   const stored = new Set<Texture>();
   const { entries, shared } = await buildMaterials(scene, { names, steps, textures, stored, report });
 
+  const limits = options.blitz3dSafe ? SURFACE_LIMITS : options.irrlichtSafe && BUFFER_LIMITS;
   const frames = buildFrames(scene, {
     frameNames,
     names,
     materialEntry: (material) => entries.get(material) as XChild,
-    group: (parts) => (options.blitz3dSafe ? batchPrimitives(parts, SURFACE_LIMITS) : [parts]),
+    group: (parts) => (limits ? batchPrimitives(parts, limits) : [parts]),
   });
   const objects = [...shared, ...frames, ...clipObjects(scene, frameNames, job)];
   const document: XDocument = {

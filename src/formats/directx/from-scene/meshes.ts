@@ -4,7 +4,6 @@ import { linearToSrgb } from '../../../core/color.js';
 import { cross, scaled, vec3At } from '../../../core/vector.js';
 import { sampledUvs } from '../../../scene/bake.js';
 import { mirrorZ } from '../../../scene/handedness.js';
-import { withNormals } from '../../../scene/normals.js';
 import type { Primitive } from '../../../scene/types.js';
 import { mergePrimitives, triangleCount, vertexCount } from '../../../scene/vertices.js';
 import type { XChild } from '../document/objects.js';
@@ -25,8 +24,9 @@ function withTextureUvsFirst(primitive: Primitive): Primitive {
   };
 }
 
+/** The parts have normals. */
 export function joinForMesh(parts: Primitive[]): Primitive {
-  return mergePrimitives(parts.map((part) => withTextureUvsFirst(withNormals(part))));
+  return mergePrimitives(parts.map(withTextureUvsFirst));
 }
 
 function faceList(indices: Uint32Array, reverses: boolean): Uint32Array {

@@ -24,7 +24,9 @@ function withRate(document: XDocument, rate: number): XDocument['items'] {
 }
 
 export function reencode(document: XDocument, { options, report }: XJob): XDocument {
-  const { encoding = document.encoding, float = document.floatBits, ticksPerSecond } = options;
+  const { encoding = document.encoding, ticksPerSecond } = options;
+  // Many exporters say 64 in a text file, where it means nothing; but Wine's d3dxof refuses binary with 64.
+  const float = options.float ?? (isBinary(encoding) && !isBinary(document.encoding) ? 32 : document.floatBits);
   if (isBinary(encoding) !== isBinary(document.encoding)) {
     const untyped = descendantsOf(topObjects(document)).filter((item) => item.kind === 'object' && item.tokens?.length);
     const { length: count } = untyped;

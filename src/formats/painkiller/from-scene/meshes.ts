@@ -30,21 +30,19 @@ interface Part {
 }
 
 /** Only the start of a run is limited to 21,845 triangles, so the last run of a legal mesh may reach further. */
-function fitsAsItIs(primitives: Primitive[], hasShortRuns: boolean): boolean {
-  if (sumOf(primitives, vertexCount) > MAX_U16) return false;
+function hasLegalRuns(primitives: Primitive[]): boolean {
   const last = sumOf(primitives.slice(-1), triangleCount);
-  return !hasShortRuns || (last <= MAX_U16 && sumOf(primitives, triangleCount) - last <= SAFE_TRIANGLES);
+  return last <= MAX_U16 && sumOf(primitives, triangleCount) - last <= SAFE_TRIANGLES;
 }
 
-/** The parts of each piece, in their order. `hasShortRuns` says that a run's start and length have 16 bits too. */
-export function dividePieces<Of extends Part>(parts: Of[], hasShortRuns: boolean): Of[][] {
-  if (
-    fitsAsItIs(
-      parts.map(({ primitive }) => primitive),
-      hasShortRuns,
-    )
-  )
-    return [parts];
+/**
+ * The parts of each piece, in their order. `hasShortRuns` says that a run's start and length have 16 bits too. A piece
+ * then has at most 65,535 indices, which every reader takes, unless it `wasLong` in the file that it came from.
+ */
+export function dividePieces<Of extends Part>(parts: Of[], hasShortRuns: boolean, wasLong = false): Of[][] {
+  const primitives = parts.map(({ primitive }) => primitive);
+  const runsFit = wasLong ? hasLegalRuns(primitives) : sumOf(primitives, triangleCount) <= SAFE_TRIANGLES;
+  if (sumOf(primitives, vertexCount) <= MAX_U16 && (runsFit || !hasShortRuns)) return [parts];
   const limits = { maxVertices: MAX_U16, maxTriangles: hasShortRuns ? SAFE_TRIANGLES : Infinity };
   return batchWithinLimits(parts, limits);
 }
@@ -150,7 +148,7 @@ export async function buildMeshes(
   for (const mesh of meshes) {
     const groups = groupAlike(await partsOf(mesh, surfaces, format, report));
     const made = groups
-      .flatMap((group) => dividePieces(group, format.hasShortRuns))
+      .flatMap((group) => dividePieces(group, format.hasShortRuns, mesh.extras.isLong))
       .map((parts) => {
         const name = mesh.name + parts[0].keywords;
         if (name !== mesh.name) report.add(PAINKILLER.NAME_CHANGED, `${quote(mesh.name)} became ${quote(name)}.`);

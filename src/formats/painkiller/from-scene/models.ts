@@ -1,7 +1,6 @@
 import type { Context } from '../../../core/context.js';
 import { plural, quote, RelicmeshError, type Reporter } from '../../../core/diagnostics.js';
 import type { OutputFile } from '../../../core/file-source.js';
-import { checkSize } from '../../../core/limits.js';
 import { identityMatrix, invert, type Mat4, multiply } from '../../../core/matrix.js';
 import { UniqueNames } from '../../../core/names.js';
 import { fileNameOf, safeFileName, stemOf, withoutExtension } from '../../../core/paths.js';
@@ -35,10 +34,12 @@ const KEYS_PER_SECOND = 30;
 const LONGEST_STEP = 1 / 10;
 // The share of a step by which a key may be off its place.
 const STEP_TOLERANCE = 0.01;
+// The keys are held as tracks, and then in a file that doubles as it grows.
+const WORKING_COPIES = 4;
 
 /** The number of equal steps from 0 on which all keys of a clip lie, if there is such a number. */
 function ownStepCount({ channels }: Clip, duration: number): number | undefined {
-  if (channels.some(({ interpolation, times }) => interpolation === 'cubic' && times.length > 1)) return undefined;
+  if (channels.some(({ interpolation, times }) => interpolation !== 'linear' && times.length > 1)) return undefined;
   const times = new Set([0]);
   for (const channel of channels) for (const time of channel.times) times.add(time);
   const steps = times.size - 1;
@@ -49,28 +50,38 @@ function ownStepCount({ channels }: Clip, duration: number): number | undefined 
 
 function stepCountOf(clip: Clip, duration: number, report: Reporter): number {
   const own = duration === 0 ? 0 : ownStepCount(clip, duration);
-  if (own === undefined) report.add(PAINKILLER.KEYS_RESAMPLED, `${quote(clip.name)} has no key on every frame.`);
+  if (own === undefined) report.add(PAINKILLER.KEYS_RESAMPLED, `${quote(clip.name)} has steps, curves or uneven keys.`);
   return own ?? Math.max(1, Math.round(duration * KEYS_PER_SECOND));
 }
 
 /** A key for every bone on every frame, as the game's own clips have. */
-export function clipToAni(clip: Clip, bones: Bone[], { limits, report }: Context): AniDocument {
+function clipToAni(clip: Clip, steps: number, bones: Bone[]): AniDocument {
   const duration = clipDuration(clip);
-  const steps = stepCountOf(clip, duration, report);
   const step = steps > 0 ? duration / steps : 1 / KEYS_PER_SECOND;
-  checkSize((steps + 1) * bones.length * KEY_FLOATS * 4, `The clip ${quote(clip.name)}`, limits);
   const times = Float32Array.from({ length: steps + 1 }, (_, key) => key * step);
+  const moved = new Set(clip.channels.map(({ node }) => node));
   const tracks = bones.map(({ name }) => ({
     bone: name,
     times,
     matrices: new Float32Array(times.length * MATRIX_FLOATS),
   }));
+  const stills = bones.map((bone) => (bone.chain.some((node) => moved.has(node)) ? undefined : matrixInPose(bone)));
   times.forEach((time, key) => {
     const pose = poseAt(clip, time);
     for (const [index, bone] of bones.entries())
-      tracks[index].matrices.set(matrixInPose(bone, pose), key * MATRIX_FLOATS);
+      tracks[index].matrices.set(stills[index] ?? matrixInPose(bone, pose), key * MATRIX_FLOATS);
   });
   return { duration: duration + step, tracks };
+}
+
+/** The ANI of each clip. All are counted against the limit before the first is made. */
+function writeClips(clips: Clip[], bones: Bone[], context: Context): Uint8Array[] {
+  const stepCounts = clips.map((clip) => {
+    const steps = stepCountOf(clip, clipDuration(clip), context.report);
+    context.budget.spend((steps + 1) * bones.length * KEY_FLOATS * 4 * WORKING_COPIES, `The clip ${quote(clip.name)}`);
+    return steps;
+  });
+  return clips.map((clip, index) => writeAni(clipToAni(clip, stepCounts[index], bones), context));
 }
 
 /** One clip, for a model that is there already: the one that the file is named after, or else the first. */
@@ -82,7 +93,7 @@ export async function sceneToAni(scene: Scene, job: Job): Promise<WrittenFiles> 
   const message = `ANI holds only ${quote(clip.name)}, and not ${plural(count, 'other clip')}.`;
   job.report.add(SCENE.FEATURE_DROPPED, message, { count });
   const bones = buildSkeleton(scene, job).bones.filter(({ node }) => node);
-  return [{ path: job.path, bytes: writeAni(clipToAni(clip, bones, job), job) }];
+  return [{ path: job.path, bytes: writeClips([clip], bones, job)[0] }];
 }
 
 const PKMDL: MeshFormat = {
@@ -148,11 +159,12 @@ function toDocument(path: string, content: PkmdlModel): PkmdlDocument {
 
 function clipFiles({ clips }: Scene, bones: Bone[], job: Job): OutputFile[] {
   const names = new UniqueNames();
-  return clips.map((clip) => {
+  const written = writeClips(clips, bones, job);
+  return clips.map((clip, index) => {
     const name = names.take(safeFileName(clip.name || 'clip'));
     if (name !== clip.name)
       job.report.add(PAINKILLER.NAME_CHANGED, `The clip ${quote(clip.name)} became ${quote(name)}.`);
-    return { path: `${withoutExtension(job.path)}.${name}.ani`, bytes: writeAni(clipToAni(clip, bones, job), job) };
+    return { path: `${withoutExtension(job.path)}.${name}.ani`, bytes: written[index] };
   });
 }
 
@@ -167,6 +179,7 @@ export async function sceneToPkmdl(scene: Scene, job: Job): Promise<WrittenFiles
     { format: PKMDL, names: new GameNames(report) },
     job,
   );
+  for (const { node } of skeleton.bones) if (node) stored.add(node);
   const bones = toPkmdlBones(skeleton.bones, worlds);
   const meshes = [...pieces.values()].flat().map(toPkmdlMesh);
   const bytes = writePkmdl(toDocument(path, { kind: PKMDL_CLASS, unknown: 1, bones, meshes }), job);

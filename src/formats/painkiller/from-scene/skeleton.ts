@@ -93,7 +93,10 @@ export function buildSkeleton(scene: Scene, { report }: Context): Skeleton {
   const { roots, nearest } = findBones(scene, names);
   const addBone = boneAdder(names, report);
   const hasStillMesh = [...nearest].some(([node, bone]) => node.mesh && !node.skin && !bone);
-  const root = roots.length === 1 && !hasStillMesh ? roots[0] : addBone(ROOT_NAME, roots);
+  // The game's own clips know a model of the game by the root that it has. Its meshes have their place in the extras.
+  const isFromGame = [...nearest.keys()].some((node) => node.skin && nodeExtras(node).order !== undefined);
+  const hasRoot = roots.length === 1 && !hasStillMesh && (isFromGame || roots[0].name.toUpperCase() === ROOT_NAME);
+  const root = hasRoot ? roots[0] : addBone(ROOT_NAME, roots);
   for (const bone of nodesUnder([root])) spreadChildren(bone, addBone);
   const bones = nodesUnder([root]);
   if (bones.length > MAX_U16) {

@@ -1,5 +1,6 @@
 // Names carry a mesh's behaviour and bind clips to bones, so they have to get through Blender whole.
 
+import { asciiName } from '../../../core/ascii.js';
 import { groupBy } from '../../../core/collections.js';
 import { quote, type Reporter } from '../../../core/diagnostics.js';
 import { UniqueNames } from '../../../core/names.js';
@@ -10,12 +11,12 @@ import { PAINKILLER } from '../codes.js';
 import type { NodeExtras } from '../extras.js';
 import { nodeExtras } from '../extras.js';
 
-/** For each name, the extras that restore it if Blender would change it. */
+/** For each name, the extras that restore it if Blender or a writer would change it. */
 export function nameExtras(names: string[]): Extras[] {
   const namesakes = groupBy(names, (name) => name.toLowerCase());
   return names.map((name) => {
     if (namesakes.get(name.toLowerCase())?.length !== 1) return { name, sharesName: true };
-    return isTooLongForBlender(name) ? { name } : {};
+    return isTooLongForBlender(name) || asciiName(name) !== name ? { name } : {};
   });
 }
 
@@ -25,17 +26,18 @@ export function fullNameOf(node: SceneNode): string {
   return typeof name === 'string' && isSameAfterBlender(node.name, name) ? name : node.name;
 }
 
-/** Gives out names that the files can hold, and that differ unless they were shared in the game's own file. */
+/** Gives out names that differ and are ASCII, unless the game's own file had them otherwise. PainfulEngine drops other meshes. */
 export class GameNames {
   readonly #names = new UniqueNames();
 
   constructor(private readonly report: Reporter) {}
 
   take(wanted: string, { name, sharesName }: NodeExtras = {}): string {
-    const legal = decodeLatin1(encodeLatin1(wanted.replaceAll('\0', '_'), this.report));
+    const legal =
+      name === wanted ? decodeLatin1(encodeLatin1(wanted.replaceAll('\0', '_'), this.report)) : asciiName(wanted);
     const unique = this.#names.take(legal);
     if (sharesName === true && name === legal) return legal;
-    if (unique !== legal) this.report.add(PAINKILLER.NAME_CHANGED, `${quote(legal)} became ${quote(unique)}.`);
+    if (unique !== wanted) this.report.add(PAINKILLER.NAME_CHANGED, `${quote(wanted)} became ${quote(unique)}.`);
     return unique;
   }
 }

@@ -8,6 +8,7 @@ import {
   overlayFiles,
   withCachedListings,
 } from '../../../core/file-source.js';
+import { Memo } from '../../../core/memo.js';
 import { extensionOf, fileNameOf, folderOf, joinPath, stemOf } from '../../../core/paths.js';
 import type { Job } from '../../format.js';
 import { PAINKILLER } from '../codes.js';
@@ -28,20 +29,43 @@ export async function readNeighbour<Result>(
   }
 }
 
-/** The job's files over those of an installed game's archives for a folder: Textures2.pak, Textures1.pak, Textures.pak. */
-export async function withGameArchives(job: Job, data: string, folder: 'Textures' | 'Levels'): Promise<FileSource> {
+interface MountedFolder {
+  files: FileSource;
+  /** Of the archives, which stay in memory. */
+  bytes: number;
+  isWhole: boolean;
+}
+
+const MOST_BYTES_KEPT = 2 ** 30;
+/** The models of a run share their FileSource, and so each archive is read and indexed once for all of them. */
+const mountedFolders = new WeakMap<FileSource, Memo<MountedFolder>>();
+
+async function mountArchives(job: Job, data: string, folder: string): Promise<MountedFolder> {
   const pattern = new RegExp(`^${folder}(\\d*)\\.pak$`, 'i');
   const rankOf = (name: string): number => Number(pattern.exec(name)?.[1]);
   const archives = (await listFolder(job.files, data)).filter((name) => pattern.test(name));
-  let { files } = job;
+  const mounted: MountedFolder = { files: job.files, bytes: 0, isWhole: true };
   for (const name of archives.sort((a, b) => rankOf(b) - rankOf(a))) {
     const [{ readDirectory }, { filesOf }] = await Promise.all([import('../document/pak.js'), import('./mount.js')]);
-    const entries = await readNeighbour(job, joinPath(data, name), (bytes) => [
-      ...filesOf(readDirectory(bytes, job), job),
-    ]);
+    const entries = await readNeighbour(job, joinPath(data, name), (bytes) => {
+      mounted.bytes += bytes.length;
+      return [...filesOf(readDirectory(bytes, job), job)];
+    });
+    mounted.isWhole &&= entries !== undefined;
     const inside = memoryFiles((entries ?? []).map(([entry, content]) => [joinPath(data, folder, entry), content]));
-    files = withCachedListings({ ...overlayFiles(files, inside), describe: job.files.describe });
+    mounted.files = withCachedListings({ ...overlayFiles(mounted.files, inside), describe: job.files.describe });
   }
+  return mounted;
+}
+
+/** The job's files over those of an installed game's archives for a folder: Textures2.pak, Textures1.pak, Textures.pak. */
+export async function withGameArchives(job: Job, data: string, folder: 'Textures' | 'Levels'): Promise<FileSource> {
+  const memo = mountedFolders.get(job.files) ?? new Memo<MountedFolder>(MOST_BYTES_KEPT, ({ bytes }) => bytes);
+  mountedFolders.set(job.files, memo);
+  const key = `${job.limits.maxBytes} ${joinPath(data, folder)}`;
+  const { files, isWhole } = await memo.get(key, () => mountArchives(job, data, folder));
+  // Each model that an archive fails gets the warning.
+  if (!isWhole) memo.take(key);
   return files;
 }
 

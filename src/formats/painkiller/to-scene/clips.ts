@@ -33,11 +33,19 @@ export function bonesWithShearedKeys(clips: ClipKeys[]): Set<string> {
   );
 }
 
+/** Keys in a second, if they are evenly spaced. */
+function evenRate(times: Float32Array): number | undefined {
+  const rate = (times.length - 1) / times[times.length - 1];
+  const isEven = rate > 0 && rate < Infinity && times.every((time, key) => Math.abs(time * rate - key) < 0.01);
+  return isEven ? Number(rate.toPrecision(5)) : undefined;
+}
+
 /** Tracks find their bones by name. Of several of one name, the second track moves the second bone. */
 export function bindClips(clips: ClipKeys[], frames: FrameNodes[], report: Reporter): Clip[] {
   const bones = groupBy(frames, ({ outer }) => outer.name);
   return clips.map(({ name, tracks }) => ({
     name,
+    frameRate: tracks[0] && evenRate(tracks[0].times),
     channels: [...groupBy(tracks, ({ bone }) => bone)].flatMap(([bone, namesakes]) =>
       namesakes.flatMap(({ times, matrices }, index) => {
         const frame = bones.get(bone)?.[index];

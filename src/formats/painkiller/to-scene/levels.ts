@@ -5,7 +5,7 @@ import type { Extras, Scene } from '../../../scene/types.js';
 import { reversedWinding } from '../../../scene/vertices.js';
 import type { Job } from '../../format.js';
 import { type DatContent, type DatDocument, type DatWorldMesh, MESH_FLAG } from '../document/dat.js';
-import { textOf } from '../document/fields.js';
+import { MAX_U16, textOf } from '../document/fields.js';
 import { placeRuns } from '../document/mesh.js';
 import type { MpkDocument, MpkMesh } from '../document/mpk.js';
 import { type Look, levelLookOf, type Role, surfaceLookOf } from '../game/keywords.js';
@@ -44,7 +44,8 @@ function sourceOfMpkMesh(
     triangles: triangles.subarray(start, end),
     slots: run,
   }));
-  return { name, look: levelLookOf(name), vertices, parts, extras: { matrix: matrixExtra(matrix) } };
+  const extras = { matrix: matrixExtra(matrix), isLong: indices.length > MAX_U16 || undefined };
+  return { name, look: levelLookOf(name), vertices, parts, extras };
 }
 
 export function mpkToScene({ meshes }: MpkDocument, job: Job): Promise<Scene> {

@@ -5,6 +5,7 @@ import { parseJsonFile } from '../../../core/json.js';
 import { extensionOf } from '../../../core/paths.js';
 import { decodeImage } from '../../../image/codec.js';
 import { flattenScene } from '../../../scene/bake.js';
+import { spendOnScene } from '../../../scene/cost.js';
 import { bakeUnheld, reportLosses } from '../../../scene/losses.js';
 import type { Material, Primitive } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
@@ -75,6 +76,7 @@ async function editMesh({ id, data }: TypedResource<'MESH'>, edit: Edit): Promis
   if (skinnedMeshIds(library).has(id))
     refuse(`${library.label(id)} is skinned, and only a static mesh can be replaced.`);
   const scene = await job.glb.fromGlb(edit.bytes, edit.path, job);
+  spendOnScene(scene, false, job.budget);
   bakeUnheld(scene, MESH_TITLE, MESH_HOLDS, job.report);
   reportLosses(scene, MESH_TITLE, MESH_HOLDS, job.report, reflectionLayers(scene));
   const primitives = flattenScene(scene).flatMap((placed) => placed.primitives);

@@ -100,6 +100,8 @@ export function imageToBitmap(given: RgbaImage, name: string, job: Job, original
     mipCount: 0,
     mipLevels: new Uint8Array(),
   };
+  if (bitmap.format === BITMAP_FORMATS.cmpr && original?.format !== bitmap.format)
+    report.add(TOTEM.CMPR_UNREAD, `${quote(name)} is stored as CMPR.`);
   const stored = decodePixels(bitmap) as RgbaImage;
   if (!equalPixels(stored, image)) report.add(TOTEM.COLORS_ROUNDED, `The colours of ${quote(name)} are rounded.`);
   const alpha = classifyAlpha(stored);

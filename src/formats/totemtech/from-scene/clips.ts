@@ -1,8 +1,10 @@
 import { groupBy } from '../../../core/collections.js';
 import { quote, RelicmeshError } from '../../../core/diagnostics.js';
+import type { Budget } from '../../../core/limits.js';
 import { encodeLatin1 } from '../../../core/text.js';
 import { SCENE } from '../../../scene/codes.js';
 import { CHANNEL_PATHS, clipDuration } from '../../../scene/pose.js';
+import { spendOnKeys, spendOnResampling } from '../../../scene/resample.js';
 import { linearChannel } from '../../../scene/shear.js';
 import type { Channel, ChannelPath, Clip, Scene, SceneNode } from '../../../scene/types.js';
 import { TOTEM } from '../codes.js';
@@ -42,8 +44,10 @@ export class AnimationMaker {
   constructor(
     scene: Scene,
     private readonly made: NewResources,
+    private readonly budget: Budget,
   ) {
     const channels = scene.clips.flatMap((clip) => clip.channels);
+    spendOnResampling(channels, FRAMES_PER_SECOND, budget);
     this.channels = groupBy(channels, ({ node }) => node);
     this.#extras = new Map(animationsInExtras(scene, made.report).animations.map((extras) => [extras.clip, extras]));
     for (const clip of scene.clips) this.#targets.set(clip, this.#start(clip));
@@ -113,6 +117,8 @@ export class AnimationMaker {
   /** Adds a rig's tracks to the animations that move it, and returns its animation table. */
   animate(bones: PlannedBone[]): TableEntry[] {
     const moving = [...this.#targets].filter(([, { channels }]) => bones.some(({ node }) => channels.has(node)));
+    // A bone that rests away from its bind pose has keys in every clip.
+    spendOnKeys(moving.length * bones.filter(({ rest }) => rest).length * CHANNEL_PATHS.length * 2, this.budget);
     const taken = new Set(moving.flatMap(([, { symbols }]) => symbols));
     let free = 0;
     return moving.flatMap(([clip, target]) => {

@@ -1,10 +1,12 @@
 // A scene as a new archive. Its nodes that stand still become NODEs.
 
+import { groupBy, nodesUnder } from '../../../core/collections.js';
 import { quote } from '../../../core/diagnostics.js';
 import { compose, identityMatrix, invert, type Mat4, multiply, type Transform } from '../../../core/matrix.js';
 import { fileNameOf, stemOf } from '../../../core/paths.js';
 import { multiplyQuats, type Quat } from '../../../core/quaternion.js';
 import { encodeLatin1 } from '../../../core/text.js';
+import { spendOnMeshes } from '../../../scene/cost.js';
 import { createNode } from '../../../scene/create.js';
 import { findRigs, type Rig } from '../../../scene/rig.js';
 import { innerNodeOf } from '../../../scene/shear.js';
@@ -140,9 +142,21 @@ export function makeNodes(scene: Scene, models: ModelMaker, made: NewResources):
 export async function sceneToDgc(scene: Scene, job: Job): Promise<WrittenFiles> {
   const { report, path } = job;
 
-  const made = new NewResources(new Names(), folderNamed(stemOf(path)), report);
+  const stem = stemOf(path);
+  const folder = folderNamed(stem);
+  if (!folder.includes(stem.toUpperCase()))
+    report.add(TOTEM.NAMES_CHANGED, `The names in ${quote(fileNameOf(path))} start with ${quote(folder)}.`);
+  const made = new NewResources(new Names(), folder, report);
+  // Only the meshes that stand still are shared.
+  const rigs = [...findRigs(scene).values()];
+  const moving = rigs.flatMap(({ top, skinned }) => [...skinned, ...nodesUnder([top]).filter(({ skin }) => !skin)]);
+  const uses = groupBy(moving, ({ mesh }) => mesh).values();
+  spendOnMeshes(
+    [...uses].flatMap((nodes) => nodes.slice(1).map(({ mesh }) => mesh)),
+    job.budget,
+  );
   const materials = await makeMaterials(allPrimitives(scene), made, job);
-  const animations = new AnimationMaker(scene, made);
+  const animations = new AnimationMaker(scene, made, job.budget);
   makeNodes(scene, new ModelMaker(scene, materials, animations, made), made);
   animations.range.check();
   report.add(TOTEM.NOT_PLAYABLE, `${quote(fileNameOf(path))} is not a playable level.`);

@@ -1,3 +1,4 @@
+import { asciiName } from '../../../core/ascii.js';
 import { quote, type Reporter } from '../../../core/diagnostics.js';
 import { UniqueNames } from '../../../core/names.js';
 import { TOTEM } from '../codes.js';
@@ -21,8 +22,9 @@ export interface Ids {
 // A name table has one byte for each character, and one line for each name.
 const ILLEGAL_CHARACTERS = /[^ -~\xa0-\xff]|"/gu;
 
+/** For a new name. One that is not ASCII would make libchum refuse the whole archive. */
 function legalName(name: string): string {
-  return name.replace(ILLEGAL_CHARACTERS, '_').replaceAll('>', '_');
+  return asciiName(name).replace(/[">]/g, '_');
 }
 
 /** "DB:>LEVEL>" for "level". */

@@ -150,7 +150,12 @@ export class ClipConverter {
       const { animation } = use;
       const { clip, symbols } = getOrCreate(this.#clips, animation.id, () => {
         const name = this.#names.take(clipNameOf(use, this.library));
-        return { clip: { name, channels: [] }, animation, symbols: new Set<number>(), anyBone };
+        return {
+          clip: { name, channels: [], frameRate: FRAMES_PER_SECOND },
+          animation,
+          symbols: new Set<number>(),
+          anyBone,
+        };
       });
       for (const symbol of use.symbols) symbols.add(symbol);
       for (const track of animation.data.boneTracks) {
