@@ -46,6 +46,8 @@ interface Row<Kind, Loaded> {
   options?: OptionSpecs;
   /** What it keeps of a Scene; the rest is reported as lost. Only a format that a Scene can be saved in has this. */
   holds?: readonly Feature[];
+  /** A mesh that many nodes use is written once. Otherwise each use counts against the limit of bytes. */
+  sharesMeshes?: boolean;
   /** The ids of the wrappers in which the games keep it. */
   wrappers?: readonly string[];
   /** What stands between the parts of a name that `select` takes, where those are paths. */

@@ -4,6 +4,7 @@ import { joinPath } from '../core/paths.js';
 import type { Job, WrittenFiles } from '../formats/format.js';
 import type { SaveOptions } from '../formats/table.js';
 import { cloneScene } from '../scene/clone.js';
+import { spendOnScene } from '../scene/cost.js';
 import { removeStandInMaterials } from '../scene/looks.js';
 import { bakeUnheld, reportLosses } from '../scene/losses.js';
 import { checkScene } from '../scene/repair.js';
@@ -45,6 +46,7 @@ export async function writeScene(scene: Scene, target: Target, job: Job, source?
   const fromScene = 'toScene' in codec && codec.fromScene;
   if (!fromScene) throw new RelicmeshError(PIPELINE.NOT_POSSIBLE, `A model cannot be written as ${title}.`);
   if (!isGltf(target.format)) removeStandInMaterials(scene);
+  spendOnScene(scene, target.format.sharesMeshes ?? false, job.budget);
   bakeUnheld(scene, title, holds, job.report);
   const write = async (inner: Job): Promise<WrittenFiles> => {
     const files = await fromScene(scene, inner);

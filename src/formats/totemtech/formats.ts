@@ -14,6 +14,7 @@ export const TOTEMTECH_FORMATS = [
     sharesExtension: true,
     options: { select: SHARED_OPTIONS.select, textureFormat: SHARED_OPTIONS.textureFormat, ...DGC_OPTIONS },
     holds: [...MESH_HOLDS, 'skins', 'clips', 'empties'],
+    sharesMeshes: true,
     nameSeparator: '>',
     async reframeExtras(scene, change): Promise<void> {
       if (scene.extras?.totemtech) (await import('./extras.js')).reframeExtras(scene, change);

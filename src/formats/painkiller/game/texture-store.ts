@@ -1,3 +1,4 @@
+import { asciiName } from '../../../core/ascii.js';
 import { getOrCreate } from '../../../core/collections.js';
 import { type DiagnosticKind, quote } from '../../../core/diagnostics.js';
 import type { OutputFile } from '../../../core/file-source.js';
@@ -27,9 +28,9 @@ function leadsTo(stored: string, file: string): boolean {
   return stem !== '' && [stem, withoutExtension(stem)].includes(textureStemOf(file).toLowerCase());
 }
 
-/** The game would take what follows a dot for an extension, and reads only Latin-1. */
+/** The game would take what follows a dot for an extension, and other readers take only ASCII. */
 function newStemOf(name: string): string {
-  return textureStemOf(name).replace(/[^ -\xff]|\./gu, '_');
+  return asciiName(textureStemOf(name)).replaceAll('.', '_');
 }
 
 /**
