@@ -28,7 +28,7 @@ export const SCENE = defineCodes('', {
   TEXTURE_MISSING: [
     'warning',
     'A texture was not found. Its name is kept.',
-    'Put it beside the model. The command also looks in folders named with --texture-path.',
+    "Put it beside the model, or name the game's folder with --root, or its own with --texture-path.",
   ],
   TEXTURE_UNREADABLE: ['warning', 'A texture was found, but does not decode. Its name is kept.', 'Save it as PNG.'],
   TEXTURE_SUBSTITUTED: ['info', 'A texture was found under another extension.', NOTHING],
