@@ -14,7 +14,10 @@ async function succeeds(...args) {
 
 rmSync(`${root}/dist`, { recursive: true, force: true });
 const results = await Promise.all([
-  succeeds('node_modules/typescript/bin/tsc').then((isCompiled) => isCompiled && succeeds('scripts/bundle-command.js')),
+  succeeds('node_modules/typescript/bin/tsc').then(
+    async (isCompiled) =>
+      isCompiled && (await succeeds('scripts/bundle-command.js')) && succeeds('scripts/recipe-schema.js'),
+  ),
   succeeds('node_modules/vite/bin/vite.js', 'build', '--config', 'viewer/vite.config.js'),
 ]);
 if (results.includes(false)) process.exit(1);
