@@ -1,8 +1,17 @@
-// What convert and check share: the results of many files, told as they come, and their summary.
+// What the commands share: the results of many files, told as they come, and their summary.
 import { type Diagnostic, plural, Reporter } from '../core/diagnostics.js';
 import { displayPath } from '../node/disk.js';
 import { PIPELINE } from '../pipeline/codes.js';
-import type { Flags } from './flags.js';
+import { OUTPUT } from '../pipeline/output-codes.js';
+import type { CommandFlags } from './command-flags.js';
+import {
+  describeMissing,
+  describePassedOver,
+  extensionsOf,
+  missingTexturesOf,
+  type Told,
+  warningKindsOf,
+} from './digest.js';
 import { hasSeverity, statusOf } from './status.js';
 import { Terminal } from './terminal.js';
 
@@ -16,17 +25,43 @@ interface FileResult {
   diagnostics: Diagnostic[];
 }
 
+const nameOf = ({ input, entry }: FileResult): string => (entry === undefined ? input : `${input}, ${entry}`);
+
 export class Batch {
-  /** Files that were found, and are not for this command. */
-  skipped = 0;
   total = 0;
+  /** Files that were found, and are not for this command. */
+  readonly #passedOver: string[] = [];
+  readonly #heldBack: Told[] = [];
+  readonly #ofRun = new Reporter();
   readonly #results: FileResult[] = [];
   readonly #terminal: Terminal;
   /** The notes on options that no file so far has had a use for. */
   #unusedOptions: string[] | undefined;
 
-  constructor(private readonly flags: Flags) {
+  /** Among many files, warnings are told once for each kind at the end, unless the command `listsWarnings`. */
+  constructor(
+    private readonly flags: CommandFlags,
+    private readonly manner: { listsWarnings?: boolean } = {},
+  ) {
     this.#terminal = new Terminal(flags);
+  }
+
+  passOver(path: string): void {
+    this.#passedOver.push(path);
+  }
+
+  /** Diagnostics that are about no one file. */
+  addToRun(diagnostics: Diagnostic[]): void {
+    this.#ofRun.addAll(diagnostics);
+  }
+
+  get #holdsWarningsBack(): boolean {
+    return this.total > 1 && !this.flags.verbose && !this.manner.listsWarnings;
+  }
+
+  #isToldAtOnce({ severity, code }: Diagnostic): boolean {
+    if (severity === 'info') return this.flags.verbose || code === PIPELINE.OPTION_UNUSED.code;
+    return severity === 'error' || !this.#holdsWarningsBack;
   }
 
   add(input: string, given: Diagnostic[], { outputs = [], entry }: { outputs?: string[]; entry?: string } = {}): void {
@@ -38,9 +73,11 @@ export class Batch {
       outputs: outputs.map(displayPath),
       diagnostics,
     };
-    const name = entry === undefined ? result.input : `${result.input}, ${entry}`;
+    const name = nameOf(result);
     this.#results.push(result);
-    this.#terminal.diagnostics(name, diagnostics);
+    const told = diagnostics.filter((diagnostic) => this.#isToldAtOnce(diagnostic));
+    this.#terminal.diagnostics(name, told);
+    if (this.#holdsWarningsBack) this.#heldBack.push({ name, diagnostics });
     if (outputs.length > 0) {
       const more = outputs.length > 1 ? ` and ${plural(outputs.length - 1, 'more file')}` : '';
       this.#terminal.tell(`${name} -> ${result.outputs[0]}${more}`);
@@ -63,21 +100,35 @@ export class Batch {
     const results = this.#results;
     const failed = results.filter(({ ok }) => !ok).length;
     const warned = results.filter(({ ok, diagnostics }) => ok && hasSeverity(diagnostics, 'warning')).length;
-    const summary = { succeeded: results.length - failed, warned, failed, skipped: this.skipped };
-    const isToldAlready = results.length === 1 && this.skipped === 0 && (failed > 0 || results[0].outputs.length > 0);
-    const parts = [
+    const summary = { succeeded: results.length - failed, warned, failed, skipped: this.#passedOver.length };
+    const missing = missingTexturesOf(results.map((result) => ({ ...result, name: nameOf(result) })));
+    const passedOver = extensionsOf(this.#passedOver);
+    for (const message of this.#unusedOptions ?? []) this.#ofRun.add(PIPELINE.OPTION_UNUSED, message);
+    if (results.length === 0) this.#ofRun.add(OUTPUT.NOTHING, 'There was no file for this command among the inputs.');
+    const { diagnostics } = this.#ofRun;
+
+    for (const { where, diagnostic } of warningKindsOf(this.#heldBack)) this.#terminal.diagnostics(where, [diagnostic]);
+    this.#terminal.diagnostics('all inputs', diagnostics);
+    const isToldAlready =
+      results.length === 1 && summary.skipped === 0 && (failed > 0 || results[0].outputs.length > 0);
+    const counts = [
       `${plural(summary.succeeded, 'file')} ${verb}${warned > 0 ? ` (${warned} with warnings)` : ''}`,
       `${failed} failed`,
-      ...(this.skipped > 0 ? [`${this.skipped} passed over`] : []),
+      ...(summary.skipped > 0 ? [`${summary.skipped} passed over`] : []),
     ];
-    const ofRun = new Reporter();
-    for (const message of this.#unusedOptions ?? []) ofRun.add(PIPELINE.OPTION_UNUSED, message);
-    this.#terminal.diagnostics('all inputs', ofRun.diagnostics);
-    if (!isToldAlready) this.#terminal.tell(`${parts.join(', ')}.`);
-    this.#terminal.json({ summary, results, diagnostics: ofRun.diagnostics });
-    return statusOf(
-      results.flatMap(({ diagnostics }) => diagnostics),
-      this.flags.strict,
-    );
+    const lines = [
+      ...describeMissing(results.length > 1 ? missing : []),
+      ...describePassedOver(passedOver),
+      `${counts.join(', ')}.`,
+    ];
+    if (!isToldAlready) for (const line of lines) this.#terminal.tell(line);
+    this.#terminal.json({
+      summary,
+      results,
+      diagnostics,
+      missingTextures: missing.map(([name, models]) => ({ name, models })),
+      passedOver: Object.fromEntries(passedOver),
+    });
+    return statusOf([...results.flatMap((result) => result.diagnostics), ...diagnostics], this.flags.strict);
   }
 }

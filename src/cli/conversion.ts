@@ -1,150 +1,134 @@
-import { crc32 } from '../core/bytes.js';
-import { groupBy } from '../core/collections.js';
-import { Reporter } from '../core/diagnostics.js';
-import { UniqueNames } from '../core/names.js';
-import { fileNameOf, folderOf, joinPath, withoutExtension } from '../core/paths.js';
-import type { Format } from '../formats/format.js';
-import type { Options } from '../formats/table.js';
-import { diskFiles, toSourcePath } from '../node/disk.js';
-import { runTasks, threadsFor } from '../node/pool.js';
-import { filesOfRun, type Outcome, outcomeOf, runTask } from '../node/task.js';
-import { FileWriter } from '../node/write.js';
-import { mountOf, openEntry } from '../pipeline/archive.js';
-import { convertOpened } from '../pipeline/convert.js';
-import { extensionFor, isGltf, splitWrapper, targetOf } from '../pipeline/detect.js';
-import { openInput } from '../pipeline/open.js';
+import { type FileSource, withCachedListings } from '../core/file-source.js';
+import { OutputPlan } from '../core/output-plan.js';
+import { extensionOf, fileNameOf, folderOf, foldPath, joinPath } from '../core/paths.js';
+import { IMAGE_EXTENSIONS } from '../image/formats.js';
+import { diskFiles } from '../node/disk.js';
+import { runOnWorkers, workersFor } from '../node/pool.js';
+import { statOf } from '../node/stat.js';
+import { type Outcome, outcomeOf, type Task, type TaskRunner } from '../node/task.js';
+import { FileWriter, wouldChange } from '../node/write.js';
+import { pathsInOptions } from '../pipeline/options.js';
+import { OUTPUT } from '../pipeline/output-codes.js';
+import { checkNoClash, withSharedTextures } from '../pipeline/site.js';
 import type { Batch } from './batch.js';
-import { commit } from './commit.js';
-import type { Flags } from './flags.js';
-import { formatOfInput, type InputFile, optionsFor } from './inputs.js';
-import { asUsage } from './status.js';
+import type { CommandFlags } from './command-flags.js';
+import { commit, leaveSignalsToSystem } from './commit.js';
+import { stemOfPlace } from './output-names.js';
 
-/** Gives each path the new extension. Those that would then meet keep their old one too: "a.x.glb", "a.mpk.glb". */
-export function nameOutputs(paths: string[], extension: string, taken = new UniqueNames()): string[] {
-  const stemOf = (path: string): string => withoutExtension(splitWrapper(path).inner);
-  const namesakes = groupBy(paths, (path) => stemOf(path).toLowerCase());
-  return paths.map((path) => {
-    const differs = namesakes
-      .get(stemOf(path).toLowerCase())
-      ?.some((other) => other.toLowerCase() !== path.toLowerCase());
-    return taken.take(differs ? path : stemOf(path), extension);
-  });
+export interface OutputTask extends Task {
+  output: string;
+  /** The output was named with -o, and so is replaced without --force. */
+  isNamed?: boolean;
+  /** Set if a file that may be the user's own has the output's name: where to write, should that file differ. */
+  otherwise?: string;
 }
 
-/** One run of `convert`: it decides where each output goes, has it made, and writes it. */
+/** One run of `convert`: it has each output made, fits it into the run's plan, and writes it. */
 export class Conversion {
-  readonly #names = new UniqueNames();
-  /** The checksum of each file that this run has made, by its lower-case path. */
-  readonly #made = new Map<string, number>();
-  readonly #inputs: string[];
+  readonly #plan: OutputPlan;
   readonly #writer: FileWriter;
+  /** The folder of shared textures is listed once; the plan knows what has come since. */
+  readonly #diskAtStart: FileSource;
 
   constructor(
-    private readonly flags: Flags,
-    private readonly options: Options,
+    private readonly flags: CommandFlags,
+    private readonly runner: TaskRunner,
     private readonly batch: Batch,
-    replaceFirst: boolean,
+    private readonly tasks: OutputTask[],
   ) {
-    this.#inputs = [...(options.animations ?? []), ...(options.with ?? [])];
-    this.#writer = new FileWriter({ force: flags.force, replaceFirst, inputs: this.#inputs });
+    this.#plan = new OutputPlan(tasks.length > 1 ? 'batch' : 'one model');
+    this.#writer = new FileWriter({ force: flags.force });
+    this.#diskAtStart = withCachedListings(diskFiles('.', runner.settings));
   }
 
-  async toFile(file: InputFile, output: string): Promise<void> {
-    const input = file.path;
-    this.#inputs.push(input);
-    await this.#finish({ input }, output, (path) =>
-      runTask({ input, output: path, options: optionsFor(file, this.options) }),
-    );
-  }
-
-  async toFolder(files: InputFile[]): Promise<void> {
-    const { flags, options, batch } = this;
-    const to = flags.to ?? 'glb';
-    const [target, extension] = asUsage(() => [targetOf('', to).format, extensionFor(to)] as const);
-    const [models, archives]: InputFile[][] = [[], []];
-    for (const file of files) {
-      const format = await formatOfInput(file, options);
-      if (!file.isNamed && !isConvertible(format, target)) batch.skipped++;
-      else if (options.select === undefined && (await isTakenApart(format, target))) archives.push(file);
-      else models.push(file);
+  async run(): Promise<void> {
+    const { tasks } = this;
+    this.batch.total = tasks.length;
+    // A writer may be asked to update the file that `tpl` names. Where that is read, it becomes an input like any other.
+    this.#noteInputs(tasks.flatMap(({ input, options }) => [input, ...pathsInOptions({ ...options, tpl: undefined })]));
+    // A file that would be replaced beside an output may yet be read for a later model, so such outputs wait.
+    const waiting: OutputTask[] = [];
+    for await (const [task, outcome] of this.#outcomesOf(tasks)) {
+      const replaces = (): boolean => outcome.files.slice(1).some((file) => !file.attached && wouldChange(file));
+      if (this.flags.force && task !== tasks.at(-1) && task.options.texturesTo === undefined && replaces())
+        waiting.push(task);
+      else await this.#finish(task, outcome);
     }
-    for (const { path } of [...models, ...archives]) this.#inputs.push(path);
-    const placeOf = (file: InputFile): string =>
-      flags.output === undefined ? file.path : joinPath(toSourcePath(flags.output), file.relative);
-    const outputs = nameOutputs(models.map(placeOf), extension, this.#names);
-    const tasks = models.map((file, i) => ({
-      input: file.path,
-      output: outputs[i],
-      options: { ...optionsFor(file, options), to },
-    }));
-    batch.total += tasks.length;
+    for await (const [task, outcome] of this.#outcomesOf(waiting)) await this.#finish(task, outcome);
+  }
+
+  #noteInputs(paths: string[] = []): void {
+    this.#plan.noteInputs(paths);
+    this.#writer.protect(paths);
+  }
+
+  async #runHere(task: Task): Promise<Outcome> {
+    await leaveSignalsToSystem();
+    const outcome = await this.runner.run(task, this.#plan);
+    this.#noteInputs(outcome.inputs);
+    return outcome;
+  }
+
+  async *#outcomesOf(tasks: OutputTask[]): AsyncGenerator<[OutputTask, Outcome]> {
+    const workers = workersFor(tasks, this.flags.jobs);
+    if (workers === 0) {
+      for (const task of tasks) yield [task, await this.#runHere(task)];
+      return;
+    }
     let next = 0;
-    for await (const outcome of runTasks(tasks, flags.jobs ?? threadsFor(models.map(({ size }) => size)))) {
+    for await (const outcome of runOnWorkers(tasks, workers, this.runner.settings)) {
       const task = tasks[next++];
-      await this.#finish({ input: task.input }, task.output, (output) => runTask({ ...task, output }), outcome);
-    }
-    for (const file of archives) {
-      const isAlone = files.length === 1 && flags.output !== undefined;
-      await this.#convertEntries(file, isAlone ? folderOf(placeOf(file)) : withoutExtension(placeOf(file)), to);
+      this.#noteInputs(outcome.inputs);
+      yield [task, this.#overlooksPlan(task, outcome) ? await this.#runHere(task) : outcome];
     }
   }
 
-  /** On the main thread, so that a large archive is read once. */
-  async #convertEntries(found: InputFile, folder: string, to: string): Promise<void> {
-    const { path: input, isNamed } = found;
-    const disk = diskFiles('.', this.options);
-    const { diagnostics } = await outcomeOf(async () => {
-      const file = await openInput(input, { ...optionsFor(found, this.options), to, files: filesOfRun(this.options) });
-      const archive = await mountOf(file);
-      if (!archive?.models.length) {
-        if (isNamed) await convertOpened(file, joinPath(folder, `model${extensionFor(to)}`));
-        this.batch.skipped++;
-        return { files: [], diagnostics: [] };
-      }
-      const outputs = nameOutputs(
-        archive.models.map((entry) => joinPath(folder, entry)),
-        extensionFor(to),
-        this.#names,
-      );
-      this.batch.total += outputs.length;
-      for (const [i, entry] of archive.models.entries()) {
-        const convertEntry = async (output: string): Promise<Outcome> =>
-          convertOpened(await openEntry(archive, entry, file.job, new Reporter()), output, disk);
-        await this.#finish({ input, entry }, outputs[i], (output) => outcomeOf(() => convertEntry(output)));
-      }
-      return { files: [], diagnostics: file.job.report.diagnostics };
+  /** A worker knows only the disk, as it was a moment ago. */
+  #overlooksPlan({ options }: Task, outcome: Outcome): boolean {
+    const plan = this.#plan;
+    const meetsAnother = ({ path }: { path: string }): boolean =>
+      plan.isInput(path) ||
+      plan.namesakesOf(path).some((other) => isImage(other.path) && foldPath(other.path) !== foldPath(path));
+    const textures = outcome.files.filter(({ path }) => isImage(path));
+    return options.texturesTo === undefined && (textures.some(meetsAnother) || plan.clashOf(outcome) !== undefined);
+  }
+
+  /** The first place in which a model harms no other. That may be a folder of its own. */
+  async #placed(task: OutputTask, given: Outcome): Promise<Outcome> {
+    if (task.otherwise && given.files.length > 0 && wouldChange(given.files[0])) {
+      const other = { ...task, output: task.otherwise, otherwise: undefined };
+      return this.#placed(other, await this.#runHere(other));
+    }
+    const share = (outcome: Outcome): Promise<Outcome> =>
+      withSharedTextures(outcome, { files: this.#diskAtStart, options: task.options }, this.#plan);
+    const outcome = await share(given);
+    const ownFolder = joinPath(stemOfPlace(task.output), fileNameOf(task.output));
+    const moves = this.#plan.scope === 'batch' && !task.isNamed && this.#isCrowded(outcome, task.output, ownFolder);
+    return moves ? share(await this.#runHere({ ...task, output: ownFolder })) : outcome;
+  }
+
+  #isCrowded(outcome: Outcome, output: string, ownFolder: string): boolean {
+    const lacksTexture = outcome.diagnostics.some(({ code }) => code === OUTPUT.TEXTURE_NOT_COPIED.code);
+    if (lacksTexture || this.#plan.clashOf(outcome)) return true;
+    // A model stays where an earlier run put it. A new one moves aside, so that its texture files keep their names.
+    const rivals = outcome.rivals?.filter((path) => folderOf(path) === folderOf(output)) ?? [];
+    if (rivals.length === 0 || statOf(output)) return false;
+    return statOf(ownFolder) !== undefined || rivals.some((path) => this.#plan.at(path));
+  }
+
+  async #finish(task: OutputTask, given: Outcome): Promise<void> {
+    const placed = await outcomeOf(async () => {
+      const outcome = await this.#placed(task, given);
+      checkNoClash(outcome, this.#diskAtStart, this.#plan);
+      return outcome;
     });
-    if (diagnostics.length > 0) this.batch.add(input, diagnostics);
-  }
-
-  /** Two models may bring different textures of one name. The later one then gets a folder of its own. */
-  async #finish(
-    source: { input: string; entry?: string },
-    output: string,
-    convertTo: (output: string) => Promise<Outcome>,
-    ready?: Outcome,
-  ): Promise<void> {
-    let outcome = ready ?? (await convertTo(output));
-    const sums = (): [string, number][] =>
-      outcome.files.slice(1).map(({ path, bytes }) => [path.toLowerCase(), crc32(bytes)]);
-    if (this.#made.size > 0 && sums().some(([path, sum]) => (this.#made.get(path) ?? sum) !== sum)) {
-      outcome = await convertTo(joinPath(withoutExtension(output), fileNameOf(output)));
-    }
-    outcome = await commit(outcome, this.#writer);
-    if (this.batch.total > 1) for (const [path, sum] of sums()) this.#made.set(path, sum);
-    this.batch.add(source.input, outcome.diagnostics, {
-      entry: source.entry,
+    const outcome = await commit(placed, this.#writer, task.isNamed);
+    if (this.#plan.scope === 'batch') this.#plan.accept(outcome);
+    this.batch.add(task.input, outcome.diagnostics, {
+      entry: task.entry,
       outputs: outcome.files.map(({ path }) => path),
     });
   }
 }
 
-function isConvertible(format: Format | undefined, target: Format): boolean {
-  if (!format || (isGltf(format) && isGltf(target))) return false;
-  return format.kind !== 'companion' || format === target;
-}
-
-/** An archive of files gives an output for each of its models, unless it is to stay such an archive. */
-async function isTakenApart(format: Format | undefined, target: Format): Promise<boolean> {
-  return format?.kind === 'archive' && (await format.load()) !== (await target.load());
-}
+const isImage = (path: string): boolean => IMAGE_EXTENSIONS.has(extensionOf(path));

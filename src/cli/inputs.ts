@@ -3,7 +3,7 @@
 import { basename, join, resolve, sep } from 'node:path';
 import { CORE } from '../core/codes.js';
 import { type Diagnostic, quote, RelicmeshError } from '../core/diagnostics.js';
-import { isLitter } from '../core/paths.js';
+import { isBelow, isLitter } from '../core/paths.js';
 import { walkFolder } from '../core/walk.js';
 import type { Format } from '../formats/format.js';
 import type { Options } from '../formats/table.js';
@@ -105,7 +105,7 @@ export function formatOfInput({ path }: InputFile, { limits }: Options): Promise
   return identify(createJob(path, { limits, files: diskFiles('.', { limits }) }));
 }
 
-/** An input's textures are looked for all through the folder that it was found in, unless the user names another. */
-export function optionsFor({ root }: InputFile, options: Options): Options {
-  return { ...(root && { root }), ...options };
+/** Whether a file was found in an output folder that lies within the folder which was searched. */
+export function isInOutputFolder({ path, root }: InputFile, output: string | undefined): boolean {
+  return root !== undefined && output !== undefined && isBelow(root, output) && isBelow(output, path);
 }

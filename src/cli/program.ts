@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { FORMATS } from '../formats/table.js';
 import { builtFile } from '../node/built-files.js';
+import { recipeFlag, verboseFlag } from './command-flags.js';
 import { countFlag, FLAGS, type Flags } from './flags.js';
 import { UsageError } from './status.js';
 
@@ -28,12 +29,15 @@ const definitions = (): Definition[] => [
       FLAGS.force(),
       FLAGS.strict(),
       FLAGS.jobs(),
+      recipeFlag(),
+      verboseFlag(),
       FLAGS.reading(),
       FLAGS.writing(),
     ],
     examples: [
       'tiny.x',
       'models -o converted',
+      'game -o out --recipe port.json --textures-to out/textures',
       '"game/**/*.x" -o out --to gltf',
       'hero.x --animation walk.x -o hero.glb',
       'hero.glb -o hero.x --encoding binary',
@@ -50,21 +54,22 @@ const definitions = (): Definition[] => [
   {
     usage: ['check', '<input...>'],
     summary: 'Report what is damaged, missing or doubtful, and write nothing',
-    flags: [FLAGS.strict(), FLAGS.jobs(), FLAGS.reading()],
+    flags: [FLAGS.strict(), FLAGS.jobs(), recipeFlag(), verboseFlag(), FLAGS.reading()],
     examples: ['models', 'level.mpk --strict --json'],
     load: () => import('./check.js'),
   },
   {
-    usage: ['extract', '<archive>'],
-    summary: 'Unpack an archive or a texture file into a folder, with a manifest',
+    usage: ['extract', '<input...>'],
+    summary: 'Unpack archives or texture files into folders, each with a manifest',
     flags: [
       output('folder', 'where to put the files').makeOptionMandatory(),
       FLAGS.force(),
       FLAGS.strict(),
+      verboseFlag(),
       FLAGS.of('extract'),
     ],
-    examples: ['Levels.pak -o levels', 'st001.tpl -o textures', 'LEVEL.DGC -o level'],
-    load: async () => ({ run: (await import('./single-job.js')).runExtract }),
+    examples: ['Levels.pak -o levels', 'st001.tpl -o textures', 'LEVEL.DGC -o level', 'Data -o unpacked'],
+    load: () => import('./extract.js'),
   },
   {
     usage: ['pack', '<folder>'],
@@ -74,10 +79,11 @@ const definitions = (): Definition[] => [
       new Option('--to <format>', "the format to write (default: that of the output's extension)"),
       FLAGS.force(),
       FLAGS.strict(),
+      verboseFlag(),
       FLAGS.of('pack'),
     ],
     examples: ['levels -o Levels.pak', 'level -o LEVEL.DGC'],
-    load: async () => ({ run: (await import('./single-job.js')).runPack }),
+    load: () => import('./pack.js'),
   },
   {
     usage: ['view', '[file|folder]'],

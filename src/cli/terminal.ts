@@ -6,6 +6,7 @@ import type { Flags } from './flags.js';
 
 const COLORS = { error: 'red', warning: 'yellow', info: 'cyan' } as const;
 const MOST_OTHERS_SHOWN = 4;
+const LONGEST_MESSAGE = 400;
 const PROGRESS_INTERVAL_MS = 80;
 // Control codes, and the marks that reorder text.
 const UNPRINTABLE = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
@@ -15,6 +16,9 @@ const escaped = (character: string): string => `\\u${character.charCodeAt(0).toS
 function printable(text: string): string {
   return text.replace(UNPRINTABLE, escaped);
 }
+
+const shortened = (text: string): string =>
+  text.length > LONGEST_MESSAGE ? `${text.slice(0, LONGEST_MESSAGE)}…` : text;
 
 export class Terminal {
   #progressShownAt = 0;
@@ -54,11 +58,10 @@ export class Terminal {
       const label = this.#paint(COLORS[severity], `${severity} ${code}`);
       const unshown = others.length - MOST_OTHERS_SHOWN;
       const found = [
-        message,
-        ...others.slice(0, MOST_OTHERS_SHOWN),
+        ...[message, ...others.slice(0, MOST_OTHERS_SHOWN)].map(shortened),
         ...(unshown > 0 ? ['And more; --json lists them.'] : []),
       ];
-      const lines = found.length === 1 ? [`${message} ${advice}`] : [...found, advice];
+      const lines = found.length === 1 ? [`${found[0]} ${advice}`] : [...found, advice];
       const times = count > 1 ? ` (${plural(count, 'time')})` : '';
       process.stderr.write(
         `${label}  ${printable(where)}${times}\n${lines.map((line) => `  ${printable(line)}\n`).join('')}`,

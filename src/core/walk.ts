@@ -1,22 +1,8 @@
 import { CORE } from './codes.js';
 import { quote, RelicmeshError } from './diagnostics.js';
-import { describePath, type FileSource, listFolder } from './file-source.js';
+import { describePath, type FileSource, type FolderEntry, listFolder } from './file-source.js';
 import { checkDepth, DEFAULT_LIMITS, type Limits } from './limits.js';
 import { isLitter, joinPath } from './paths.js';
-
-export interface FolderEntry {
-  name: string;
-  /** For a link, that of its target. `other` is a device, a pipe, or a link that leads nowhere. */
-  kind: 'file' | 'folder' | 'other';
-  /** For a link to a folder: whether that folder holds the link, or was passed on the way to it. */
-  link?: 'loop' | 'elsewhere';
-}
-
-/** A FileSource that tells files from folders without reading them. */
-export interface WalkableSource extends FileSource {
-  /** Unlike `list`, it raises a RelicmeshError for a folder that cannot be listed. */
-  entries?(folder: string): Promise<FolderEntry[]>;
-}
 
 export interface WalkOptions {
   limits?: Limits;
@@ -27,7 +13,7 @@ export interface WalkOptions {
 }
 
 /** Of a source that only lists: what lists nothing and reads as nothing is an empty folder. */
-async function entriesOf(files: WalkableSource, folder: string): Promise<FolderEntry[]> {
+async function entriesOf(files: FileSource, folder: string): Promise<FolderEntry[]> {
   if (files.entries) return files.entries(folder);
   const entries: FolderEntry[] = [];
   for (const name of await listFolder(files, folder)) {
@@ -39,7 +25,7 @@ async function entriesOf(files: WalkableSource, folder: string): Promise<FolderE
 }
 
 /** The files below a folder, as paths from there, in an order that does not depend on the file system. */
-export async function walkFolder(files: WalkableSource, root: string, options: WalkOptions = {}): Promise<string[]> {
+export async function walkFolder(files: FileSource, root: string, options: WalkOptions = {}): Promise<string[]> {
   const { limits = DEFAULT_LIMITS, skips, onFault } = options;
   const paths: string[] = [];
   const fail = (path: string, error: unknown): FolderEntry[] => {

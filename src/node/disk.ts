@@ -5,9 +5,9 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { CORE } from '../core/codes.js';
 import { createContext } from '../core/context.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
+import type { FileSource, FolderEntry } from '../core/file-source.js';
 import { checkSize, type Limits } from '../core/limits.js';
 import { isDrive, isLitter } from '../core/paths.js';
-import type { FolderEntry, WalkableSource } from '../core/walk.js';
 import { identityOf, statOf } from './stat.js';
 
 const REASONS: Record<string, string> = {
@@ -58,7 +58,7 @@ function toEntry(found: Dirent, folder: string): FolderEntry {
 }
 
 /** The disk as a FileSource. Relative paths start at `root`. It does not confine them to it. */
-export function diskFiles(root = '.', options: { limits?: Partial<Limits> } = {}): WalkableSource {
+export function diskFiles(root = '.', options: { limits?: Partial<Limits> } = {}): FileSource {
   const { limits } = createContext(options);
   // To Windows, "C:" is the current folder of that drive.
   const locate = (path: string): string => resolve(root, isDrive(path) ? `${path}/` : path);

@@ -2,54 +2,88 @@
 
 import { availableParallelism } from 'node:os';
 import type { Tinypool } from 'tinypool';
+import { groupBy, maxOf, sumOf } from '../core/collections.js';
 import { RelicmeshError } from '../core/diagnostics.js';
 import { builtFile } from './built-files.js';
 import { WORKER } from './codes.js';
-import { type Outcome, runTask, type Task } from './task.js';
+import type { Outcome, RunSettings, Task } from './task.js';
 
 // A worker needs about as long to start and warm up as this much input takes to convert.
 const BYTES_PER_WORKER = 4 * 2 ** 20;
 // What a file costs beyond its bytes.
 const BYTES_PER_FILE = 20_000;
-const TASKS_AHEAD_PER_WORKER = 8;
+// Each worker holds the archive whose entries it converts.
+const MOST_ARCHIVE_BYTES = 2 ** 30;
+const MOST_TASKS_IN_A_SHARE = 12;
+const MOST_BYTES_IN_A_SHARE = 2 * 2 ** 20;
+const SHARES_AHEAD_PER_WORKER = 3;
 
-/** How many threads are worth starting for inputs of these sizes. */
-export function threadsFor(sizes: number[]): number {
-  const work = sizes.reduce((sum, size) => sum + size + BYTES_PER_FILE, 0);
-  return Math.max(1, Math.min(availableParallelism(), sizes.length, Math.floor(work / BYTES_PER_WORKER)));
+const workOf = ({ size }: Task): number => size + BYTES_PER_FILE;
+
+/** How many workers to start: as many as were asked for, or else as are worth it. With none, the main thread converts. */
+export function workersFor(tasks: readonly Task[], asked?: number): number {
+  if (tasks.length <= 1) return 0;
+  if (asked !== undefined) return Math.min(asked, tasks.length);
+  const archives = groupBy(
+    tasks.filter(({ entry }) => entry !== undefined),
+    ({ input }) => input,
+  );
+  const largest = maxOf(archives.values(), (entries) => sumOf(entries, ({ size }) => size));
+  const worth = Math.min(sumOf(tasks, workOf) / BYTES_PER_WORKER, MOST_ARCHIVE_BYTES / largest);
+  const count = Math.min(availableParallelism(), tasks.length, Math.floor(worth));
+  return count > 1 ? count : 0;
 }
 
-async function runOn(pool: Tinypool, task: Task): Promise<Outcome> {
+/** Neighbours in a folder mostly share textures, so a worker gets a row of them, and does that work once. */
+export function shareOut(tasks: readonly Task[], workers: number): Task[][] {
+  const shares: Task[][] = [];
+  let left = sumOf(tasks, workOf);
+  let room = 0;
+  for (const task of tasks) {
+    if (workOf(task) > room || shares[shares.length - 1].length >= MOST_TASKS_IN_A_SHARE) {
+      // Shares shrink towards the end, so that the workers finish together.
+      room = Math.min(MOST_BYTES_IN_A_SHARE, left / (workers * SHARES_AHEAD_PER_WORKER));
+      shares.push([]);
+    }
+    shares[shares.length - 1].push(task);
+    room -= workOf(task);
+    left -= workOf(task);
+  }
+  return shares;
+}
+
+async function runOn(pool: Tinypool, tasks: Task[], settings: RunSettings): Promise<Outcome[]> {
   try {
-    return await pool.run(task);
+    return await pool.run({ tasks, settings });
   } catch (error) {
+    // One by one, so that only the guilty file fails.
+    if (tasks.length > 1) return (await Promise.all(tasks.map((task) => runOn(pool, [task], settings)))).flat();
     const crash = new RelicmeshError(WORKER.CRASHED, `The worker failed: ${(error as Error).message}`);
-    return { files: [], diagnostics: [crash.diagnostic] };
+    return [{ files: [], kept: [], diagnostics: [crash.diagnostic] }];
   }
 }
 
 /** Gives the outcomes in the order of the tasks, so that a run does not depend on which worker is faster. */
-export async function* runTasks(tasks: readonly Task[], threads: number): AsyncGenerator<Outcome> {
-  if (threads <= 1 || tasks.length <= 1) {
-    for (const task of tasks) yield await runTask(task);
-    return;
-  }
+export async function* runOnWorkers(
+  tasks: readonly Task[],
+  workers: number,
+  settings: RunSettings,
+): AsyncGenerator<Outcome> {
   const { Tinypool } = await import('tinypool');
-  const count = Math.min(threads, tasks.length);
   const pool = new Tinypool({
     filename: builtFile('command/worker.cjs').href,
-    minThreads: count,
-    maxThreads: count,
+    minThreads: workers,
+    maxThreads: workers,
     // A worker that blocks between tasks never turns its event loop, and is about 4% slower.
     useAtomics: false,
   });
   try {
-    const started: Promise<Outcome>[] = [];
-    for (const task of tasks) {
-      started.push(runOn(pool, task));
-      if (started.length >= count * TASKS_AHEAD_PER_WORKER) yield await (started.shift() as Promise<Outcome>);
+    const started: Promise<Outcome[]>[] = [];
+    for (const share of shareOut(tasks, workers)) {
+      started.push(runOn(pool, share, settings));
+      if (started.length >= workers * SHARES_AHEAD_PER_WORKER) yield* await (started.shift() as Promise<Outcome[]>);
     }
-    for (const outcome of started) yield await outcome;
+    for (const outcomes of started) yield* await outcomes;
   } finally {
     await pool.destroy();
   }

@@ -1,48 +1,106 @@
-// One file's work, as plain data both ways, so that it can run on the main thread or on a worker.
+// One model's work, as plain data both ways, so that it can run on the main thread or on a worker.
 
-import { type Diagnostic, RelicmeshError } from '../core/diagnostics.js';
-import { type FileSource, type OutputFile, withCachedListings } from '../core/file-source.js';
+import { RelicmeshError, Reporter } from '../core/diagnostics.js';
+import { type FileSource, withCachedListings } from '../core/file-source.js';
+import { OutputPlan } from '../core/output-plan.js';
+import { joinPath } from '../core/paths.js';
 import type { Options } from '../formats/table.js';
-import { openInput } from '../pipeline/open.js';
+import { type MountedArchive, mountOf, openEntry } from '../pipeline/archive.js';
+import { PIPELINE } from '../pipeline/codes.js';
+import { type OpenFile, openInput } from '../pipeline/open.js';
+import { type LoggedFiles, type ReportedDraft, withReadLog } from '../pipeline/site.js';
 import { diskFiles } from './disk.js';
+
+/** What all tasks of a run have in common. */
+export interface RunSettings extends Pick<Options, 'limits'> {
+  /** A folder that the run fills, and in which it must not find textures. */
+  hidden?: string;
+}
 
 /** Without an output, the input is only checked. */
 export interface Task {
   input: string;
+  /** The model, if the input is an archive. */
+  entry?: string;
   output?: string;
   options: Options;
+  /** About how many bytes it reads. */
+  size: number;
 }
 
 /** A failure is a diagnostic of severity "error", with no files. */
-export interface Outcome {
-  files: OutputFile[];
-  diagnostics: Diagnostic[];
+export interface Outcome extends ReportedDraft {
+  /** The files that were read for it. */
+  inputs?: string[];
 }
 
-export async function outcomeOf(work: () => Promise<Outcome>): Promise<Outcome> {
+export async function outcomeOf(work: () => Promise<Partial<Outcome>>): Promise<Outcome> {
   try {
-    return await work();
+    return { files: [], kept: [], diagnostics: [], ...(await work()) };
   } catch (error) {
     if (!(error instanceof RelicmeshError)) throw error;
-    return { files: [], diagnostics: [error.diagnostic] };
+    return { files: [], kept: [], diagnostics: [error.diagnostic] };
   }
 }
 
-let threadFiles: FileSource | undefined;
-
-/** The disk that all of a thread's tasks read from. Indexes and caches that last for a run are keyed on this object. */
-export function filesOfRun(options: Pick<Options, 'limits'>): FileSource {
-  threadFiles ??= withCachedListings(diskFiles('.', options));
-  return threadFiles;
+/** The search below a root walks by `entries`. A path that a model spells out still leads into the folder. */
+function hiding(disk: FileSource, hidden: string): FileSource {
+  return {
+    ...disk,
+    entries: async (folder) => (joinPath(folder) === joinPath(hidden) ? [] : ((await disk.entries?.(folder)) ?? [])),
+  };
 }
 
-export function runTask({ input, output, options }: Task): Promise<Outcome> {
-  const withDisk = { ...options, files: filesOfRun(options) };
-  return outcomeOf(async () => {
-    if (output === undefined)
-      return { files: [], diagnostics: await (await import('../pipeline/check.js')).check(input, withDisk) };
-    const { convertOpened } = await import('../pipeline/convert.js');
+/** Runs the tasks of one thread. They read through one FileSource, on which the run's indexes and caches are keyed. */
+export class TaskRunner {
+  readonly #logged: LoggedFiles;
+  /** A worker does not know the run's plan, so the main thread checks its outcomes against that. */
+  readonly #emptyPlan = new OutputPlan();
+  /** The entries of an archive come in a row, so it is opened once for them all. */
+  #last?: { input: string; file: OpenFile; archive: MountedArchive };
+
+  constructor(readonly settings: RunSettings) {
+    const disk = diskFiles('.', settings);
+    this.#logged = withReadLog(settings.hidden === undefined ? disk : hiding(disk, settings.hidden));
+  }
+
+  async openArchive(input: string, options: Options): Promise<{ file: OpenFile; archive: MountedArchive }> {
+    if (this.#last?.input !== input) {
+      this.#last = undefined;
+      const file = await openInput(input, { ...options, files: this.#logged.files });
+      const archive = await mountOf(file);
+      if (!archive)
+        throw new RelicmeshError(PIPELINE.NOT_POSSIBLE, `A file of ${file.format.title} is no archive of files.`);
+      this.#last = { input, file, archive };
+    }
+    return this.#last;
+  }
+
+  async run(task: Task, plan?: OutputPlan): Promise<Outcome> {
+    const { output } = task;
+    const outcome = await outcomeOf(() =>
+      output === undefined ? this.#check(task) : this.#convert(task, output, plan),
+    );
+    return { ...outcome, inputs: [...new Set(this.#logged.log.splice(0))] };
+  }
+
+  async #check({ input, entry, options }: Task): Promise<Partial<Outcome>> {
+    const { check } = await import('../pipeline/check.js');
+    if (entry === undefined) return { diagnostics: await check(input, { ...options, files: this.#logged.files }) };
+    const { files, folder } = (await this.openArchive(input, options)).archive;
+    return { diagnostics: await check(joinPath(folder, entry), { root: folder, ...options, files }) };
+  }
+
+  async #convert(task: Task, output: string, plan = this.#emptyPlan): Promise<Outcome> {
+    const { draftOutput } = await import('../pipeline/convert.js');
     // The writer must see what the run has written so far.
-    return convertOpened(await openInput(input, withDisk), output, withCachedListings(diskFiles('.', options)));
-  });
+    const existing = withCachedListings(diskFiles('.', this.settings));
+    return draftOutput(await this.#open(task), output, existing, plan);
+  }
+
+  async #open({ input, entry, options }: Task): Promise<OpenFile> {
+    if (entry === undefined) return openInput(input, { ...options, files: this.#logged.files });
+    const { file, archive } = await this.openArchive(input, options);
+    return openEntry(archive, entry, { ...file.job, options }, new Reporter(), options.select);
+  }
 }

@@ -45,6 +45,12 @@ function hasContent(path: string, stats: Stats, bytes: Uint8Array): boolean {
   }
 }
 
+/** Whether writing a file would replace one with other content. */
+export function wouldChange({ path, bytes }: OutputFile): boolean {
+  const stats = statOf(path);
+  return stats !== undefined && !hasContent(path, stats, bytes);
+}
+
 /** The files that would change. It raises the error for any that must not. */
 function plan(
   files: readonly OutputFile[],
@@ -88,14 +94,29 @@ function undo(temporaries: string[], folders: string[]): void {
 
 /** Writes several sets of files against one list of inputs. */
 export class FileWriter {
-  #inputs: Set<string> | undefined;
+  readonly #inputs = new Set<string>();
+  /** Inputs are looked up on the disk only once some output is there already. */
+  readonly #newInputs: Set<string>;
 
-  constructor(private readonly options: WriteOptions) {}
+  constructor(private readonly options: WriteOptions) {
+    this.#newInputs = new Set(options.inputs);
+  }
+
+  /** Adds to the inputs. */
+  protect(paths: Iterable<string>): void {
+    for (const path of paths) this.#newInputs.add(path);
+  }
 
   /** Returns the paths that changed. */
-  async write(files: readonly OutputFile[], signal = this.options.signal): Promise<string[]> {
-    const pending = plan(files, this.options, () => this.#identities());
-    const [temporaries, folders]: string[][] = [[], []];
+  async write(
+    files: readonly OutputFile[],
+    changes: Pick<WriteOptions, 'replaceFirst' | 'signal'> = {},
+  ): Promise<string[]> {
+    const options = { ...this.options, ...changes };
+    const { signal } = options;
+    const pending = plan(files, options, () => this.#identities());
+    const temporaries: string[] = [];
+    const folders: string[] = [];
     const unique = `${process.pid}-${Math.random().toString(36).slice(2)}`;
     let current = '';
     try {
@@ -121,7 +142,8 @@ export class FileWriter {
   }
 
   #identities(): Set<string> {
-    this.#inputs ??= new Set([...(this.options.inputs ?? [])].map((path) => identityOf(path)));
+    for (const path of this.#newInputs) this.#inputs.add(identityOf(path));
+    this.#newInputs.clear();
     return this.#inputs;
   }
 }

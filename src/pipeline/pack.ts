@@ -1,8 +1,8 @@
 import { CORE } from '../core/codes.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
-import { describePath, type FileSource } from '../core/file-source.js';
+import { describePath, type FolderEntry } from '../core/file-source.js';
 import { joinPath } from '../core/paths.js';
-import { type FolderEntry, walkFolder } from '../core/walk.js';
+import { walkFolder } from '../core/walk.js';
 import type { ExtractedFolder, Job } from '../formats/format.js';
 import { toExtractedFolder } from '../formats/manifest.js';
 import type { SaveOptions } from '../formats/table.js';
@@ -14,7 +14,8 @@ import { finishJob } from './options.js';
 import { OUTPUT } from './output-codes.js';
 import { type SaveResult, writeTarget } from './save.js';
 
-async function readFolder(root: string, files: FileSource, job: Job): Promise<ExtractedFolder> {
+async function readFolder(root: string, job: Job): Promise<ExtractedFolder> {
+  const { files } = job;
   const skips = ({ link }: FolderEntry, path: string): boolean => {
     if (link === 'loop') job.report.add(OUTPUT.LINK_LOOP, `${quote(path)} leads back to a folder above it.`);
     return joinPath(root, path) === job.path;
@@ -32,7 +33,7 @@ export async function pack(
   options: SaveOptions & Pick<SourceOptions, 'files'> = {},
 ): Promise<SaveResult> {
   const job = createJob(output, options);
-  const content = await readFolder(joinPath(folder), options.files ?? job.files, job);
+  const content = await readFolder(joinPath(folder), job);
   const extractedFrom = FORMATS.find(({ id }) => id === content.manifest?.format);
   const target = targetOf(job.path, options.to, extractedFrom);
   const codec = await target.format.load();

@@ -1,5 +1,6 @@
 import { type Diagnostic, RelicmeshError } from '../core/diagnostics.js';
 import type { OutputFile } from '../core/file-source.js';
+import { OutputPlan } from '../core/output-plan.js';
 import { joinPath } from '../core/paths.js';
 import type { Job, WrittenFiles } from '../formats/format.js';
 import type { SaveOptions } from '../formats/table.js';
@@ -14,11 +15,17 @@ import { isGltf, type Target, targetOf } from './detect.js';
 import { editScene } from './edit.js';
 import { createJob, type OpenFile, type SourceOptions } from './open.js';
 import { finishJob, takeOptions } from './options.js';
+import { settle, withSite } from './site.js';
 
 export interface SaveResult {
   /** The output first, then its textures and companions. Nothing has been written. */
   files: OutputFile[];
   diagnostics: Diagnostic[];
+}
+
+export interface PlanOption {
+  /** For a batch: one plan for all its models keeps them from harming each other's files. */
+  plan?: OutputPlan;
 }
 
 /** Runs a writer for a target, and puts its first file into the target's wrapper. `job.path` is the whole output path. */
@@ -68,11 +75,12 @@ export async function writeScene(scene: Scene, target: Target, job: Job, source?
 export async function save(
   scene: Scene,
   path: string,
-  options: SaveOptions & Pick<SourceOptions, 'files'> = {},
+  { plan = new OutputPlan('one model'), ...options }: SaveOptions & Pick<SourceOptions, 'files'> & PlanOption = {},
 ): Promise<SaveResult> {
-  const job = createJob(path, options);
+  const job = withSite(createJob(path, options), plan);
   checkScene(scene);
   const copy = cloneScene(scene);
   await editScene(copy, job, 'y-up-to-z-up');
-  return { files: await writeScene(copy, targetOf(job.path, options.to), job), diagnostics: finishJob(job) };
+  const files = await writeScene(copy, targetOf(job.path, options.to), job);
+  return settle({ files, kept: job.site.kept, diagnostics: finishJob(job) }, job, plan);
 }

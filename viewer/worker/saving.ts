@@ -1,15 +1,13 @@
 import { type Diagnostic, Reporter } from '../../src/core/diagnostics.js';
-import { memoryFiles, type OutputFile } from '../../src/core/file-source.js';
-import { fileNameOf } from '../../src/core/paths.js';
+import { memoryFiles } from '../../src/core/file-source.js';
+import { OutputPlan } from '../../src/core/output-plan.js';
 import type { Format } from '../../src/formats/format.js';
 import type { SaveOptions } from '../../src/formats/table.js';
-import { convertOpened } from '../../src/pipeline/convert.js';
+import { draftOutput } from '../../src/pipeline/convert.js';
 import { extensionFor, targetOf } from '../../src/pipeline/detect.js';
 import { forkJob } from '../../src/pipeline/open.js';
 import { needsScene } from '../../src/pipeline/options.js';
 import { type SaveResult, save } from '../../src/pipeline/save.js';
-import { allImages } from '../../src/scene/traverse.js';
-import type { Scene } from '../../src/scene/types.js';
 import { blobOf } from '../blob.js';
 import type { ReadModel } from './model-reader.js';
 
@@ -25,22 +23,13 @@ export interface Download {
   diagnostics: Diagnostic[];
 }
 
-/** The texture files that the model was read with, for a folder of their own. */
-function textureFilesOf(scene: Scene): OutputFile[] {
-  const files = allImages(scene).flatMap(({ path, bytes }) =>
-    path && bytes ? [{ path: fileNameOf(path), bytes }] : [],
-  );
-  return [...new Map(files.map((file) => [file.path.toLowerCase(), file])).values()];
-}
-
 /** In its own format a model goes through its document, which loses nothing, as it does in the command. */
 async function write({ file, scene }: ReadModel, path: string, asked: SaveRequest): Promise<SaveResult> {
   const { limits, options } = file.job;
   if (file.format !== targetOf(path, asked.to).format || !file.codec.rewrite || needsScene(options, file.format))
     return save(scene, path, { ...asked, limits });
   const job = forkJob(file.job, { report: new Reporter(), options: { ...options, ...asked } });
-  const { files, diagnostics } = await convertOpened({ ...file, job }, path, memoryFiles());
-  return { files: [...files, ...textureFilesOf(scene)], diagnostics };
+  return draftOutput({ ...file, job }, path, memoryFiles(), new OutputPlan('one model'));
 }
 
 export async function saveModel(model: ReadModel, stem: string, asked: SaveRequest): Promise<Download> {

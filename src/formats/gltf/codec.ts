@@ -1,8 +1,10 @@
-import type { ModelCodec } from '../format.js';
+import type { Job, ModelCodec, WrittenFiles } from '../format.js';
 import { readGltf } from './document/read.js';
 import type { GltfDocument } from './document/types.js';
-import { writeGlb, writeGltf } from './document/write.js';
+import { type PendingGltf, writeGlb, writeGltf } from './document/write.js';
+import { ImageLinks } from './from-scene/image-links.js';
 import { sceneToGltf } from './from-scene/index.js';
+import type { GLTF_OPTIONS } from './from-scene/options.js';
 
 const reading: ModelCodec<GltfDocument> = {
   read: readGltf,
@@ -10,12 +12,16 @@ const reading: ModelCodec<GltfDocument> = {
   toScene: async (document, job) => (await import('./to-scene/index.js')).gltfToScene(document, job),
 };
 
-export const glbCodec: ModelCodec<GltfDocument> = {
-  ...reading,
-  fromScene: async (scene, job) => [{ path: job.path, bytes: writeGlb(await sceneToGltf(scene, job)) }],
-};
+function codecOf(write: (gltf: PendingGltf, path: string) => WrittenFiles): ModelCodec<GltfDocument> {
+  return {
+    ...reading,
+    async fromScene(scene, job: Job<typeof GLTF_OPTIONS>): Promise<WrittenFiles> {
+      const { texturesTo } = job.options;
+      const links = texturesTo === undefined ? undefined : new ImageLinks(job.path, texturesTo);
+      return [...write(await sceneToGltf(scene, job, links), job.path), ...(links?.files ?? [])];
+    },
+  };
+}
 
-export const gltfCodec: ModelCodec<GltfDocument> = {
-  ...reading,
-  fromScene: async (scene, job) => writeGltf(await sceneToGltf(scene, job), job.path),
-};
+export const glbCodec = codecOf((gltf, path) => [{ path, bytes: writeGlb(gltf) }]);
+export const gltfCodec = codecOf(writeGltf);

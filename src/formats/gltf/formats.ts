@@ -2,6 +2,7 @@ import { hasMagic } from '../../core/bytes.js';
 import { decodeLatin1, withoutEditorEncoding } from '../../core/text.js';
 import { ALL_FEATURES } from '../../scene/features.js';
 import type { Format, ModelCodec } from '../format.js';
+import { GLTF_OPTIONS } from './from-scene/options.js';
 
 function isGltfJson(file: Uint8Array): boolean {
   if (!/^\s*\{/.test(decodeLatin1(withoutEditorEncoding(file.subarray(0, 256))))) return false;
@@ -14,6 +15,7 @@ export const GLTF_FORMATS = [
     title: 'glTF binary',
     kind: 'model',
     extensions: ['.glb'],
+    options: GLTF_OPTIONS,
     holds: ALL_FEATURES,
     sharesMeshes: true,
     sniff: (bytes) => hasMagic(bytes, 'glTF'),
@@ -24,6 +26,7 @@ export const GLTF_FORMATS = [
     title: 'glTF',
     kind: 'model',
     extensions: ['.gltf'],
+    options: GLTF_OPTIONS,
     holds: ALL_FEATURES,
     sharesMeshes: true,
     sniff: isGltfJson,

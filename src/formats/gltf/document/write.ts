@@ -1,6 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import { ByteWriter } from '../../../core/byte-writer.js';
-import { alignUp, bytesOf } from '../../../core/bytes.js';
+import { alignUp, bytesOf, hasMagic, viewOf } from '../../../core/bytes.js';
 import type { OutputFile } from '../../../core/file-source.js';
 import { encodeUriPath, fileNameOf, withoutExtension } from '../../../core/paths.js';
 import { encodeText } from '../../../core/text.js';
@@ -71,16 +71,32 @@ export interface PendingGltf {
   buffer: BufferBuilder;
 }
 
-export function writeGlb({ json, buffer }: PendingGltf): Uint8Array {
-  const { byteLength } = buffer;
-  const text = encodeText(JSON.stringify(byteLength > 0 ? { ...json, buffers: [{ byteLength }] } : json));
+const GLB_HEAD_SIZE = 20;
+
+const jsonFile = (json: GltfDocument['json']): Uint8Array => encodeText(`${JSON.stringify(json, null, 2)}\n`);
+
+/** The header and the JSON chunk of a GLB in which `restSize` bytes follow them. */
+function startGlb(json: GltfDocument['json'], restSize: number): ByteWriter {
+  const text = encodeText(JSON.stringify(json));
   const textSize = alignUp(text.length, 4);
-  const size = 20 + textSize + (byteLength > 0 ? 8 + byteLength : 0);
+  const size = GLB_HEAD_SIZE + textSize + restSize;
   const writer = new ByteWriter('little', size).ascii('glTF').u32(2).u32(size);
   writer.u32(textSize).u32(GLB_CHUNK.json);
-  writer.bytes(text).ascii(' '.repeat(textSize - text.length));
-  if (byteLength > 0) buffer.writeTo(writer.u32(byteLength).u32(GLB_CHUNK.binary));
-  return writer.finish();
+  return writer.bytes(text).ascii(' '.repeat(textSize - text.length));
+}
+
+export function writeGlb({ json, buffer }: PendingGltf): Uint8Array {
+  const { byteLength } = buffer;
+  if (byteLength === 0) return startGlb(json, 0).finish();
+  const writer = startGlb({ ...json, buffers: [{ byteLength }] }, 8 + byteLength);
+  return buffer.writeTo(writer.u32(byteLength).u32(GLB_CHUNK.binary)).finish();
+}
+
+/** A GLB or glTF that was written here, with other JSON. */
+export function withJson(file: Uint8Array, json: GltfDocument['json']): Uint8Array {
+  if (!hasMagic(file, 'glTF')) return jsonFile(json);
+  const rest = file.subarray(GLB_HEAD_SIZE + viewOf(file).getUint32(12, true));
+  return startGlb(json, rest.length).bytes(rest).finish();
 }
 
 /** The JSON at `path`, and beside it one .bin with the geometry and the images. */
@@ -88,9 +104,7 @@ export function writeGltf({ json, buffer }: PendingGltf, path: string): [OutputF
   const { byteLength } = buffer;
   const binaryPath = `${withoutExtension(path)}.bin`;
   const buffers = byteLength > 0 ? [{ uri: encodeUriPath(fileNameOf(binaryPath)), byteLength }] : undefined;
-  const files: [OutputFile, ...OutputFile[]] = [
-    { path, bytes: encodeText(`${JSON.stringify({ ...json, buffers }, null, 2)}\n`) },
-  ];
+  const files: [OutputFile, ...OutputFile[]] = [{ path, bytes: jsonFile({ ...json, buffers }) }];
   if (!buffers) return files;
   return [
     ...files,

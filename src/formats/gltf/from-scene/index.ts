@@ -10,6 +10,7 @@ import { INTERPOLATIONS } from '../document/types.js';
 import { BufferBuilder, type PendingGltf } from '../document/write.js';
 import { packExtras } from '../extras.js';
 import { approximateAdditive } from '../game/additive.js';
+import type { ImageLinks } from './image-links.js';
 import { IndexedList, MaterialWriter, type UseExtensions, unlessDefault, unlessNone } from './materials.js';
 
 /** The `set`-th four of each vertex's `width` numbers. */
@@ -97,7 +98,7 @@ function describeCamera({ type, ...lens }: Camera): GLTF.ICamera {
 }
 
 /** The scene must have been through `repairScene`. */
-export async function sceneToGltf(scene: Scene, context: Context): Promise<PendingGltf> {
+export async function sceneToGltf(scene: Scene, context: Context, links?: ImageLinks): Promise<PendingGltf> {
   await approximateAdditive(scene, context);
   const extensionsUsed = new Set<string>();
   const useExtensions: UseExtensions = (extensions) => {
@@ -107,7 +108,7 @@ export async function sceneToGltf(scene: Scene, context: Context): Promise<Pendi
   };
   const buffer = new BufferBuilder();
   const materials = new MaterialWriter(useExtensions);
-  await materials.embedImages(allImages(scene), buffer, context);
+  await materials.addImages(allImages(scene), links ?? buffer, context);
 
   const nodeIndices = new Map(allNodes(scene).map((node, index) => [node, index]));
   const indicesOf = (nodes: SceneNode[]): number[] => nodes.map((node) => nodeIndices.get(node) as number);

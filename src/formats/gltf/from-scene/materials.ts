@@ -9,6 +9,7 @@ import type { Extras, Json, Material, SceneImage, Texture, TextureLayer } from '
 import { NEAREST, NEAREST_MIPMAP_NEAREST, WRAP_MODES } from '../document/types.js';
 import type { BufferBuilder } from '../document/write.js';
 import { packExtras } from '../extras.js';
+import { ImageLinks } from './image-links.js';
 
 /** One of glTF's top-level arrays: each part is described once, and referred to by its index. */
 export class IndexedList<Part, Description> {
@@ -65,20 +66,24 @@ export class MaterialWriter {
   }
 
   /** Names are made unique, since the extras refer to images by name. */
-  async embedImages(images: SceneImage[], buffer: BufferBuilder, context: Context): Promise<void> {
+  async addImages(images: SceneImage[], store: BufferBuilder | ImageLinks, context: Context): Promise<void> {
     const names = new UniqueNames();
     for (const image of images) {
       const file = await toWebImage(image, context);
-      if (!file) continue;
+      const place =
+        store instanceof ImageLinks
+          ? { uri: store.add(image.name, file) }
+          : file && { mimeType: file.mimeType, bufferView: store.addView(file.bytes) };
+      if (!place) continue;
       const stem = withoutExtension(image.name);
       const name = names.take(stem, image.name.slice(stem.length));
       this.#imageIndices.set(image, this.#images.length);
-      this.#images.push({ name, mimeType: file.mimeType, bufferView: buffer.addView(file.bytes) });
+      this.#images.push({ name, ...place });
     }
   }
 
   #textureInfo(texture: Texture | undefined): GLTF.ITextureInfo | undefined {
-    if (!texture || isMissing(texture.image)) return undefined;
+    if (!texture || !this.#imageIndices.has(texture.image)) return undefined;
     const filters = texture.nearest && { magFilter: NEAREST, minFilter: NEAREST_MIPMAP_NEAREST };
     const wraps = { wrapS: WRAP_MODES[texture.wrapU], wrapT: WRAP_MODES[texture.wrapV] };
     const sampler = this.#samplers.indexOf(JSON.stringify({ ...filters, ...wraps }));

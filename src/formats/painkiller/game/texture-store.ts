@@ -64,6 +64,7 @@ export class TextureStore {
       folder,
       format,
       alsoFoundIn: { folders: others, extensions: GAME_EXTENSIONS },
+      folderIs: layout.isInGame && layout.home === 'Maps' ? 'private' : undefined,
       prepare: (pixels, { name }) => (format === 'dds' ? withDdsSize(pixels, name, job) : pixels),
     });
     return new TextureStore(output, search, layout);
