@@ -10,6 +10,7 @@ import { MAX_U16, textOf } from './document/fields.js';
 import type { Vertices } from './document/mesh.js';
 import { type MpkDocument, readMpk, writeMpk } from './document/mpk.js';
 import { type PkmdlDocument, type PkmdlModel, readPkmdl, writePkmdl } from './document/pkmdl.js';
+import { copyClips } from './game/neighbours.js';
 import { datToScene, mpkToScene } from './to-scene/levels.js';
 import { aniToScene, pkmdlToScene } from './to-scene/models.js';
 
@@ -79,7 +80,10 @@ function modelsOf({ objects }: PkmdlDocument): PkmdlModel[] {
 
 export const pkmdlCodec: ModelCodec<PkmdlDocument> = {
   read: readPkmdl,
-  rewrite: async (document, job) => [{ path: job.path, bytes: writePkmdl(document, job) }],
+  rewrite: async (document, job, source) => [
+    { path: job.path, bytes: writePkmdl(document, job) },
+    ...(await copyClips(source, job.path)),
+  ],
   toScene: pkmdlToScene,
   fromScene: async (scene, job) => (await import('./from-scene/models.js')).sceneToPkmdl(scene, job),
   async describe(document): Promise<Record<string, Json>> {

@@ -5,11 +5,12 @@ import {
   type FileSource,
   listFolder,
   memoryFiles,
+  type OutputFile,
   overlayFiles,
   withCachedListings,
 } from '../../../core/file-source.js';
 import { Memo } from '../../../core/memo.js';
-import { extensionOf, fileNameOf, folderOf, joinPath, stemOf } from '../../../core/paths.js';
+import { extensionOf, fileNameOf, folderOf, joinPath, stemOf, withoutExtension } from '../../../core/paths.js';
 import type { Job } from '../../format.js';
 import { PAINKILLER } from '../codes.js';
 
@@ -89,6 +90,17 @@ export async function findClipFiles(job: Job): Promise<string[]> {
   ];
   const candidates = (await filesBeside(job, '.ani')).filter((path) => ownerOf(path, [job.path]));
   return candidates.filter((path) => ownerOf(path, models) === job.path);
+}
+
+/** The clips of the model at `source.path` as they are, named for its copy at `path`. */
+export async function copyClips(source: Job, path: string): Promise<OutputFile[]> {
+  const copies: OutputFile[] = [];
+  for (const clip of await findClipFiles(source)) {
+    const bytes = await readNeighbour(source, clip, (same) => same);
+    if (bytes)
+      copies.push({ path: withoutExtension(path) + fileNameOf(clip).slice(stemOf(source.path).length), bytes });
+  }
+  return copies;
 }
 
 /** The path of the model of the clip at `job.path`. */
