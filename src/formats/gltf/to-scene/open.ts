@@ -44,7 +44,10 @@ export async function loadImages(json: Schema.IGLTF, buffers: Uint8Array[], job:
   const images: SceneImage[] = [];
   for (const [i, { name: given, uri, bufferView }] of (json.images ?? []).entries()) {
     if (typeof uri === 'string' && !uri.startsWith('data:')) {
-      images.push(await findTexture(job, decodeUriPath(uri)));
+      const found = await findTexture(job, decodeUriPath(uri));
+      // Our extras know an image by its name, which a file that many models share may not have.
+      const isOurs = json.asset.generator === 'relicmesh' && typeof given === 'string';
+      images.push(isOurs ? { ...found, name: given } : found);
       continue;
     }
     const name = typeof given === 'string' && given !== '' ? given : `image${i}`;
