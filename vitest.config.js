@@ -4,7 +4,13 @@ import { defineConfig } from 'vitest/config';
 const source = (path) => fileURLToPath(new URL(`src/${path}`, import.meta.url));
 
 export default defineConfig({
-  resolve: { alias: { '#deflate': source('core/deflate-node.ts'), '#code-pages': source('core/code-pages-node.ts') } },
+  resolve: {
+    alias: {
+      '#deflate': source('core/deflate-node.ts'),
+      '#code-pages': source('core/code-pages-node.ts'),
+      '#wasm': source('core/wasm-node.ts'),
+    },
+  },
   test: {
     include: ['test/**/*.test.ts'],
     setupFiles: ['test/support/setup.ts'],

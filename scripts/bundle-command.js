@@ -10,12 +10,14 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 // Of these the command needs a small part at every start.
 const BUNDLED = ['commander', 'valibot'];
+// The bundler hands on the whole of an ES module that it requires as the default export, which is all that these have.
+const isBundled = (id) => BUNDLED.includes(id) || id.startsWith('@jsquash/');
 
 const bundle = (input) =>
   build({
     input,
     platform: 'node',
-    external: (id) => /^[a-z@]/.test(id) && !isAbsolute(id) && !BUNDLED.includes(id),
+    external: (id) => /^[a-z@]/.test(id) && !isAbsolute(id) && !isBundled(id),
     plugins: [plainBindings],
     checks: { ineffectiveDynamicImport: false },
     output: {
@@ -35,3 +37,4 @@ await bundle({ relicmesh: './dist/cli/launch.js', worker: './dist/node/worker.js
 chmodSync('dist/command/relicmesh.cjs', 0o755);
 copyFileSync('node_modules/commander/LICENSE', 'dist/command/commander-license.txt');
 copyFileSync('node_modules/valibot/LICENSE.md', 'dist/command/valibot-license.txt');
+copyFileSync('node_modules/@jsquash/jpeg/LICENSE', 'dist/command/jsquash-license.txt');

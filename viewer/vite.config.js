@@ -36,6 +36,7 @@ export default defineConfig({
     alias: {
       '#code-pages': join(ROOT, 'src/core/code-pages-portable.ts'),
       '#deflate': join(ROOT, 'src/core/deflate-portable.ts'),
+      '#wasm': join(ROOT, 'src/core/wasm-portable.ts'),
     },
   },
   build: {

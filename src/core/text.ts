@@ -1,9 +1,61 @@
 import { codePages } from '#code-pages';
 import { CORE } from './codes.js';
-import { quote, type Reporter } from './diagnostics.js';
+import { quote, RelicmeshError, type Reporter } from './diagnostics.js';
 
-export const TEXT_ENCODINGS = ['utf-8', 'shift-jis', 'windows-1252'] as const;
-export type TextEncoding = (typeof TEXT_ENCODINGS)[number];
+/** UTF-8, and the code pages in which most games were made. Only the first three are ever guessed. */
+export const TEXT_ENCODINGS = [
+  'utf-8',
+  'shift-jis',
+  'windows-1252',
+  'windows-1250',
+  'windows-1251',
+  'gbk',
+  'big5',
+  'euc-kr',
+] as const;
+
+/** Any label that `TextDecoder` knows. */
+export type TextEncoding = (typeof TEXT_ENCODINGS)[number] | (string & {});
+
+/** Spellings that other tools use, without their dashes. Knowing the usual ones here spares loading the code pages. */
+const SPELLINGS: [TextEncoding, string[]][] = [
+  ['utf-8', ['utf8', 'cp65001']],
+  ['shift-jis', ['shiftjis', 'sjis', 'cp932']],
+  ['windows-1252', ['windows1252', 'cp1252', 'latin1']],
+  ['gbk', ['cp936']],
+  ['euc-kr', ['cp949']],
+  ['big5', ['cp950']],
+  ['windows-874', ['cp874']],
+];
+const MULTI_BYTE = ['shift-jis', 'gbk', 'gb18030', 'big5', 'euc-jp', 'euc-kr', 'iso-2022-jp'];
+// ISO-2022-JP has only 7 bits, and leaves ASCII with this byte.
+const ESCAPE = 0x1b;
+
+/**
+ * The one name of the encoding that a label means, or undefined. UTF-16 gives UTF-8, as in a web form: a file in UTF-16
+ * is told by its first bytes and read as UTF-8, and no game reads names in it.
+ */
+export function encodingOf(label: string): TextEncoding | undefined {
+  const bare = label.toLowerCase().replace(/[-_]/g, '');
+  const name = SPELLINGS.find(([, spellings]) => spellings.includes(bare))?.[0] ?? codePages().normalizeEncoding(label);
+  if (!name || name === 'replacement') return undefined;
+  return name.startsWith('utf-16') ? 'utf-8' : name.replace('_', '-');
+}
+
+/** As `encodingOf`, for a label that must be known. */
+export function checkedEncoding(label: TextEncoding): TextEncoding {
+  const encoding = encodingOf(label);
+  if (!encoding) throw new RelicmeshError(CORE.BAD_OPTION, `There is no text encoding ${quote(label)}.`);
+  return encoding;
+}
+
+/** Whether a character's later bytes can look like ASCII, such as a brace or a backslash. */
+export function isMultiByte(encoding: TextEncoding): boolean {
+  return MULTI_BYTE.includes(encoding);
+}
+
+/** Whether a byte is the same character in every encoding. */
+export const isPlainByte = (byte: number): boolean => byte < 0x80 && byte !== ESCAPE;
 
 /** Each byte as the character of the same number, so that any bytes survive a round trip. */
 export function decodeLatin1(bytes: Uint8Array, start = 0, end = bytes.length): string {
@@ -41,17 +93,17 @@ export function encodeLatin1(text: string, report?: Reporter): Uint8Array {
   return isAscii(text) ? encodeText(text) : encodeLossily(text, 'Latin-1', codePages().latin1fromString, report);
 }
 
-export function decodeText(bytes: Uint8Array, encoding: TextEncoding): string {
-  return bytes.every((byte) => byte < 0x80)
-    ? decodeLatin1(bytes)
-    : new (codePages().TextDecoder)(encoding).decode(bytes);
+export function decodeText(bytes: Uint8Array, label: TextEncoding): string {
+  if (bytes.every(isPlainByte)) return decodeLatin1(bytes);
+  return new (codePages().TextDecoder)(checkedEncoding(label)).decode(bytes);
 }
 
-export function encodeText(text: string, encoding: TextEncoding = 'utf-8', report?: Reporter): Uint8Array {
-  if (encoding === 'utf-8' || isAscii(text)) return new TextEncoder().encode(text);
-  const { createMultibyteEncoder, createSinglebyteEncoder } = codePages();
-  const encode = encoding === 'shift-jis' ? createMultibyteEncoder('shift_jis') : createSinglebyteEncoder(encoding);
-  return encodeLossily(text, encoding, encode, report);
+export function encodeText(text: string, label: TextEncoding = 'utf-8', report?: Reporter): Uint8Array {
+  const encoding = isAscii(text) ? 'utf-8' : checkedEncoding(label);
+  if (encoding === 'utf-8') return new TextEncoder().encode(text);
+  const { createMultibyteEncoder, createSinglebyteEncoder, normalizeEncoding } = codePages();
+  const createEncoder = isMultiByte(encoding) ? createMultibyteEncoder : createSinglebyteEncoder;
+  return encodeLossily(text, encoding, createEncoder(normalizeEncoding(encoding) as string), report);
 }
 
 function isValid(bytes: Uint8Array, encoding: TextEncoding): boolean {

@@ -35,6 +35,8 @@ export async function decodeImage(bytes: Uint8Array, limits: Limits = DEFAULT_LI
       return (await import('./pcx.js')).decodePcx(bytes, limits);
     case 'ppm':
       return (await import('./ppm.js')).decodePpm(bytes, limits);
+    case 'webp':
+      return (await import('./webp.js')).decodeWebp(bytes, limits);
     default:
       throw new RelicmeshError(IMAGE.UNSUPPORTED, whyNotDecoded(bytes));
   }
@@ -60,5 +62,5 @@ export function factsOfPixels(image: RgbaImage): ImageFacts {
 /** Checks that the bytes are a sound image, and measures it. */
 export async function examineImage(bytes: Uint8Array, limits: Limits): Promise<ImageFacts> {
   if (detectImageFormat(bytes) !== 'jpeg') return factsOfPixels(await decodeImage(bytes, limits));
-  return { ...(await import('./jpeg.js')).measureJpeg(bytes, limits), alpha: 'opaque' };
+  return { ...(await (await import('./jpeg.js')).examineJpeg(bytes, limits)), alpha: 'opaque' };
 }

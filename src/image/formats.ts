@@ -1,7 +1,7 @@
 import { hasMagic, viewOf } from '../core/bytes.js';
 import { decodeLatin1 } from '../core/text.js';
 
-export type ImageFormat = 'png' | 'jpeg' | 'bmp' | 'tga' | 'dds' | 'pcx' | 'ppm';
+export type ImageFormat = 'png' | 'jpeg' | 'bmp' | 'tga' | 'dds' | 'pcx' | 'ppm' | 'webp';
 
 export const WRITABLE_IMAGE_FORMATS = ['png', 'bmp', 'tga', 'dds'] as const;
 export type WritableImageFormat = (typeof WRITABLE_IMAGE_FORMATS)[number];
@@ -20,6 +20,7 @@ export const IMAGE_EXTENSIONS: ReadonlyMap<string, ImageFormat> = new Map([
   ['.jpeg', 'jpeg'],
   ['.pcx', 'pcx'],
   ['.ppm', 'ppm'],
+  ['.webp', 'webp'],
 ]);
 
 /** TGA has no signature, so its header has to make sense. */
@@ -39,6 +40,7 @@ export function detectImageFormat(bytes: Uint8Array): ImageFormat | undefined {
   if (hasMagic(bytes, '\x89PNG\r\n\x1a\n')) return 'png';
   if (hasMagic(bytes, '\xff\xd8\xff')) return 'jpeg';
   if (hasMagic(bytes, 'DDS ')) return 'dds';
+  if (hasMagic(bytes, 'RIFF') && hasMagic(bytes, 'WEBP', 8)) return 'webp';
   if (hasMagic(bytes, 'BM')) return 'bmp';
   if (/^P[1-6][\s#]/.test(decodeLatin1(bytes.subarray(0, 3)))) return 'ppm';
   if (looksLikePcx(bytes)) return 'pcx';

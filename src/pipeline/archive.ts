@@ -6,10 +6,9 @@ import { plural, quote, RelicmeshError, type Reporter } from '../core/diagnostic
 import type { FileContent } from '../core/file-source.js';
 import { type FileSource, memoryFiles, overlayFiles, withCachedListings } from '../core/file-source.js';
 import { checkDepth } from '../core/limits.js';
-import { isContainedPath, joinPath, withoutExtension } from '../core/paths.js';
+import { isContainedPath, isLitter, joinPath, withoutExtension } from '../core/paths.js';
 import type { Cause } from '../core/stand-ins.js';
 import type { ArchiveCodec, Format, Job } from '../formats/format.js';
-import { isSystemLitter } from '../formats/litter.js';
 import { listNames, SELECT, selectedNames, selectName } from '../formats/select.js';
 import type { LoadOptions } from '../formats/table.js';
 import { PIPELINE } from './codes.js';
@@ -115,7 +114,7 @@ async function mount(codec: ArchiveCodec, { format, document, job }: OpenFile, d
   const contents = new Map<string, FileContent>();
   for (const [name, content] of entries) {
     if (!isContainedPath(name)) job.report.add(PIPELINE.ENTRY_SKIPPED, `${quote(name)} leads outside the archive.`);
-    else if (!isSystemLitter(name)) contents.set(name, content);
+    else if (!isLitter(name)) contents.set(name, content);
   }
   const overlay = (): FileSource => {
     const inside = memoryFiles([...contents].map(([name, content]) => [joinPath(folder, name), content]));

@@ -5,7 +5,7 @@ export const GLTF = defineCodes('GLTF', {
   EXTENSION_REQUIRED: [
     'error',
     'The file cannot be read without an extension that relicmesh does not decode.',
-    'Export it without compression (in Blender, untick "Compression" and choose PNG or JPEG images), or unpack it with "gltf-transform copy".',
+    'Export it again without that extension, from Blender or from the program that made it.',
   ],
   NOT_CARRIED: [
     'warning',

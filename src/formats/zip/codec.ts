@@ -1,8 +1,7 @@
 import { quote } from '../../core/diagnostics.js';
 import { checkDepth } from '../../core/limits.js';
-import { folderOf, joinPath, pathSegments } from '../../core/paths.js';
+import { folderOf, isLitter, joinPath, pathSegments } from '../../core/paths.js';
 import type { ArchiveCodec, Job, Mount } from '../format.js';
-import { isSystemLitter } from '../litter.js';
 import { ZIP } from './codes.js';
 import { readZip } from './document/read.js';
 
@@ -17,7 +16,7 @@ async function mountZip({ bytes }: ZipDocument, job: Job): Promise<Mount> {
   for (const { name, isLink, unpack } of await readZip(bytes, job, job.options.textEncoding)) {
     const path = joinPath(name);
     // Some Windows tools end a folder's name with a backslash.
-    if (name.endsWith('\\') || isSystemLitter(path)) continue;
+    if (name.endsWith('\\') || isLitter(path)) continue;
     checkDepth(pathSegments(path).length, job.limits);
     if (entries.has(path)) job.report.add(ZIP.ENTRY_SKIPPED, `${quote(name)} occurs twice.`);
     if (isLink) job.report.add(ZIP.ENTRY_SKIPPED, `${quote(name)} is a symbolic link.`);

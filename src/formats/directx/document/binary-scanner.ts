@@ -4,10 +4,14 @@ import { viewOf } from '../../../core/bytes.js';
 import { type Place, RelicmeshError } from '../../../core/diagnostics.js';
 import type { TextEncoding } from '../../../core/text.js';
 import { X } from '../codes.js';
-import { NameDecoder, type Scanner, ValueRun } from './scanner.js';
+import { isJunk, NameDecoder, type Scanner, ValueRun } from './scanner.js';
 import type { XToken } from './types.js';
 
 export const TOKEN = { name: 1, string: 2, integer: 3, guid: 5, integers: 6, floats: 7, comma: 19, semicolon: 20 };
+
+/** DirectX 7 keeps a ProgressiveMesh as raw bytes. One token marks their name, one gives their place, and one starts them. */
+const RAW_TOKEN = { name: 54, place: 254, start: 55 };
+const RAW_PLACE_SIZE = 16;
 
 const numberedFrom = (first: number, words: string): [number, string][] =>
   words.split(' ').map((word, i) => [first + i, word]);
@@ -35,6 +39,8 @@ export function writeGuid(writer: ByteWriter, guid: string): void {
 
 export class BinaryScanner implements Scanner {
   readonly names: NameDecoder;
+  /** Whether raw bytes were passed over. */
+  hasRawData = false;
   readonly #reader: ByteReader;
   readonly #view: DataView;
   /** A list that `next` is handing out one value at a time. */
@@ -62,6 +68,14 @@ export class BinaryScanner implements Scanner {
 
   isAtEnd(): boolean {
     return this.#peek() === undefined;
+  }
+
+  takeJunk(): Uint8Array | undefined {
+    const reader = this.#reader;
+    const token = this.#peekWhole();
+    const startsItem = token === TOKEN.name || KEYWORDS.has(token ?? 0) || SYMBOLS.get(token ?? 0) === '}';
+    const tail = reader.bytes.subarray(reader.offset);
+    return !startsItem && isJunk(tail) && tail.some((byte) => byte !== 0) ? reader.view(tail.length) : undefined;
   }
 
   placeAt(offset: number): Place {
@@ -107,13 +121,32 @@ export class BinaryScanner implements Scanner {
   }
 
   /** Passes over separators, and zeros: some tools pad the file, and some give a string's terminator four bytes. */
-  #peek(): number | undefined {
+  #peekWhole(): number | undefined {
     const reader = this.#reader;
     for (; reader.remaining >= 2; reader.offset += 2) {
       const token = this.#view.getUint16(reader.offset, true);
-      if (token !== TOKEN.comma && token !== TOKEN.semicolon && token !== 0) return token;
+      if (token === TOKEN.comma || token === TOKEN.semicolon || token === 0) continue;
+      if (token < RAW_TOKEN.name || !this.#passRawToken(token)) return token;
     }
-    return reader.remaining === 1 && reader.bytes[reader.offset] !== 0 ? reader.u16() : undefined;
+    return undefined;
+  }
+
+  /** A stray token of these numbers must not end the file in silence, so they count only in their order. */
+  #passRawToken(token: number): boolean {
+    const reader = this.#reader;
+    if (token === RAW_TOKEN.name) this.hasRawData ||= reader.bytes[reader.offset + 2] === TOKEN.name;
+    else if (this.hasRawData && token === RAW_TOKEN.place) reader.skip(Math.min(RAW_PLACE_SIZE, reader.remaining - 2));
+    else if (this.hasRawData && token === RAW_TOKEN.start) reader.skip(reader.remaining - 2);
+    else return false;
+    return true;
+  }
+
+  /** Half a token is a cut. */
+  #peek(): number | undefined {
+    const reader = this.#reader;
+    return (
+      this.#peekWhole() ?? (reader.remaining === 1 && reader.bytes[reader.offset] !== 0 ? reader.u16() : undefined)
+    );
   }
 
   #readSingle(token: number): XToken {

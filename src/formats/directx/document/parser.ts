@@ -1,7 +1,7 @@
 // The grammar that text and binary share. It keeps its own stack, so that no nesting can overflow the engine's.
 import { CORE } from '../../../core/codes.js';
 import type { Context } from '../../../core/context.js';
-import { type Place, quote, RelicmeshError } from '../../../core/diagnostics.js';
+import { type Place, plural, quote, RelicmeshError } from '../../../core/diagnostics.js';
 import { checkDepth } from '../../../core/limits.js';
 import { X } from '../codes.js';
 import { KEYWORDS } from './binary-scanner.js';
@@ -105,6 +105,7 @@ export class Parser {
     const { scanner } = this;
     for (;;) {
       const { offset } = scanner;
+      if (this.#open.length === 0 && this.items.length > 0) this.#passJunk();
       const token = scanner.next();
       if (!token) return this.#finish();
       if (isSymbol(token, '}')) this.#close(offset);
@@ -117,6 +118,16 @@ export class Parser {
 
   #placeAt(offset: number): () => Place {
     return () => this.scanner.placeAt(offset);
+  }
+
+  /** A line break is what an editor or a transfer adds. Other bytes may be all that is left of a further object. */
+  #passJunk(): void {
+    const { offset } = this.scanner;
+    const junk = this.scanner.takeJunk();
+    if (!junk) return;
+    const isHarmless = junk.every((byte) => '\0\t\n\r\x1a '.includes(String.fromCharCode(byte)));
+    const message = `The file has ${plural(junk.length, 'stray byte')} after its last object.`;
+    this.context.report.add(isHarmless ? X.SYNTAX_REPAIRED : X.DATA_IGNORED, message, { place: this.#placeAt(offset) });
   }
 
   #close(offset: number): void {
@@ -169,8 +180,12 @@ export class Parser {
     if (guid) object.guid = guid;
     (this.#open.at(-1)?.children ?? this.items).push(object);
 
+    if (type.toLowerCase() === 'progressivemesh') {
+      const message = `${describeObject(object)} is in DirectX 7's packed form, which relicmesh does not read.`;
+      this.context.report.add(X.PROGRESSIVE_MESH, message, { place: this.#placeAt(offset) });
+    }
     const layout = this.layouts.of(type);
-    const members = layout && this.#values.read(object, layout);
+    const members = layout && this.#values.read(object, layout, this.#open.at(-1));
     if (members) {
       object.members = members;
       this.#open.push(object);

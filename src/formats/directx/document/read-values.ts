@@ -1,17 +1,11 @@
 // The values of one object, with the allowances that real exporters need.
 
 import { CORE } from '../../../core/codes.js';
-import {
-  type DiagnosticKind,
-  type Place,
-  plural,
-  quote,
-  RelicmeshError,
-  type Reporter,
-} from '../../../core/diagnostics.js';
+import { type Place, plural, quote, RelicmeshError, type Reporter } from '../../../core/diagnostics.js';
 import { X } from '../codes.js';
 import { type Layout, minSizeOf } from './layout.js';
 import { MemberReader, Misfit } from './members.js';
+import { RECOUNTERS, type Recount } from './recount.js';
 import { type Scanner, ValueRun } from './scanner.js';
 import { ESSENTIAL_TYPES, KEY_WIDTHS } from './templates.js';
 import { TextScanner } from './text-scanner.js';
@@ -54,18 +48,10 @@ function correctKeyWidths({ numbers, count }: ValueRun): boolean {
   return true;
 }
 
-function shortenUvList(run: ValueRun): boolean {
-  const present = Math.floor((run.count - 1) / 2);
-  if (!(present >= 0 && present < run.numbers[0])) return false;
-  run.numbers[0] = present;
-  run.count = 1 + present * 2;
-  return true;
+function describeRecount({ item, declared, found, kept }: Recount): string {
+  const dropped = kept < found ? `; the last ${kept + 1 === found ? 'is' : `${found - kept} are`} dropped` : '';
+  return `declares ${plural(declared, item)}, but has ${found}${dropped}`;
 }
-
-const ALLOWANCES = new Map<string, [mend: (run: ValueRun) => boolean, kind: DiagnosticKind, found: string]>([
-  ['animationkey', [correctKeyWidths, X.SYNTAX_REPAIRED, 'gives a wrong number of values for its keys']],
-  ['meshtexturecoords', [shortenUvList, X.UVS_SHORT, 'is shorter than its count']],
-]);
 
 function findStrayIndex({ nVertices, faces }: Members): number | undefined {
   const list = faces as Uint32Array;
@@ -88,10 +74,10 @@ export class ValueReader {
   }
 
   /** Undefined, with the scanner where it was, when the values do not fit and the model can do without them. */
-  read(object: XObject, layout: Layout): Members | undefined {
+  read(object: XObject, layout: Layout, parent?: XObject): Members | undefined {
     const start = this.scanner.offset;
     const found = this.#readExactly(layout, start);
-    const members = found instanceof Misfit ? this.#readLeniently(object, layout, start, found) : found;
+    const members = found instanceof Misfit ? this.#readLeniently(object, layout, start, found, parent) : found;
     const stray = members?.faces && object.type.toLowerCase() === 'mesh' ? findStrayIndex(members) : undefined;
     if (stray === undefined) return members;
     const message = `${describeObject(object)} uses vertex ${stray}, but has only ${members?.nVertices}.`;
@@ -121,7 +107,21 @@ export class ValueReader {
     return members instanceof Misfit || this.#run.count > 0 ? undefined : members;
   }
 
-  #readLeniently(object: XObject, layout: Layout, start: number, misfit: Misfit): Members | undefined {
+  #readRecounted(type: string, layout: Layout, start: number, parent?: XObject): [Members, Recount] | undefined {
+    this.scanner.offset = start;
+    this.scanner.readValues(this.#run, layout.scalars.has('string'));
+    const recount = RECOUNTERS.get(type)?.(this.#run, parent?.members ?? {});
+    const members = recount && this.#cut(layout);
+    return members && !(members instanceof Misfit) ? [members, recount] : undefined;
+  }
+
+  #readLeniently(
+    object: XObject,
+    layout: Layout,
+    start: number,
+    misfit: Misfit,
+    parent?: XObject,
+  ): Members | undefined {
     const { scanner, report } = this;
     const type = object.type.toLowerCase();
     const subject = describeObject(object);
@@ -139,11 +139,21 @@ export class ValueReader {
       throw new RelicmeshError(X.AMBIGUOUS_DECIMAL_COMMAS, message, place());
     }
 
-    const allowance = ALLOWANCES.get(type);
-    const mended = allowance && this.#readExactly(layout, start, allowance[0]);
-    if (allowance && !(mended instanceof Misfit)) {
-      report.add(allowance[1], `${subject} ${allowance[2]}.`, { place });
-      return mended;
+    const rewidened = type === 'animationkey' && this.#readExactly(layout, start, correctKeyWidths);
+    if (rewidened && !(rewidened instanceof Misfit)) {
+      report.add(X.SYNTAX_REPAIRED, `${subject} gives a wrong number of values for its keys.`, { place });
+      return rewidened;
+    }
+    const recounted = this.#readRecounted(type, layout, start, parent);
+    if (recounted) {
+      const [members, recount] = recounted;
+      const kind = recount.item === 'UV' && recount.found < recount.declared ? X.UVS_SHORT : X.COUNT_CORRECTED;
+      report.add(
+        kind,
+        `${subject} ${recount.found === recount.declared ? misfit.problem : describeRecount(recount)}.`,
+        { place },
+      );
+      return members;
     }
     const message = `${subject} ${misfit.problem}.`;
     if (ESSENTIAL_TYPES.has(type)) throw new RelicmeshError(X.WRONG_COUNT, message, place());

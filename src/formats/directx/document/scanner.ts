@@ -1,6 +1,6 @@
 // What the parser needs from either encoding.
 import type { Place } from '../../../core/diagnostics.js';
-import { decodeLatin1, decodeText, guessEncoding, type TextEncoding } from '../../../core/text.js';
+import { decodeLatin1, decodeText, guessEncoding, isPlainByte, type TextEncoding } from '../../../core/text.js';
 import type { XToken } from './types.js';
 
 /** The values at the start of an object. One buffer serves a whole file, so no number costs an allocation. */
@@ -42,8 +42,17 @@ export interface Scanner {
   /** Reads numbers and strings up to the first thing that is neither. */
   readValues(run: ValueRun, expectsStrings: boolean): void;
   isAtEnd(): boolean;
+  /** Between two top objects: takes and gives what is left of the file, if that can only be junk after its last token. */
+  takeJunk(): Uint8Array | undefined;
   /** The place of the first token from `offset` on. */
   placeAt(offset: number): Place;
+}
+
+const LONGEST_JUNK = 8;
+
+/** Whether the end of a file is a few stray bytes or padding. More than that may be a damaged object. */
+export function isJunk(tail: Uint8Array): boolean {
+  return tail.length > 0 && (tail.length <= LONGEST_JUNK || tail.every((byte) => byte <= 0x20 || byte === tail[0]));
 }
 
 /** Decodes a file's names and strings. The encoding is guessed when the first one that is not ASCII comes up. */
@@ -67,13 +76,13 @@ export class NameDecoder {
     if (end - start > 64) return this.#decodeAny(bytes.subarray(start, end));
     let text = '';
     for (let at = start; at < end; at++) {
-      if (bytes[at] >= 0x80) return this.#decodeAny(bytes.subarray(start, end));
+      if (!isPlainByte(bytes[at])) return this.#decodeAny(bytes.subarray(start, end));
       text += String.fromCharCode(bytes[at]);
     }
     return text;
   }
 
   #decodeAny(bytes: Uint8Array): string {
-    return bytes.every((byte) => byte < 0x80) ? decodeLatin1(bytes) : decodeText(bytes, this.encoding);
+    return bytes.every(isPlainByte) ? decodeLatin1(bytes) : decodeText(bytes, this.encoding);
   }
 }

@@ -3,7 +3,7 @@ import { type DiagnosticKind, type Place, quote, RelicmeshError, type Reporter }
 import { decodeLatin1, isShiftJisLead, type TextEncoding } from '../../../core/text.js';
 import { X } from '../codes.js';
 import type { Scanner, ValueRun } from './scanner.js';
-import { NameDecoder } from './scanner.js';
+import { isJunk, NameDecoder } from './scanner.js';
 import {
   byteOf,
   ENDS_TEMPLATE_WORD,
@@ -48,6 +48,14 @@ export class TextScanner implements Scanner {
   isAtEnd(): boolean {
     this.offset = this.#afterGap(this.offset);
     return this.offset >= this.bytes.length;
+  }
+
+  /** A word may be the start of an object that was cut off. */
+  takeJunk(): Uint8Array | undefined {
+    const tail = this.bytes.subarray(this.#afterGap(this.offset));
+    if (!isJunk(tail) || /[{}]|^[a-z]{2}/i.test(decodeLatin1(tail))) return undefined;
+    this.offset = this.bytes.length;
+    return tail;
   }
 
   placeAt(offset: number): Place {

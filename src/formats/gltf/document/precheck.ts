@@ -33,12 +33,14 @@ const LISTS = [
 ] as const;
 // An accessor without a buffer view is all zeros, and costs the file nothing.
 const MOST_IMPLIED_BYTES = 2 ** 26;
+// Draco packs a regular mesh some hundred times, so its accessors may claim this much more.
+const DRACO_RATIO = 16;
 
 export function damaged(field: string, problem: string): RelicmeshError {
   return new RelicmeshError(GLTF.DAMAGED, `${field} ${problem}.`, { field });
 }
 
-const isSize = (value: unknown): value is number => Number.isSafeInteger(value) && (value as number) >= 0;
+export const isSize = (value: unknown): value is number => Number.isSafeInteger(value) && (value as number) >= 0;
 
 export function checkLists(json: Schema.IGLTF): void {
   for (const name of LISTS) {
@@ -70,7 +72,8 @@ function checkRange(
   if (!fits) throw damaged(field, 'does not lie within a buffer view');
 }
 
-export function checkAccessors(json: Schema.IGLTF, buffers: Uint8Array[], limits: Limits): void {
+/** `packed` are the accessors whose data a decoder will supply. */
+export function checkAccessors(json: Schema.IGLTF, buffers: Uint8Array[], packed: Set<number>, limits: Limits): void {
   json.bufferViews?.forEach(({ buffer, byteOffset = 0, byteLength }, i) => {
     const fits = [buffer, byteOffset, byteLength].every(isSize) && byteOffset + byteLength <= buffers[buffer]?.length;
     if (!fits) throw damaged(`bufferViews[${i}]`, 'does not lie within a buffer');
@@ -81,8 +84,8 @@ export function checkAccessors(json: Schema.IGLTF, buffers: Uint8Array[], limits
     const field = `accessors[${i}]`;
     const size = (COMPONENT_SIZES.get(accessor.componentType) ?? 0) * (COMPONENT_COUNTS.get(accessor.type) ?? 0);
     if (size === 0 || !isSize(count)) throw damaged(field, 'has no valid type and count');
-    if (accessor.bufferView === undefined) implied += count * size;
-    else checkRange(json, field, accessor, count, size);
+    if (accessor.bufferView !== undefined) checkRange(json, field, accessor, count, size);
+    else implied += (count * size) / (packed.has(i) ? DRACO_RATIO : 1);
     stored += count * size;
     if (!sparse) return;
     const indexSize = COMPONENT_SIZES.get(sparse.indices?.componentType);

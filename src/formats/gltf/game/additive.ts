@@ -10,6 +10,7 @@ import { imageFromPixels } from '../../../scene/create.js';
 import { equalPixels, isMissing, pixelsOf } from '../../../scene/images.js';
 import { allMaterials } from '../../../scene/traverse.js';
 import type { Material, Scene, SceneImage, Texture } from '../../../scene/types.js';
+import { dropUnreadableImages } from '../../../scene/unreadable-images.js';
 import { unlessEmpty } from '../extras.js';
 
 /** In a material's extras: the name of the image that its base texture was made from. */
@@ -32,7 +33,9 @@ function overBlack({ width, height, data }: RgbaImage): RgbaImage {
   return { width, height, data: data.map((value, at) => (at % 4 === 3 ? 255 : (value * data[at | 3]) / 255 + 0.5)) };
 }
 
-function additiveMaterials(scene: Scene): [Material, Texture][] {
+async function additiveMaterials(scene: Scene, context: Context): Promise<[Material, Texture][]> {
+  const textures = allMaterials(scene).flatMap(({ additive, textures }) => (additive && textures.baseColor) || []);
+  await dropUnreadableImages([...new Set(textures.map(({ image }) => image))], context);
   return allMaterials(scene).flatMap((material): [Material, Texture][] => {
     const texture = material.textures.baseColor;
     return material.additive && texture && !isMissing(texture.image) ? [[material, texture]] : [];
@@ -40,9 +43,10 @@ function additiveMaterials(scene: Scene): [Material, Texture][] {
 }
 
 /** An original with an alpha of its own cannot be worked out again, so it goes along as the last layer. */
-export async function approximateAdditive(scene: Scene, { limits }: Context): Promise<void> {
+export async function approximateAdditive(scene: Scene, context: Context): Promise<void> {
+  const { limits } = context;
   const made = new Map<SceneImage, Promise<{ image: SceneImage; isExact: boolean }>>();
-  for (const [material, texture] of additiveMaterials(scene)) {
+  for (const [material, texture] of await additiveMaterials(scene, context)) {
     const { image, isExact } = await getOrCreate(made, texture.image, async () => {
       const pixels = (await pixelsOf(texture.image, limits)) as RgbaImage;
       const name = `${withoutExtension(texture.image.name)}_glow.png`;
@@ -58,9 +62,10 @@ export async function approximateAdditive(scene: Scene, { limits }: Context): Pr
   }
 }
 
-export async function restoreAdditive(scene: Scene, { limits }: Context): Promise<void> {
+export async function restoreAdditive(scene: Scene, context: Context): Promise<void> {
+  const { limits } = context;
   const restored = new Map<SceneImage, Promise<SceneImage>>();
-  for (const [material, texture] of additiveMaterials(scene)) {
+  for (const [material, texture] of await additiveMaterials(scene, context)) {
     const { [MADE_FROM]: source, ...extras } = material.extras ?? {};
     if (!isRecord(source) || typeof source.image !== 'string') continue;
     const { image: name } = source;

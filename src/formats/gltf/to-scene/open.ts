@@ -10,8 +10,11 @@ import { findTexture, imageFromFile } from '../../../scene/texture-finder.js';
 import type { SceneImage } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { GLTF } from '../codes.js';
+import { MESHOPT_EXTENSIONS, meshoptOf, unpackViews } from '../document/meshopt.js';
 import { checkAccessors, checkLists, checkNodes, damaged } from '../document/precheck.js';
+import { chooseSources, IMAGE_KIND_EXTENSIONS } from '../document/texture-sources.js';
 import type { GltfDocument } from '../document/types.js';
+import { checkUnpacked, createDracoDecoder, DRACO_EXTENSION, dracoAccessorsOf } from './draco.js';
 
 function decodeDataUri(uri: string, field: string): Uint8Array {
   let text: string;
@@ -27,8 +30,11 @@ function decodeDataUri(uri: string, field: string): Uint8Array {
 
 export async function loadBuffers({ json, binary }: GltfDocument, job: Job): Promise<Uint8Array[]> {
   const buffers: Uint8Array[] = [];
-  for (const [i, { uri }] of (json.buffers ?? []).entries()) {
-    if (typeof uri !== 'string') buffers.push(binary ?? new Uint8Array());
+  for (const [i, buffer] of (json.buffers ?? []).entries()) {
+    const { uri } = buffer;
+    // A fallback is for readers without meshopt, and is seldom handed on with the file.
+    if (meshoptOf(buffer)?.fallback) buffers.push(new Uint8Array());
+    else if (typeof uri !== 'string') buffers.push(binary ?? new Uint8Array());
     else if (uri.startsWith('data:')) buffers.push(decodeDataUri(uri, `buffers[${i}].uri`));
     else {
       const path = decodeUriPath(uri);
@@ -40,9 +46,18 @@ export async function loadBuffers({ json, binary }: GltfDocument, job: Job): Pro
   return buffers;
 }
 
-export async function loadImages(json: Schema.IGLTF, buffers: Uint8Array[], job: Job): Promise<SceneImage[]> {
+async function loadImages(
+  json: Schema.IGLTF,
+  buffers: Uint8Array[],
+  spare: Set<number>,
+  job: Job,
+): Promise<SceneImage[]> {
   const images: SceneImage[] = [];
   for (const [i, { name: given, uri, bufferView }] of (json.images ?? []).entries()) {
+    if (spare.has(i)) {
+      images.push(missingImage(''));
+      continue;
+    }
     if (typeof uri === 'string' && !uri.startsWith('data:')) {
       const found = await findTexture(job, decodeUriPath(uri));
       // Our extras know an image by its name, which a file that many models share may not have.
@@ -71,29 +86,39 @@ const DECODED = [
   extensions.KHRTextureTransform,
 ];
 
+const KNOWN = new Set([
+  ...DECODED.map(({ EXTENSION_NAME }) => EXTENSION_NAME),
+  DRACO_EXTENSION,
+  ...MESHOPT_EXTENSIONS,
+  ...IMAGE_KIND_EXTENSIONS,
+]);
+
 /** Material extensions only refine a look, so a file that requires one is still read. */
-function checkExtensions({ extensionsUsed = [], extensionsRequired = [] }: GltfDocument['json'], job: Job): void {
-  const isUnknown = (name: string): boolean => !DECODED.some((extension) => extension.EXTENSION_NAME === name);
-  const needed = extensionsRequired.find((name) => isUnknown(name) && !name.startsWith('KHR_materials_'));
+function checkExtensions({ extensionsUsed, extensionsRequired }: GltfDocument['json'], job: Job): void {
+  const isUnknown = (name: string): boolean => !KNOWN.has(name);
+  const needed = extensionsRequired?.find((name) => isUnknown(name) && !name.startsWith('KHR_materials_'));
   if (needed !== undefined)
     throw new RelicmeshError(GLTF.EXTENSION_REQUIRED, `The file requires the extension ${quote(needed)}.`);
-  for (const name of extensionsUsed.filter(isUnknown))
+  for (const name of extensionsUsed?.filter(isUnknown) ?? [])
     job.report.add(GLTF.NOT_CARRIED, `The extension ${quote(name)} is ignored.`);
 }
 
 /** The images are in the order of the document's textures. */
 export async function openGltf(source: GltfDocument, job: Job): Promise<{ document: Document; images: SceneImage[] }> {
-  const { json } = source;
-  checkLists(json);
-  checkExtensions(json, job);
-  checkNodes(json, job.limits);
+  checkLists(source.json);
+  checkExtensions(source.json, job);
+  checkNodes(source.json, job.limits);
   const buffers = await loadBuffers(source, job);
-  checkAccessors(json, buffers, job.limits);
-  const images = await loadImages(json, buffers, job);
+  const { textures, spare } = chooseSources(source.json);
+  const json = { ...source.json, textures, bufferViews: await unpackViews(source.json, buffers, job) };
+  const packed = dracoAccessorsOf(json);
+  checkAccessors(json, buffers, packed, job.limits);
+  const images = await loadImages(json, buffers, spare, job);
 
   const resolved = {
     ...json,
     asset: { version: '2.0' },
+    extensionsUsed: [...(json.extensionsUsed ?? []), DRACO_EXTENSION],
     extensionsRequired: [],
     buffers: buffers.map(({ byteLength }, i) => ({ uri: `${i}.bin`, byteLength })),
     images: images.map(() => ({ uri: 'image.png' })),
@@ -103,9 +128,13 @@ export async function openGltf(source: GltfDocument, job: Job): Promise<{ docume
     ['image.png', new Uint8Array(1)],
   ]);
   const io = new WebIO().setLogger(new Logger(Logger.Verbosity.SILENT)).registerExtensions(DECODED);
-  try {
-    return { document: await io.readJSON({ json: resolved, resources }), images };
-  } catch (error) {
-    throw new RelicmeshError(GLTF.DAMAGED, `A part is missing or of the wrong type (${(error as Error).message}).`);
+  if (packed.size > 0) {
+    io.registerExtensions([extensions.KHRDracoMeshCompression]);
+    io.registerDependencies({ 'draco3d.decoder': await createDracoDecoder() });
   }
+  const document = await io.readJSON({ json: resolved, resources }).catch((error: Error) => {
+    throw new RelicmeshError(GLTF.DAMAGED, `A part is missing, damaged or of the wrong type (${error.message}).`);
+  });
+  checkUnpacked(document, packed);
+  return { document, images };
 }

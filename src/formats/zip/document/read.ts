@@ -4,7 +4,7 @@ import { CORE } from '../../../core/codes.js';
 import { sumOf } from '../../../core/collections.js';
 import type { Context } from '../../../core/context.js';
 import { quote, RelicmeshError } from '../../../core/diagnostics.js';
-import { decodeText, guessEncoding, type TextEncoding } from '../../../core/text.js';
+import { checkedEncoding, decodeText, guessEncoding, type TextEncoding } from '../../../core/text.js';
 import { ZIP } from '../codes.js';
 import { Allowance } from './allowance.js';
 
@@ -119,7 +119,7 @@ function namesOf(entries: zip.FileEntry[], given: TextEncoding | undefined): str
   const isLegacy = ({ filenameUTF8, rawFilename }: zip.FileEntry): boolean =>
     !filenameUTF8 && rawFilename.some((byte) => byte >= 0x80) && guessEncoding([rawFilename]) !== 'utf-8';
   const legacy = new Set(entries.filter(isLegacy));
-  const encoding = given ?? guessEncoding([...legacy].map(({ rawFilename }) => rawFilename));
+  const encoding = given ? checkedEncoding(given) : guessEncoding([...legacy].map(({ rawFilename }) => rawFilename));
   const isOwn = encoding !== 'utf-8' && encoding !== 'windows-1252';
   return entries.map((entry) =>
     isOwn && legacy.has(entry) ? decodeText(entry.rawFilename, encoding) : entry.filename,
