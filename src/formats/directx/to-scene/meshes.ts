@@ -1,19 +1,18 @@
 // A Mesh as primitives: polygons become fans, each material gets its own, and a vertex splits where its normals differ.
-import { areEqual } from '../../../core/collections.js';
 import { plural, type Reporter } from '../../../core/diagnostics.js';
 import type { Mat4 } from '../../../core/matrix.js';
 import { SCENE } from '../../../scene/codes.js';
 import { createPrimitive } from '../../../scene/create.js';
-import { mirrorZ } from '../../../scene/handedness.js';
 import { outwardsUnder, withNormals } from '../../../scene/normals.js';
 import type { PairNumbering } from '../../../scene/pair-numbering.js';
 import type { Influences, Material, Primitive } from '../../../scene/types.js';
 import { gather, pickVertices, vertexCount } from '../../../scene/vertices.js';
 import { X } from '../codes.js';
-import { type Floats, forEachFace, type ObjectIndex } from '../document/objects.js';
+import { forEachFace, type ObjectIndex } from '../document/objects.js';
 import { describeObject } from '../document/read-values.js';
 import type { XObject } from '../document/types.js';
 import { orientTangents, readVertices } from './attributes.js';
+import { type CornerNormals, listedNormals } from './normals.js';
 
 export interface MeshParts {
   /** The entries of its MeshMaterialList. */
@@ -66,16 +65,6 @@ function lookUp(list: Uint32Array, places: Uint32Array): Uint32Array {
   return found;
 }
 
-/** Whether a list of normal faces has the corners of the mesh's faces, and names only normals that exist. */
-function fitsFaces(normalFaces: Uint32Array, faces: Uint32Array, normalCount: number): boolean {
-  if (normalFaces.length !== faces.length) return false;
-  for (let at = 0; at < faces.length; ) {
-    if (normalFaces[at] !== faces[at]) return false;
-    for (const end = at + faces[at++]; at <= end; at++) if (normalFaces[at] >= normalCount) return false;
-  }
-  return true;
-}
-
 /** The normals, and for each corner the number of its normal. */
 function findNormals(
   mesh: XObject,
@@ -84,20 +73,15 @@ function findNormals(
   corners: Uint32Array,
   joints: MeshParts['joints'],
   report: Reporter,
-): [normals: Float32Array, indices: Uint32Array] {
-  if (list && list.members.nNormals !== 0) {
-    const normals = mirrorZ(list.members.normals as Floats);
-    const normalFaces = list.members.faceNormals as Uint32Array;
-    const faces = mesh.members.faces as Uint32Array;
-    if (normals.length >= whole.positions.length && areEqual(normalFaces, faces)) return [normals, whole.indices];
-    if (fitsFaces(normalFaces, faces, normals.length / 3)) return [normals, lookUp(normalFaces, corners)];
-    report.add(X.DATA_IGNORED, `The normals' faces of ${describeObject(mesh)} do not match its faces.`);
-    if (normals.length === whole.positions.length) return [normals, whole.indices];
-  }
-  if (whole.normals) return [whole.normals, whole.indices];
-  report.add(SCENE.NORMALS_GENERATED, `${describeObject(mesh)} has no normals.`);
-  const smooth = withNormals(createPrimitive(whole.positions, whole.indices, { influences: whole.influences }));
-  return [outwardsUnder(smooth, joints?.() ?? []).normals as Float32Array, smooth.indices];
+): CornerNormals {
+  const withoutList = (): CornerNormals => {
+    if (whole.normals) return [whole.normals, whole.indices];
+    const smooth = withNormals(createPrimitive(whole.positions, whole.indices, { influences: whole.influences }));
+    return [outwardsUnder(smooth, joints?.() ?? []).normals as Float32Array, smooth.indices];
+  };
+  if (list && list.members.nNormals !== 0) return listedNormals(mesh, list, whole, corners, withoutList, report);
+  if (!whole.normals) report.add(SCENE.NORMALS_GENERATED, `${describeObject(mesh)} has no normals.`);
+  return withoutList();
 }
 
 export function meshToPrimitives(
