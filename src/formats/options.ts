@@ -16,17 +16,18 @@ import {
   toggle,
   toNumber,
 } from '../core/options.js';
-import { TEXT_ENCODINGS } from '../core/text.js';
+import { encodingOf, TEXT_ENCODINGS, type TextEncoding } from '../core/text.js';
 import { WRITABLE_IMAGE_FORMATS } from '../image/formats.js';
 import { EDIT_OPTIONS } from '../scene/edit-options.js';
 
-/** Other tools spell the encodings in many ways. */
-function toEncodingName(text: string): string {
-  const bare = text.toLowerCase().replace(/[-_]/g, '');
-  if (['shiftjis', 'sjis', 'cp932'].includes(bare)) return 'shift-jis';
-  if (['windows1252', 'cp1252', 'latin1'].includes(bare)) return 'windows-1252';
-  return bare === 'utf8' ? 'utf-8' : text;
-}
+/** Its choices are only the usual ones. */
+const ENCODING_LABEL: OptionType<TextEncoding> = {
+  wanted: `a label that TextDecoder knows, such as ${TEXT_ENCODINGS.join(', ')}`,
+  accepts: (value): value is TextEncoding => typeof value === 'string' && encodingOf(value) !== undefined,
+  parse: (text) => encodingOf(text) ?? text,
+  choices: TEXT_ENCODINGS,
+  schema: { type: 'string', examples: TEXT_ENCODINGS },
+};
 
 const NINE_NUMBERS: OptionType<number[]> = {
   wanted: 'nine numbers',
@@ -99,10 +100,10 @@ export const SHARED_OPTIONS = {
   },
   /** The encoding of names. Guessed when reading; UTF-8, or as the source was, when writing. */
   textEncoding: {
-    type: { ...oneOf(TEXT_ENCODINGS), parse: toEncodingName },
+    type: ENCODING_LABEL,
     on: 'both',
     argument: 'name',
-    help: 'the encoding of names',
+    help: 'the encoding of names, by any label of the web, such as',
   },
   /** Ticks in a second. Overrides the file's rate when reading, and sets it when writing. With `clips`, for every format. */
   ticksPerSecond: {

@@ -2,7 +2,7 @@
 
 import * as v from 'valibot';
 import { extrasReader, wholeNumber } from '../../core/json.js';
-import { TEXT_ENCODINGS } from '../../core/text.js';
+import { encodingOf } from '../../core/text.js';
 
 const PARAMETER = v.object({
   name: v.string(),
@@ -11,7 +11,12 @@ const PARAMETER = v.object({
 
 export const sceneExtras = extrasReader('directx', {
   ticksPerSecond: v.optional(v.number()),
-  textEncoding: v.optional(v.picklist(TEXT_ENCODINGS)),
+  textEncoding: v.optional(
+    v.pipe(
+      v.string(),
+      v.check((label) => encodingOf(label) !== undefined, 'a text encoding'),
+    ),
+  ),
 });
 
 export const materialExtras = extrasReader('directx', {
