@@ -9,7 +9,9 @@ import { spendOnScene } from '../scene/cost.js';
 import { removeStandInMaterials } from '../scene/looks.js';
 import { bakeUnheld, reportLosses } from '../scene/losses.js';
 import { checkScene } from '../scene/repair.js';
+import { allImages } from '../scene/traverse.js';
 import type { Scene } from '../scene/types.js';
+import { dropUnreadableImages } from '../scene/unreadable-images.js';
 import { PIPELINE } from './codes.js';
 import { isGltf, type Target, targetOf } from './detect.js';
 import { editScene } from './edit.js';
@@ -54,6 +56,7 @@ export async function writeScene(scene: Scene, target: Target, job: Job, source?
   if (!fromScene) throw new RelicmeshError(PIPELINE.NOT_POSSIBLE, `A model cannot be written as ${title}.`);
   if (!isGltf(target.format)) removeStandInMaterials(scene);
   spendOnScene(scene, target.format.sharesMeshes ?? false, job.budget);
+  if (!isGltf(target.format)) await dropUnreadableImages(allImages(scene), job);
   bakeUnheld(scene, title, holds, job.report);
   const write = async (inner: Job): Promise<WrittenFiles> => {
     const files = await fromScene(scene, inner);

@@ -5,9 +5,10 @@ import { folderOf, withoutExtension } from '../../../core/paths.js';
 import { IMAGE_EXTENSIONS } from '../../../image/formats.js';
 import { SCENE } from '../../../scene/codes.js';
 import { imageFromPixels } from '../../../scene/create.js';
-import { isMissing, pixelsOf } from '../../../scene/images.js';
+import { isMissing } from '../../../scene/images.js';
 import type { TexturePlace } from '../../../scene/texture-places.js';
 import type { SceneImage } from '../../../scene/types.js';
+import { readablePixelsOf } from '../../../scene/unreadable-images.js';
 import type { Job } from '../../format.js';
 import { PAINKILLER } from '../codes.js';
 import { GAME_EXTENSIONS, type GameLayout, gameFoldersFor, pathInName, spellFolder, textureStemOf } from './layout.js';
@@ -43,7 +44,7 @@ export class TextureSearch {
   /** Decoders take an alpha of zero throughout for unused. A blend texture has it on purpose, to fade a surface out. */
   async findWithTrueAlpha(name: string): Promise<SceneImage> {
     const image = await this.find(name);
-    const pixels = image.alpha === 'opaque' ? await pixelsOf(image, this.job.limits) : undefined;
+    const pixels = image.alpha === 'opaque' ? await readablePixelsOf(image, this.job) : undefined;
     if (!pixels?.wasClear) return image;
     const data = pixels.data.map((value, at) => (at % 4 === 3 ? 0 : value));
     return Object.assign(image, imageFromPixels(image.name, { width: pixels.width, height: pixels.height, data }));
