@@ -2,7 +2,7 @@ import { getOrCreate } from '../core/collections.js';
 import type { Context } from '../core/context.js';
 import { type DiagnosticKind, quote, RelicmeshError, Reporter } from '../core/diagnostics.js';
 import { describePath, type FileSource, type FoundFile, findFile, spellingsOf } from '../core/file-source.js';
-import { extensionOf, fileNameOf, folderOf, joinPath, stemOf } from '../core/paths.js';
+import { extensionOf, fileNameOf, folderOf, joinPath, pathSegments, stemOf } from '../core/paths.js';
 import { IMAGE_EXTENSIONS } from '../image/formats.js';
 import { SCENE } from './codes.js';
 import { missingImage } from './create.js';
@@ -85,8 +85,7 @@ export class TextureFinder {
   }
 
   async #search(context: TextureContext, name: string, search: TextureSearch): Promise<SceneImage> {
-    const { files, report } = context;
-    const shown = ({ path }: ImageFile): string => quote(describePath(files, path));
+    const { report } = context;
     let wasFound = false;
     for await (const file of this.#candidates(context, name, search)) {
       wasFound = true;
@@ -95,8 +94,11 @@ export class TextureFinder {
       if (extensionOf(name) !== '' && extensionOf(name) !== extensionOf(file.path)) {
         report.add(SCENE.TEXTURE_SUBSTITUTED, `${quote(image.name)} stands in for ${quote(name)}.`);
       }
-      const rivals = ((await file.findRivals?.()) ?? []).map(shown).join(' or ');
-      if (rivals) report.add(PORTING.TEXTURE_AMBIGUOUS, `${quote(name)} is taken to be ${shown(file)}, not ${rivals}.`);
+      const rivals = (await file.findRivals?.()) ?? [];
+      if (rivals.length > 0) {
+        const [taken, ...others] = withoutSharedStart([file, ...rivals].map(({ path }) => path)).map(quote);
+        report.add(PORTING.TEXTURE_AMBIGUOUS, `${quote(name)} is taken to be ${taken}, not ${others.join(' or ')}.`);
+      }
       return image;
     }
     if (!wasFound) this.#reportMissing(context, name, search);
@@ -131,6 +133,13 @@ export class TextureFinder {
     const advice = /[^\0-\x7f]/.test(name) ? `${kind.advice} ${ENCODING_ADVICE}` : kind.advice;
     report.add({ ...kind, advice }, `${quote(name)} is not in ${[...tried].join(', ') || 'any folder'}${below}.`);
   }
+}
+
+/** The paths from the last folder that they all share, so that a message shows where they differ. */
+function withoutSharedStart(paths: string[]): string[] {
+  const all = paths.map(pathSegments);
+  const firstOwn = all[0].findIndex((segment, i) => all.some((other) => other[i] !== segment));
+  return all.map((segments) => segments.slice(Math.max(0, firstOwn - 1)).join('/'));
 }
 
 async function* readEach(images: ImageFile[], files: FileSource): AsyncGenerator<FoundFile & { image: ImageFile }> {
