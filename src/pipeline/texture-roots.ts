@@ -107,9 +107,15 @@ export async function textureRootsOf(job: Job): Promise<TextureRoots> {
   const named = texturePaths.length > 0 ? await indexOfPaths(texturePaths, job) : undefined;
   // Blitz3D has its own rule, and never searches a game's folder.
   if (blitz3d) return { named, game: [] };
-  const game = [
-    job.archive && (await indexOfArchive(job.archive)),
-    root !== undefined && (await indexOfPaths([root], job)),
-  ];
-  return { named, game: game.flatMap((index) => index || []) };
+  const { archive } = job;
+  const game = archive ? [(): Promise<TextureIndex> => indexOfArchive(archive)] : [];
+  if (root === undefined) return { named, game };
+  let index: Promise<TextureIndex> | undefined;
+  const indexOfRoot = (): Promise<TextureIndex> => {
+    index ??= indexOfPaths([root], job);
+    return index;
+  };
+  // What is no folder is opened at once, so that a wrong path does not go unnoticed.
+  if ((await listFolder(archive?.around ?? job.files, joinPath(root))).length === 0) await indexOfRoot();
+  return { named, game: [...game, indexOfRoot] };
 }

@@ -31,7 +31,8 @@ export interface TextureContext extends Context {
 /** The images of the user's texture paths, and those of the model's archive and root. On a tie the earlier wins. */
 export interface TextureRoots {
   named?: TextureIndex;
-  game: TextureIndex[];
+  /** A root may be huge, so it is indexed only once a texture is not beside its model. */
+  game: (() => Promise<TextureIndex>)[];
 }
 
 /** A search runs through these in order, with the indexes after `near`. */
@@ -101,7 +102,7 @@ export class TextureFinder {
       }
       return image;
     }
-    if (!wasFound) this.#reportMissing(context, name, search);
+    if (!wasFound) await this.#reportMissing(context, name, search);
     return missingImage(name);
   }
 
@@ -109,7 +110,7 @@ export class TextureFinder {
     const { near, substitutes = [], far = [] } = search;
     yield* filesAt(near, name, context);
     let best: (TextureMatch & { index: TextureIndex }) | undefined;
-    for (const index of this.#indexesFor(search)) {
+    for (const index of await this.#indexesFor(search)) {
       const match = index.match(name);
       if (match && match.sharedFolders > (best?.sharedFolders ?? -1)) best = { ...match, index };
     }
@@ -120,13 +121,14 @@ export class TextureFinder {
     yield* filesAt(underOtherExtensions(far), name, context);
   }
 
-  #indexesFor({ usesIndexes = true }: TextureSearch): TextureIndex[] {
-    return usesIndexes ? [this.roots.named ?? [], this.roots.game].flat() : [];
+  async #indexesFor({ usesIndexes = true }: TextureSearch): Promise<TextureIndex[]> {
+    const { named = [], game } = this.roots;
+    return usesIndexes ? [named, await Promise.all(game.map((indexOf) => indexOf()))].flat() : [];
   }
 
-  #reportMissing({ files, report }: TextureContext, name: string, search: TextureSearch): void {
+  async #reportMissing({ files, report }: TextureContext, name: string, search: TextureSearch): Promise<void> {
     const { near, folders = near.map(({ folder, relative }) => folderOf(joinPath(folder, relative))) } = search;
-    const roots = this.#indexesFor(search).flatMap(({ places }) => places);
+    const roots = (await this.#indexesFor(search)).flatMap(({ places }) => places);
     const tried = new Set(folders.map((folder) => quote(describePath(files, folder))));
     const below = roots.length > 0 ? `, nor ${files.list ? 'anywhere in' : 'in'} ${roots.map(quote).join(', ')}` : '';
     const kind = search.whenMissing ?? SCENE.TEXTURE_MISSING;
