@@ -42,16 +42,24 @@ const RULE_KEYS: Record<string, { type: OptionType<unknown>; help: string }> = {
   comment: { type: anyText, help: 'a note for people' },
 };
 
+/** In a value that is a table, such as dozens of clips, the error's place is the wrong entry. */
+function valueOfType({ accepts, wanted }: OptionType<unknown>): v.GenericSchema {
+  return v.lazy((value): v.GenericSchema => {
+    const entries = isRecord(value) && accepts({}) ? Object.entries(value) : [];
+    const [wrong] = entries.find(([key, item]) => !accepts({ [key]: item })) ?? [];
+    return wrong ? v.object({ [wrong]: v.never(wanted) }) : v.custom(accepts, wanted);
+  });
+}
+
 /** The rules of a parsed recipe. The first wrong key or value is an error with its place in the file `what`. */
 export function checkRecipe(json: unknown, what: string): RecipeRule[] {
-  const valueOfType = ({ accepts, wanted }: OptionType<unknown>): v.GenericSchema => v.custom(accepts, wanted);
   const rule = v.strictObject({
     ...Object.fromEntries([...declaredOptions()].map(([name, { type }]) => [name, v.nullish(valueOfType(type))])),
     ...Object.fromEntries(Object.entries(RULE_KEYS).map(([name, { type }]) => [name, v.optional(valueOfType(type))])),
     match: valueOfType(RULE_KEYS.match.type),
   });
   const recipe = v.strictObject({
-    version: v.literal(VERSION, `${VERSION}, the only version that this release reads`),
+    version: v.literal(VERSION, `the number ${VERSION}, the only version that this release reads`),
     $schema: v.optional(v.string()),
     comment: v.optional(v.string()),
     rules: v.array(rule),

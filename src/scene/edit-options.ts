@@ -41,7 +41,7 @@ const TIME_SCHEMA = {
 };
 
 const CLIP_RANGES: OptionType<Record<string, ClipRange>> = {
-  wanted: 'names with ranges that run forwards, such as {"walk": [120, 160]} or {"walk": ["1.5s", "2s"]}',
+  wanted: 'a range that runs forwards under each name, as in {"walk": [120, 160]} or {"walk": ["1.5s", "2s"]}',
   wantedAsText: 'a name and a range that runs forwards, such as walk=120-160 or walk=1.5s-2s',
   accepts: (value): value is Record<string, ClipRange> =>
     isRecord(value) && Object.entries(value).every(([name, range]) => name !== '' && isClipRange(range)),
@@ -70,7 +70,7 @@ export function texturesByTarget(choice: TextureChoice = {}): Record<string, str
 const isPath = (value: unknown): boolean => typeof value === 'string' && value !== '';
 
 const TEXTURE_CHOICE: OptionType<TextureChoice> = {
-  wanted: 'the path of an image, or names of materials with such paths',
+  wanted: 'the path of an image, alone or under the name of a material',
   wantedAsText: 'FILE or MATERIAL=FILE',
   accepts: (value): value is TextureChoice => (isRecord(value) ? Object.values(value).every(isPath) : isPath(value)),
   parse(text): unknown {

@@ -8,10 +8,11 @@ import type { RgbaImage } from '../image/rgba.js';
 import { alphaModeFor, createMaterial, createTexture, imageFromPixels } from './create.js';
 import { EVERY_MATERIAL } from './edit-options.js';
 import { helperNodes } from './helper-geometry.js';
-import { isMissing, pixelsOf } from './images.js';
+import { isMissing } from './images.js';
 import { PORTING } from './porting-codes.js';
 import { allMaterials, allNodes, allPrimitives, texturesOf } from './traverse.js';
 import type { Material, Scene, SceneImage } from './types.js';
+import { readablePixelsOf } from './unreadable-images.js';
 
 const STAND_IN = 'default';
 
@@ -125,12 +126,12 @@ function keyedPixels({ width, height, data }: RgbaImage, key: number, isOpaque: 
 }
 
 /** `color` is RRGGBB. Only that exact colour becomes clear. */
-export async function applyColorKey(scene: Scene, color: string, { limits, budget }: Context): Promise<void> {
+export async function applyColorKey(scene: Scene, color: string, context: Context): Promise<void> {
   const key = Number.parseInt(color.slice(-6), 16);
   const keyImage = async (image: SceneImage, isOpaque: boolean): Promise<SceneImage | undefined> => {
-    const pixels = await pixelsOf(image, limits);
+    const pixels = await readablePixelsOf(image, context);
     const keyed = pixels && keyedPixels(pixels, key, isOpaque);
-    if (keyed) budget.spend(keyed.data.length, `The image ${quote(image.name)}`);
+    if (keyed) context.budget.spend(keyed.data.length, `The image ${quote(image.name)}`);
     return keyed && imageFromPixels(image.name, keyed);
   };
   const withAlpha = new Map<SceneImage, Promise<SceneImage | undefined>>();

@@ -61,7 +61,7 @@ test.each([
   [{ version: 1 }, 'rules'],
   [{ version: 1, rules: [{ nearest: true }] }, 'rules[0].match'],
   [{ version: 1, rules: [{ match: 'a' }, { match: 'a', nearst: true }] }, 'rules[1].nearst'],
-  [{ version: 1, rules: [{ match: 'a', clips: { walk: [9, 1] } }] }, 'rules[0].clips'],
+  [{ version: 1, rules: [{ match: 'a', clips: { walk: [9, 1] } }] }, 'rules[0].clips.walk'],
   [{ version: 1, rules: [{ match: 'a', as: '../b' }] }, 'rules[0].as'],
   [[], undefined],
 ])('%j is refused at %s', async (json, field) => {
