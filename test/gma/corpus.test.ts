@@ -21,13 +21,14 @@ import { measureScene } from '../support/scenes.js';
 import { texturePixels } from './support.js';
 
 const REFUSED = {
-  'smb1/test.gma': /not that of a GMA/,
   'smb1/preview/38x26.tpl': /bare texels/,
   'voidmodloader/vml_font_exo2_bw.tpl': /bare texels/,
 };
+const NAOMI_NAMED_GMA = 'smb1/test.gma';
 const SLOW = 120_000;
 
-const soundFiles = (pattern: RegExp) => corpusFiles('gma', pattern).filter((name) => !(name in REFUSED));
+const soundFiles = (pattern: RegExp) =>
+  corpusFiles('gma', pattern).filter((name) => !(name in REFUSED) && name !== NAOMI_NAMED_GMA);
 const contentOf = (name: string) =>
   name.endsWith('.lz') ? readLz(corpusBytes('gma', name)).content : corpusBytes('gma', name);
 const sha256 = (bytes: Uint8Array) => createHash('sha256').update(bytes).digest('hex');
@@ -52,6 +53,11 @@ describeWith(['corpus'], 'real GMA, TPL, .lz and U8 files', () => {
     expect(await check(corpusPath('gma', name), { files: diskFiles() })).toMatchObject([
       { severity: 'error', message: expect.stringMatching(cause) },
     ]);
+  });
+
+  test('a file of NaomiLib models is read as that, whatever its extension', async () => {
+    const { scene, format } = await load(corpusBytes('gma', NAOMI_NAMED_GMA), { path: NAOMI_NAMED_GMA });
+    expect([format, scene.roots.length, scene.roots[0].name]).toEqual(['naomi', 12, 'OBJ_BIRD_01']);
   });
 
   test.each(soundFiles(/\.tpl(\.lz)?$/))('the textures of %s are as expected', (name) => {

@@ -120,10 +120,22 @@ test('a skeleton that is scaled or mirrored as a whole is stored where it is sho
   expect(measureScene((await load(files[0].bytes)).scene).box).toBeNear([-0.5, 0, 0.5, 0, 1.5, 0.5]);
 });
 
-test('posed joints give way to the bind pose', async () => {
+test('a new model is stored as its posed joints show it', async () => {
   const scene = ribbon(4, 2);
   skinnedNode(scene).skin.joints[2].translation = [5, 5, 5];
-  const { files, codes } = await saveGma(scene);
+  const { files } = await saveGma(scene);
+  expect(measureScene((await load(files[0].bytes)).scene).box).toBeNear(measureScene(scene).box);
+});
+
+test('a model of the game that was posed, or a new one with a flattened joint, is stored in its bind pose', async () => {
+  const { scene } = await load(gmaOf(stitchingModel()));
+  const before = (await saveGma(scene)).model.matrices;
+  skinnedNode(scene).skin.joints[1].translation = [5, 5, 5];
+  expect(await saveGma(scene)).toMatchObject({ codes: ['GMA_BIND_POSE_USED'], model: { matrices: before } });
+
+  const hidden = ribbon(4, 2);
+  skinnedNode(hidden).skin.joints[2].scale = [0, 0, 0];
+  const { files, codes } = await saveGma(hidden);
   expect(codes).toContain('GMA_BIND_POSE_USED');
   expect(measureScene((await load(files[0].bytes)).scene).box).toBeNear([0, 0, 1, 1, 3, 1]);
 });
@@ -167,10 +179,10 @@ test('bones that an editor reordered and turned by quarters come back as they we
 
 test.each([
   ['basic', 0x00, 0],
-  ['stitching', 0x04, 1],
+  ['stitching', 0x00, 0],
   ['skin', 0x08, 1],
   ['effective', 0x10, 0],
-])('a mesh with no skin can be a %s model', async (gmaModel, flags, bones) => {
+])('a mesh with no skin, asked to be a %s model, gets the flags %i', async (gmaModel, flags, bones) => {
   const { scene } = await load(gmaOf(squareModel()));
   const { files, model } = await saveGma(scene, { gmaModel });
   expect([model.flags, model.matrices.length]).toEqual([flags, bones]);

@@ -207,7 +207,8 @@ describe('materials', () => {
 
   test.each([
     [0x14, 1, 'GMA_TEXTURE_ABSENT'],
-    [0x200014, 40, 'GMA_TEXTURE_FROM_GAME'],
+    [0x200014, 25, 'GMA_TEXTURE_FROM_GAME'],
+    [0x200014, 2, 'GMA_COMMON_TPL_MISSING'],
     [0x14, 0xffff, 'GMA_TEXTURE_FROM_GAME'],
   ])('flags %i with the absent texture %i give %s', async (flags, texture, code) => {
     expect((await loadModel(layeredModel([layer(flags, texture, 0)]))).codes).toEqual([code]);
@@ -230,10 +231,20 @@ describe('finding the TPL', () => {
     expect([image.name, [...image.pixels.data.subarray(0, 4)]]).toEqual([name, [255, 0, 0, 255]]);
   });
 
-  test("another model's TPL is not taken, and a damaged one is named in the error", async () => {
-    const { diagnostics } = await load('boy_h.gma', { files: memoryFiles({ 'boy_h.gma': model, 'boy_l.tpl': TPL }) });
-    expect(codesOf(diagnostics)).toEqual(['GMA_TPL_MISSING']);
-    const files = memoryFiles({ 'a.gma': model, 'a.tpl': TPL.subarray(0, 40) });
-    expect(await refusalOf(() => load('a.gma', { files }))).toMatchObject({ code: 'COUNT_TOO_LARGE', file: 'a.tpl' });
+  test("another model's TPL is not taken, and the one that is needed is named once", async () => {
+    const twice = gmaOf(layeredModel([layer(0x14, 0, 0), layer(0x16, 3, 1)]));
+    const { diagnostics } = await load('car_h.gma', { files: memoryFiles({ 'car_h.gma': twice, 'car_l.tpl': TPL }) });
+    expect(diagnostics).toMatchObject([{ code: 'GMA_TPL_MISSING', count: 1, message: /"car_h.tpl"/ }]);
+  });
+
+  test.each([
+    ['a.tpl', TPL.subarray(0, 40)],
+    ['a.tpl.lz', packed.subarray(0, 30)],
+  ])('a damaged %s leaves the model untextured, with a warning that names it', async (name, bytes) => {
+    const files = memoryFiles({ 'a.gma': model, [name]: bytes });
+    const { scene, diagnostics } = await load('a.gma', { files });
+    expect(diagnostics).toMatchObject([{ code: 'GMA_TPL_UNREADABLE', message: expect.stringContaining(name) }]);
+    expect(scene.roots[0].mesh.primitives[0].material.textures.baseColor.image.pixels).toBeUndefined();
+    expect((await convert('a.gma', 'out/b.gma', { files })).files[0].bytes).toEqualBytes(model);
   });
 });

@@ -1,14 +1,20 @@
 import { groupBy, sumOf } from '../../core/collections.js';
 import { extensionOf, stemOf } from '../../core/paths.js';
-import type { Json } from '../../scene/types.js';
+import { repairScene } from '../../scene/repair.js';
+import type { Json, Scene } from '../../scene/types.js';
 import type { ModelCodec, WrittenFiles } from '../format.js';
+import { selectedNames } from '../select.js';
 import { kindOf, shapesOf } from './document/layout.js';
 import { readGma } from './document/read.js';
 import type { GmaDocument } from './document/types.js';
 import { writeGma } from './document/write.js';
+import { withFzeroPools } from './game/fzero-pools.js';
 import { fileForGame, variantAt, withGame } from './game/lz.js';
 import { namedModels, withNames } from './game/names.js';
-import { findTpl, tplOutput } from './game/tpl-search.js';
+import { readReplaced, reportRemoved } from './game/replaced.js';
+import { findTpl, tplOutput, unlessDamaged } from './game/tpl-search.js';
+import { MONKEY } from './monkey/codes.js';
+import { monkeyIn } from './monkey/game/cast.js';
 import type { GmaJob } from './options.js';
 import { gmaToScene } from './to-scene/index.js';
 
@@ -24,17 +30,49 @@ function recontained(document: GmaDocument, job: GmaJob, source: GmaJob): GmaDoc
   return { container, byteOrder: document.byteOrder, entries };
 }
 
+async function fromScene(scene: Scene, job: GmaJob): Promise<WrittenFiles> {
+  return (await import('./from-scene/index.js')).sceneToGma(scene, containerFor(job), job);
+}
+
+async function reportReplaced(document: GmaDocument, job: GmaJob, source: GmaJob): Promise<void> {
+  const replaced = await readReplaced(job, false);
+  const names = new Set(withNames(document, source).map(({ name }) => name));
+  reportRemoved(replaced ? namedModels(replaced, job).filter(({ entry }) => !names.has(entry.name)) : [], job);
+}
+
 /** The model's TPL goes along as it is. A shared one keeps its name for as long as the model does. */
 async function rewrite(document: GmaDocument, given: GmaJob, source: GmaJob): Promise<WrittenFiles> {
+  const { game } = given.options;
+  if (game === 'smb1' && document.entries.some(({ model }) => model && kindOf(model) === 'skin')) {
+    const scene = await gmaToScene(document, source);
+    repairScene(scene, given.report);
+    return fromScene(scene, given);
+  }
   const job = await withGame(given, await variantAt(source));
-  const model = fileForGame(job, writeGma(recontained(document, job, source), job));
-  const tpl = await findTpl(source);
+  const fitted = recontained(game === 'fzero' ? withFzeroPools(document, job.report) : document, job, source);
+  const model = fileForGame(job, writeGma(fitted, job));
+  await reportReplaced(document, job, source);
+  const tpl = await unlessDamaged(source, () => findTpl(source));
   if (!tpl) return [model];
   const keepsName = job.options.tpl === undefined && stemOf(job.path) === stemOf(source.path);
   return [model, ...(await tplOutput(job, keepsName ? tpl.stem : stemOf(job.path), tpl.bytes, tpl.variant))];
 }
 
-async function describe({ container, byteOrder, entries }: GmaDocument): Promise<Record<string, Json>> {
+async function toScene(document: GmaDocument, job: GmaJob): Promise<Scene> {
+  const { options, report } = job;
+  const monkey = monkeyIn(document, job.path);
+  if (options.character || options.motions?.length) {
+    if (monkey) return (await import('./monkey/to-scene/index.js')).monkeyToScene(document, monkey, job);
+    report.add(MONKEY.UNKNOWN, 'The models are not those of one of Super Monkey Ball’s four monkeys.');
+  } else if (monkey && selectedNames(options).length === 0) {
+    report.add(MONKEY.IN_PARTS, `These are the parts of ${monkey.name}; --character puts them together.`);
+  }
+  return gmaToScene(document, job);
+}
+
+async function describe(document: GmaDocument, job: GmaJob): Promise<Record<string, Json>> {
+  const { container, byteOrder, entries } = document;
+  const monkey = monkeyIn(document, job.path);
   const models = entries.flatMap(({ model }) => model ?? []);
   return {
     container,
@@ -43,14 +81,15 @@ async function describe({ container, byteOrder, entries }: GmaDocument): Promise
     emptySlots: entries.length - models.length,
     kinds: Object.fromEntries([...groupBy(models, kindOf)].map(([kind, { length }]) => [kind, length])),
     shapes: sumOf(models, (model) => shapesOf(model).length),
+    ...(monkey && { character: monkey.name }),
   };
 }
 
 export const gmaCodec: ModelCodec<GmaDocument> = {
   read: readGma,
   rewrite,
-  toScene: gmaToScene,
-  fromScene: async (scene, job) => (await import('./from-scene/index.js')).sceneToGma(scene, containerFor(job), job),
+  toScene,
+  fromScene,
   listModels: async (document, job) => namedModels(document, job).map(({ name }) => name),
   describe,
 };

@@ -29,6 +29,12 @@ export const GMA = defineCodes('GMA', {
     'Other programs draw the material without it.',
   ],
   TPL_MISSING: ['warning', 'No TPL was found for a textured model.', 'Put it beside the model, or name it with --tpl.'],
+  TPL_UNREADABLE: ['warning', 'A TPL cannot be read, so the model goes without its textures.', SOUND_COPY],
+  COMMON_TPL_MISSING: [
+    'warning',
+    'The textures that F-Zero’s machines share were not found; their surfaces are white.',
+    'Put the game’s vehicle/carcmntex.tpl beside the model, or name the game’s folder with --root.',
+  ],
   TPL_SHARED: ['info', 'The model uses a TPL of another name.', 'If it is the wrong one, name another with --tpl.'],
   TEXTURE_ABSENT: ['warning', 'A layer names a slot that the TPL lacks.', 'Check that the two files belong together.'],
   TEXTURE_FROM_GAME: ['info', 'A layer names a texture that the game supplies or does without.', NOTHING],
@@ -53,6 +59,25 @@ export const GMA = defineCodes('GMA', {
     'Two models ask for one slot; the second got a new one.',
     'Delete the one that is not wanted.',
   ],
+  MODELS_REMOVED: [
+    'warning',
+    'The file that is replaced has models that the new one lacks.',
+    'To keep them, restore the file and write again with --merge.',
+  ],
+  MATRICES_REPLACED: [
+    'warning',
+    'A model replaces one with other bones, so the game’s animations will not fit it.',
+    'Weight the mesh to the old model’s skeleton, and keep all its bones.',
+  ],
+  TEXTURE_COPIED: [
+    'info',
+    'An image got a new slot, since its old one has another picture that the rest of the file may need.',
+    'To change the texture for all models, edit the whole GMA, or extract the TPL.',
+  ],
+  ALPHA_CUT: ['info', 'The alpha of an opaque or masked texture became all or nothing, to look the same.', NOTHING],
+  SKIN_STITCHED: ['info', 'The first Super Monkey Ball cannot draw a skin model, so stitching stands in.', NOTHING],
+  TOO_MANY_BONES: ['warning', 'The first Super Monkey Ball has room for the matrices of 30 bones.', 'Use fewer bones.'],
+  BONES_TRIMMED: ['info', 'Last bones that move nothing were left out, since GxUtils refuses them.', NOTHING],
   WEIGHTS_DROPPED: [
     'warning',
     'A stitching model has one bone a vertex, so each kept only its heaviest.',

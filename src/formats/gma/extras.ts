@@ -48,6 +48,8 @@ export interface KeptLayer {
   oddSize?: boolean;
   /** Its mask is part of the base image's alpha. */
   baked?: boolean;
+  /** Of the pixels of a texture that F-Zero's machines share, which stays out of the TPL while it is unedited. */
+  checksum?: number;
 }
 
 export interface MaterialExtras {
@@ -148,15 +150,17 @@ const KEPT_LAYER = v.pipe(
     mipmaps: flag,
     oddSize: flag,
     baked: flag,
+    checksum: word,
   }),
   v.transform(
-    ({ image, format, mipmaps, oddSize, baked, ...layer }): KeptLayer => ({
+    ({ image, format, mipmaps, oddSize, baked, checksum, ...layer }): KeptLayer => ({
       layer,
       image,
       format,
       mipmaps,
       oddSize,
       baked,
+      checksum,
     }),
   ),
 );
@@ -166,8 +170,31 @@ const KEPT_BONE = v.object({
   matrix: v.pipe(v.array(v.number()), v.length(12, 'a list of 12 numbers')),
 });
 
+const storedName = v.optional(
+  v.pipe(
+    v.string(),
+    v.check((name) => name.length <= LONGEST_NAME && !/[\0\u0100-\uffff]/.test(name), 'a short Latin-1 name'),
+  ),
+);
+const kind = v.optional(v.picklist(keysOf(KIND_FLAGS)));
+
+const FORMER_MODEL = v.object({
+  slot: wholeNumber(0, 0xffff),
+  name: v.string(),
+  storedName,
+  kind,
+  fixed: text,
+  bones: v.optional(boundedList(KEPT_BONE)),
+});
+
+/** What a new mesh inherits from a model whose node, and so whose own extras, an editor has deleted. */
+export type FormerModel = v.InferOutput<typeof FORMER_MODEL>;
+
 const SCENE_ENTRIES = {
   slots: short,
+  models: v.optional(boundedList(FORMER_MODEL)),
+  partial: flag,
+  character: text,
   littleEndian: flag,
   lz: v.optional(v.picklist(LZ_VARIANTS)),
   unknown0c: v.optional(storedAs(GML_HEADER.fields.unknown0c)),
@@ -184,13 +211,8 @@ export const modelExtrasOf: ExtrasReader<ModelExtras> = extrasReader(
   {
     slot: short,
     name: text,
-    storedName: v.optional(
-      v.pipe(
-        v.string(),
-        v.check((name) => name.length <= LONGEST_NAME && !/[\0\u0100-\uffff]/.test(name), 'a short Latin-1 name'),
-      ),
-    ),
-    kind: v.optional(v.picklist(keysOf(KIND_FLAGS))),
+    storedName,
+    kind,
     sixteenBit: flag,
     statesOffsets: flag,
     unknown0c: word,

@@ -38,6 +38,8 @@ export const GMA_FORMATS = [
     extensions: ['.gma'],
     sniff: (bytes) => (gmaFormOf(bytes)?.container ?? 'gml') !== 'gml',
     ...MODELS,
+    // GML has the same extras.
+    reframeExtras: async (scene, change) => (await import('./game/reframe.js')).reframeGmaExtras(scene, change),
   },
   {
     id: 'gml',

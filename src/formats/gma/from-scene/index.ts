@@ -1,103 +1,35 @@
-// A scene as a GMA. Games address models by slot, and some by name; both come back from the extras.
+// A scene as a GMA: all of the file, or some models among those that it has.
 
 import { maxOf } from '../../../core/collections.js';
-import { quote } from '../../../core/diagnostics.js';
+import { plural, quote, RelicmeshError } from '../../../core/diagnostics.js';
 import type { OutputFile } from '../../../core/file-source.js';
-import { UniqueNames } from '../../../core/names.js';
 import { stemOf } from '../../../core/paths.js';
-import { flattenScene } from '../../../scene/bake.js';
-import { SCENE } from '../../../scene/codes.js';
 import { createMaterial } from '../../../scene/create.js';
-import { innerNodeOf } from '../../../scene/shear.js';
-import { parentsOf, worldMatrices } from '../../../scene/traverse.js';
-import type { Material, Primitive, Scene, SceneNode } from '../../../scene/types.js';
-import type { Job, WrittenFiles } from '../../format.js';
+import type { Material, Primitive, Scene } from '../../../scene/types.js';
+import type { WrittenFiles } from '../../format.js';
 import { GMA } from '../codes.js';
-import type { ModelKind } from '../document/layout.js';
 import { type TplDocument, writeTpl } from '../document/tpl.js';
 import { isFilled } from '../document/tpl-decode.js';
-import type { GmaEntry, GmaModel } from '../document/types.js';
+import type { GmaDocument, GmaEntry, GmaModel } from '../document/types.js';
 import { writeGma } from '../document/write.js';
-import { isNameKept, type ModelExtras, modelExtrasOf, type SceneExtras, sceneExtrasOf } from '../extras.js';
+import { type SceneExtras, sceneExtrasOf } from '../extras.js';
+import { isCommon } from '../game/common-textures.js';
+import { withFzeroPools } from '../game/fzero-pools.js';
 import { fileForGame, withGame } from '../game/lz.js';
-import { storedNameOf } from '../game/names.js';
+import { type NamedModel, namedModels, withNames } from '../game/names.js';
+import { readReplaced, reportRemoved } from '../game/replaced.js';
 import { namedTpl, parseTpl, tplBeside, tplOutput, tplStemsFor } from '../game/tpl-search.js';
+import { MONKEY } from '../monkey/codes.js';
+import { BODY_JOINTS, monkeyIn } from '../monkey/game/cast.js';
 import type { GmaJob } from '../options.js';
 import { type LayerPlan, type MaterialPlan, MaterialPlanner, sparePlans } from './materials.js';
 import { had } from './meshes.js';
 import { buildModel, type ModelSource } from './model.js';
-import { oneBoneRig, rigOf, type SceneTree } from './skins.js';
-import { placeTextures } from './textures.js';
+import { formerOf, giveSlots, type SlottedModel } from './slots.js';
+import { SceneModels } from './sources.js';
+import { placeTextures, type SlotsInUse } from './textures.js';
 
-export interface BuiltModel {
-  /** Of its node. */
-  name: string;
-  model: GmaModel;
-  kept: ModelExtras;
-}
-
-/** A copy made in an editor has the extras of its original, which is the one whose name has changed least. */
-function nameChange({ name, kept }: BuiltModel): number {
-  return name === kept.name ? 0 : isNameKept(name, kept.name) ? 1 : 2;
-}
-
-/** Models that have a slot return to it. The others follow the last slot, so that empty ones stay empty. */
-export function entriesOf(models: BuiltModel[], slotCount: number, job: Job): GmaEntry[] {
-  const length = Math.max(
-    slotCount,
-    maxOf(models, ({ kept }) => (kept.slot ?? -1) + 1),
-  );
-  const entries: GmaEntry[] = Array.from({ length }, () => ({ name: '', model: null }));
-  const names = new UniqueNames();
-  for (const built of models.toSorted((a, b) => nameChange(a) - nameChange(b))) {
-    const { model, kept } = built;
-    const slot = kept.slot === undefined || entries[kept.slot].model ? entries.length : kept.slot;
-    const isMoved = kept.slot !== undefined && slot !== kept.slot;
-    if (isMoved)
-      job.report.add(GMA.SLOT_TAKEN, `${quote(built.name)} went to slot ${slot}, since ${kept.slot} is taken.`);
-    const keptName = !isMoved && isNameKept(built.name, kept.name) ? kept.name : undefined;
-    const unique = names.take(keptName ?? (built.name || 'model'));
-    const name = (keptName === undefined ? undefined : kept.storedName) ?? storedNameOf(keptName ?? unique, job);
-    entries[slot] = { name, model, unknown0c: kept.unknown0c };
-  }
-  return entries;
-}
-
-function kindFor({ mesh, skin }: SceneNode, kept: ModelExtras, { options }: GmaJob): ModelKind {
-  if (!mesh) return kept.kind ?? 'basic';
-  if (options.gmaModel) return options.gmaModel;
-  if (skin) return kept.kind === 'stitching' ? 'stitching' : 'skin';
-  return kept.kind === 'effective' ? 'effective' : 'basic';
-}
-
-/** Every node with a mesh is a model, and so is one that was a model with no shapes. */
-function modelSources(scene: Scene, job: GmaJob): ModelSource[] {
-  const tree: SceneTree = { worlds: worldMatrices(scene), parents: parentsOf(scene) };
-  const placed = new Map(flattenScene(scene, tree.worlds).map(({ node, primitives }) => [node, primitives]));
-  const inner = new Set([...tree.worlds.keys()].map(innerNodeOf));
-  return [...tree.worlds.keys()].flatMap((outer): ModelSource | [] => {
-    const node = innerNodeOf(outer) ?? outer;
-    const kept = modelExtrasOf(outer, job.report);
-    if (inner.has(outer) || (!node.mesh && kept.slot === undefined)) return [];
-    const name = outer.name || (node.mesh?.name ?? '');
-    const kind = kindFor(node, kept, job);
-    const { mesh, skin } = node;
-    const primitives = (placed.get(node) ?? []).map(
-      (primitive): Primitive => ({ ...primitive, influences: undefined }),
-    );
-    if (kind !== 'skin' && kind !== 'stitching') {
-      if (skin) job.report.add(SCENE.FEATURE_DROPPED, `A ${kind} model cannot hold the skin of ${quote(name)}.`);
-      return { name, kind, kept, primitives };
-    }
-    if (!skin || !mesh) return { name, kind, kept, ...oneBoneRig(primitives) };
-    return {
-      name,
-      kind,
-      kept,
-      ...rigOf({ name, skin, primitives: mesh.primitives, kept }, kind === 'stitching', tree, job.report),
-    };
-  });
-}
+type BuiltModel = SlottedModel & { model: GmaModel };
 
 async function planMaterials(sources: ModelSource[], job: GmaJob): Promise<Map<Material | undefined, MaterialPlan>> {
   const planner = new MaterialPlanner(job);
@@ -108,42 +40,129 @@ async function planMaterials(sources: ModelSource[], job: GmaJob): Promise<Map<M
   return plans;
 }
 
-/** The model's own stem; or that of the shared TPL that it came with, if the output lies beside that and would use it. */
-async function tplStemFor(kept: SceneExtras, job: GmaJob): Promise<string> {
+/** The model's own stem; or that of a shared TPL beside the output, if the scene came with it or joins models that use it. */
+async function tplStemFor(kept: SceneExtras, isMerge: boolean, job: GmaJob): Promise<string> {
   for (const stem of await tplStemsFor(job)) {
-    if (await tplBeside(job, stem)) return stem.toLowerCase() === kept.tpl?.toLowerCase() ? stem : stemOf(job.path);
+    if (!(await tplBeside(job, stem))) continue;
+    return isMerge || stem.toLowerCase() === kept.tpl?.toLowerCase() ? stem : stemOf(job.path);
   }
   return stemOf(job.path);
 }
 
-/** Sets each layer's slot, and gives the TPL if there is one to write. */
-async function writeTextures(layers: LayerPlan[], kept: SceneExtras, job: GmaJob): Promise<OutputFile[]> {
-  const stem = await tplStemFor(kept, job);
+/** Sets each layer's slot, and gives the TPL if there is one to write. `inUse` is given for a merge. */
+async function writeTextures(
+  layers: LayerPlan[],
+  kept: SceneExtras,
+  inUse: SlotsInUse | undefined,
+  job: GmaJob,
+): Promise<OutputFile[]> {
+  const stem = await tplStemFor(kept, inUse !== undefined, job);
   const file = (await namedTpl(job)) ?? (await tplBeside(job, stem));
   const blank: TplDocument = { platform: kept.littleEndian ? 'xbox' : 'gamecube', entries: [] };
-  const tpl = await placeTextures(layers, file ? parseTpl(file, job) : blank, kept, job);
+  const tpl = await placeTextures(layers, file ? parseTpl(file, job) : blank, inUse ? {} : kept, job, inUse);
   // An empty TPL would only stand in the way of the one that a textured model came without.
-  if (layers.length > 0 && !tpl.entries.some(isFilled)) return [];
-  return tplOutput(job, stem, writeTpl(tpl), file?.variant);
+  if ((layers.length > 0 || inUse) && !tpl.entries.some(isFilled)) return [];
+  const outputs = await tplOutput(job, stem, writeTpl(tpl), file?.variant);
+  // Whoever asks for a merge asks for the TPL to change, and it then loses nothing that other models show.
+  return inUse && job.options.merge && !job.options.tpl
+    ? outputs.map((each) => ({ ...each, attached: true }))
+    : outputs;
+}
+
+function slotsInUse(before: NamedModel[], models: SlottedModel[]): SlotsInUse {
+  const replaced = new Set(models.map(({ slot }) => slot));
+  const texturesOf = (isReplaced: boolean): Set<number> =>
+    new Set(
+      before
+        .filter(({ slot }) => replaced.has(slot) === isReplaced)
+        .flatMap(({ model }) => model.layers.flatMap((layer) => (isCommon(layer) ? [] : layer.texture))),
+    );
+  return { byOthers: texturesOf(false), byReplaced: texturesOf(true) };
+}
+
+/** Its parts have been moved to their places on a skeleton that is not the body's own. */
+function refuseAssembled({ character }: SceneExtras, replaced: GmaDocument | undefined, { path }: GmaJob): void {
+  const monkey = character !== undefined && replaced && monkeyIn(replaced, path);
+  if (!monkey || replaced.entries[monkey.slots.body].model?.matrices.length !== BODY_JOINTS.length) return;
+  throw new RelicmeshError(MONKEY.ASSEMBLED, `The scene was made with --character, and the output is ${monkey.name}.`);
+}
+
+/** Whether a new model lacks matrices that the game's animations of the old one rely on. */
+function losesMatrices({ model, kept }: BuiltModel, { matrices }: GmaModel): boolean {
+  return kept.bones.length > 0
+    ? model.matrices.length < matrices.length
+    : matrices.length > 0 && String(model.matrices) !== String(matrices);
+}
+
+function reportLost(before: NamedModel[], models: BuiltModel[], isMerge: boolean, job: GmaJob): void {
+  const bySlot = new Map(models.map((built) => [built.slot, built]));
+  const names = new Set(models.map(({ storedName }) => storedName));
+  const removed: NamedModel[] = [];
+  for (const old of before) {
+    const heir = bySlot.get(old.slot);
+    const isInherited = heir && (heir.storedName === old.entry.name || heir.kept.name === old.name);
+    if (!isInherited && !isMerge && !names.has(old.entry.name)) removed.push(old);
+    if (isInherited && losesMatrices(heir, old.model)) {
+      const counts = `${plural(heir.model.matrices.length, 'matrix', 'matrices')} in place of its ${old.model.matrices.length}`;
+      job.report.add(GMA.MATRICES_REPLACED, `${quote(old.name)} gets ${counts}.`);
+    }
+  }
+  reportRemoved(removed, job);
+}
+
+function entriesOf(models: BuiltModel[], staying: GmaEntry[], slotCount: number): GmaEntry[] {
+  const length = Math.max(
+    slotCount,
+    maxOf(models, ({ slot }) => slot + 1),
+  );
+  const entries = Array.from({ length }, (_, slot): GmaEntry => staying[slot] ?? { name: '', model: null });
+  for (const { slot, storedName, model, kept } of models)
+    entries[slot] = { name: storedName, model, unknown0c: kept.unknown0c ?? staying[slot]?.unknown0c };
+  return entries;
+}
+
+/** The material stands for its tangents, which only a shape that had some gets back; the base texture for its alpha. */
+function storedOf(plan: MaterialPlan): object[] {
+  const { material, layers, isKept } = plan;
+  const base = isKept || layers.some(({ isCut }) => isCut) ? material.textures.baseColor : undefined;
+  return [...(had(plan, 'normalFrame') ? [material] : []), ...(base ? [base] : [])];
 }
 
 export async function sceneToGma(scene: Scene, container: 'gma' | 'gml', given: GmaJob): Promise<WrittenFiles> {
   const kept = sceneExtrasOf(scene, given.report);
-  const job = await withGame(given, kept.lz);
-  const sources = modelSources(scene, job);
+  const wantsMerge = Boolean(given.options.merge || kept.partial);
+  const replaced = await readReplaced(given, wantsMerge);
+  refuseAssembled(kept, replaced, given);
+  const base = wantsMerge ? replaced : undefined;
+  const isMerge = base !== undefined;
+  const job = await withGame(given, isMerge ? undefined : kept.lz);
+
+  const before = replaced ? namedModels(replaced, job) : [];
+  const slotCount = base?.entries.length ?? kept.slots ?? 0;
+  const formers = [...before.map(formerOf), ...(isMerge ? [] : (kept.models ?? []))];
+  // The header of an .lz does not tell the two Monkey Balls apart, so only the user can name the game.
+  const sceneModels = new SceneModels(scene, given);
+  const slotted = giveSlots(sceneModels.candidates, { formers, slotCount, isMerge }, job);
+  const sources = slotted.map((model) => sceneModels.sourceOf(model));
+
   const plans = await planMaterials(sources, job);
-  const spares = sources.flatMap((source) => sparePlans(source.kept));
-  const textures = await writeTextures([...[...plans.values()].flatMap(({ layers }) => layers), ...spares], kept, job);
+  const layers = [
+    ...[...plans.values()].flatMap((plan) => plan.layers),
+    ...slotted.flatMap((each) => sparePlans(each.kept)),
+  ];
+  const littleEndian = base ? base.byteOrder === 'little' : kept.littleEndian;
+  const textures = await writeTextures(layers, { ...kept, littleEndian }, base && slotsInUse(before, slotted), job);
   const planOf = ({ material }: Primitive): MaterialPlan => plans.get(material) as MaterialPlan;
-  const models = sources.map((source) => ({ ...source, model: buildModel(source, planOf, job) }));
-  const entries = entriesOf(models, kept.slots ?? 0, job);
-  const bytes = writeGma(
-    { container, byteOrder: kept.littleEndian ? 'little' : 'big', entries, unknown0c: kept.unknown0c },
-    job,
-  );
-  // Only a shape that had tangents in the game gets them back.
-  const stored = new Set(
-    [...plans.values()].filter((plan) => had(plan, 'normalFrame')).map(({ material }) => material),
-  );
+  const models = slotted.map((model, i) => ({ ...model, model: buildModel(sources[i], planOf, job) }));
+  reportLost(before, models, isMerge, job);
+
+  const document: GmaDocument = {
+    ...(base?.container === container ? base : { unknown0c: kept.unknown0c }),
+    container,
+    byteOrder: littleEndian ? 'little' : 'big',
+    entries: entriesOf(models, base ? withNames(base, job) : [], slotCount),
+  };
+  const bytes = writeGma(given.options.game === 'fzero' ? withFzeroPools(document, job.report) : document, job);
+  const stored = new Set([...[...plans.values()].flatMap(storedOf), ...models.map(({ node }) => node)]);
   return [{ ...fileForGame(job, bytes), stored }, ...textures];
 }

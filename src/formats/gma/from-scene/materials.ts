@@ -40,6 +40,8 @@ export interface LayerPlan {
   recover?: () => Promise<RgbaImage>;
   /** The material, if this is its base layer. */
   baseOf?: Material;
+  /** Set once its texture's alpha has been cut as that material cuts it. */
+  isCut?: boolean;
 }
 
 export interface MaterialPlan {
@@ -80,9 +82,10 @@ function withOwnAlpha(kept: KeptLayer): KeptLayer {
   return { ...kept, layer: { ...kept.layer, combine: withBits(kept.layer.combine, ALPHA_MODE, COMBINE.MULTIPLY) } };
 }
 
-/** One of `count` equal masks that together give this image's alpha. */
-function maskFromAlpha({ width, height, data }: RgbaImage, count: number): RgbaImage {
-  return { width, height, data: data.map((_, at) => toByte((data[at | 3] / 255) ** (1 / count))) };
+/** One of `count` equal masks that together give this image's alpha, and its brightness too if it was white. */
+function maskFromAlpha({ width, height, data }: RgbaImage, count: number, wasWhite: boolean): RgbaImage {
+  const shareAt = (at: number): number => (data[at | 3] / 255) * (wasWhite ? data[at & ~3] / 255 : 1);
+  return { width, height, data: data.map((_, at) => toByte(shareAt(at) ** (1 / count))) };
 }
 
 /** The style with the material's colour, unless that is what the style gives anyway. */
@@ -148,11 +151,12 @@ export class MaterialPlanner {
    *
    * A shape with the layers [diffuse, alpha mask] went to glTF as one base image with the mask baked into its alpha, and
    * with both originals as further layers. While that image still has the checksum in the extras, the originals are
-   * written back. Once the user has painted on it, it becomes the only layer, and the mask is dropped.
+   * written back. Once the user has painted on it, it becomes the only layer, and the mask is dropped. A shape
+   * with masks alone went the same way, with white for its diffuse layer.
    */
   async #keptLayers(material: Material, { layers, checksum }: MaterialExtras): Promise<LayerPlan[] | undefined> {
     const base = layers.find(({ layer }) => isDiffuse(layer));
-    const isBaked = base !== undefined && checksum !== undefined;
+    const isBaked = (base !== undefined || layers.some((kept) => kept.baked)) && checksum !== undefined;
     const listed = layers.filter((kept) => isBaked || kept !== base);
     if (listed.length !== material.layers.length) return undefined;
     const shown = material.textures.baseColor;
@@ -163,12 +167,13 @@ export class MaterialPlanner {
       const own = material.layers[listed.indexOf(kept)];
       if (kept !== base && !kept.baked) return keptLayer(kept, own);
       if (bake && kept === base) return this.#unbaked(kept, { ...bake, image: own.image }, bake, solid);
-      if (bake) return this.#unbaked(kept, own, bake, (pixels) => maskFromAlpha(pixels, maskCount));
+      const sampled = base || !bake ? own : { ...bake, image: own.image };
+      if (bake) return this.#unbaked(kept, sampled, bake, (pixels) => maskFromAlpha(pixels, maskCount, !base));
       // An edited bake is a texture of its own, whose alpha says it all.
       if (kept !== base || !shown) return [];
       return { ...keptLayer(isBaked ? withOwnAlpha(kept) : kept, shown, !isMissing(shown.image)), baseOf: material };
     });
-    return base ? plans : [...this.#newBase(material), ...plans];
+    return base || bake ? plans : [...this.#newBase(material), ...plans];
   }
 
   #unbaked(kept: KeptLayer, own: Texture, bake: Texture, recover: (baked: RgbaImage) => RgbaImage): LayerPlan {

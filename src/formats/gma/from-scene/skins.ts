@@ -4,7 +4,7 @@
 import { groupBy } from '../../../core/collections.js';
 import { plural, quote, RelicmeshError, type Reporter } from '../../../core/diagnostics.js';
 import { identityMatrix, invert, isIdentity, type Mat4, multiply } from '../../../core/matrix.js';
-import { skinPrimitive, transformPrimitive } from '../../../scene/bake.js';
+import { jointMatrices, moveVertices, skinPrimitive } from '../../../scene/bake.js';
 import { rigidInfluences, withJoints } from '../../../scene/influences.js';
 import { areAlike, bindSkin, weightedJoints } from '../../../scene/rig.js';
 import type { Influences, Primitive, SceneNode, Skin } from '../../../scene/types.js';
@@ -69,12 +69,15 @@ function withBones(primitive: Primitive, boneOf: (joint: number) => number): Pri
   return { ...primitive, influences: withJoints(primitive.influences, vertexCount(primitive), boneOf) };
 }
 
-/** `hasModelSpace` says whether the kind of model lets a vertex belong to no bone. */
-export function rigOf(source: SkinnedSource, hasModelSpace: boolean, tree: SceneTree, report: Reporter): BoneRig {
+/** A pose that the model is stored in: where its joints are, and its primitives there. */
+interface StoredPose {
+  matrices: Mat4[];
+  primitives: Primitive[];
+}
+
+function bindPose(source: SkinnedSource, joints: number[], { worlds }: SceneTree, report: Reporter): StoredPose {
   const { name, skin, primitives, kept } = source;
-  const joints = chooseJoints(source, hasModelSpace);
-  const boneOfNode = new Map(joints.map((joint, bone) => [skin.joints[joint], bone]));
-  const bound = bindSkin(skin, joints, (joint) => tree.worlds.get(joint) ?? identityMatrix());
+  const bound = bindSkin(skin, joints, (joint) => worlds.get(joint) ?? identityMatrix(), primitives);
   if (!bound.isAtRest) report.add(GMA.BIND_POSE_USED, `The joints of ${quote(name)} are not in their bind pose.`);
   // A model that came from a GMA and was posed keeps its matrices, which the game's animations rely on.
   const isKept = (!bound.isAtRest && kept.bones.length > 0) || isIdentity(bound.placement, 1e-5);
@@ -84,6 +87,28 @@ export function rigOf(source: SkinnedSource, hasModelSpace: boolean, tree: Scene
     if (!bind) report.add(GMA.BAD_BONE, `The bind matrix of ${quote(skin.joints[joint].name)} cannot be inverted.`);
     return multiply(placement, bind ?? identityMatrix());
   });
+  return { matrices, primitives: primitives.map((primitive) => moveVertices(primitive, placement)) };
+}
+
+/** A GMA has no clips that would need the bind pose, so a new model is bound as it is shown. A flattened joint forbids that. */
+function restPose(
+  { skin, primitives }: SkinnedSource,
+  joints: number[],
+  { worlds }: SceneTree,
+): StoredPose | undefined {
+  const matrices = joints.map((joint) => worlds.get(skin.joints[joint]) ?? identityMatrix());
+  if (!matrices.every(invert)) return undefined;
+  const moves = jointMatrices(skin, worlds);
+  return { matrices, primitives: primitives.map((primitive) => skinPrimitive(primitive, moves)) };
+}
+
+/** `hasModelSpace` says whether the kind of model lets a vertex belong to no bone. */
+export function rigOf(source: SkinnedSource, hasModelSpace: boolean, tree: SceneTree, report: Reporter): BoneRig {
+  const { name, skin, kept } = source;
+  const joints = chooseJoints(source, hasModelSpace);
+  const boneOfNode = new Map(joints.map((joint, bone) => [skin.joints[joint], bone]));
+  const { matrices, primitives } =
+    (kept.bones.length === 0 && restPose(source, joints, tree)) || bindPose(source, joints, tree, report);
   const keptBones = new Map(kept.bones.map((bone) => [bone.name, bone]));
   const bones = joints.map((joint, bone): ModelBone => {
     const node = skin.joints[joint];
@@ -98,7 +123,7 @@ export function rigOf(source: SkinnedSource, hasModelSpace: boolean, tree: Scene
   const boneOf = (joint: number): number => boneOfNode.get(skin.joints[joint]) ?? bones.length;
   return {
     bones,
-    primitives: primitives.map((primitive) => withBones(transformPrimitive(primitive, placement), boneOf)),
+    primitives: primitives.map((primitive) => withBones(primitive, boneOf)),
   };
 }
 

@@ -2,7 +2,7 @@
 
 import { crc32 } from '../../../core/bytes.js';
 import { areEqual, groupBy } from '../../../core/collections.js';
-import { Reporter } from '../../../core/diagnostics.js';
+import { quote, Reporter } from '../../../core/diagnostics.js';
 import type { RgbaImage } from '../../../image/rgba.js';
 import { equalPixels, isMissing, pixelsOf } from '../../../scene/images.js';
 import type { SceneImage } from '../../../scene/types.js';
@@ -13,6 +13,7 @@ import type { TplDocument, TplEntry } from '../document/tpl.js';
 import { isFilled, TplDecoder, texelFormatOf } from '../document/tpl-decode.js';
 import { encodeTexture, formatFor, isPowerOfTwo, withAlpha, withEntries } from '../document/tpl-encode.js';
 import { isNameKept, type SceneExtras } from '../extras.js';
+import { isCommon } from '../game/common-textures.js';
 import { withBits } from '../game/material-rules.js';
 import type { LayerPlan } from './materials.js';
 
@@ -22,12 +23,26 @@ interface Use {
   plans: LayerPlan[];
 }
 
+/** In a merge: the slots that the models which stay use, and those that the replaced ones did. */
+export interface SlotsInUse {
+  byOthers: Set<number>;
+  byReplaced: Set<number>;
+}
+
+/** The alpha below which a base layer shows nothing. Undefined where alpha is used as it is. */
+function cutoffOf({ baseOf }: LayerPlan): number | undefined {
+  if (!baseOf || baseOf.alphaMode === 'blend') return undefined;
+  return baseOf.alphaMode === 'mask' ? baseOf.alphaCutoff / (baseOf.baseColor[3] || 1) : 0;
+}
+
 /** The games heed a texture's alpha whatever the material, so it is reduced to what the materials make of it. */
-function withAlphaAsUsed(pixels: RgbaImage, plans: LayerPlan[]): RgbaImage {
-  const materials = plans.map(({ baseOf }) => baseOf);
-  if (materials.some((material) => !material || material.alphaMode === 'blend')) return pixels;
-  const cutoff = materials.find((material) => material?.alphaMode === 'mask')?.alphaCutoff ?? 0;
-  return withAlpha(pixels, (alpha) => (alpha >= cutoff * 255 ? 255 : 0));
+function withAlphaAsUsed(pixels: RgbaImage, { image, plans }: Use, report: Reporter): RgbaImage {
+  if (plans.some((plan) => cutoffOf(plan) === undefined)) return pixels;
+  const cutoff = plans.map(cutoffOf).find(Boolean) ?? 0;
+  for (const plan of plans) plan.isCut = cutoffOf(plan) === cutoff;
+  const cut = withAlpha(pixels, (alpha) => (alpha >= cutoff * 255 ? 255 : 0));
+  if (!areEqual(cut.data, pixels.data)) report.add(GMA.ALPHA_CUT, `${quote(image.name)} is stored as it is shown.`);
+  return cut;
 }
 
 const signatureOf = ({ format, width, height, data }: TplEntry): string =>
@@ -50,6 +65,7 @@ class TplBuilder {
     private readonly existing: TplDocument,
     slotCount: number,
     private readonly job: Job,
+    private readonly inUse?: SlotsInUse,
   ) {
     this.entries = Array.from(
       { length: Math.max(slotCount, existing.entries.length) },
@@ -59,7 +75,9 @@ class TplBuilder {
     this.#slotsByContent = new Map(existing.entries.map((entry, slot) => [signatureOf(entry), slot]));
   }
 
-  async place(plans: LayerPlan[]): Promise<void> {
+  async place(all: LayerPlan[]): Promise<void> {
+    const common = await this.#stillCommon(all);
+    const plans = all.filter((plan) => !common.has(plan));
     const byImage = groupBy(plans, ({ texture }) => (texture && !isMissing(texture.image) ? texture.image : undefined));
     const absent = byImage.get(undefined) ?? [];
     const uses = [...byImage].flatMap(([image, own]) => (image ? { image, plans: own } : []));
@@ -67,7 +85,32 @@ class TplBuilder {
     // First come images that are still where they were, then those that replace one, and then new ones.
     const moved = await this.#claim(uses, true);
     for (const plan of absent) await this.#leaveAsItIs(plan);
-    for (const use of await this.#claim(moved, false)) await this.#append(use);
+    const added = await this.#claim(moved, false);
+    for (const { layer } of common) this.#taken.add(layer.texture);
+    for (const slot of this.inUse?.byOthers ?? []) this.#taken.add(slot);
+    for (const use of added) await this.#append(use);
+  }
+
+  /** The layers that show a texture of F-Zero's shared TPL, or none. The game supplies those itself. */
+  async #stillCommon(plans: LayerPlan[]): Promise<Set<LayerPlan>> {
+    const common = new Set<LayerPlan>();
+    const candidates = plans.filter(({ layer, kept }) => isCommon(layer) && kept?.format === undefined);
+    for (const [image, own] of groupBy(candidates, ({ texture }) => texture?.image)) {
+      const pixels = image && (await pixelsOf(image, this.job.limits));
+      const checksum = pixels && crc32(pixels.data);
+      for (const plan of own) if (!pixels || plan.kept?.checksum === checksum) common.add(plan);
+    }
+    return common;
+  }
+
+  /** In a merge, a picture may be painted over only if none but the replaced models showed it. */
+  #isGuarded(slot: number): boolean {
+    const { inUse, existing } = this;
+    return (
+      inUse !== undefined &&
+      isFilled(existing.entries[slot]) &&
+      (inUse.byOthers.has(slot) || !inUse.byReplaced.has(slot))
+    );
   }
 
   /** The slot of a layer whose image the scene lacks keeps what it has. If that is nothing, a baked image may fill it. */
@@ -93,7 +136,14 @@ class TplBuilder {
       }
       const slot = claimant.layer.texture;
       const pixels = await this.#pixelsOf(use, isOriginal);
-      if (!this.#holds(slot, pixels)) this.entries[slot] = this.#encode(use, pixels, claimant, isOriginal);
+      const isThere = this.#holds(slot, pixels);
+      if (!isThere && this.#isGuarded(slot)) {
+        if (!isOriginal)
+          this.job.report.add(GMA.TEXTURE_COPIED, `${quote(use.image.name)} leaves slot ${slot} as it is.`);
+        left.push(use);
+        continue;
+      }
+      if (!isThere) this.entries[slot] = this.#encode(use, pixels, claimant, isOriginal);
       this.#settle(use, slot);
     }
     return left;
@@ -117,9 +167,9 @@ class TplBuilder {
     this.#settle(use, slot);
   }
 
-  async #pixelsOf({ image, plans }: Use, isOriginal: boolean): Promise<RgbaImage> {
-    const pixels = (await pixelsOf(image, this.job.limits)) as RgbaImage;
-    return isOriginal ? pixels : withAlphaAsUsed(pixels, plans);
+  async #pixelsOf(use: Use, isOriginal: boolean): Promise<RgbaImage> {
+    const pixels = (await pixelsOf(use.image, this.job.limits)) as RgbaImage;
+    return isOriginal ? pixels : withAlphaAsUsed(pixels, use, this.job.report);
   }
 
   #holds(slot: number, pixels: RgbaImage): boolean {
@@ -149,7 +199,8 @@ class TplBuilder {
     const hasMipmaps = (this.entries[slot]?.levels ?? 0) > 1;
     this.#taken.add(slot);
     for (const plan of plans) {
-      const { flags } = plan.layer;
+      // With its flag, a layer would look for the new number in F-Zero's shared TPL.
+      const flags = plan.kept?.format ? plan.layer.flags : withBits(plan.layer.flags, LAYER_FLAG.OPTIONAL, 0);
       const mipBits = plan.kept?.mipmaps === hasMipmaps ? flags : hasMipmaps ? LAYER_FLAG.MIPMAPS : 0;
       plan.layer = { ...plan.layer, texture: slot, flags: withBits(flags, LAYER_FLAG.MIPMAPS, mipBits) };
     }
@@ -169,8 +220,9 @@ export async function placeTextures(
   existing: TplDocument,
   kept: SceneExtras,
   job: Job,
+  inUse?: SlotsInUse,
 ): Promise<TplDocument> {
-  const builder = new TplBuilder(existing, kept.textureSlots ?? 0, job);
+  const builder = new TplBuilder(existing, kept.textureSlots ?? 0, job, inUse);
   await builder.place(plans);
   for (const slot of slotsWanted(plans, kept)) {
     if (!isFilled(builder.entries[slot])) job.report.add(GMA.TEXTURE_SLOT_EMPTY, `Slot ${slot} has no texture.`);

@@ -3,6 +3,7 @@ import { UniqueNames } from '../../../core/names.js';
 import { stemOf } from '../../../core/paths.js';
 import { decodeLatin1, decodeText, encodeLatin1, encodeText, guessEncoding } from '../../../core/text.js';
 import type { Job } from '../../format.js';
+import { selectedNames, selectName } from '../../select.js';
 import { LONGEST_NAME } from '../document/sections.js';
 import type { GmaDocument, GmaEntry, GmaModel } from '../document/types.js';
 
@@ -36,4 +37,20 @@ export function namedModels(document: GmaDocument, job: Job): NamedModel[] {
     if (!entry.model) return [];
     return { name: names.take(textOfName(entry.name, job) || `model_${slot}`), slot, entry, model: entry.model };
   });
+}
+
+/** Those that the `select` option names, or all. */
+export function selectModels(models: NamedModel[], { options }: Job): NamedModel[] {
+  const names = models.map(({ name }) => name);
+  const chosen = new Set(selectedNames(options).map((wanted) => selectName(names, wanted)));
+  return models.filter(({ name }) => chosen.size === 0 || chosen.has(name));
+}
+
+export function boneName(model: string, bone: number): string {
+  return `${model}_bone${bone}`;
+}
+
+/** Of the joint that stands for model space. */
+export function fixedJointName(model: string): string {
+  return `${model}_fixed`;
 }

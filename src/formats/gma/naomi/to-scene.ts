@@ -9,7 +9,7 @@ import type { GmaDisplayList, GmaDocument, GmaLayer, GmaModel, GmaShape, GmaVert
 import { attributeMask } from '../document/vertices.js';
 import { DEFAULT_LAYER, DEFAULT_STYLE } from '../extras.js';
 import { CUSTOM_BLEND, withSampling } from '../game/material-rules.js';
-import { findNaomiTpl } from '../game/tpl-search.js';
+import { NAOMI_TPL } from '../game/tpl-search.js';
 import type { GmaJob } from '../options.js';
 import { gmaToScene } from '../to-scene/index.js';
 import { NAOMI } from './codes.js';
@@ -106,7 +106,7 @@ function modelOf({ sphere, meshes }: NaomiModel, name: string, report: Reporter)
   };
 }
 
-/** The same models, in the same slots. Their TPL is the one that `findNaomiTpl` gives. */
+/** The same models, in the same slots. Their TPL is the one that `NAOMI_TPL` finds. */
 export function naomiAsGma({ entries }: NaomiDocument, report: Reporter): GmaDocument {
   const models = new Map<NaomiModel, GmaModel>();
   return {
@@ -121,5 +121,5 @@ export function naomiAsGma({ entries }: NaomiDocument, report: Reporter): GmaDoc
 
 /** A node with a mesh for each model, both under the model's name. */
 export function naomiToScene(document: NaomiDocument, job: GmaJob): Promise<Scene> {
-  return gmaToScene(naomiAsGma(document, job.report), job, findNaomiTpl);
+  return gmaToScene(naomiAsGma(document, job.report), job, NAOMI_TPL);
 }

@@ -5,14 +5,13 @@ import { stemOf } from '../../../core/paths.js';
 import { createNode, createScene } from '../../../scene/create.js';
 import type { Primitive, Scene, SceneNode } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
-import { selectedNames, selectName } from '../../select.js';
 import { GMA } from '../codes.js';
 import { kindOf, MODEL_FLAG, NO_LAYER, rowsOf, shapesOf } from '../document/layout.js';
 import type { GmaDocument, GmaLayer, GmaModel, GmaShape } from '../document/types.js';
-import { type ModelExtras, type SceneExtras, storeModelExtras } from '../extras.js';
+import { type FormerModel, type ModelExtras, type SceneExtras, storeModelExtras } from '../extras.js';
 import { variantAt } from '../game/lz.js';
-import { type NamedModel, namedModels } from '../game/names.js';
-import { findTpl } from '../game/tpl-search.js';
+import { type NamedModel, namedModels, selectModels } from '../game/names.js';
+import type { TplSearch } from '../game/tpl-search.js';
 import { ShapeMaterials } from './materials.js';
 import { inlinePrimitives, pooledPrimitives } from './meshes.js';
 import { bindMatricesOf, buildSkeleton } from './skeleton.js';
@@ -25,6 +24,8 @@ interface Drawing extends Pick<SceneNode, 'mesh' | 'skin'> {
 }
 
 class ModelConverter {
+  /** Of the models so far. */
+  readonly formers: FormerModel[] = [];
   readonly #materials: ShapeMaterials;
   readonly #drawings = new Map<GmaModel, Drawing>();
 
@@ -47,6 +48,8 @@ class ModelConverter {
       unknown0c: entry.unknown0c || undefined,
     };
     const extras = storeModelExtras({ ...own, ...shared, ...(!isFirstUse && { bones: [], spareLayers: [] }) });
+    const skeletal = skeleton && isFirstUse && { kind: shared.kind, fixed: shared.fixed, bones: shared.bones };
+    this.formers.push({ slot, name, storedName: own.storedName, ...skeletal });
     return [createNode(name, { mesh, skin, extras }), ...(skeleton && isFirstUse ? [skeleton] : [])];
   }
 
@@ -109,24 +112,33 @@ class ModelConverter {
   }
 }
 
-function selectedModels(document: GmaDocument, job: Job): NamedModel[] {
-  const models = namedModels(document, job);
-  const names = models.map(({ name }) => name);
-  const chosen = selectedNames(job.options).map((wanted) => selectName(names, wanted));
-  return models.filter(({ name }) => chosen.length === 0 || chosen.includes(name));
-}
-
-export async function gmaToScene(document: GmaDocument, job: Job, find = findTpl): Promise<Scene> {
-  const models = selectedModels(document, job);
-  const bank = await TextureBank.open(job, find);
+/** A node for each of these models of the document. */
+export async function modelsToScene(
+  document: GmaDocument,
+  models: NamedModel[],
+  job: Job,
+  search?: TplSearch,
+): Promise<Scene> {
+  const bank = await TextureBank.open(
+    models.flatMap(({ model }) => model.layers),
+    job,
+    search,
+  );
   const converter = new ModelConverter(bank, job);
   const roots = models.flatMap((model) => converter.nodesOf(model));
+  const isPart = models.length < document.entries.filter(({ model }) => model).length;
   const gma: SceneExtras = {
     slots: document.entries.length,
+    models: converter.formers,
+    partial: isPart || undefined,
     littleEndian: document.byteOrder === 'little' || undefined,
     lz: await variantAt(job),
     unknown0c: document.unknown0c,
-    ...bank.finish(),
+    ...bank.finish(isPart),
   };
   return createScene(stemOf(job.path), { roots, extras: { gma } });
+}
+
+export function gmaToScene(document: GmaDocument, job: Job, search?: TplSearch): Promise<Scene> {
+  return modelsToScene(document, selectModels(namedModels(document, job), job), job, search);
 }

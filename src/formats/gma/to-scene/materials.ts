@@ -51,14 +51,16 @@ export class ShapeMaterials {
 
   materialFor(name: string, look: Look): Material {
     const basePlace = look.layers.findIndex(isDiffuse);
+    // With no diffuse layer, the first mask says how the base image lies.
+    const imagePlace = basePlace < 0 ? look.layers.findIndex(isAlphaMask) : basePlace;
     const hasPixels = (place: number): boolean => this.bank.imageOf(look.layers[place]).pixels !== undefined;
     const layers = look.layers.map((layer, place) => ({
       ...this.bank.keep(layer),
-      baked: (liesOver(look, place, basePlace) && hasPixels(place) && hasPixels(basePlace)) || undefined,
+      baked: (liesOver(look, place, imagePlace) && hasPixels(place) && hasPixels(imagePlace)) || undefined,
     }));
     const kept: MaterialExtras = { style: look.style, translucent: look.translucent, layers };
     return getOrCreate(this.#known, JSON.stringify(storeMaterialExtras(kept)), () =>
-      this.#create(name, kept, basePlace),
+      this.#create(name, kept, imagePlace),
     );
   }
 
@@ -68,13 +70,14 @@ export class ShapeMaterials {
 
   /** The image that stands for the base layer, and whether its alpha counts. */
   #baseImage(
-    { layers }: MaterialExtras,
+    { style, layers }: MaterialExtras,
     place: number,
     blends: boolean,
   ): { image: SceneImage; hasAlpha: boolean; checksum?: number } {
     const { layer, format } = layers[place];
     const image = this.bank.imageOf(layer);
     const masks = layers.flatMap((kept) => (kept.baked ? kept.layer : []));
+    if (!isDiffuse(layer)) return { ...this.bank.bakeWhite(masks, isAdditive(style)), hasAlpha: true };
     // In an intensity texture black is also clear, which an opaque shape cannot mean.
     const keepsAlpha = !ignoresAlpha(layer) && (blends || (format !== 'i4' && format !== 'i8'));
     if (masks.length === 0 && (keepsAlpha || !blends || image.alpha === 'opaque'))
@@ -82,8 +85,10 @@ export class ShapeMaterials {
     return { ...this.bank.bake(layer, keepsAlpha, masks), hasAlpha: true };
   }
 
-  #create(name: string, kept: MaterialExtras, basePlace: number): Material {
+  #create(name: string, kept: MaterialExtras, imagePlace: number): Material {
     const { style, translucent, layers } = kept;
+    const hasImage = imagePlace >= 0 && (isDiffuse(layers[imagePlace].layer) || layers[imagePlace].baked);
+    const basePlace = hasImage ? imagePlace : -1;
     const blends = translucent || isAdditive(style);
     const base = basePlace < 0 ? undefined : this.#baseImage(kept, basePlace, blends);
     const baseColor = baseColorOf(style, layers.length);
@@ -100,7 +105,7 @@ export class ShapeMaterials {
     if (base) material.textures.baseColor = this.#texture(layers[basePlace].layer, basePlace, base.image);
 
     // What was baked into the base image goes along undrawn, so that the way back has the textures as they were.
-    let isAllShown = blendsAsUsual(style);
+    let isAllShown = blendsAsUsual(style) || (isAdditive(style) && base !== undefined);
     layers.forEach(({ layer, baked }, place) => {
       if (place === basePlace && base?.checksum === undefined) return;
       const isInBase = baked || place === basePlace;

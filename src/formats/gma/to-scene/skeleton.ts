@@ -7,6 +7,7 @@ import type { SceneNode, Skin } from '../../../scene/types.js';
 import { GMA } from '../codes.js';
 import { matrixFromRows } from '../document/layout.js';
 import type { GmaModel } from '../document/types.js';
+import { boneName, fixedJointName } from '../game/names.js';
 
 const ROOT = -1;
 
@@ -46,12 +47,12 @@ export function buildSkeleton(
   const parents = parentTableOf(model, name, report);
   const frames = parents.map((parent, bone) => {
     const local = parent === ROOT ? matrices[bone] : multiply(inverses[parent], matrices[bone]);
-    return createFrameNodes(`${name}_bone${bone}`, local, hasShear(local));
+    return createFrameNodes(boneName(name, bone), local, hasShear(local));
   });
   parents.forEach((parent, bone) => {
     (parent === ROOT ? root : frames[parent].inner).children.push(frames[bone].outer);
   });
-  const fixed = hasFixedJoint ? [createNode(`${name}_fixed`)] : [];
+  const fixed = hasFixedJoint ? [createNode(fixedJointName(name))] : [];
   root.children.push(...fixed);
   const joints = [...frames.map(({ inner }) => inner), ...fixed];
   return { root, skin: { name, joints, inverseBindMatrices: inverses.slice(0, joints.length) } };
