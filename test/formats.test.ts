@@ -42,7 +42,8 @@ describe.each(TARGETS.filter((id) => !id.includes('.')))('as %s', (id) => {
       expect([countFeature(back, feature) > 0, isReported]).toEqual([true, false]);
     } else {
       // A writer may find another way to keep a feature, such as a colour as a texture.
-      const isTold = isReported || diagnostics.some(({ code }) => /HELPERS_DROPPED|COLOR_AS_TEXTURE/.test(code));
+      const isTold =
+        isReported || diagnostics.some(({ code }) => /HELPERS_DROPPED|COLOR_AS_TEXTURE|ALPHA_CUT/.test(code));
       expect(isTold || countFeature(back, feature) > 0).toBe(true);
     }
   });

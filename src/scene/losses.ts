@@ -29,6 +29,10 @@ const materials = counting('material', allMaterials);
 const sampling = (has: (texture: Texture) => boolean): Counter =>
   materials(({ textures: { baseColor } }) => baseColor && has(baseColor));
 
+/** A writer that puts the rule into the base texture's pixels has stored that texture. */
+const alphaRules = (has: (material: Material) => boolean): Counter =>
+  materials((material, isLost) => has(material) && isLost(material.textures.baseColor));
+
 const hasOneSide = ({ mesh }: SceneNode): boolean =>
   mesh?.primitives.some(({ material }) => !material?.doubleSided) ?? false;
 
@@ -87,9 +91,9 @@ const COUNTERS: Record<Feature, Counter> = {
   layers: materials(({ layers }, isLost) => layers.some(isLost)),
   singleSided: primitives(({ material }) => !material?.doubleSided),
   doubleSided: materials(({ doubleSided }) => doubleSided),
-  opaqueAlpha: materials((material) => material.alphaMode === 'opaque' && alphaOf(material) !== 'opaque'),
-  softMask: materials((material) => material.alphaMode === 'mask' && alphaOf(material) === 'blended'),
-  alphaCutoff: materials(hasOwnCutoff),
+  opaqueAlpha: alphaRules((material) => material.alphaMode === 'opaque' && alphaOf(material) !== 'opaque'),
+  softMask: alphaRules((material) => material.alphaMode === 'mask' && alphaOf(material) === 'blended'),
+  alphaCutoff: alphaRules(hasOwnCutoff),
   unlit: materials(({ unlit }) => unlit),
   additive: materials(({ additive }) => additive),
   clamp: sampling(({ wrapU, wrapV }) => wrapU === 'clamp' || wrapV === 'clamp'),
