@@ -116,6 +116,7 @@ export function buildScene(
   const clips = (root.animator?.sequences ?? []).map((sequence, number) => ({
     name: clipNames[number] ?? `sequence${number}`,
     channels: channelsOf(sequence, nodes, framesPerSecond),
+    frameRate: framesPerSecond,
   }));
   return createScene(name, {
     roots: [nodes.get(root) as SceneNode],
