@@ -1,4 +1,4 @@
-import type { Vec3, Vec4 } from './vector.js';
+import { type Vec3, type Vec4, vec4At } from './vector.js';
 
 /** A rotation as x, y, z, w. */
 export type Quat = Vec4;
@@ -38,13 +38,37 @@ export function slerp(a: Quat, b: Quat, share: number): Quat {
   return normalizedQuat(a.map((value, i) => value * first + b[i] * second) as Quat);
 }
 
+/** As `quatFromAxes`, for axes that are the first nine of `numbers`. The rotation is put there too, from `at` on. */
+export function setQuatFromAxes(numbers: Float64Array, at: number): void {
+  const xx = numbers[0];
+  const yy = numbers[4];
+  const zz = numbers[8];
+  const trace = xx + yy + zz;
+  // The largest of w, x, y and z is found from the diagonal, and the others from it.
+  const largest = trace > 0 ? 3 : xx > yy && xx > zz ? 0 : yy > zz ? 1 : 2;
+  let square = 0;
+  for (let part = 0; part < 4; part++) {
+    const axis = Math.min(part, largest);
+    const u = (axis + 1) % 3;
+    const v = (axis + 2) % 3;
+    let value: number;
+    if (part === largest) value = part === 3 ? 1 + trace : 1 + 2 * numbers[part * 4] - trace;
+    else if (part === 3 || largest === 3) value = numbers[u * 3 + v] - numbers[v * 3 + u];
+    else value = numbers[part * 3 + largest] + numbers[largest * 3 + part];
+    numbers[at + part] = value;
+    square += value * value;
+  }
+  const length = Math.sqrt(square);
+  const hasLength = length > 0 && length < Infinity;
+  for (let part = 0; part < 4; part++)
+    numbers[at + part] = hasLength ? numbers[at + part] / length : Number(part === 3);
+}
+
 /** The rotation that takes the X, Y and Z axes to three perpendicular, right-handed unit vectors. */
 export function quatFromAxes(i: Vec3, j: Vec3, k: Vec3): Quat {
-  const trace = i[0] + j[1] + k[2];
-  if (trace > 0) return normalizedQuat([j[2] - k[1], k[0] - i[2], i[1] - j[0], 1 + trace]);
-  if (i[0] > j[1] && i[0] > k[2]) return normalizedQuat([1 + 2 * i[0] - trace, j[0] + i[1], k[0] + i[2], j[2] - k[1]]);
-  if (j[1] > k[2]) return normalizedQuat([j[0] + i[1], 1 + 2 * j[1] - trace, k[1] + j[2], k[0] - i[2]]);
-  return normalizedQuat([k[0] + i[2], k[1] + j[2], 1 + 2 * k[2] - trace, i[1] - j[0]]);
+  const numbers = Float64Array.of(...i, ...j, ...k, 0, 0, 0, 0);
+  setQuatFromAxes(numbers, 9);
+  return vec4At(numbers, 9);
 }
 
 /** Where a rotation takes the X, Y and Z axes. */

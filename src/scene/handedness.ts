@@ -11,7 +11,8 @@ export function mirrorZInPlace(values: Float32Array, width = 3): Float32Array {
   return values;
 }
 
-const MIRRORED_ELEMENTS = [2, 6, 8, 9, 14];
+/** The numbers of a matrix that change sign. */
+export const MIRRORED_ELEMENTS = [2, 6, 8, 9, 14];
 
 /** Row vectors in row-major order and column vectors in column-major order are the same 16 numbers. */
 export function mirrorMatrix(values: ArrayLike<number>, offset = 0): Mat4 {

@@ -62,10 +62,7 @@ function emptyNodes(scene: Scene): SceneNode[] {
 const COUNTERS: Record<Feature, Counter> = {
   skins: ['skin', (scene) => allSkins(scene).length],
   clips: ['clip', (scene) => scene.clips.length],
-  mirroringKeys: [
-    'node',
-    (scene) => [...mirroredByKeys(scene).keys()].filter((node) => !node.skin && hasOneSide(node)).length,
-  ],
+  mirroringKeys: ['node', (scene) => [...mirroredByKeys(scene).keys()].filter(hasOneSide).length],
   hiddenAtRest: ['node', countHiddenAtRest],
   morphs: nodes((node) => targetCount(node.mesh)),
   lights: nodes((node) => node.light),

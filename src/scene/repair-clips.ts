@@ -25,9 +25,8 @@ function sortKeys(channel: Keys): void {
 }
 
 /** Unit length, and each in the hemisphere of the one before: Blender interpolates the numbers as they stand. */
-function repairRotations(channel: Keys): void {
-  const isCubic = channel.interpolation === 'cubic';
-  let { values } = channel;
+function repairedRotations(given: Float32Array, isCubic: boolean): Float32Array {
+  let values = given;
   for (let at = isCubic ? 4 : 0; at < values.length; at += isCubic ? 12 : 4) {
     let square = 0;
     let alike = 0;
@@ -37,11 +36,11 @@ function repairRotations(channel: Keys): void {
     }
     const isUnit = Math.abs(square - 1) <= 1e-5;
     if (isUnit && alike >= 0) continue;
-    if (values === channel.values) values = values.slice();
+    if (values === given) values = values.slice();
     if (!isUnit) values.set(normalizedQuat(vec4At(values, at)), at);
     for (let k = at; alike < 0 && k < at + 4; k++) values[k] = -values[k];
   }
-  channel.values = values;
+  return values;
 }
 
 function repairChannel(channel: Keys & MorphChannel, report: Reporter): void {
@@ -55,7 +54,8 @@ function repairChannel(channel: Keys & MorphChannel, report: Reporter): void {
     const width = keyWidth(channel);
     Object.assign(channel, { interpolation: 'linear', values: channel.values.slice(width, 2 * width) });
   }
-  if (channel.path === 'rotation') repairRotations(channel);
+  if (channel.path === 'rotation')
+    channel.values = repairedRotations(channel.values, channel.interpolation === 'cubic');
 }
 
 const hasKeys = ({ channels, morphs }: Clip): boolean => channels.length > 0 || morphs !== undefined;

@@ -1,9 +1,9 @@
 // A node holds no shear, so a sheared frame is two: one with its name, and inside it one that only rotates.
-import { decompose, decomposeSheared } from '../core/decompose.js';
-import type { Mat4, Transform } from '../core/matrix.js';
+import { decompose, decomposeAll, decomposeSheared } from '../core/decompose.js';
+import { type Mat4, matrixAt, type Transform } from '../core/matrix.js';
 import type { Quat } from '../core/quaternion.js';
 import { createNode } from './create.js';
-import { CHANNEL_PATHS } from './pose.js';
+import { CHANNEL_PATHS, valueWidth } from './pose.js';
 import type { Channel, ChannelPath, SceneNode } from './types.js';
 
 const INNER_SUFFIX = '_shear';
@@ -38,22 +38,26 @@ export function shearFreeChannel(inner: SceneNode): Channel {
   return linearChannel(inner, 'rotation', Float32Array.of(0), [[0, 0, 0, 1]]);
 }
 
-/** The channels that give a frame these local matrices at these times. */
-export function matrixChannels({ outer, inner }: FrameNodes, times: Float32Array, matrices: Mat4[]): Channel[] {
+function shearedChannels({ outer, inner }: FrameNodes, times: Float32Array, matrices: Float32Array): Channel[] {
   const innerRotations: Quat[] = [];
-  const transforms = matrices.map((matrix): Transform => {
-    if (inner === outer) return decompose(matrix);
-    const parts = decomposeSheared(matrix, innerRotations.at(-1));
+  const transforms = Array.from(times, (_, key): Transform => {
+    const parts = decomposeSheared(matrixAt(matrices, key * 16), innerRotations.at(-1));
     innerRotations.push(parts.inner);
     return parts.outer;
   });
-  const channels = CHANNEL_PATHS.map((path) =>
-    linearChannel(
-      outer,
-      path,
-      times,
-      transforms.map((transform) => transform[path]),
-    ),
-  );
-  return inner === outer ? channels : [...channels, linearChannel(inner, 'rotation', times, innerRotations)];
+  const valuesOf = (path: ChannelPath): number[][] => transforms.map((transform) => transform[path]);
+  const channels = CHANNEL_PATHS.map((path) => linearChannel(outer, path, times, valuesOf(path)));
+  return [...channels, linearChannel(inner, 'rotation', times, innerRotations)];
+}
+
+/** The channels that give a frame these local matrices, of 16 numbers each, at these times. */
+export function matrixChannels(nodes: FrameNodes, times: Float32Array, matrices: Float32Array): Channel[] {
+  if (nodes.inner !== nodes.outer) return shearedChannels(nodes, times, matrices);
+  const channels = CHANNEL_PATHS.map((path): Channel => {
+    const values = new Float32Array(times.length * valueWidth(path));
+    return { node: nodes.outer, path, interpolation: 'linear', times, values };
+  });
+  const [translations, rotations, scales] = channels.map(({ values }) => values);
+  decomposeAll(matrices, translations, rotations, scales);
+  return channels;
 }

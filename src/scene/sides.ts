@@ -66,23 +66,31 @@ function mirroringOf({ node, values, interpolation }: Channel): Mirroring | unde
   return hasOpposite ? (hasSame ? 'sometimes' : 'always') : undefined;
 }
 
-/** The nodes that the scale keys of the clips mirror, their own or those of a node above. */
-export function mirroredByKeys(scene: Scene): Map<SceneNode, Mirroring> {
+/**
+ * Those of `wanted` that the scale keys of the clips mirror, their own or those of a node above. By default they are the
+ * nodes that have a mesh and no skin.
+ */
+export function mirroredByKeys(
+  scene: Scene,
+  wanted = allNodes(scene).filter(({ mesh, skin }) => mesh && !skin),
+): Map<SceneNode, Mirroring> {
+  if (scene.clips.length === 0) return new Map();
+  const parents = parentsOf(scene);
+  const carriers = new Set(wanted);
+  for (const node of carriers) carriers.add(parents.get(node) ?? node);
   const byClip = scene.clips.map(({ channels }) => {
-    const own = channels.map((keys) => [keys.node, keys.path === 'scale' ? mirroringOf(keys) : undefined] as const);
-    return new Map(own.filter(([, mirroring]) => mirroring));
+    const scaling = channels.filter(({ node, path }) => path === 'scale' && carriers.has(node));
+    return new Map(scaling.map((keys) => [keys.node, mirroringOf(keys)] as const).filter(([, state]) => state));
   });
   const mirroring = byClip.filter(({ size }) => size > 0);
-  if (mirroring.length === 0) return new Map();
-  const parents = parentsOf(scene);
-  const nodes = allNodes(scene);
+  const nodes = allNodes(scene).filter((node) => carriers.has(node));
   const found = mirroring.flatMap((states) => {
     for (const node of nodes) {
       const both = [states.get(parents.get(node) as SceneNode), states.get(node)];
       if (both.includes('sometimes')) states.set(node, 'sometimes');
       else states.set(node, both[0] === both[1] ? undefined : 'always');
     }
-    return [...states].filter(([, state]) => state);
+    return wanted.map((node) => [node, states.get(node)] as const).filter(([, state]) => state);
   });
   return new Map(
     [...groupBy(found, ([node]) => node)].map(([node, states]) => {

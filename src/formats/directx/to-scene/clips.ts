@@ -1,23 +1,22 @@
 import { areEqual, groupBy, maxOf, sumOf } from '../../../core/collections.js';
 import { hasShear } from '../../../core/decompose.js';
 import { plural, quote, type Reporter } from '../../../core/diagnostics.js';
-import type { Mat4 } from '../../../core/matrix.js';
-import { mirrorMatrix, mirrorZInPlace } from '../../../scene/handedness.js';
+import { MIRRORED_ELEMENTS } from '../../../scene/handedness.js';
 import { type FrameNodes, matrixChannels, shearFreeChannel } from '../../../scene/shear.js';
 import type { Channel } from '../../../scene/types.js';
 import { X } from '../codes.js';
-import { forEachKey, isObject, type ObjectIndex } from '../document/objects.js';
+import { isObject, type ObjectIndex } from '../document/objects.js';
 import { D3DX_RATE, KEY_PATHS, KEY_WIDTHS } from '../document/templates.js';
 import type { XObject } from '../document/types.js';
 
 const FRAME_RATE = 30;
 
-/** The keys of one kind for one frame. Matrices are as the file has them; other values are the Scene's. */
+/** The keys of one kind for one frame. The values are in the Scene's axes. */
 export interface Track {
   /** A Frame, or the name of one that the file lacks. */
   target: XObject | string;
   keyType: number;
-  ticks: number[];
+  ticks: Int32Array;
   values: Float32Array;
 }
 
@@ -38,40 +37,42 @@ function targetOf(animation: XObject, index: ObjectIndex): XObject | string | un
   );
 }
 
-/** The file's w, x, y, z is conjugated as well as left-handed. */
-function convertRotations(values: Float32Array): void {
-  for (let at = 0; at < values.length; at += 4) {
-    const w = values[at];
-    values[at] = values[at + 1];
-    values[at + 1] = values[at + 2];
-    values[at + 2] = 0 - values[at + 3];
-    values[at + 3] = w;
+/** For each type of key, the numbers of the file that change sign in the Scene's axes. */
+const NEGATED = [[3], [], [2], MIRRORED_ELEMENTS, MIRRORED_ELEMENTS];
+
+/**
+ * Copies the keys that have the right number of values to a track, in the Scene's axes, from its key `first` on.
+ * Returns the number of the next. It is one pass, since a file may have a million keys.
+ */
+function copyKeys(keys: Float64Array, { keyType, ticks, values }: Track, first: number): number {
+  const width = KEY_WIDTHS[keyType] ?? 0;
+  const negated = new Uint8Array(width).map((_, i) => Number(NEGATED[keyType].includes(i)));
+  // A rotation is w, x, y, z, and is conjugated as well as left-handed.
+  const places = new Uint8Array(width).map((_, i) => (KEY_PATHS[keyType] === 'rotation' ? (i + 3) % 4 : i));
+  let count = first;
+  // The reader has checked that times and widths are whole; as integers they need no boxing.
+  for (let at = 0; width > 0 && at < keys.length; at += (keys[at + 1] | 0) + 2) {
+    const given = keys[at + 1];
+    // A position or scale is sometimes padded to the four values of a rotation.
+    if (given !== width && !(given === 4 && width === 3)) continue;
+    for (let i = 0; i < width; i++) {
+      const value = keys[at + 2 + i];
+      values[count * width + places[i]] = negated[i] === 1 ? 0 - value : value;
+    }
+    ticks[count++] = keys[at] | 0;
   }
+  return count;
 }
 
 function joinBlocks(target: Track['target'], keyType: number, blocks: XObject[], report: Reporter): Track {
   const width = KEY_WIDTHS[keyType] ?? 0;
   const total = sumOf(blocks, ({ members }) => members.nKeys as number);
-  const ticks = new Array<number>(total);
-  let values = new Float32Array(total * width);
+  const track = { target, keyType, ticks: new Int32Array(total), values: new Float32Array(total * width) };
   let count = 0;
-  for (const { members } of blocks) {
-    const keys = members.keys as Float64Array;
-    forEachKey(keys, (time, start, given) => {
-      // A position or scale is sometimes padded to the four values of a rotation.
-      if (width === 0 || (given !== width && !(given === 4 && width === 3))) return;
-      for (let i = 0; i < width; i++) values[count * width + i] = keys[start + i];
-      ticks[count++] = time;
-    });
-  }
-  if (count < total) {
-    report.add(X.DATA_IGNORED, `Keys of type ${keyType} have the wrong number of values.`, { count: total - count });
-    ticks.length = count;
-    values = values.slice(0, count * width);
-  }
-  if (KEY_PATHS[keyType] === 'rotation') convertRotations(values);
-  if (KEY_PATHS[keyType] === 'translation') mirrorZInPlace(values);
-  return { target, keyType, ticks, values };
+  for (const { members } of blocks) count = copyKeys(members.keys as Float64Array, track, count);
+  if (count === total) return track;
+  report.add(X.DATA_IGNORED, `Keys of type ${keyType} have the wrong number of values.`, { count: total - count });
+  return { ...track, ticks: track.ticks.slice(0, count), values: track.values.slice(0, count * width) };
 }
 
 function readTracks(animations: XObject[], index: ObjectIndex, report: Reporter): Track[] {
@@ -83,6 +84,10 @@ function readTracks(animations: XObject[], index: ObjectIndex, report: Reporter)
       const byType = groupBy(blocks, ({ members }) => members.keyType as number);
       for (const [keyType, ofType] of byType) tracks.push(joinBlocks(target, keyType, ofType, report));
     }
+  }
+  // Most tracks have the ticks of the one before, and a file has thousands; so they share the list.
+  for (let i = 1; i < tracks.length; i++) {
+    if (areEqual(tracks[i].ticks, tracks[i - 1].ticks)) tracks[i].ticks = tracks[i - 1].ticks;
   }
   return tracks.filter((track) => track.ticks.length > 0);
 }
@@ -105,20 +110,34 @@ export function readTrackSets(index: ObjectIndex, topObjects: XObject[], report:
   return groups.map(({ animations, ...set }) => ({ ...set, tracks: readTracks(animations, index, report) }));
 }
 
-function matricesOf({ ticks, values }: Track): Mat4[] {
-  return ticks.map((_, key) => mirrorMatrix(values, key * 16));
+export function hasShearedKeys(track: Track): boolean {
+  return track.keyType >= KEY_PATHS.length && hasShear(track.values);
 }
 
-export function hasShearedKeys(track: Track): boolean {
-  return track.keyType >= KEY_PATHS.length && matricesOf(track).some(hasShear);
+type TickList = [ticks: Int32Array, uses: number];
+
+/** The median of the distances from one key to a later one, or 0. */
+function medianStep(lists: TickList[]): number {
+  const counts = new Map<number, number>();
+  for (const [ticks, uses] of lists) {
+    for (let key = 1; key < ticks.length; key++) {
+      const step = ticks[key] - ticks[key - 1];
+      if (step > 0) counts.set(step, (counts.get(step) ?? 0) + uses);
+    }
+  }
+  let toPass = sumOf(counts.values(), (count) => count) >> 1;
+  for (const [step, count] of [...counts].sort(([a], [b]) => a - b)) {
+    toPass -= count;
+    if (toPass < 0) return step;
+  }
+  return 0;
 }
 
 /** Files without a rate count either D3DX's ticks or frames; the distance between their keys tells which. */
 export function inferRate(tracks: Track[], report: Reporter): number {
-  const steps = Float64Array.from(tracks.flatMap(({ ticks }) => ticks.slice(1).map((tick, key) => tick - ticks[key])));
-  const rising = steps.filter((step) => step > 0).sort();
-  const median = rising[rising.length >> 1] ?? 0;
-  const last = maxOf(tracks, ({ ticks }) => maxOf(ticks, (tick) => tick));
+  const lists = [...groupBy(tracks, ({ ticks }) => ticks)].map(([ticks, { length }]): TickList => [ticks, length]);
+  const median = medianStep(lists);
+  const last = maxOf(lists, ([ticks]) => ticks.toSorted()[ticks.length - 1]);
   const rate = median >= 40 && last >= D3DX_RATE / 10 ? D3DX_RATE : FRAME_RATE;
   if (last > 0)
     report.add(X.RATE_GUESSED, `Keys are about ${plural(median, 'tick')} apart, so a second is taken to be ${rate}.`);
@@ -127,7 +146,7 @@ export function inferRate(tracks: Track[], report: Reporter): number {
 
 function trackToChannels(track: Track, times: Float32Array, nodes: FrameNodes): Channel[] {
   const path = KEY_PATHS[track.keyType];
-  if (!path) return matrixChannels(nodes, times, matricesOf(track));
+  if (!path) return matrixChannels(nodes, times, track.values);
   const channel: Channel = { node: nodes.outer, path, interpolation: 'linear', times, values: track.values };
   return path === 'rotation' && nodes.inner !== nodes.outer ? [channel, shearFreeChannel(nodes.inner)] : [channel];
 }
@@ -138,12 +157,11 @@ export function tracksToChannels(
   nodesOf: (target: Track['target']) => FrameNodes[],
 ): Channel[] {
   const channels: Channel[] = [];
-  let [ticks, times]: [number[], Float32Array] = [[], new Float32Array()];
+  let [ticks, times]: [Int32Array, Float32Array] = [new Int32Array(), new Float32Array()];
   for (const track of tracks) {
-    // Most tracks have the ticks of the one before, and a file has thousands.
     if (!areEqual(track.ticks, ticks)) {
       ({ ticks } = track);
-      times = new Float32Array(ticks.map((tick) => tick / rate));
+      times = Float32Array.from(ticks, (tick) => tick / rate);
     }
     for (const nodes of nodesOf(track.target)) channels.push(...trackToChannels(track, times, nodes));
   }

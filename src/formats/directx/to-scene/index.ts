@@ -60,7 +60,8 @@ function addMeshes(materials: Map<XObject, Material>, conversion: SceneInProgres
     const parts = { ...given, materials: listMaterials(mesh, materials, conversion) };
     return { name: mesh.name ?? holder?.name ?? '', primitives: meshToPrimitives(mesh, parts, shared) };
   };
-  const byKeys = mirroredByKeys(scene);
+  const rigid = tree.meshUses.filter(({ mesh }) => !mesh.children.some((child) => isObject(child, 'SkinWeights')));
+  const byKeys = mirroredByKeys(scene, [...new Set(rigid.flatMap(({ holder }) => holder ?? []))]);
   const twoSided = new TwoSidedMeshes();
   let worlds: Map<SceneNode, Mat4> | undefined;
   for (const uses of groupBy(tree.meshUses, (use) => use.mesh).values()) {

@@ -1,17 +1,16 @@
 import { groupBy } from '../../../core/collections.js';
 import { hasShear } from '../../../core/decompose.js';
 import { quote, type Reporter } from '../../../core/diagnostics.js';
-import { type Mat4, matrixAt } from '../../../core/matrix.js';
 import { SCENE } from '../../../scene/codes.js';
 import { type FrameNodes, matrixChannels } from '../../../scene/shear.js';
 import type { Clip } from '../../../scene/types.js';
 import type { AniDocument } from '../document/ani.js';
-import { MATRIX_FLOATS, textOf } from '../document/fields.js';
+import { textOf } from '../document/fields.js';
 
-/** A clip with its times from 0 and its matrices apart. */
+/** A clip with its times from 0. */
 export interface ClipKeys {
   name: string;
-  tracks: { bone: string; times: Float32Array; matrices: Mat4[] }[];
+  tracks: { bone: string; times: Float32Array; matrices: Float32Array }[];
 }
 
 export function keysOf(name: string, { tracks }: AniDocument): ClipKeys {
@@ -22,14 +21,14 @@ export function keysOf(name: string, { tracks }: AniDocument): ClipKeys {
     tracks: keyed.map(({ bone, times, matrices }) => ({
       bone: textOf(bone),
       times: times.map((time) => time - start),
-      matrices: Array.from(times, (_, key) => matrixAt(matrices, key * MATRIX_FLOATS)),
+      matrices,
     })),
   };
 }
 
 export function bonesWithShearedKeys(clips: ClipKeys[]): Set<string> {
   return new Set(
-    clips.flatMap(({ tracks }) => tracks.filter(({ matrices }) => matrices.some(hasShear)).map(({ bone }) => bone)),
+    clips.flatMap(({ tracks }) => tracks.filter(({ matrices }) => hasShear(matrices)).map(({ bone }) => bone)),
   );
 }
 

@@ -123,7 +123,7 @@ export async function aniToScene(document: AniDocument, job: Job): Promise<Scene
   const model = path && (await readNeighbour(job, path, (bytes) => readPkmdl(bytes, job)));
   if (path && model) return modelToScene(model, [clip], { ...job, path });
   const sheared = bonesWithShearedKeys([clip]);
-  const frames = clip.tracks.map(({ bone, matrices }) => createFrameNodes(bone, matrices[0], sheared.has(bone)));
+  const frames = clip.tracks.map(({ bone, matrices }) => createFrameNodes(bone, matrixAt(matrices), sheared.has(bone)));
   const clips = bindClips([clip], frames, job.report);
   return createScene(stemOf(job.path), { roots: frames.map(({ outer }) => outer), clips });
 }
