@@ -51,7 +51,7 @@ describe('the document', () => {
   const one = pak([['a', new Uint8Array(1000)]]);
   test.each([
     ['cut short', one.subarray(0, -1), 'FILE_CUT_SHORT'],
-    ['as the start of a ZIP', text('PK\x03\x04'), 'ZIP_DAMAGED'],
+    ['as a ZIP', text('PK\x03\x04'), 'PK_BAD_FIELD'],
     ['with data outside it', patched(one, -12, u32(9999)), 'OFFSET_OUT_OF_RANGE'],
     ['with a damaged stream', patched(one, 9, [0xff]), 'BAD_COMPRESSED_DATA'],
     ['with more data than it says', patched(one, -8, u32(10)), 'BAD_COMPRESSED_DATA'],
