@@ -13,6 +13,8 @@ export const TOKEN = { name: 1, string: 2, integer: 3, guid: 5, integers: 6, flo
 const RAW_TOKEN = { name: 54, place: 254, start: 55 };
 const RAW_PLACE_SIZE = 16;
 
+const LIST_HEAD_SIZE = 6;
+
 const numberedFrom = (first: number, words: string): [number, string][] =>
   words.split(' ').map((word, i) => [first + i, word]);
 
@@ -35,6 +37,28 @@ export function readGuid(reader: ByteReader): string {
 export function writeGuid(writer: ByteWriter, guid: string): void {
   const digits = guid.replaceAll('-', '');
   for (const at of GUID_ORDER) writer.u8(Number.parseInt(digits.slice(at * 2, at * 2 + 2), 16));
+}
+
+/**
+ * Adds the lists of 32-bit numbers from `start` on to a run, as far as they are whole, and returns where they end.
+ * A key is two short lists, and a clip has too many of them to check each through the reader.
+ */
+function readWholeLists(view: DataView, start: number, run: ValueRun): number {
+  const { integers, floats } = TOKEN;
+  const end = view.byteLength;
+  let { numbers, count } = run;
+  let at = start;
+  while (at + LIST_HEAD_SIZE <= end) {
+    const token = view.getUint16(at, true);
+    const length = view.getUint32(at + 2, true);
+    if ((token !== integers && token !== floats) || length * 4 > end - at - LIST_HEAD_SIZE) break;
+    if (count + length > numbers.length) numbers = run.reserve(length);
+    at += LIST_HEAD_SIZE;
+    for (const last = count + length; count < last; at += 4)
+      numbers[count++] = token === floats ? view.getFloat32(at, true) : view.getUint32(at, true);
+    run.count = count;
+  }
+  return at;
 }
 
 export class BinaryScanner implements Scanner {
@@ -113,7 +137,9 @@ export class BinaryScanner implements Scanner {
   /** Lists ignore the boundaries of members, so all of them join one run. */
   readValues(run: ValueRun): void {
     run.clear();
-    for (let token = this.#peek(); ; token = this.#peek()) {
+    for (;;) {
+      if (this.floatBits === 32) this.#reader.offset = readWholeLists(this.#view, this.#reader.offset, run);
+      const token = this.#peek();
       if (token === TOKEN.integers || token === TOKEN.floats) this.#readList(this.#reader.u16(), run);
       else if (token === TOKEN.string || token === TOKEN.integer) run.push(this.#readSingle(this.#reader.u16()).value);
       else return;

@@ -22,12 +22,13 @@ export class MemberReader {
   /** The position in the run. */
   at = 0;
   #hasStrings = false;
-  /** False where the floats are 64 bits wide, or go into a Float32Array that rounds them itself. */
+  /** False where the floats are binary or 64 bits wide, or go into a Float32Array that rounds them itself. */
   #roundsFloats = false;
 
   constructor(
     private readonly run: ValueRun,
     private readonly floatBits: 32 | 64,
+    private readonly isText: boolean,
   ) {}
 
   /** Reads from the start of the run. Values may be left over: compare `at` with the run's count. */
@@ -39,7 +40,7 @@ export class MemberReader {
     for (const field of layout.fields) {
       const start = this.at;
       starts.push(start);
-      this.#roundsFloats = this.floatBits === 32 && !isFloatList(field);
+      this.#roundsFloats = this.isText && this.floatBits === 32 && !isFloatList(field);
       const misfit = this.#passField(field, starts);
       if (misfit) return Object.assign(misfit, { field: field.key });
       members[field.key] = this.#valueOf(field, start);
@@ -67,27 +68,31 @@ export class MemberReader {
     return undefined;
   }
 
-  /** Neighbouring steps of one type are passed together, so a whole list of faces is one run. */
+  /** Small whole numbers and floats, which is all that a sound list of faces or keys has, pass without a call. */
   #passSteps(steps: Step[], elements: number): Misfit | undefined {
     const { numbers, count: end } = this.run;
     const starts = new Int32Array(steps.length);
-    let pending = steps[0].type;
-    let at = this.at;
+    const hasStrings = this.#hasStrings;
+    const roundsFloats = this.#roundsFloats;
     for (let element = 0; element < elements; element++) {
       for (let i = 0; i < steps.length; i++) {
         const { type, factor, sizedBy } = steps[i];
+        let { at } = this;
         const count = sizedBy < 0 ? factor : factor * (numbers[starts[sizedBy]] >>> 0);
-        const isTooMany = count > end - at;
-        if (type !== pending || isTooMany) {
-          const misfit = this.#passScalars(pending, at - this.at);
-          if (misfit || isTooMany) return misfit ?? this.#tooFew(count);
-          pending = type;
-        }
+        if (count > end - at) return this.#tooFew(count);
         starts[i] = at;
-        at += count | 0;
+        const last = at + (count | 0);
+        if (type === 'float' && !hasStrings) {
+          if (roundsFloats) for (; at < last; at++) numbers[at] = Math.fround(numbers[at]);
+          at = last;
+        } else if (type !== 'string' && type !== 'float')
+          while (at < last && (numbers[at] & SMALL_INTEGER) === numbers[at]) at++;
+        this.at = at;
+        const misfit = at < last ? this.#passScalars(type, last - at) : undefined;
+        if (misfit) return misfit;
       }
     }
-    return this.#passScalars(pending, at - this.at);
+    return undefined;
   }
 
   #passScalars(type: Scalar, count: number): Misfit | undefined {

@@ -70,7 +70,7 @@ export class ValueReader {
     floatBits: 32 | 64,
     private readonly report: Reporter,
   ) {
-    this.#members = new MemberReader(this.#run, floatBits);
+    this.#members = new MemberReader(this.#run, floatBits, scanner instanceof TextScanner);
   }
 
   /** Undefined, with the scanner where it was, when the values do not fit and the model can do without them. */
