@@ -16,9 +16,17 @@ const entryPoints = Object.keys(manifest.exports)
   .map((key) => key.replace('.', 'relicmesh'));
 const scratch = mkdtempSync(join(tmpdir(), 'relicmesh package ü-'));
 
-const run = (cwd, program, ...args) =>
-  execFileSync(program, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
-const tool = (name) => join(root, 'node_modules/.bin', name);
+// On Windows, npm and the commands of packages are batch files, which only a shell runs. Their scripts run anywhere.
+const run = (cwd, script, ...args) =>
+  execFileSync(process.execPath, [script, ...args], { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
+const npm = process.env.npm_execpath ?? assert.fail('Start this with: npm run check-package');
+
+function commandOf(project, name, command = name) {
+  const folder = join(project, 'node_modules', name);
+  const { bin } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  return join(folder, bin[command] ?? bin);
+}
+
 const importsOf = (names) =>
   names
     .map((name, i) => `import * as entry${i} from '${name}';\nconsole.log(Object.keys(entry${i}).join());\n`)
@@ -29,16 +37,19 @@ function install(name, source) {
   mkdirSync(project);
   writeFileSync(join(project, 'package.json'), '{ "type": "module", "private": true }');
   const peers = ['three', '@types/three'].map((peer) => `${peer}@${manifest.devDependencies[peer]}`);
-  run(project, 'npm', 'install', '--no-audit', '--no-fund', '--loglevel=error', source, ...peers);
+  run(project, npm, 'install', '--no-audit', '--no-fund', '--loglevel=error', source, ...peers);
   cpSync(join(root, 'examples'), join(project, 'examples'), { recursive: true });
   return project;
 }
 
 async function checkCommand(project) {
-  const command = join(project, 'node_modules/.bin/relicmesh');
-  run(project, command, 'convert', 'examples', '-o', 'out', '--jobs', '2', '--quiet');
+  const command = commandOf(project, 'relicmesh');
+  run(project, npm, 'exec', '--no', '--', 'relicmesh', 'convert', 'examples', '-o', 'out', '--jobs', '2', '--quiet');
   assert(existsSync(join(project, 'out/directx/koi.glb')));
-  const server = spawn(command, ['view', 'out', '--no-open'], { cwd: project, stdio: ['ignore', 'pipe', 'inherit'] });
+  const server = spawn(process.execPath, [command, 'view', 'out', '--no-open'], {
+    cwd: project,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
   try {
     const [address] = /http:\/\/\S+/.exec(await once(server.stdout, 'data'));
     assert.match(await (await fetch(address)).text(), /<script/);
@@ -49,8 +60,18 @@ async function checkCommand(project) {
 
 function checkImports(project) {
   for (const name of ['imports.js', 'imports.ts']) writeFileSync(join(project, name), importsOf(entryPoints));
-  assert.equal(run(project, process.execPath, 'imports.js').split('\n').filter(Boolean).length, entryPoints.length);
-  run(project, tool('tsc'), '--strict', '--noEmit', '--module', 'nodenext', '--target', 'es2022', 'imports.ts');
+  assert.equal(run(project, 'imports.js').split('\n').filter(Boolean).length, entryPoints.length);
+  run(
+    project,
+    commandOf(root, 'typescript', 'tsc'),
+    '--strict',
+    '--noEmit',
+    '--module',
+    'nodenext',
+    '--target',
+    'es2022',
+    'imports.ts',
+  );
 }
 
 /** The README's three.js example, and every entry point but Node's, bundled with no configuration. */
@@ -91,10 +112,10 @@ async function checkBundle(project) {
 }
 
 try {
-  run(root, 'npm', 'pack', '--loglevel=error', '--pack-destination', scratch);
+  run(root, npm, 'pack', '--loglevel=error', '--pack-destination', scratch);
   const tarball = join(scratch, `${manifest.name}-${manifest.version}.tgz`);
-  run(root, tool('publint'), 'run', tarball, '--strict');
-  run(root, tool('attw'), tarball, '--profile', 'esm-only');
+  run(root, commandOf(root, 'publint'), 'run', tarball, '--strict');
+  run(root, commandOf(root, '@arethetypeswrong/cli', 'attw'), tarball, '--profile', 'esm-only');
   console.log('publint and attw pass.');
   for (const [name, source] of [
     ['tarball', tarball],
