@@ -234,7 +234,9 @@ describe('finding the TPL', () => {
   test("another model's TPL is not taken, and the one that is needed is named once", async () => {
     const twice = gmaOf(layeredModel([layer(0x14, 0, 0), layer(0x16, 3, 1)]));
     const { diagnostics } = await load('car_h.gma', { files: memoryFiles({ 'car_h.gma': twice, 'car_l.tpl': TPL }) });
-    expect(diagnostics).toMatchObject([{ code: 'GMA_TPL_MISSING', count: 1, message: /"car_h.tpl"/ }]);
+    expect(diagnostics).toMatchObject([
+      { code: 'GMA_TPL_MISSING', count: 1, message: expect.stringMatching(/"car_h.tpl"/) },
+    ]);
   });
 
   test.each([

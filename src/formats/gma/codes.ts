@@ -69,6 +69,11 @@ export const GMA = defineCodes('GMA', {
     'A model replaces one with other bones, so the game’s animations will not fit it.',
     'Weight the mesh to the old model’s skeleton, and keep all its bones.',
   ],
+  TEXTURE_FOREIGN: [
+    'warning',
+    'A merged model has a layer without its image, and shows what the TPL has in that slot.',
+    'Merge from the model’s own GMA, or from a GLB that no editor has saved.',
+  ],
   TEXTURE_COPIED: [
     'info',
     'An image got a new slot, since its old one has another picture that the rest of the file may need.',

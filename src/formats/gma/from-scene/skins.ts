@@ -47,7 +47,9 @@ function withoutQuarterTurns(matrix: Mat4, kept: KeptBone | undefined): Mat4 {
   const inverse = before && invert(before);
   if (!before || !inverse) return matrix;
   const turn = multiply(inverse, matrix).map((value, i) => (i < 12 ? Math.sign(Math.round(value)) : 0));
-  return areAlike(matrix, multiply(before, turn)) ? before : matrix;
+  if (areAlike(matrix, multiply(before, turn))) return before;
+  const moved = [...before.slice(0, 12), ...matrix.slice(12)];
+  return areAlike(matrix, multiply(moved, turn)) ? moved : matrix;
 }
 
 /** The joints that become bones: those that the extras name first and in their order, since games go by number. */

@@ -4,6 +4,7 @@ import { crc32 } from '../../../core/bytes.js';
 import { areEqual, groupBy } from '../../../core/collections.js';
 import { quote, Reporter } from '../../../core/diagnostics.js';
 import type { RgbaImage } from '../../../image/rgba.js';
+import { imageFromPixels } from '../../../scene/create.js';
 import { equalPixels, isMissing, pixelsOf } from '../../../scene/images.js';
 import type { SceneImage } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
@@ -84,8 +85,12 @@ class TplBuilder {
 
     // First come images that are still where they were, then those that replace one, and then new ones.
     const moved = await this.#claim(uses, true);
-    for (const plan of absent) await this.#leaveAsItIs(plan);
-    const added = await this.#claim(moved, false);
+    const strangers: Use[] = [];
+    for (const plan of absent) {
+      if (this.#isStranger(plan)) strangers.push(...(await this.#recovered(plan)));
+      else await this.#leaveAsItIs(plan);
+    }
+    const added = [...(await this.#claim(moved, false)), ...strangers];
     for (const { layer } of common) this.#taken.add(layer.texture);
     for (const slot of this.inUse?.byOthers ?? []) this.#taken.add(slot);
     for (const use of added) await this.#append(use);
@@ -111,6 +116,22 @@ class TplBuilder {
       isFilled(existing.entries[slot]) &&
       (inUse.byOthers.has(slot) || !inUse.byReplaced.has(slot))
     );
+  }
+
+  /** In a merge, a layer of a model from another file names a slot that has some other picture here. */
+  #isStranger({ layer, texture }: LayerPlan): boolean {
+    return texture !== undefined && this.#isGuarded(layer.texture) && !this.inUse?.byReplaced.has(layer.texture);
+  }
+
+  async #recovered(plan: LayerPlan): Promise<Use[]> {
+    const { layer, texture, recover } = plan;
+    const name = texture?.image.name ?? '';
+    if (recover) {
+      this.job.report.add(GMA.TEXTURE_RECOVERED, `${quote(name)} was worked out from a baked image.`);
+      return [{ image: imageFromPixels(name, await recover()), plans: [plan] }];
+    }
+    this.job.report.add(GMA.TEXTURE_FOREIGN, `The scene lacks ${quote(name)}; slot ${layer.texture} stands in.`);
+    return [];
   }
 
   /** The slot of a layer whose image the scene lacks keeps what it has. If that is nothing, a baked image may fill it. */

@@ -1,14 +1,13 @@
 // Files spelt out field by field from the layout. Nothing here comes from relicmesh's writers.
-type Part = Uint8Array | Part[];
 
-export const join = (...parts: Part[]) => new Uint8Array(Buffer.concat(parts.flat(9) as Uint8Array[]));
-export const hex = (text: string) => new Uint8Array(Buffer.from(text.replace(/\s/g, ''), 'hex'));
-export const text = (value: string) => new Uint8Array(Buffer.from(value, 'latin1'));
-export const zeros = (count: number) => new Uint8Array(count);
-export const padded = (...parts: Part[]) => join(parts, zeros(-join(parts).length & 31));
+export const join = (...parts) => new Uint8Array(Buffer.concat(parts.flat(9)));
+export const hex = (text) => new Uint8Array(Buffer.from(text.replace(/\s/g, ''), 'hex'));
+export const text = (value) => new Uint8Array(Buffer.from(value, 'latin1'));
+export const zeros = (count) => new Uint8Array(count);
+export const padded = (...parts) => join(parts, zeros(-join(parts).length & 31));
 
-function numbers(size: number, method: string, little = false) {
-  return (...values: number[]) => {
+function numbers(size, method, little = false) {
+  return (...values) => {
     const view = new DataView(new ArrayBuffer(values.length * size));
     for (const [i, value] of values.entries()) view[method](i * size, value, little);
     return new Uint8Array(view.buffer);
@@ -24,11 +23,11 @@ export const LITTLE = {
 const { u16, u32, f32 } = BIG;
 const NO_SLOTS = 'ff ff ff ff ff ff ff ff';
 
-export const layer = (flags: number, texture: number, index: number, combine = 0) =>
+export const layer = (flags, texture, index, combine = 0) =>
   join(u32(flags), u16(texture), hex('00 00  00000000  80 00'), u16(index), u32(combine), zeros(12));
 
 /** A bone that is only moved. */
-export const boneAt = (x: number, y: number, z: number) => f32(1, 0, 0, x, 0, 1, 0, y, 0, 0, 1, z);
+export const boneAt = (x, y, z) => f32(1, 0, 0, x, 0, 1, 0, y, 0, 0, 1, z);
 /** A bone at (0, 2, 0) whose X points along the model's Y. */
 export const TURNED_BONE = f32(0, -1, 0, 0, 1, 0, 0, 2, 0, 0, 1, 0);
 
@@ -82,7 +81,7 @@ export function shapeHeader(
 }
 
 /** A GMA of one model. */
-export const gmaOf = (model: Part, name = 'thing', order = BIG) =>
+export const gmaOf = (model, name = 'thing', order = BIG) =>
   join(padded(order.u32(1, 0x20, 0, 0), text(`${name}\0`)), model);
 
 // A unit square in the XY plane that faces +Z, as a counter-clockwise strip.
@@ -103,7 +102,7 @@ export function squareModel(order = BIG) {
 }
 
 /** The square with these layers, and the same UVs in each of three sets. */
-export function layeredModel(layers: Uint8Array[], shape = {}, isTranslucent = false) {
+export function layeredModel(layers, shape = {}, isTranslucent = false) {
   const list = padded(
     hex('00 98 0004'),
     SQUARE.map(([x, y]) => f32(x, y, 0, 0, 0, 1, x, y, x, y, x, y)),
@@ -127,7 +126,7 @@ export const SHORT_MODEL = join(
 
 /** Slot 0 comes from the model's header, slot 1 from the first shape, and slot 2 from the block before lists 2 and 3. */
 export function stitchingModel() {
-  const list = (selector: number) =>
+  const list = (selector) =>
     padded(
       hex('00 98 0003'),
       SQUARE.slice(0, 3).map(([x, y]) => [Uint8Array.of(selector), f32(x, y, 0, 0, 0, 1)]),
@@ -176,9 +175,9 @@ const SPEC_POINTS = [
  * As the "GMA-GML Skinning info" notes have it, with three bones and no padding. Each record is the number of
  * the vertex that it repeats, two bones and a weight.
  */
-export function specSkinModel(records: number[][], { word = '01000001', isWordsFirst = true, poolOffset = 0x80 } = {}) {
+export function specSkinModel(records, { word = '01000001', isWordsFirst = true, poolOffset = 0x80 } = {}) {
   const words = hex(`ffffffff ${word} 00000000 00000000`);
-  const values = (point: number[]) => f32(...point, 0, 0, 1, 0, 0, 0, 0, 0, 0);
+  const values = (point) => f32(...point, 0, 0, 1, 0, 0, 0, 0, 0, 0);
   const parentsAt = 0x140 + 0x20 * records.length;
   return join(
     modelHeader({ flags: 0x08, matrices: [boneAt(0, 1, 0), TURNED_BONE, boneAt(0, 3, 0)], isPadded: false }),
