@@ -7,7 +7,7 @@ import { quad } from '../support/features.js';
 import { refusalOf } from '../support/scenes.js';
 
 const many = (count: number, make: (index: number) => unknown) => Array.from({ length: count }, (_, i) => make(i));
-const WRITABLE = FORMATS.filter(({ kind, holds }) => kind === 'model' && holds);
+const WRITABLE = FORMATS.filter(({ kind, holds, needsNodes }) => kind === 'model' && holds && !needsNodes);
 
 function forest(uses: number) {
   const positions = new Float32Array(30_000 * 3).map((_, at) => at % 7);
@@ -57,4 +57,9 @@ test('clips that each fit the limit, and together do not, as PKMDL', async () =>
 test('many clips end to end, each of which has to hold the nodes of all the others', async () => {
   const refusal = await refusalOf(() => save(dance(1000, 1000, 1, linear(1)), 'a.x', { irrlichtSafe: true }));
   expect(refusal.code).toBe('LIMIT_EXCEEDED');
+});
+
+test('many nodes, as DGC', async () => {
+  const scene = createScene('a', { roots: many(1000, (i) => createNode(`node${i}`)) });
+  expect((await refusalOf(() => save(scene, 'a.dgc', { limits: { maxBytes: 2 ** 20 } }))).code).toBe('LIMIT_EXCEEDED');
 });

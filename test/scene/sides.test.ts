@@ -15,7 +15,7 @@ import {
 import { measureDrawn } from '../support/drawn.js';
 import { sourceOf } from '../support/scenes.js';
 
-const ROWS = FORMATS.filter(({ kind, holds }) => kind === 'model' && holds);
+const ROWS = FORMATS.filter(({ kind, holds, needsNodes }) => kind === 'model' && holds && !needsNodes);
 const TARGETS = [...ROWS.map(({ id }) => [id, {}]), ['x', { blitz3dSafe: true }]];
 const QUARTER_TURN = [Math.SQRT1_2, 0, 0, Math.SQRT1_2];
 

@@ -10,7 +10,7 @@ import { spendOnMeshes } from '../../../scene/cost.js';
 import { createNode } from '../../../scene/create.js';
 import { findRigs, type Rig } from '../../../scene/rig.js';
 import { innerNodeOf } from '../../../scene/shear.js';
-import { allPrimitives } from '../../../scene/traverse.js';
+import { allNodes, allPrimitives } from '../../../scene/traverse.js';
 import type { Scene, SceneNode } from '../../../scene/types.js';
 import type { Job, WrittenFiles } from '../../format.js';
 import { TOTEM } from '../codes.js';
@@ -35,6 +35,9 @@ import { AnimationMaker } from './clips.js';
 import { makeMaterials, reflectionLayers } from './materials.js';
 import { type Model, ModelMaker } from './models.js';
 import { folderNamed, NewResources } from './new-resources.js';
+
+// A NODE or a bone has five matrices and two names, and is then held in a file that doubles as it grows.
+const BYTES_PER_NODE = 8192;
 
 interface Placed {
   id: number;
@@ -147,6 +150,7 @@ export async function sceneToDgc(scene: Scene, job: Job): Promise<WrittenFiles> 
   if (!folder.includes(stem.toUpperCase()))
     report.add(TOTEM.NAMES_CHANGED, `The names in ${quote(fileNameOf(path))} start with ${quote(folder)}.`);
   const made = new NewResources(new Names(), folder, report);
+  job.budget.spend(allNodes(scene).length * BYTES_PER_NODE, 'Writing the nodes');
   // Only the meshes that stand still are shared.
   const rigs = [...findRigs(scene).values()];
   const moving = rigs.flatMap(({ top, skinned }) => [...skinned, ...nodesUnder([top]).filter(({ skin }) => !skin)]);
