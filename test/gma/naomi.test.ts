@@ -29,6 +29,8 @@ test('a mesh has its texture, tint, wrapping, blending and vertex colours', asyn
   });
   const { image, wrapU, wrapV } = floor.material.textures.baseColor;
   expect([wrapU, wrapV, ...image.pixels.data.subarray(0, 4)]).toEqual(['clamp', 'mirror', 255, 0, 0, 255]);
+  // V is turned over: the lowest vertices have the bottom of the image.
+  expect([...floor.uvs[0].subarray(0, 6)]).toBeNear([0, 1, 1, 1, 0, 0]);
   expect(beam.material).toMatchObject({ unlit: true, doubleSided: true, additive: true });
   expect([...beam.colors[0].subarray(0, 8)]).toBeNear([1, 0, 0, 128 / 255, 0, 1, 0, 1]);
 });

@@ -45,7 +45,8 @@ function verticesOf(vertices: NaomiVertex[], { kind, texture }: NaomiMesh): GmaV
   return {
     position: floats('position'),
     ...(kind === MESH_KIND.COLORED ? { color0: new Uint8Array(colors()) } : { normal: floats('normal') }),
-    ...(texture >= 0 && { uv0: floats('uv') }),
+    // NaomiLib's V runs up the image.
+    ...(texture >= 0 && { uv0: floats('uv').map((value, at) => (at % 2 ? 1 - value : value)) }),
   };
 }
 
