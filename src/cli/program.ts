@@ -91,6 +91,7 @@ const definitions = (): Definition[] => [
     flags: [
       countFlag('--port <n>', 'the port on this machine (default: a free one)', 0, 65_535),
       new Option('--no-open', 'only print the address, and start no browser'),
+      recipeFlag(),
       FLAGS.reading(),
     ],
     examples: ['', 'tiny.x', 'Painkiller/Data --port 8080 --no-open', 'LEVEL.DGC --with SPONGE.DGC'],
