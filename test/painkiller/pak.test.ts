@@ -51,7 +51,6 @@ describe('the document', () => {
   const one = pak([['a', new Uint8Array(1000)]]);
   test.each([
     ['cut short', one.subarray(0, -1), 'FILE_CUT_SHORT'],
-    ['as a ZIP', text('PK\x03\x04'), 'PK_BAD_FIELD'],
     ['with data outside it', patched(one, -12, u32(9999)), 'OFFSET_OUT_OF_RANGE'],
     ['with a damaged stream', patched(one, 9, [0xff]), 'BAD_COMPRESSED_DATA'],
     ['with more data than it says', patched(one, -8, u32(10)), 'BAD_COMPRESSED_DATA'],
@@ -60,6 +59,12 @@ describe('the document', () => {
   ])('is refused %s', async (_, file, code) => {
     expect((await refusalOf(() => readPak(file))).code).toBe(code);
     expect(codesOf(await check(file, { path: 'a.pkm' }))).toEqual([code]);
+  });
+
+  test('is refused if it is a ZIP, which the other commands open as one', async () => {
+    const file = text('PK\x03\x04');
+    expect((await refusalOf(() => readPak(file))).code).toBe('PK_BAD_FIELD');
+    expect(codesOf(await check(file, { path: 'a.pkm' }))).toEqual(['ZIP_DAMAGED']);
   });
 
   test('is rewritten with its own streams', async () => {
