@@ -21,14 +21,13 @@ import { measureScene } from '../support/scenes.js';
 import { texturePixels } from './support.js';
 
 const REFUSED = {
+  'smb1/test.gma': /not that of a GMA. It looks like NaomiLib/,
   'smb1/preview/38x26.tpl': /bare texels/,
   'voidmodloader/vml_font_exo2_bw.tpl': /bare texels/,
 };
-const NAOMI_NAMED_GMA = 'smb1/test.gma';
 const SLOW = 120_000;
 
-const soundFiles = (pattern: RegExp) =>
-  corpusFiles('gma', pattern).filter((name) => !(name in REFUSED) && name !== NAOMI_NAMED_GMA);
+const soundFiles = (pattern: RegExp) => corpusFiles('gma', pattern).filter((name) => !(name in REFUSED));
 const contentOf = (name: string) =>
   name.endsWith('.lz') ? readLz(corpusBytes('gma', name)).content : corpusBytes('gma', name);
 const sha256 = (bytes: Uint8Array) => createHash('sha256').update(bytes).digest('hex');
@@ -55,8 +54,8 @@ describeWith(['corpus'], 'real GMA, TPL, .lz and U8 files', () => {
     ]);
   });
 
-  test('a file of NaomiLib models is read as that, whatever its extension', async () => {
-    const { scene, format } = await load(corpusBytes('gma', NAOMI_NAMED_GMA), { path: NAOMI_NAMED_GMA });
+  test('the NaomiLib models that are named as a GMA are read without that name', async () => {
+    const { scene, format } = await load(corpusBytes('gma', 'smb1/test.gma'));
     expect([format, scene.roots.length, scene.roots[0].name]).toEqual(['naomi', 12, 'OBJ_BIRD_01']);
   });
 
