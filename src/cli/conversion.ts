@@ -1,8 +1,6 @@
-import { type FileSource, withCachedListings } from '../core/file-source.js';
 import { OutputPlan } from '../core/output-plan.js';
 import { extensionOf, fileNameOf, folderOf, foldPath, joinPath } from '../core/paths.js';
 import { IMAGE_EXTENSIONS } from '../image/formats.js';
-import { diskFiles } from '../node/disk.js';
 import { runOnWorkers, workersFor } from '../node/pool.js';
 import { statOf } from '../node/stat.js';
 import { type Outcome, outcomeOf, type Task, type TaskRunner } from '../node/task.js';
@@ -27,8 +25,6 @@ export interface OutputTask extends Task {
 export class Conversion {
   readonly #plan: OutputPlan;
   readonly #writer: FileWriter;
-  /** The folder of shared textures is listed once; the plan knows what has come since. */
-  readonly #diskAtStart: FileSource;
 
   constructor(
     private readonly flags: CommandFlags,
@@ -38,7 +34,6 @@ export class Conversion {
   ) {
     this.#plan = new OutputPlan(tasks.length > 1 ? 'batch' : 'one model');
     this.#writer = new FileWriter({ force: flags.force });
-    this.#diskAtStart = withCachedListings(diskFiles('.', runner.settings));
   }
 
   async run(): Promise<void> {
@@ -100,7 +95,7 @@ export class Conversion {
       return this.#placed(other, await this.#runHere(other));
     }
     const share = (outcome: Outcome): Promise<Outcome> =>
-      withSharedTextures(outcome, { files: this.#diskAtStart, options: task.options }, this.#plan);
+      withSharedTextures(outcome, { files: this.runner.listed, options: task.options }, this.#plan);
     const outcome = await share(given);
     const ownFolder = joinPath(stemOfPlace(task.output), fileNameOf(task.output));
     const moves = this.#plan.scope === 'batch' && !task.isNamed && this.#isCrowded(outcome, task.output, ownFolder);
@@ -119,7 +114,7 @@ export class Conversion {
   async #finish(task: OutputTask, given: Outcome): Promise<void> {
     const placed = await outcomeOf(async () => {
       const outcome = await this.#placed(task, given);
-      checkNoClash(outcome, this.#diskAtStart, this.#plan);
+      checkNoClash(outcome, this.runner.listed, this.#plan);
       return outcome;
     });
     const outcome = await commit(placed, this.#writer, task.isNamed);

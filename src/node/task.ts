@@ -53,6 +53,8 @@ function hiding(disk: FileSource, hidden: string): FileSource {
 
 /** Runs the tasks of one thread. They read through one FileSource, on which the run's indexes and caches are keyed. */
 export class TaskRunner {
+  /** The disk as the outputs' folders were when they were first listed. */
+  readonly listed: FileSource;
   readonly #logged: LoggedFiles;
   /** A worker does not know the run's plan, so the main thread checks its outcomes against that. */
   readonly #emptyPlan = new OutputPlan();
@@ -61,6 +63,7 @@ export class TaskRunner {
 
   constructor(readonly settings: RunSettings) {
     const disk = diskFiles('.', settings);
+    this.listed = withCachedListings(disk);
     this.#logged = withReadLog(settings.hidden === undefined ? disk : hiding(disk, settings.hidden));
   }
 
@@ -95,7 +98,7 @@ export class TaskRunner {
     const { draftOutput } = await import('../pipeline/convert.js');
     // The writer must see what the run has written so far.
     const existing = withCachedListings(diskFiles('.', this.settings));
-    return draftOutput(await this.#open(task), output, existing, plan);
+    return draftOutput(await this.#open(task), output, existing, plan, this.listed);
   }
 
   async #open({ input, entry, options }: Task): Promise<OpenFile> {

@@ -76,8 +76,8 @@ async function userOf(stem: string, job: Job, plan: OutputPlan): Promise<Texture
 }
 
 /** `job` is the one that writes: its path is the output, and its files are what is there already. */
-export function withSite(job: Job, plan: OutputPlan): Job & { site: OutputSite } {
-  return { ...job, site: { plan, kept: [], rivals: [], userOf: (stem) => userOf(stem, job, plan) } };
+export function withSite(job: Job, plan: OutputPlan, listed?: FileSource): Job & { site: OutputSite } {
+  return { ...job, site: { plan, listed, kept: [], rivals: [], userOf: (stem) => userOf(stem, job, plan) } };
 }
 
 type Destination = { files: FileSource; options: SaveOptions };

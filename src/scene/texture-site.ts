@@ -19,6 +19,8 @@ export type TextureUser = 'output' | 'others' | 'nobody';
 /** The place of one model in the plan of a run. */
 export interface OutputSite {
   plan: OutputPlan;
+  /** The same files as listed earlier in the run. The plan knows what has come since, so no model lists a folder anew. */
+  listed?: FileSource;
   /** Receives the textures that the model refers to, and that are left alone. */
   kept: PlannedFile[];
   /** Receives the images because of which a texture file could not keep its name. */
@@ -51,13 +53,13 @@ export async function namesakesIn(
   preferred: string[],
 ): Promise<Namesake[]> {
   const { files } = context;
-  const { plan } = siteOf(context);
+  const { plan, listed = files } = siteOf(context);
   const namesakes: Namesake[] = [];
   for (const extension of new Set([...preferred, ...IMAGE_EXTENSIONS.keys()])) {
     const planned = plan.at(joinPath(folder, stem + extension));
     const found: Namesake[] = [];
-    for (const name of await spellingsOf(files, folder, stem + extension)) {
-      const path = joinPath(folder, name);
+    const spelt = (await spellingsOf(listed, folder, stem + extension)).map((name) => joinPath(folder, name));
+    for (const path of planned ? new Set([planned.path, ...spelt]) : spelt) {
       const bytes = await files.read(path);
       if (bytes) found.push({ path, bytes, content: contentKey(bytes) });
     }

@@ -192,3 +192,11 @@ describe('archives', () => {
     ]);
   });
 });
+
+test('a batch goes on after a model is refused for its size', () => {
+  const copies = (name: string, inner: string) => `Frame ${name} { ${`Frame { {${inner}} }`.repeat(8)} }`;
+  const levels = Array.from({ length: 9 }, (_, i) => copies(`f${i + 1}`, `f${i}`));
+  const folder = scratchFolder({ 'in/a.x': xFile(`Frame f0 { ${triangle()} }${levels.join('')}`), 'in/b.x': MODEL });
+  const { status, stderr } = relicmesh(folder, 'convert', 'in', '-o', 'out', '--to', 'mpk', '--max-bytes', '1000000');
+  expect([status, stderr.split(' ')[1], filesIn(join(folder, 'out'))]).toEqual([1, 'LIMIT_EXCEEDED', ['b.mpk']]);
+});
