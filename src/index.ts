@@ -7,6 +7,7 @@ export type { FileContent } from './core/file-source.js';
 export { type FileSource, memoryFiles, type OutputFile, withCachedListings } from './core/file-source.js';
 export { DEFAULT_LIMITS, type Limits } from './core/limits.js';
 export type { Mat4, Transform } from './core/matrix.js';
+export { OutputPlan } from './core/output-plan.js';
 export type { Quat } from './core/quaternion.js';
 export type { TextEncoding } from './core/text.js';
 export type { Vec2, Vec3, Vec4 } from './core/vector.js';
