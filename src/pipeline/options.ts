@@ -19,7 +19,14 @@ export interface DeclaredOption extends OptionSpec {
   formats: string[];
 }
 
-export function declaredOptions(): Map<string, DeclaredOption> {
+let allDeclared: ReadonlyMap<string, DeclaredOption> | undefined;
+
+export function declaredOptions(): ReadonlyMap<string, DeclaredOption> {
+  allDeclared ??= collectOptions();
+  return allDeclared;
+}
+
+function collectOptions(): Map<string, DeclaredOption> {
   const declared = new Map<string, DeclaredOption>();
   for (const { id, options = {} } of [{ id: undefined, options: COMMON_OPTIONS as OptionSpecs }, ...FORMATS]) {
     for (const [name, spec] of Object.entries(options)) {

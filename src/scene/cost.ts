@@ -19,8 +19,10 @@ function sizeOf(primitive: Primitive): number {
 /** Call it before writing `meshes`, in which a mesh stands once for each copy that will be made of it. */
 export function spendOnMeshes(meshes: (Mesh | undefined)[], budget: Budget): void {
   const sizes = new Map<Mesh | undefined, number>();
-  const bytes = sumOf(meshes, (mesh) => getOrCreate(sizes, mesh, () => sumOf(mesh?.primitives ?? [], sizeOf)));
-  budget.spend(bytes * WORKING_COPIES, 'Writing the meshes');
+  // A mesh's first use is bounded by the input, so a large plain file that was read can also be written.
+  const costOf = (mesh: Mesh | undefined): number =>
+    (sizes.has(mesh) ? WORKING_COPIES : 1) * getOrCreate(sizes, mesh, () => sumOf(mesh?.primitives ?? [], sizeOf));
+  budget.spend(sumOf(meshes, costOf), 'Writing the meshes');
 }
 
 /** Call it before writing a scene. Without `sharesMeshes`, a mesh is written again at each use. */
