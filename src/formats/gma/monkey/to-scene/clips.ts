@@ -3,7 +3,7 @@ import { sumOf } from '../../../../core/collections.js';
 import type { Context } from '../../../../core/context.js';
 import { lengthOf, subtract } from '../../../../core/vector.js';
 import { linearChannel } from '../../../../scene/shear.js';
-import type { Channel, ChannelPath, Clip, SceneNode } from '../../../../scene/types.js';
+import type { Channel, Clip } from '../../../../scene/types.js';
 import type { Skeleton } from '../document/skeletons.js';
 import type { NamedMotion } from '../game/motion-files.js';
 import { FRAME_RATE, poseOf } from '../game/pose.js';
@@ -17,19 +17,17 @@ const AT_START = Float32Array.of(0);
 function clipOf(motion: NamedMotion, skeleton: Skeleton, { joints }: MonkeyRig): Clip {
   const times = new Float32Array(Math.max(1, motion.frames)).map((_, frame) => frame / FRAME_RATE);
   const poses = Array.from(times, (_, frame) => poseOf(skeleton, motion, frame + 1));
-  // A joint that holds still keeps one key, since in Blender a bone without any stays as the last clip left it.
-  const channel = (node: SceneNode, path: ChannelPath, values: number[][]): Channel =>
-    values.every((value) => value.every((number, i) => Math.abs(number - values[0][i]) < TOLERANCE))
-      ? linearChannel(node, path, AT_START, [values[0]])
-      : linearChannel(node, path, times, values);
   const channels = [...joints].flatMap(([joint, { node, offset }]): Channel[] => {
     const rotations = poses.map((pose) => pose.rotations[joint]);
-    const turning = channel(node, 'rotation', rotations);
+    const [first] = rotations;
+    const isStill = rotations.every((rotation) => rotation.every((value, i) => Math.abs(value - first[i]) < TOLERANCE));
+    // A joint that holds still keeps one key, since in Blender a bone without any stays as the last clip left it.
+    const turning = linearChannel(node, 'rotation', isStill ? AT_START : times, isStill ? [first] : rotations);
     // The root has every key, and so gives the clip its length.
     const positions = joint === JOINT.ROOT && poses.map(({ position }) => position);
     if (positions) return [linearChannel(node, 'translation', times, positions), turning];
     const isInPlace = lengthOf(subtract(node.translation, offset)) < TOLERANCE;
-    return isInPlace ? [turning] : [channel(node, 'translation', [offset]), turning];
+    return isInPlace ? [turning] : [linearChannel(node, 'translation', AT_START, [offset]), turning];
   });
   return { name: motion.name, channels, frameRate: FRAME_RATE };
 }
