@@ -1,41 +1,56 @@
-// The page: its header and gallery, and how files get to the workspace.
-import { extensionOf } from '../src/core/paths.js';
+// The page: its header and gallery, its address, and how files get to the workspace.
 import { FORMATS } from '../src/formats/table.js';
-import { IMAGE_EXTENSIONS } from '../src/image/formats.js';
-import { type Entry, formatsOfName, isSurelyModel, mayHoldModels } from './library/entries.js';
-import { fetchLibrary, type Library, type PickedFiles, pickedLibrary, withFilesBeside } from './library/library.js';
+import { type Address, readAddress, writeAddress } from './library/address.js';
+import { Connection } from './library/connection.js';
+import { type Entry, isSurelyModel, mayHoldModels } from './library/entries.js';
+import { fetchLibrary, type Library, type PickedFiles, pickedLibrary, shownPath } from './library/library.js';
 import { pickFiles } from './library/picking.js';
-import type { Feature } from './stage/exhibit.js';
+import { RecipeDraft } from './library/recipe-draft.js';
+import { Mending } from './mending.js';
 import { button, h, note } from './ui/dom.js';
+import { Drawer } from './ui/drawer.js';
 import { dropZone } from './ui/drop-zone.js';
 import { Gallery } from './ui/gallery.js';
-import { explain } from './ui/notice.js';
+import { modelShortcuts } from './ui/model-shortcuts.js';
 import { helpDialog, listenFor, type Shortcut } from './ui/shortcuts.js';
-import { labelOf } from './ui/text.js';
 import { Theme } from './ui/theme.js';
-import { FEATURE_KEYS } from './ui/toolbar.js';
+import { Cancelled } from './worker/client.js';
 import { Workspace } from './workspace.js';
 
 const MODEL_EXTENSIONS = [
   ...new Set(FORMATS.flatMap(({ extensions }) => extensions.filter((end) => mayHoldModels(`file${end}`)))),
 ];
 
-/** Textures and companion files mean something only beside a model. */
-function isAccessory(path: string): boolean {
-  return IMAGE_EXTENSIONS.has(extensionOf(path)) || formatsOfName(path).some(({ kind }) => kind === 'companion');
-}
-
 export class App {
   readonly element: HTMLElement;
   readonly #title = h('h1');
-  readonly #workspace = new Workspace({
+  readonly #connection = new Connection({
+    onLost: () => this.#workspace.showServerLost(),
+    onBack: () => this.#resume(),
+  });
+  readonly #workspace: Workspace = new Workspace({
     onChange: () => this.#showState(),
-    onAddFiles: () => this.#receive(pickFiles('files')),
+    isServerLost: () => this.#connection.isLost(),
+    addFiles: () => this.#attempt(this.#receive(pickFiles('files'), true)),
+    change: (changes) => this.#mending.change(changes),
+    undoChanges: () => this.#mending.undoChanges(),
+    chooseImage: (material) => this.#attempt(this.#mending.chooseImage(material)),
+    downloadRecipe: () => this.#attempt(this.#mending.downloadRecipe()),
   });
-  readonly #gallery = new Gallery((entry, isPassing) => {
-    if (!isPassing) this.#showDrawer(false);
-    this.#open(entry);
+  readonly #mending = new Mending(this.#workspace, {
+    onLibrary: (library) => this.#updateLibrary(library),
+    onRecipe: () => this.#reopen(),
   });
+  readonly #gallery = new Gallery({
+    recipe: () => this.#workspace.draft.recipe,
+    isServerLost: () => this.#connection.isLost(),
+    onFilter: () => this.#writeAddress(false),
+    onOpen: (entry, isPassing) => {
+      if (!isPassing) this.#drawer.show(false);
+      this.#open(entry, true);
+    },
+  });
+  readonly #drawer = new Drawer(this.#gallery.element, this.#workspace.element);
   readonly #theme = new Theme(() => this.#workspace.stage.applyTheme());
   readonly #help = helpDialog(this.#shortcuts());
   readonly #save = button('Save', () => this.#workspace.offerSaving(), {
@@ -43,17 +58,12 @@ export class App {
     kind: 'primary compact',
     key: 'V',
   });
-  readonly #drawerButton = button('Gallery', () => this.#showDrawer(this.#drawerButton.ariaExpanded !== 'true'), {
-    icon: 'menu',
-    kind: 'icon drawer-button',
-  });
-  #library?: Library;
 
   constructor() {
     const header = h(
       'header',
       'top',
-      this.#drawerButton,
+      this.#drawer.button,
       h('span', 'brand', 'relicmesh'),
       this.#title,
       this.#pickButtons('compact'),
@@ -61,31 +71,45 @@ export class App {
       button('Light or dark', () => this.#theme.toggle(), { icon: 'theme', kind: 'icon', key: 'T' }),
       button('Controls', () => this.#help.showModal(), { icon: 'keys', kind: 'icon help-button', key: '?' }),
     );
-    const shade = h('div', { className: 'shade', onclick: () => this.#showDrawer(false) });
-    const sheet = dropZone((files) => this.#receive(files));
-    this.element = h('div', 'app', header, this.#gallery.element, shade, this.#workspace.parts, this.#help, sheet);
-    this.#showDrawer(false);
+    const sheet = dropZone((files, material) => this.#attempt(this.#receiveDrop(files, material)));
+    const parts = [this.#gallery.element, this.#drawer.shade, this.#workspace.element, this.#help, sheet];
+    this.element = h('div', 'app', header, parts);
     this.#showState();
     listenFor(this.#shortcuts());
+    addEventListener('popstate', () => this.#goTo(readAddress()));
+    addEventListener('beforeunload', (event) => this.#mending.isUnsaved && event.preventDefault());
+  }
+
+  get #library(): Library {
+    return this.#workspace.draft.library;
   }
 
   /** Call it once the element is in the page. */
   async start(): Promise<void> {
     this.#theme.apply();
-    try {
-      const library = await fetchLibrary();
-      if (!this.#library) this.#setLibrary(library);
-    } catch {
-      // A host may carry the page without its examples.
-      this.#invite('Open a model');
-    }
+    // A host may carry the page without its examples.
+    const library = await fetchLibrary().catch(() => undefined);
+    if (this.#library.files.size > 0) return;
+    if (library) await this.#setLibrary(library, readAddress());
+    else this.#invite('Open a model');
   }
 
   #pickButtons(kind: string): HTMLElement[] {
     return [
-      button('Open files', () => this.#receive(pickFiles('files')), { icon: 'file', kind, key: 'O' }),
-      button('Open folder', () => this.#receive(pickFiles('folder')), { icon: 'folder', kind }),
+      button('Open files', () => this.#pick('files'), { icon: 'file', kind, key: 'O' }),
+      button('Open folder', () => this.#pick('folder'), { icon: 'folder', kind }),
     ];
+  }
+
+  #pick(kind: 'files' | 'folder'): void {
+    this.#attempt(this.#receive(pickFiles(kind), false));
+  }
+
+  /** Whatever goes wrong, the model stays open. */
+  #attempt(work: Promise<void>): void {
+    work.catch(
+      (error) => error instanceof Cancelled || this.#workspace.outcome.tell('That did not work.', error.message),
+    );
   }
 
   #invite(title: string): void {
@@ -94,35 +118,73 @@ export class App {
     this.#workspace.notice.tell('folder', title, known, h('div', 'group', this.#pickButtons('outlined')));
   }
 
-  #setLibrary(library: Library): void {
-    this.#library = library;
-    this.#workspace.setLibrary(library);
+  async #setLibrary(library: Library, address: Address): Promise<void> {
+    this.#workspace.draft = new RecipeDraft(library);
+    this.#workspace.worker.setLibrary(library);
+    this.#mending.isUnsaved = false;
     this.#gallery.setLibrary(library);
-    const { files } = this.#gallery;
-    const first = files.find(({ ref }) => isSurelyModel(ref.path)) ?? files.at(0);
-    if (first) this.#open(first);
-    else this.#invite(`No models in ${library.name}`);
+    await this.#goTo(address);
   }
 
-  #open(entry: Entry): void {
+  #updateLibrary(library: Library, afresh = false): void {
+    this.#workspace.draft.library = library;
+    this.#workspace.worker.setLibrary(library, afresh);
+    this.#gallery.updateLibrary(library);
+  }
+
+  /** After the server has come back. */
+  #resume(): void {
+    this.#updateLibrary(this.#library, true);
+    if (this.#workspace.entry) this.#reopen();
+    else this.#invite('Open a model');
+  }
+
+  /** Without a model of that name, the first one opens. */
+  async #goTo({ model, filter }: Address): Promise<void> {
+    const library = this.#library;
+    const { files } = this.#gallery;
+    this.#gallery.setFilter(filter);
+    const file = files.find(({ ref }) => shownPath(library, ref.path) === model?.path);
+    const named = file && (await this.#gallery.modelIn(file, model?.select));
+    const entry = named ?? files.find(({ ref }) => isSurelyModel(ref.path)) ?? files.at(0);
+    if (library !== this.#library) return;
+    if (!entry) this.#invite(`No models in ${library.name}`);
+    else if (entry !== this.#workspace.entry) this.#open(entry, false);
+    if (model && !file)
+      this.#workspace.outcome.tell(`${model.path} is not among these files.`, 'The first one is shown.');
+  }
+
+  #open(entry: Entry, isStep: boolean): void {
     this.#gallery.reveal(entry);
     this.#workspace.open(entry);
+    this.#writeAddress(isStep);
+  }
+
+  #reopen(): void {
+    const { entry } = this.#workspace;
+    if (entry) this.#workspace.open(entry).then(() => this.#gallery.repaint(entry));
+  }
+
+  #writeAddress(isStep: boolean): void {
+    const ref = this.#workspace.entry?.ref;
+    const model = ref && { ...ref, path: shownPath(this.#library, ref.path) };
+    writeAddress({ model, filter: this.#gallery.filter.value }, isStep);
+  }
+
+  async #receiveDrop(files: Promise<PickedFiles>, material?: number): Promise<void> {
+    return material === undefined ? this.#receive(files, false) : this.#mending.useImageAmong(await files, material);
   }
 
   /** Files with no model among them join the model that is open. */
-  async #receive(picking: Promise<PickedFiles>): Promise<void> {
-    const { entry, notice } = this.#workspace;
-    const files = await picking.catch((error) => notice.tell('warning', 'The files cannot be opened', explain(error)));
-    if (!files?.size) return;
-    const paths = [...files.keys()];
-    if (!entry || !this.#library || paths.some(mayHoldModels) || !paths.some(isAccessory)) {
-      this.#setLibrary(pickedLibrary(files));
-      return;
-    }
-    this.#library = withFilesBeside(this.#library, entry.ref, files);
-    this.#workspace.setLibrary(this.#library);
-    this.#gallery.updateLibrary(this.#library);
-    this.#workspace.open(entry);
+  async #receive(picking: Promise<PickedFiles>, forOpenModel: boolean): Promise<void> {
+    const files = await picking;
+    if (files.size === 0) return;
+    this.#drawer.show(false);
+    const { entry, worker } = this.#workspace;
+    const accessories = entry && (await worker.call('accessoriesAmong', files, forOpenModel));
+    if (accessories) return this.#mending.addFiles(accessories, files);
+    if (this.#mending.isUnsaved && !confirm('Open other files, and lose the changes that no recipe has yet?')) return;
+    await this.#setLibrary(pickedLibrary(files), { filter: { query: '' } });
   }
 
   #showState(): void {
@@ -132,44 +194,18 @@ export class App {
     this.#save.disabled = !isShowing;
   }
 
-  /** In a narrow window the gallery slides over the rest. */
-  #showDrawer(isOpen: boolean): void {
-    this.#drawerButton.ariaExpanded = String(isOpen);
-    this.element.classList.toggle('with-drawer', isOpen);
-  }
-
   #shortcuts(): Shortcut[] {
-    const { stage, toolbar, timeline, inspector } = this.#workspace;
     const search = (): void => {
-      this.#showDrawer(true);
-      this.#gallery.search.select();
+      this.#drawer.show(true);
+      this.#gallery.filter.search.select();
     };
-    const dismiss = (): void => {
-      this.#showDrawer(false);
-      inspector.select(undefined);
-    };
-    const toggles = (Object.keys(FEATURE_KEYS) as Feature[]).map((feature) => ({
-      key: FEATURE_KEYS[feature],
-      description: labelOf(feature),
-      run: () => toolbar.toggle(feature),
-    }));
     return [
-      { key: 'O', description: 'Open files', run: () => this.#receive(pickFiles('files')) },
+      { key: 'O', description: 'Open files', run: () => this.#pick('files') },
       { key: 'V', description: 'Save', run: () => this.#workspace.offerSaving() },
       { key: '/', description: 'Search', run: search },
       { key: 'J', description: 'Next model', run: () => this.#gallery.step(1) },
       { key: 'K', description: 'Previous model', run: () => this.#gallery.step(-1) },
-      {
-        key: 'C',
-        description: 'Orbit or fly',
-        run: () => toolbar.setCamera(stage.rig.mode === 'fly' ? 'orbit' : 'fly'),
-      },
-      { key: 'F', description: 'Frame the selection', run: () => stage.frame() },
-      { key: 'Escape', description: 'Select nothing', run: dismiss },
-      { key: ' ', description: 'Play or pause', run: () => timeline.togglePlaying() },
-      { key: ',', description: 'Step back', run: () => timeline.step(-1) },
-      { key: '.', description: 'Step forward', run: () => timeline.step(1) },
-      ...toggles,
+      ...modelShortcuts(this.#workspace),
       { key: 'T', description: 'Light or dark', run: () => this.#theme.toggle() },
       { key: '?', description: 'These controls', run: () => this.#help.showModal() },
     ];

@@ -1,93 +1,113 @@
 // The open model: the stage, its controls and the inspector.
+import { plural } from '../src/core/diagnostics.js';
 import { stemOf } from '../src/core/paths.js';
 import { SELECT } from '../src/formats/select.js';
 import { splitWrapper } from '../src/pipeline/detect.js';
 import { type Entry, formatsOfName } from './library/entries.js';
-import { type Library, shownPath } from './library/library.js';
+import { pickedLibrary, shownPath } from './library/library.js';
+import { RecipeDraft } from './library/recipe-draft.js';
 import { Inspector } from './panels/inspector.js';
+import type { RecipeActions } from './panels/recipe.js';
 import { Stage } from './stage/stage.js';
-import { h, note } from './ui/dom.js';
+import { pageMessage } from './ui/advice.js';
+import { Banner } from './ui/banner.js';
+import { button, h, note } from './ui/dom.js';
 import { explain, Notice } from './ui/notice.js';
 import { SaveDialog } from './ui/save-dialog.js';
+import { namesText } from './ui/text.js';
 import { Timeline } from './ui/timeline.js';
 import { type Reading, Toolbar } from './ui/toolbar.js';
+import { tracksOf } from './ui/tracks.js';
 import { Cancelled, WorkerClient, WorkerError } from './worker/client.js';
+import type { OpenedModel } from './worker/service.js';
 
-interface WorkspaceEvents {
+interface WorkspaceEvents extends Omit<RecipeActions, 'playClip'> {
   /** The entry, or whether it is shown, has changed. */
   onChange(): void;
-  onAddFiles(): void;
+  addFiles(): void;
+  isServerLost(): Promise<boolean>;
 }
 
 export class Workspace {
   readonly notice = new Notice();
-  readonly timeline = new Timeline();
+  /** What came of the user's last step. */
+  readonly outcome = new Banner();
+  readonly timeline = new Timeline((name, range) =>
+    this.events.change({ clips: { ...this.model?.options.clips, [name]: range } }),
+  );
   readonly stage = new Stage({
-    onPick: (node) => this.inspector.select(node),
+    onPick: (picked) => this.inspector.select(picked),
+    onFlightWanted: () => this.toolbar.setCamera('fly'),
     onDraw: () => this.timeline.refresh(),
   });
   readonly toolbar = new Toolbar(this.stage, {
     onFeature: () => this.inspector.refreshVisibility(),
     onReading: (reading) => this.#switchReading(reading),
   });
+  readonly worker = new WorkerClient((progress) => this.notice.showProgress(progress));
   readonly inspector: Inspector;
-  readonly parts: HTMLElement[];
+  readonly element: HTMLElement;
+  draft = new RecipeDraft(pickedLibrary(new Map()));
   entry?: Entry;
-  readonly #worker = new WorkerClient((progress) => this.notice.showProgress(progress));
-  readonly #saveDialog = new SaveDialog(this.#worker, this.stage);
+  /** The entry as it was last read. */
+  model?: OpenedModel;
+  readonly #needs = new Banner();
+  readonly #saveDialog = new SaveDialog(this.worker, this.stage);
   readonly #main: HTMLElement;
-  #library?: Library;
-  #reading: Reading;
+  /** Counts the openings, so that one that was overtaken shows nothing. */
+  #openings = 0;
 
   constructor(private readonly events: WorkspaceEvents) {
-    this.inspector = new Inspector(this.#worker, {
+    this.inspector = new Inspector(this.worker, {
+      ...events,
       frame: () => this.stage.frame(),
-      addFiles: events.onAddFiles,
       playClip: (index) => this.timeline.playClip(index),
     });
-    const view = h('div', 'view', this.stage.canvas, this.toolbar.hint, this.notice.element);
+    const banners = h('div', 'banners', this.outcome.element, this.#needs.element);
+    const view = h('div', 'view', this.stage.canvas, this.toolbar.hint, banners, this.notice.element);
     this.#main = h('main', {}, this.toolbar.element, view, this.timeline.element);
-    this.parts = [this.#main, this.inspector.element, this.#saveDialog.element];
+    this.element = h('div', 'workspace', this.#main, this.inspector.element, this.#saveDialog.element);
   }
 
   get isShowing(): boolean {
     return this.stage.exhibit !== undefined && this.#main.ariaBusy !== 'true';
   }
 
-  setLibrary(library: Library): void {
-    if (library.options.blitz3d !== this.#library?.options.blitz3d) this.#reading = library.options.blitz3d;
-    this.#library = library;
-    this.#worker.setLibrary(library);
-  }
-
-  /** Opening the entry that is open reads it again, and keeps the view. */
-  async open(entry: Entry): Promise<void> {
-    const keepsView = entry === this.entry;
-    const isX = formatsOfName(entry.ref.select ?? entry.ref.path).some(({ id }) => id === 'x');
+  /** Opening the entry that is open reads it again, and keeps the view, the time and what is hidden. */
+  async open(entry: Entry): Promise<OpenedModel | undefined> {
+    const opening = ++this.#openings;
+    if (entry !== this.entry) this.model = undefined;
+    const isSame = this.model !== undefined;
     this.entry = entry;
-    this.#worker.cancel();
-    this.toolbar.showReading(isX, this.#reading);
+    this.worker.cancel();
+    this.outcome.hide();
+    if (!isSame) this.#needs.hide();
+    this.#showReading();
     this.notice.startProgress(entry.name);
     this.#setBusy(true);
     try {
-      const model = await this.#worker.call('open', entry.ref, { blitz3d: isX ? this.#reading : undefined });
-      const { exhibit, diagnostics } = await this.stage.show(model.scene, keepsView);
-      const path = shownPath(this.#library as Library, entry.ref.path);
-      this.inspector.show({ ...model, diagnostics: [...model.diagnostics, ...diagnostics] }, exhibit, path);
-      this.timeline.setPlayer(exhibit.player);
-      if (model.counts.triangles > 0 || model.counts.joints > 0) this.notice.hide();
-      else
-        this.notice.tell('cube', 'Nothing to draw', note('The model has no triangles. The panels show what it holds.'));
-      this.#setBusy(false);
+      const model = await this.worker.call('open', entry.ref, this.draft.recipe);
+      if (opening !== this.#openings) return undefined;
+      await this.#show(entry, model, isSame);
+      return model;
     } catch (error) {
-      if (!(error instanceof Cancelled)) this.#showFailure(entry, error);
+      if (error instanceof Cancelled) return undefined;
+      const isOffline = WorkerError.mayBeOffline(error) && (await this.events.isServerLost());
+      if (!isOffline && opening === this.#openings) this.#showFailure(entry, error);
+      return undefined;
     }
   }
 
   close(): void {
+    this.#openings++;
     this.entry = undefined;
-    this.toolbar.showReading(false, this.#reading);
     this.#clear();
+  }
+
+  /** The model that was shown stays, with the place in it, for when the server is back. */
+  showServerLost(): void {
+    const advice = note(`Start it again on port ${location.port || 80}, and this page will go on by itself.`);
+    this.notice.tell('warning', 'The server has stopped', advice);
   }
 
   offerSaving(): void {
@@ -95,34 +115,82 @@ export class Workspace {
     this.#saveDialog.open(stemOf(splitWrapper(this.entry.name).inner));
   }
 
+  async #show({ ref }: Entry, model: OpenedModel, isSame: boolean): Promise<void> {
+    const { scene, uncut, counts, target } = model;
+    const { draft } = this;
+    const { exhibit, diagnostics } = await this.stage.show({ ...scene, clips: [...scene.clips, ...uncut] }, isSame);
+    this.model = { ...model, diagnostics: [...model.diagnostics, ...diagnostics] };
+    draft.noteUse(model.pathsRead);
+    const state = { hasChanges: draft.hasChanges(target), changedModels: draft.changedModels };
+    this.inspector.show(this.model, exhibit, { ...state, path: shownPath(draft.library, ref.path), isSame });
+    this.timeline.setPlayer(exhibit.player, tracksOf(model), isSame);
+    if (counts.triangles > 0 || exhibit.has('skeleton')) this.notice.hide();
+    else
+      this.notice.tell('cube', 'Nothing to draw', note('The model has no triangles. The panels show what it holds.'));
+    this.#showNeeds(model);
+    this.#showReading();
+    this.#setBusy(false);
+  }
+
+  #showNeeds({ lacks: { kind, names }, hasImagesOnOffer }: OpenedModel): void {
+    const { addFiles, chooseImage } = this.events;
+    if (names.length > 0) {
+      const title =
+        kind === 'file' ? 'Its textures are in a file that is missing:' : `It lacks ${plural(names.length, kind)}:`;
+      this.#needs.tell(title, namesText(names), button('Add files', addFiles, { kind: 'outlined' }));
+    } else if (hasImagesOnOffer) {
+      const choose = button('Choose an image', () => chooseImage(), { kind: 'outlined' });
+      this.#needs.tell('It names no texture.', 'There are images that may be meant for it.', choose, 'image');
+    } else this.#needs.hide();
+  }
+
+  #showReading(): void {
+    const formats = this.entry ? formatsOfName(this.entry.ref.select ?? this.entry.ref.path) : [];
+    const { reading = this.model?.options.blitz3d } = this.draft;
+    this.toolbar.showReading(
+      formats.some(({ options }) => options?.blitz3d),
+      reading ?? undefined,
+    );
+  }
+
   #switchReading(reading: Reading): void {
-    this.#reading = reading;
+    const rules = this.draft.library.recipe?.rules ?? [];
+    this.draft.reading = reading ?? (rules.some(({ blitz3d }) => blitz3d) ? null : undefined);
+    if (this.model) this.model.options.blitz3d = reading;
     if (this.entry) this.open(this.entry);
   }
 
   #showFailure({ name }: Entry, error: unknown): void {
+    const changed = this.model && this.draft.hasChanges(this.model.target);
+    if (changed) {
+      // The model stays, since a change may be what failed, and must be open to being taken back.
+      const undo = button('Undo the changes', this.events.undoChanges, { kind: 'outlined' });
+      this.notice.tell('warning', `${name} cannot be read`, explain(error), undo);
+      return;
+    }
     this.#clear();
-    if (error instanceof WorkerError && error.diagnostic && !error.isDamage) {
-      const hasModels = error.diagnostic.code === SELECT.AMBIGUOUS.code;
-      this.notice.tell(
-        'archive',
-        name,
-        note(hasModels ? 'It holds several models. Choose one in the gallery.' : error.message),
-      );
+    this.inspector.showFileAlone();
+    if (error instanceof WorkerError && error.isSound) {
+      const hasModels = error.diagnostic?.code === SELECT.AMBIGUOUS.code;
+      const text = hasModels ? 'It holds several models. Choose one in the gallery.' : pageMessage(error.message);
+      this.notice.tell('archive', name, note(text));
     } else this.notice.tell('warning', `${name} cannot be read`, explain(error));
   }
 
   #clear(): void {
+    this.model = undefined;
     this.stage.clear();
     this.inspector.clear();
     this.timeline.setPlayer(undefined);
+    this.#needs.hide();
+    this.#showReading();
     this.#setBusy(false);
   }
 
-  /** While a model is on its way, the panels still show the last one, which the worker has let go. */
+  /** While another model is on its way, the panels still show the last one, which the worker has let go. */
   #setBusy(isBusy: boolean): void {
     this.#main.ariaBusy = String(isBusy);
-    this.inspector.element.inert = isBusy;
+    this.inspector.element.inert = isBusy && !this.model;
     this.toolbar.refresh();
     this.events.onChange();
   }

@@ -6,9 +6,10 @@ export type FieldPath = readonly (string | number)[];
 
 /**
  * Is told the bytes of each field as it is read, inner fields before the one around them. `path` changes afterwards,
- * so copy it to keep it. In a packed file, offsets are those of the unpacked bytes.
+ * so copy it to keep it. In a packed file, offsets are those of the unpacked bytes. Where reading fails, also in a
+ * record that is then kept as bytes, it is told the field, the offset as both `start` and `end`, and the `fault`.
  */
-export type Tracer = (path: FieldPath, start: number, end: number) => void;
+export type Tracer = (path: FieldPath, start: number, end: number, fault?: string) => void;
 
 /** What every document reader and writer accepts. */
 export interface DocumentOptions {

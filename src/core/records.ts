@@ -43,6 +43,12 @@ export class RecordReader extends ByteReader {
     return field ? { offset: this.offset, field } : { offset: this.offset };
   }
 
+  override fail(kind: DiagnosticKind, message: string): never {
+    const offset = this.#base + this.offset;
+    this.#reading.trace?.(this.#reading.path, offset, offset, message);
+    return super.fail(kind, message);
+  }
+
   /** Reads one field or item. An error leaves the path standing, which is how it names its place. */
   field<Value>(step: string | number, read: (reader: this, owner?: unknown) => Value, owner?: unknown): Value {
     const reading = this.#reading;
@@ -75,7 +81,7 @@ export class RecordReader extends ByteReader {
     const { trace, path } = this.#reading;
     const outer = trace && [...path];
     payload.#base = this.#base + start;
-    payload.#reading.trace = outer && ((inner, from, to) => trace([...outer, ...inner], from, to));
+    payload.#reading.trace = outer && ((inner, ...span) => trace([...outer, ...inner], ...span));
     return payload;
   }
 
@@ -86,7 +92,7 @@ export class RecordReader extends ByteReader {
     const { trace, path } = reading;
     const steps = path.length;
     const spans: Parameters<Tracer>[] = [];
-    reading.trace = trace && ((field, start, end) => spans.push([[...field], start, end]));
+    reading.trace = trace && ((field, ...span) => spans.push([[...field], ...span]));
     let value: Value | undefined;
     try {
       value = read();

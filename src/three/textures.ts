@@ -13,8 +13,8 @@ import {
 import { getOrCreate } from '../core/collections.js';
 import type { Context } from '../core/context.js';
 import { quote, type Reporter } from '../core/diagnostics.js';
-import { pixelsOf } from '../scene/images.js';
 import type { SceneImage, Texture, UvTransform, Wrap } from '../scene/types.js';
+import { readablePixelsOf } from '../scene/unreadable-images.js';
 import { THREE } from './codes.js';
 import { UV_ATTRIBUTES } from './geometry.js';
 
@@ -70,7 +70,7 @@ export class TextureSet {
   static async decode(images: SceneImage[], { limits, report }: Context): Promise<TextureSet> {
     const set = new TextureSet(report);
     for (const image of images) {
-      const pixels = await pixelsOf(image, limits);
+      const pixels = await readablePixelsOf(image, { limits, report });
       if (!pixels) continue;
       set.#images.set(image, { plain: new DataTexture(pixels.data, pixels.width, pixels.height), variants: new Map() });
     }

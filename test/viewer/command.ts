@@ -4,7 +4,9 @@ import { onTestFinished } from 'vitest';
 import { COMMAND } from '../support/command.js';
 
 /** Runs `relicmesh view` until the test ends, and gives the address that it prints. */
-export async function startViewer(...args: string[]) {
+export const startViewer = async (...args: string[]) => (await runViewer(...args)).url;
+
+export async function runViewer(...args: string[]) {
   const child = spawn(process.execPath, [COMMAND, 'view', ...args, '--no-open'], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
@@ -12,5 +14,5 @@ export async function startViewer(...args: string[]) {
   const [output] = await Promise.race([once(child.stdout, 'data'), once(child, 'exit')]);
   const url = /http:\S+/.exec(String(output))?.[0];
   if (!url) throw new Error(`The command gave no address, but ${output}.`);
-  return url;
+  return { url, stop: () => child.kill() && once(child, 'exit') };
 }

@@ -7,6 +7,8 @@ import { scratchFolder } from '../support/command.js';
 import { launchChromium } from '../support/outside.js';
 import { startViewer } from './command.js';
 
+export const eventually = (look: () => Promise<unknown>) => expect.poll(look, { timeout: 30_000 });
+
 export class ViewerPage {
   constructor(readonly page) {}
 
@@ -16,6 +18,7 @@ export class ViewerPage {
       .getByRole('tree', { name: 'Models' })
       .getByRole('treeitem')
       .filter({ has: this.page.getByText(name, { exact: true }) });
+  banner = () => this.page.locator('.banners').innerText();
   canvas = () => this.page.locator('main canvas');
 
   /** Waits until the model of this name is shown, or has failed. */
@@ -36,13 +39,15 @@ export class ViewerPage {
   }
 
   /** Drags files or folders from the disk onto the page. */
-  async drop(...files: string[]) {
+  drop = (...files: string[]) => this.dropAt({ x: 300, y: 200 }, ...files);
+
+  async dropAt({ x, y }, ...files: string[]) {
     const input = await this.page.context().newCDPSession(this.page);
     for (const type of ['dragEnter', 'dragOver', 'drop']) {
       await input.send('Input.dispatchDragEvent', {
         type,
-        x: 300,
-        y: 200,
+        x,
+        y,
         data: { items: [], files, dragOperationsMask: 1 },
       });
     }
@@ -63,6 +68,14 @@ export class ViewerPage {
     const [download] = await Promise.all([this.page.waitForEvent('download'), this.button('Download').click()]);
     await this.page.keyboard.press('Escape');
     return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+  }
+
+  /** Does something that makes the page read the open model again, and waits for that. */
+  async rereading(step: () => Promise<unknown>) {
+    const stale = await this.page.getByRole('tab').first().elementHandle();
+    await step();
+    await stale.waitForElementState('hidden');
+    await this.settled();
   }
 
   async picture() {
@@ -111,13 +124,16 @@ export function useBrowser() {
   });
   afterAll(() => browser.close());
 
-  async function visit(url: string, options = {}) {
+  async function visit(url: string, { expectedError = undefined as RegExp | undefined, ...options } = {}) {
     const page = await browser.newPage({ viewport: { width: 1100, height: 520 }, reducedMotion: 'reduce', ...options });
     const faults: string[] = [];
     page.on('pageerror', (error) => faults.push(error.message));
-    page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
+    page.on(
+      'console',
+      (message) => message.type() === 'error' && !expectedError?.test(message.text()) && faults.push(message.text()),
+    );
     page.on('request', (request) => {
-      if (new URL(request.url()).origin !== new URL(url).origin || request.method() !== 'GET')
+      if (new URL(request.url()).origin !== new URL(url).origin || !['GET', 'HEAD'].includes(request.method()))
         faults.push(`${request.method()} ${request.url()}`);
     });
     onTestFinished(async () => {
@@ -133,5 +149,5 @@ export function useBrowser() {
   /** `relicmesh view` on a folder of these files, or on one of them. */
   const view = async (files: object, target = '', options = {}) =>
     visit(await startViewer(join(scratchFolder(files), target)), options);
-  return { visit, view };
+  return { visit, view, newPage: () => browser.newPage() };
 }

@@ -23,11 +23,16 @@ function ask(url: string, path: string, options = {}) {
 }
 
 /** Serves `target` in a folder of these files, which also has a secret at its top. */
-async function serve(files: object, target: string, prepare = (_at: (path: string) => string) => {}) {
+async function serve(
+  files: object,
+  target: string,
+  prepare = (_at: (path: string) => string) => {},
+  flags = (_at) => [],
+) {
   const folder = realpathSync(scratchFolder({ 'secret.txt': SECRET, ...files }));
   const at = (path: string) => `${folder}/${path}`;
   prepare(at);
-  const url = await startViewer(at(target));
+  const url = await startViewer(at(target), ...flags(at));
   const json = async (path: string) => JSON.parse((await ask(url, path)).text);
   const short = (paths: string[]) => paths.map((path) => path.slice(folder.length + 1)).sort();
   const needs = (path: string) => json(`/needs?path=${encodeURIComponent(at(path))}`);
@@ -167,11 +172,90 @@ test('one file brings its companions, but not its neighbours', async () => {
   expect(await Promise.all(['flag.bin', 'secret.txt'].map(statusOf))).toEqual([200, 404]);
 });
 
+/** A model that names its one texture so. */
+const naming = (name: string) =>
+  `xof 0303txt 0032\nMesh { 3; 0;0;0;, 0;1;0;, 1;0;0;; 1; 3;0,1,2;; MeshTextureCoords { 3; 0;0;, 0;1;, 1;0;; }
+  MeshMaterialList { 1; 1; 0; Material { 1;1;1;1;; 0; 0;0;0;; 0;0;0;; TextureFilename { "${name}"; } } } }`;
+
+const redPng = async () => (await filesOf(sceneOf(redSquare()), 'a.x'))['red.png'];
+
+test('the search of a whole game reaches nothing that is hidden, linked to, or no image', async () => {
+  const image = await redPng();
+  const names = ['wall', 'hidden', 'linked', 'outside', 'notes'];
+  const { needed, statusOf } = await serve(
+    {
+      ...Object.fromEntries(names.map((name) => [`game/meshes/${name}.x`, naming(`${name}.png`)])),
+      'game/art/deep/wall.png': image,
+      'game/.cache/hidden.png': image,
+      'other/linked.png': image,
+      'outside.png': image,
+    },
+    'game',
+    (at) => {
+      symlinkSync(at('other'), at('game/door'));
+      symlinkSync(at('secret.txt'), at('game/art/notes.png'));
+    },
+  );
+  expect(await needed('game/meshes/wall.x')).toEqual(['game/art/deep/wall.png', 'game/meshes/wall.x']);
+  for (const name of names.slice(1)) expect(await needed(`game/meshes/${name}.x`)).toEqual([`game/meshes/${name}.x`]);
+  const withheld = [
+    'game/.cache/hidden.png',
+    'game/door/linked.png',
+    'other/linked.png',
+    'outside.png',
+    'game/art/notes.png',
+  ];
+  expect(await Promise.all(withheld.map(statusOf))).toEqual(withheld.map(() => 404));
+});
+
+test('a root above the folder gives the images that are used, and no other file of the game', async () => {
+  const image = await redPng();
+  const files = {
+    'game/meshes/a.x': naming('wall.bmp'),
+    'game/art/wall.png': image,
+    'game/art/spare.png': image,
+    'game/save.x': SECRET,
+  };
+  const { listed, needed, statusOf } = await serve(files, 'game/meshes', undefined, (at) => ['--root', at('game')]);
+  expect(await listed()).toEqual(['game/meshes/a.x']);
+  expect(await needed('game/meshes/a.x')).toEqual(['game/art/wall.png', 'game/meshes/a.x']);
+  expect(await Promise.all(['game/art/wall.png', 'game/art/spare.png', 'game/save.x', 'game'].map(statusOf))).toEqual([
+    200, 404, 404, 404,
+  ]);
+});
+
+test("a recipe's texture is served only if it is an image", async () => {
+  const rules = [
+    { match: 'game/a.x', texture: 'art/skin.png' },
+    { match: 'game/b.x', texture: 'secret.txt' },
+  ];
+  const files = {
+    'game/a.x': naming('a.png'),
+    'game/b.x': naming('b.png'),
+    'art/skin.png': await redPng(),
+    'port.json': JSON.stringify({ version: 1, rules }),
+  };
+  const { needed, statusOf } = await serve(files, 'game', undefined, (at) => ['--recipe', at('port.json')]);
+  expect(await needed('game/a.x')).toEqual(['art/skin.png', 'game/a.x']);
+  expect(await needed('game/b.x')).toEqual(['game/b.x']);
+  expect(await Promise.all(['secret.txt', 'port.json'].map(statusOf))).toEqual([404, 404]);
+});
+
+test('a lone model that names no texture is offered the images beside it', async () => {
+  const files = {
+    ...(await filesOf(sceneOf(square('plain')), 'a.glb')),
+    'skin.png': await redPng(),
+    '.own.png': await redPng(),
+  };
+  expect(await (await serve(files, 'a.glb')).needed('a.glb')).toEqual(['a.glb', 'skin.png']);
+});
+
 test('the command says why it cannot start', async () => {
   const folder = scratchFolder();
   const { port } = new URL(await startViewer(folder));
   const failure = (text: string) => ({ status: 1, stdout: '', stderr: expect.stringContaining(text) });
   expect(relicmesh(folder, 'view', '--no-open', '--port', port)).toEqual(failure('another program has it'));
   expect(relicmesh(folder, 'view', '--no-open', join('no', 'such'))).toEqual(failure('FILE_NOT_FOUND'));
+  expect(relicmesh(folder, 'view', '--no-open', '--recipe', 'none.json')).toEqual(failure('FILE_NOT_FOUND'));
   expect(relicmesh(folder, 'view', '--port', '70000').status).toBe(2);
 });

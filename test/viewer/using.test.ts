@@ -11,9 +11,7 @@ import { measureScene } from '../support/scenes.js';
 import { filesOf, plainTexture, RED, redSquare, sceneOf, square, swayingFlag } from '../three/fixtures.js';
 import { staticHost } from '../three/host.js';
 import { startViewer } from './command.js';
-import { Picture, useBrowser } from './page.js';
-
-const eventually = (look: () => Promise<unknown>) => expect.poll(look, { timeout: 30_000 });
+import { eventually, Picture, useBrowser } from './page.js';
 
 describeWith(['chromium'], 'using the viewer', () => {
   const { view, visit } = useBrowser();

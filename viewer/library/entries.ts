@@ -1,36 +1,57 @@
 // What the gallery lists.
-import { fileNameOf, folderOf } from '../../src/core/paths.js';
+import { groupBy } from '../../src/core/collections.js';
+import { extensionOf, fileNameOf, folderOf } from '../../src/core/paths.js';
 import type { Format } from '../../src/formats/format.js';
+import { IMAGE_EXTENSIONS } from '../../src/image/formats.js';
 import { formatsWithExtension, splitWrapper } from '../../src/pipeline/detect.js';
 import { type Library, type ModelRef, shownPath } from './library.js';
+
+export const TRAITS = ['animated', 'missing-textures', 'failed'] as const;
+export type Trait = (typeof TRAITS)[number];
 
 export interface Entry {
   ref: ModelRef;
   name: string;
   /** The folder or the file that it is in. */
   place: string;
+  /** The part of its place that tells it from others of its name. */
+  mark?: string;
   /** In lower case: its path, and the name of its model. */
   searchText: string;
+  /** The id of its format: by its name, until it has been read. */
+  format?: string;
+  /** Undefined until it has been read as a model. */
+  traits?: Trait[];
   /** The models inside a file. Undefined until the file has been looked into. */
   models?: Entry[];
 }
 
 /** A model inside a file. */
-export interface InnerModel {
+export interface InnerModel extends Pick<Entry, 'name' | 'place' | 'format'> {
   select: string;
-  name: string;
-  place: string;
+}
+
+export interface Filter {
+  /** Each word must occur. */
+  query: string;
+  format?: string;
+  trait?: Trait;
 }
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
+
+export const isImage = (path: string): boolean => IMAGE_EXTENSIONS.has(extensionOf(path));
 
 /** The formats that a file's name allows, with or without a wrapper. */
 export function formatsOfName(path: string): Format[] {
   return formatsWithExtension(splitWrapper(path).inner);
 }
 
+/** A wrapper such as "STAGE013.lz" does not name what it holds. */
 export function mayHoldModels(path: string): boolean {
-  return formatsOfName(path).some(({ kind }) => kind === 'model' || kind === 'archive');
+  const formats = formatsOfName(path);
+  if (formats.length === 0) return splitWrapper(path).wrapper !== undefined;
+  return formats.some(({ kind }) => kind === 'model' || kind === 'archive');
 }
 
 /** Many programs write ".dat" and ".pak" files. */
@@ -38,10 +59,27 @@ export function isSurelyModel(path: string): boolean {
   return formatsOfName(path).some(({ sharesExtension }) => !sharesExtension);
 }
 
+/** Marks entries of one name by their places, without the start and the end that all of those share. */
+function tellApart(entries: Entry[]): Entry[] {
+  for (const namesakes of groupBy(entries, ({ name }) => name.toLowerCase()).values()) {
+    if (namesakes.length === 1) continue;
+    const places = namesakes.map(({ place }) => place.split(/(?<=[/>])|(?=[/>])/));
+    const isShared = (at: number): boolean =>
+      places.every((parts) => parts.length > 1 && parts.at(at) === places[0].at(at));
+    while (isShared(0)) for (const parts of places) parts.shift();
+    while (isShared(-1)) for (const parts of places) parts.pop();
+    const marks = places.map((parts) => parts.join(''));
+    const areAlike = new Set(marks).size < marks.length;
+    for (const [i, entry] of namesakes.entries()) entry.mark = areAlike ? `${marks[i]} (${i + 1})` : marks[i];
+  }
+  return entries;
+}
+
 function fileEntry(library: Library, path: string): Entry {
   const shown = shownPath(library, path);
   const place = shown.includes('/') ? folderOf(shown) : '';
-  return { ref: { path }, name: fileNameOf(path), place, searchText: shown.toLowerCase() };
+  const format = formatsOfName(path).at(0)?.id;
+  return { ref: { path }, name: fileNameOf(path), place, searchText: shown.toLowerCase(), format };
 }
 
 /** A lone file is listed whatever its name, since its content may tell its format. */
@@ -49,21 +87,25 @@ export function listEntries(library: Library): Entry[] {
   const all = library.only ? [library.only] : [...library.files.keys()];
   const paths = all.length === 1 ? all : all.filter(mayHoldModels);
   const entries = paths.map((path) => fileEntry(library, path));
-  return entries.sort((a, b) => byName(a.place, b.place) || byName(a.name, b.name));
+  return tellApart(entries.sort((a, b) => byName(a.place, b.place) || byName(a.name, b.name)));
 }
 
-export function modelEntry(file: Entry, { select, name, place }: InnerModel): Entry {
-  return {
+export function modelEntries(file: Entry, models: InnerModel[]): Entry[] {
+  const entries = models.map(({ select, name, place, format }) => ({
     ref: { path: file.ref.path, select },
     name,
     place: place || file.name,
-    searchText: `${file.searchText} ${select.toLowerCase()}`,
+    searchText: `${file.searchText} ${select} ${name}`.toLowerCase(),
+    format: format ?? file.format,
     models: [],
-  };
+  }));
+  return tellApart(entries);
 }
 
-/** The test for what was typed in the search box: each word must occur. */
-export function matcherFor(query: string): (entry: Entry) => boolean {
+export function matcherFor({ query, format, trait }: Filter): (entry: Entry) => boolean {
   const words = query.toLowerCase().split(/\s+/);
-  return ({ searchText }) => words.every((word) => searchText.includes(word));
+  return (entry) =>
+    words.every((word) => entry.searchText.includes(word)) &&
+    (!format || entry.format === format) &&
+    (!trait || entry.traits?.includes(trait) === true);
 }

@@ -1,7 +1,8 @@
 // Getting files from the user's disk. Nothing is read here: a File is only a handle.
+import { isLitter } from '../../src/core/paths.js';
 import type { PickedFiles } from './library.js';
 
-const isHidden = (name: string): boolean => name.startsWith('.');
+const isHidden = (name: string): boolean => name.startsWith('.') || isLitter(name);
 
 async function entriesOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
   const reader = folder.createReader();

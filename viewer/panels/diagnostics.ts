@@ -1,8 +1,7 @@
 import { type Diagnostic, describePlace, plural, type Severity } from '../../src/core/diagnostics.js';
-import { isMissing } from '../../src/scene/images.js';
-import { allImages } from '../../src/scene/traverse.js';
-import type { Scene } from '../../src/scene/types.js';
+import { pageAdvice, pageMessage } from '../ui/advice.js';
 import { button, h, note, section } from '../ui/dom.js';
+import type { Lacks } from '../worker/lacks.js';
 
 const MOST_OTHERS_UNFOLDED = 2;
 const WORST_FIRST: Severity[] = ['error', 'warning', 'info'];
@@ -20,7 +19,7 @@ export function diagnosticCard({
   const where = [file, ...describePlace(place), count > others.length + 1 && plural(count, 'time')]
     .filter(Boolean)
     .join(' · ');
-  const paragraphs = others.map((other) => h('p', {}, other));
+  const paragraphs = others.map((other) => h('p', {}, pageMessage(other)));
   const more =
     others.length > MOST_OTHERS_UNFOLDED
       ? h('details', {}, h('summary', {}, `${others.length} more`), paragraphs)
@@ -29,31 +28,28 @@ export function diagnosticCard({
     'article',
     `diagnostic ${severity}`,
     h('header', {}, h('span', 'severity', severity), h('code', {}, code)),
-    h('p', {}, message),
+    h('p', {}, pageMessage(message)),
     more,
     where && note(where),
-    note(advice),
+    note(pageAdvice(advice)),
   );
 }
 
-export function diagnosticsPanel(scene: Scene, diagnostics: Diagnostic[], onAddFiles: () => void): HTMLElement {
-  const missing = [
-    ...new Set(
-      allImages(scene)
-        .filter(isMissing)
-        .map(({ name }) => name),
-    ),
-  ];
+export function diagnosticsPanel(
+  { kind, names: missing }: Lacks,
+  diagnostics: Diagnostic[],
+  onAddFiles: () => void,
+): HTMLElement {
   const sorted = diagnostics.toSorted((a, b) => WORST_FIRST.indexOf(a.severity) - WORST_FIRST.indexOf(b.severity));
   const request = section(
-    plural(missing.length, 'missing texture'),
+    plural(missing.length, `missing ${kind}`),
     h(
       'ul',
       'names',
       missing.map((name) => h('li', {}, name)),
     ),
     note('Drop the files anywhere on this page, or choose them.'),
-    button('Add textures', onAddFiles, { icon: 'file', kind: 'outlined' }),
+    button(`Add ${kind}s`, onAddFiles, { icon: 'file', kind: 'outlined' }),
   );
   const found = sorted.length > 0 ? sorted.map(diagnosticCard) : note('Nothing was missing, guessed or repaired.');
   return h('div', 'page', missing.length > 0 && request, section('Diagnostics', found));

@@ -1,10 +1,9 @@
-import { getOrCreate } from '../../src/core/collections.js';
 import { linearToSrgb } from '../../src/core/color.js';
 import { resizeImage } from '../../src/image/resize.js';
 import type { RgbaImage } from '../../src/image/rgba.js';
 import { allMaterials } from '../../src/scene/traverse.js';
 import type { Material, Scene, SceneImage, Texture } from '../../src/scene/types.js';
-import { type Child, dialog, facts, fill, h, icon, note } from '../ui/dom.js';
+import { button, type Child, dialog, facts, fill, h, icon, note } from '../ui/dom.js';
 import { jsonText, labelOf, numberText } from '../ui/text.js';
 import { Tree } from '../ui/tree.js';
 
@@ -13,9 +12,12 @@ const LIST_MARGIN = 6;
 const SWATCH_SIZE = 64;
 const ALPHA_MODES: Record<Material['alphaMode'], string> = { opaque: 'opaque', mask: 'cut out', blend: 'blended' };
 
+/** Many materials share an image, and rows are drawn again as they scroll. */
+const swatches = new WeakMap<RgbaImage, RgbaImage>();
+
 const nameOf = (material: Material): string => material.name || '(no name)';
 
-function paint({ width, height, data }: RgbaImage): HTMLCanvasElement {
+export function paint({ width, height, data }: RgbaImage): HTMLCanvasElement {
   const canvas = h('canvas', { width, height, className: 'image' });
   canvas.getContext('2d')?.putImageData(new ImageData(new Uint8ClampedArray(data), width, height), 0, 0);
   return canvas;
@@ -47,56 +49,79 @@ function showLarge(name: string, pixels: RgbaImage): void {
   document.body.appendChild(element).showModal();
 }
 
+function swatchOf({ pixels }: SceneImage): HTMLElement {
+  if (!pixels) return h('span', 'image missing', icon('warning'));
+  const [width, height] = [pixels.width, pixels.height].map((side) => Math.min(side, SWATCH_SIZE));
+  const swatch = swatches.get(pixels) ?? resizeImage(pixels, width, height);
+  swatches.set(pixels, swatch);
+  return paint(swatch);
+}
+
+/** A click on one enlarges it. */
+export function textureButtons(material: Material): HTMLElement[] {
+  return texturesByUse(material).map(([use, { image, uvSet }]) => {
+    const { name, pixels, path = name } = image;
+    const size = pixels ? `${pixels.width} × ${pixels.height}` : 'missing';
+    const remark = [labelOf(use), size, uvSet > 0 && `UV ${uvSet}`].filter(Boolean).join(' · ');
+    const onclick = (): void => pixels && showLarge(name, pixels);
+    const lines = h('span', 'lines', h('span', 'name', name), h('span', 'remark', remark));
+    return h('button', { className: 'texture', disabled: !pixels, title: path, onclick }, swatchOf(image), lines);
+  });
+}
+
 /** The list of materials, and the selected one's facts and textures. */
 export class MaterialsPanel {
   readonly element: HTMLElement;
   readonly #details = h('div', 'details tall');
-  /** Many materials share an image, and rows are drawn again as they scroll. */
-  readonly #swatches = new Map<RgbaImage, RgbaImage>();
+  readonly #tree: Tree<Material>;
 
-  constructor(scene: Scene) {
+  readonly #materials: Material[];
+
+  /** Materials go by their numbers in `allMaterials`. */
+  constructor(
+    scene: Scene,
+    private readonly chooseImage: (material: number) => void,
+    selected = 0,
+  ) {
     const materials = allMaterials(scene);
+    this.#materials = materials;
     const tree = new Tree<Material>({
       label: 'Materials',
       className: 'materials',
       rowHeight: ROW_HEIGHT,
       childrenOf: () => undefined,
       render: (material) => this.#renderRow(material),
-      onSelect: (material) => fill(this.#details, this.#describe(material)),
+      onSelect: (material) => this.select(material),
     });
+    this.#tree = tree;
     // A short list leaves its room to the details.
     tree.element.style.maxHeight = `${materials.length * ROW_HEIGHT + LIST_MARGIN}px`;
     tree.setRoots(materials);
-    tree.step(1);
+    if (materials.length > 0) this.select(materials[selected] ?? materials[0]);
     this.element =
       materials.length > 0
         ? h('div', 'split', tree.element, this.#details)
         : h('div', 'page', note('The model has no materials.'));
   }
 
-  #swatchOf({ pixels }: SceneImage): HTMLElement {
-    if (!pixels) return h('span', 'image missing', icon('warning'));
-    const [width, height] = [pixels.width, pixels.height].map((side) => Math.min(side, SWATCH_SIZE));
-    return paint(getOrCreate(this.#swatches, pixels, () => resizeImage(pixels, width, height)));
+  get number(): number {
+    return this.#materials.indexOf(this.#tree.selected as Material);
+  }
+
+  select(material: Material): void {
+    this.#tree.selected = material;
+    fill(this.#details, this.#describe(material));
   }
 
   #renderRow(material: Material): Child[] {
     const { image } = material.textures.baseColor ?? {};
-    const swatch = image ? this.#swatchOf(image) : h('span', 'image');
+    const swatch = image ? swatchOf(image) : h('span', 'image');
     if (!image) swatch.style.background = hexColor(material.baseColor);
-    return [
-      swatch,
-      h('span', 'lines', h('span', 'name', nameOf(material)), h('span', 'remark', image?.name ?? traitsOf(material))),
-    ];
-  }
-
-  #renderTexture(use: string, { image, uvSet }: Texture): HTMLElement {
-    const { name, pixels } = image;
-    const size = pixels ? `${pixels.width} × ${pixels.height}` : 'missing';
-    const remark = [labelOf(use), size, uvSet > 0 && `UV ${uvSet}`].filter(Boolean).join(' · ');
-    const onclick = (): void => pixels && showLarge(name, pixels);
-    const lines = h('span', 'lines', h('span', 'name', name), h('span', 'remark', remark));
-    return h('button', { className: 'texture', disabled: !pixels, title: name, onclick }, this.#swatchOf(image), lines);
+    const number = this.#materials.indexOf(material);
+    const isNamesake = this.#materials.some((other) => other !== material && other.name === material.name);
+    const name = h('span', 'name', nameOf(material), isNamesake && h('span', 'remark', ` #${number}`));
+    name.dataset.material = String(number);
+    return [swatch, h('span', 'lines', name, h('span', 'remark', image?.name ?? traitsOf(material)))];
   }
 
   #describe(material: Material): Child[] {
@@ -116,7 +141,8 @@ export class MaterialsPanel {
           .join('\n'),
       ],
     ]);
-    const textures = texturesByUse(material).map(([use, texture]) => this.#renderTexture(use, texture));
-    return [h('h4', {}, nameOf(material)), ...textures, rows];
+    const choose = button('Choose an image', () => this.chooseImage(this.number), { icon: 'image', kind: 'outlined' });
+    choose.dataset.material = String(this.number);
+    return [h('h4', {}, nameOf(material)), ...textureButtons(material), h('div', {}, choose), rows];
   }
 }

@@ -1,13 +1,14 @@
 import { sumOf } from '../../src/core/collections.js';
 import { plural } from '../../src/core/diagnostics.js';
 import { allNodes, allSkins, parentsOf } from '../../src/scene/traverse.js';
-import type { Scene, SceneNode } from '../../src/scene/types.js';
+import type { Material, Scene, SceneNode } from '../../src/scene/types.js';
 import { triangleCount } from '../../src/scene/vertices.js';
-import type { Exhibit } from '../stage/exhibit.js';
+import type { Exhibit, Picked } from '../stage/exhibit.js';
 import { button, type Child, facts, fill, h, icon, note } from '../ui/dom.js';
 import type { IconName } from '../ui/icons.js';
 import { countText, jsonText, numbersText } from '../ui/text.js';
 import { Tree } from '../ui/tree.js';
+import { textureButtons } from './materials.js';
 
 // A larger tree starts with only its top open.
 const MOST_NODES_UNFOLDED = 100;
@@ -15,14 +16,21 @@ const MOST_NODES_UNFOLDED = 100;
 const nameOf = (node: SceneNode): string => node.name || '(no name)';
 const trianglesOf = (node: SceneNode): number => sumOf(node.mesh?.primitives ?? [], triangleCount);
 
-function describeNode(node: SceneNode): Child[] {
-  const materials = new Set(node.mesh?.primitives.map(({ material }) => material?.name));
+interface Actions {
+  frame(): void;
+  showMaterial(material: Material): void;
+}
+
+function describeNode({ node, material: clicked }: Picked, { showMaterial }: Actions): Child[] {
+  const linkTo = (material: Material): HTMLElement =>
+    button(material.name || '(no name)', () => showMaterial(material), { kind: 'link' });
+  const materials = [...new Set(node.mesh?.primitives.flatMap(({ material }) => material ?? []))];
   const rows = facts([
     ['Position', numbersText(node.translation)],
     ['Rotation', numbersText(node.rotation)],
     ['Scale', numbersText(node.scale)],
     ['Triangles', node.mesh && countText(trianglesOf(node))],
-    ['Materials', [...materials].filter(Boolean).join(', ')],
+    ['Materials', materials.length > 0 && h('span', 'links', materials.map(linkTo))],
     ['Skin', node.skin && plural(node.skin.joints.length, 'joint')],
     ['Light', node.light?.type],
     ['Camera', node.camera?.type],
@@ -33,7 +41,8 @@ function describeNode(node: SceneNode): Child[] {
         .join('\n'),
     ],
   ]);
-  return [h('h4', {}, nameOf(node)), rows];
+  const surface = clicked ? [facts([['Clicked on', linkTo(clicked)]]), ...textureButtons(clicked)] : [];
+  return [h('h4', {}, nameOf(node)), ...surface, rows];
 }
 
 /** The node tree, and the facts of the selected node. */
@@ -47,7 +56,7 @@ export class NodesPanel {
   constructor(
     scene: Scene,
     private readonly exhibit: Exhibit,
-    onFrame: () => void,
+    private readonly actions: Actions,
   ) {
     this.#parents = parentsOf(scene);
     this.#joints = new Set(allSkins(scene).flatMap((skin) => skin.joints));
@@ -57,11 +66,11 @@ export class NodesPanel {
       rowHeight: 28,
       childrenOf: ({ children }) => (children.length > 0 ? children : undefined),
       render: (node) => this.#render(node),
-      onSelect: (node) => this.select(node),
+      onSelect: (node) => this.select({ node }),
       onToggle: (node) => this.#toggle(node),
     });
     this.#tree.element.ondblclick = ({ target }): void => {
-      if (target instanceof Element && target.role === 'treeitem') onFrame();
+      if (target instanceof Element && target.role === 'treeitem') actions.frame();
     };
     const nodes = allNodes(scene);
     for (const node of nodes.length > MOST_NODES_UNFOLDED ? scene.roots : nodes) this.#tree.expanded.add(node);
@@ -70,13 +79,17 @@ export class NodesPanel {
     this.select(undefined);
   }
 
-  select(node: SceneNode | undefined): void {
+  select(picked: Picked | undefined): void {
+    const node = picked?.node;
     for (let above = node && this.#parents.get(node); above; above = this.#parents.get(above))
       this.#tree.expanded.add(above);
     this.#tree.refresh();
-    fill(this.#details, node ? describeNode(node) : note('Select a node here, or click on the model.'));
+    fill(
+      this.#details,
+      picked ? describeNode(picked, this.actions) : note('Select a node here, or click on the model.'),
+    );
     this.#tree.selected = node;
-    this.exhibit.select(node);
+    this.exhibit.select(picked);
   }
 
   /** After nodes were shown or hidden from elsewhere. */

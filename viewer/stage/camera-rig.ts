@@ -30,11 +30,12 @@ export class CameraRig {
   constructor(
     canvas: HTMLElement,
     private readonly onChange: () => void,
+    onFlightWanted: () => void,
   ) {
     this.#orbit = new OrbitControls(this.camera, canvas);
     this.#orbit.zoomToCursor = true;
     this.#orbit.addEventListener('change', onChange);
-    this.#fly = new FlyControls(this.camera, canvas, onChange);
+    this.#fly = new FlyControls(this.camera, canvas, onChange, onFlightWanted);
     canvas.addEventListener('keydown', (event) => this.#press(event));
   }
 
@@ -52,9 +53,9 @@ export class CameraRig {
     this.onChange();
   }
 
-  /** For a new model. */
-  reset(points: Vector3[], direction: Readonly<Vector3>): void {
-    const box = new Box3().setFromPoints(points);
+  /** For a new model. It frames `points`, and sees as far as `extent` reaches. */
+  reset(points: Vector3[], extent: Vector3[], direction: Readonly<Vector3>): void {
+    const box = new Box3().setFromPoints(extent);
     this.#world.set(box.getCenter(new Vector3()), radiusOf(box));
     this.frame(points, direction);
   }

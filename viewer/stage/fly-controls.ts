@@ -1,4 +1,5 @@
 import { type Camera, Euler, MathUtils, Vector3 } from 'three';
+import { isTaken } from '../ui/keyboard.js';
 
 // By the place of the key and not its letter, so that any keyboard layout works.
 const STEPS: Record<string, [x: number, y: number, z: number]> = {
@@ -27,6 +28,8 @@ export class FlyControls {
     private readonly camera: Camera,
     canvas: HTMLElement,
     private readonly onChange: () => void,
+    /** A key for flying was pressed while it is not enabled. */
+    private readonly onWanted: () => void,
   ) {
     canvas.addEventListener('pointerdown', ({ pointerId }) => this.enabled && canvas.setPointerCapture(pointerId));
     canvas.addEventListener('pointermove', ({ pointerId, movementX, movementY }) => {
@@ -34,9 +37,9 @@ export class FlyControls {
       this.turn(-movementX * RADIANS_PER_PIXEL, -movementY * RADIANS_PER_PIXEL);
     });
     canvas.addEventListener('wheel', (event) => this.#changeSpeed(event), { passive: false });
-    canvas.addEventListener('keydown', (event) => this.#press(event, true));
-    canvas.addEventListener('keyup', (event) => this.#press(event, false));
-    canvas.addEventListener('blur', () => this.#held.clear());
+    addEventListener('keydown', (event) => this.#press(event, true));
+    addEventListener('keyup', (event) => this.#press(event, false));
+    addEventListener('blur', () => this.#held.clear());
   }
 
   turn(left: number, up: number): void {
@@ -66,7 +69,8 @@ export class FlyControls {
   #press(event: KeyboardEvent, isDown: boolean): void {
     this.#isHurried = event.shiftKey;
     if (!isDown) this.#held.delete(event.code);
-    if (!isDown || !this.enabled || !(event.code in STEPS) || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!isDown || !(event.code in STEPS) || isTaken(event)) return;
+    if (!this.enabled) this.onWanted();
     this.#held.add(event.code);
     event.preventDefault();
     this.onChange();

@@ -21,9 +21,12 @@ export function meshesUnder(root: Object3D): Mesh[] {
   return meshes;
 }
 
-/** Corners of the triangles that are shown, as posed now: all of a small model's, and a sample of a large one's. */
+/**
+ * Corners of the triangles that are shown, or else of the hidden ones, as posed now: all of a small model's, and a sample
+ * of a large one's.
+ */
 export function samplePoints(meshes: Mesh[]): Vector3[] {
-  const shown = meshes.filter(isShown);
+  const shown = meshes.some(isShown) ? meshes.filter(isShown) : meshes;
   const share = Math.max(LEAST_SAMPLES_PER_MESH, Math.floor(MOST_SAMPLES / shown.length));
   return shown.flatMap((mesh) => {
     const indices = mesh.geometry.index?.array ?? [];

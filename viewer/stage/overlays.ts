@@ -1,4 +1,4 @@
-// What is drawn over a model. An overlay is a child of its mesh and is skinned alike, so it follows every clip.
+// What is drawn over a model. An overlay is a child of its mesh and is skinned and morphed alike, so it follows every clip.
 import {
   BufferAttribute,
   BufferGeometry,
@@ -41,6 +41,7 @@ class Overlay {
     const geometry = this.createGeometry?.(mesh) ?? mesh.geometry;
     const twin = new (mesh instanceof SkinnedMesh ? SkinnedMesh : Mesh)(geometry, this.material);
     if (mesh instanceof SkinnedMesh && twin instanceof SkinnedMesh) twin.bind(mesh.skeleton, mesh.bindMatrix);
+    twin.morphTargetInfluences = mesh.morphTargetInfluences;
     twin.frustumCulled = mesh.frustumCulled;
     twin.renderOrder = 1;
     mesh.add(twin);
@@ -73,6 +74,9 @@ function normalLines(mesh: Mesh, worldLength: number): BufferGeometry {
   }
   const indices = sequence(count * 3).map((i) => Math.floor(i / 3) * 2 + Math.sign(i % 3));
   const lines = new BufferGeometry().setAttribute('position', ends).setIndex(new BufferAttribute(indices, 1));
+  const targets = mesh.geometry.morphAttributes.position;
+  if (targets) lines.morphAttributes.position = targets.map(({ array }) => doubled(array, 3));
+  lines.morphTargetsRelative = mesh.geometry.morphTargetsRelative;
   if (skinIndex) lines.setAttribute('skinIndex', doubled(skinIndex.array, 4));
   if (skinWeight) lines.setAttribute('skinWeight', doubled(skinWeight.array, 4));
   return lines;

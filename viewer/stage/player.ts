@@ -1,4 +1,4 @@
-import { type AnimationAction, type AnimationClip, AnimationMixer, LoopOnce, type Object3D } from 'three';
+import { type AnimationAction, type AnimationClip, AnimationMixer, LoopOnce, LoopRepeat, type Object3D } from 'three';
 
 /** Plays one clip of a model at a time, starting in the first pose of the first. Without a clip, the model is at rest. */
 export class Player {
@@ -12,6 +12,8 @@ export class Player {
     root: Object3D,
     readonly clips: AnimationClip[],
     private readonly onChange?: () => void,
+    /** Clips that loop beside whichever is chosen. */
+    private readonly ambient: AnimationClip[] = [],
   ) {
     this.#mixer = new AnimationMixer(root);
     this.clip = clips.at(0);
@@ -26,6 +28,8 @@ export class Player {
     this.#mixer.stopAllAction();
     // The player does the looping, so that scrubbing to the very end shows the last pose and not the first.
     this.#action = clip && this.#mixer.clipAction(clip).setLoop(LoopOnce, 1).play();
+    const beside = clip ? this.ambient.filter((other) => other !== clip) : [];
+    for (const other of beside) this.#mixer.clipAction(other).setLoop(LoopRepeat, Number.POSITIVE_INFINITY).play();
     this.time = 0;
   }
 
@@ -54,6 +58,12 @@ export class Player {
   }
 
   advance(seconds: number): void {
-    if (this.isPlaying) this.time = (this.#time + seconds * this.speed) % this.duration;
+    if (!this.isPlaying) return;
+    const step = seconds * this.speed;
+    for (const clip of this.ambient) {
+      const action = this.#mixer.clipAction(clip);
+      action.time = (action.time + step) % (clip.duration || 1);
+    }
+    this.time = (this.#time + step) % this.duration;
   }
 }

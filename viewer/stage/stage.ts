@@ -1,15 +1,16 @@
 // The canvas. It draws only while something changes.
 import { Raycaster, Scene as ThreeScene, Vector2, WebGLRenderer } from 'three';
 import { type Diagnostic, Reporter } from '../../src/core/diagnostics.js';
-import type { Scene, SceneNode } from '../../src/scene/types.js';
+import type { Scene } from '../../src/scene/types.js';
 import { sceneToThree } from '../../src/three/index.js';
 import { CameraRig } from './camera-rig.js';
-import { Exhibit, type Feature } from './exhibit.js';
+import { Exhibit, type Feature, type Picked } from './exhibit.js';
 import { firstDirection, meshesUnder } from './framing.js';
 import { addLamps } from './lamps.js';
 
 export interface StageEvents {
-  onPick(node: SceneNode | undefined): void;
+  onPick(picked: Picked | undefined): void;
+  onFlightWanted(): void;
   onDraw(): void;
 }
 
@@ -21,7 +22,11 @@ const MOST_PIXEL_RATIO = 2;
 
 export class Stage {
   readonly canvas = document.createElement('canvas');
-  readonly rig = new CameraRig(this.canvas, () => this.#redraw());
+  readonly rig = new CameraRig(
+    this.canvas,
+    () => this.#redraw(),
+    () => this.events.onFlightWanted(),
+  );
   /** They last from one model to the next. */
   readonly features: Record<Feature, boolean> = {
     wireframe: false,
@@ -57,8 +62,10 @@ export class Stage {
     const report = new Reporter();
     const model = await sceneToThree(scene, { report });
     const exhibit = new Exhibit(scene, model, () => this.#redraw());
-    if (!keepsView || !this.exhibit) this.rig.reset(exhibit.outline(), firstDirection(meshesUnder(model.scene)));
+    if (!keepsView || !this.exhibit)
+      this.rig.reset(exhibit.outline(), exhibit.extent(), firstDirection(meshesUnder(model.scene)));
     for (const [feature, isOn] of Object.entries(this.features)) exhibit.show(feature as Feature, isOn);
+    if (keepsView && this.exhibit) exhibit.takeOver(this.exhibit);
     this.#replaceExhibit(exhibit);
     return { exhibit, diagnostics: report.diagnostics };
   }
@@ -82,8 +89,12 @@ export class Stage {
     if (this.exhibit) this.rig.frame(this.exhibit.outline());
   }
 
+  /** The view, without the marks of the selection. */
   picture(): Promise<Blob> {
+    const selection = this.exhibit?.selection;
+    this.exhibit?.select(undefined);
     this.#draw(0);
+    this.exhibit?.select(selection);
     return new Promise((resolve, reject) => {
       this.canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error('The browser could not make a picture.'))));
     });

@@ -1,35 +1,49 @@
 import { plural } from '../../src/core/diagnostics.js';
-import { type Entry, listEntries, matcherFor } from '../library/entries.js';
+import { type Entry, type Filter, listEntries, matcherFor, type Trait } from '../library/entries.js';
 import type { Library } from '../library/library.js';
-import { Surveyor } from '../library/surveyor.js';
-import { type Child, h, icon, note } from './dom.js';
-import { countText, pathEnd } from './text.js';
+import { type Surroundings, Surveyor } from '../library/surveyor.js';
+import { type Child, h, icon } from './dom.js';
+import { GalleryFilter } from './gallery-filter.js';
+import type { IconName } from './icons.js';
+import { countText, labelOf, pathEnd } from './text.js';
 import { Tree } from './tree.js';
 
 // Holding an arrow key down opens only the model that it stops on.
 const PASSING_MS = 150;
 // While a large folder is being looked into, its finds are shown in batches.
-const REFRESH_MS = 100;
+const REFRESH_MS = 200;
+
+const TRAIT_SIGNS: Partial<Record<Trait, IconName>> = { animated: 'play', 'missing-textures': 'warning' };
+
+interface GalleryEvents extends Surroundings {
+  onOpen(entry: Entry, isPassing: boolean): void;
+  onFilter(): void;
+}
 
 /** The searchable list of a library's files, and of the models inside them. */
 export class Gallery {
   readonly element: HTMLElement;
-  readonly search = h('input', { type: 'search', placeholder: 'Search', ariaLabel: 'Search the models' });
+  readonly filter = new GalleryFilter(() => {
+    this.#applyFilter();
+    this.events.onFilter();
+  });
   files: Entry[] = [];
   readonly #title = h('h2');
   readonly #count = h('span', 'count');
-  readonly #noMatch = note('Nothing matches.');
+  readonly #status = h('p', { className: 'note', role: 'status' });
   readonly #tree: Tree<Entry>;
   readonly #surveyor: Surveyor;
-  #matches = matcherFor('');
+  #matches = matcherFor({ query: '' });
+  /** The files that were unfolded for a match in them. The user may fold them again. */
+  readonly #unfolded = new Set<Entry>();
   #openTimer?: number;
   #refreshTimer?: number;
 
-  constructor(private readonly onOpen: (entry: Entry, isPassing: boolean) => void) {
+  constructor(private readonly events: GalleryEvents) {
     this.#surveyor = new Surveyor({
+      ...events,
       entriesInView: () => this.#tree.itemsInView,
-      onThumbnail: (entry) => this.#tree.redraw(entry),
-      onModels: (file) => this.#showModels(file),
+      onNews: (entry) => this.#showNews(entry),
       onForeign: (file) => this.#passOver(file),
     });
     this.#tree = new Tree<Entry>({
@@ -38,34 +52,52 @@ export class Gallery {
       rowHeight: 64,
       childrenOf: ({ models }) => (models?.length ? models.filter(this.#matches) : undefined),
       render: (entry) => this.#render(entry),
+      titleOf: ({ place, name }) => (place ? `${place}/${name}` : name),
       onSelect: (entry, isPassing) => this.#choose(entry, isPassing),
       onScroll: () => this.#surveyor.wake(),
     });
-    this.search.oninput = (): void => this.#filter();
-    this.search.onkeydown = (event): void => this.#pressInSearch(event);
-    const header = h('header', {}, h('div', 'heading', this.#title, this.#count), this.search);
-    this.element = h('nav', { className: 'gallery', ariaLabel: 'Gallery' }, header, this.#noMatch, this.#tree.element);
+    this.filter.search.onkeydown = (event): void => this.#pressInSearch(event);
+    const header = h('header', {}, h('div', 'heading', this.#title, this.#count), this.filter.parts);
+    this.element = h('nav', { className: 'gallery', ariaLabel: 'Gallery' }, header, this.#status, this.#tree.element);
   }
 
   setLibrary(library: Library): void {
     clearTimeout(this.#openTimer);
     this.files = listEntries(library);
     this.#title.textContent = library.name;
-    this.search.value = '';
     this.#surveyor.start(library, this.files);
-    this.#filter();
   }
 
   /** The same models with more files around them. */
   updateLibrary(library: Library): void {
     this.#surveyor.start(library, this.files);
-    this.#surveyor.wake();
+    this.#list();
+  }
+
+  setFilter(filter: Filter): void {
+    this.filter.value = filter;
+    this.#applyFilter();
+  }
+
+  /** The entry of a model in a file; or else the file's own. */
+  async modelIn(file: Entry, select: string | undefined): Promise<Entry> {
+    if (select === undefined) return file;
+    if (!file.models) await this.#surveyor.lookInto(file);
+    return file.models?.find(({ ref }) => ref.select === select) ?? file;
   }
 
   /** Marks the entry that is open, and lists the models in it. */
   reveal(entry: Entry): void {
+    const file = this.files.find(({ ref }) => ref.path === entry.ref.path);
+    if (file?.models?.length) this.#tree.expanded.add(file);
+    this.#list();
     this.#tree.selected = entry;
-    if (entry.models?.length) this.#tree.setExpanded(entry, true);
+  }
+
+  /** After its options have changed. */
+  repaint(entry: Entry): void {
+    this.#surveyor.forget(entry);
+    this.#surveyor.wake();
   }
 
   step(rows: number): void {
@@ -74,8 +106,8 @@ export class Gallery {
 
   #choose(entry: Entry, isPassing: boolean): void {
     clearTimeout(this.#openTimer);
-    if (isPassing) this.#openTimer = window.setTimeout(() => this.onOpen(entry, true), PASSING_MS);
-    else this.onOpen(entry, false);
+    if (isPassing) this.#openTimer = window.setTimeout(() => this.events.onOpen(entry, true), PASSING_MS);
+    else this.events.onOpen(entry, false);
   }
 
   #pressInSearch(event: KeyboardEvent): void {
@@ -83,29 +115,48 @@ export class Gallery {
     event.preventDefault();
     this.#tree.element.focus();
     this.#tree.step(Number.NEGATIVE_INFINITY);
+    const first = this.#tree.itemsInView.find(this.#matches);
+    if (event.key === 'Enter' && first) this.#choose(first, false);
   }
 
-  #filter(): void {
-    this.#matches = matcherFor(this.search.value);
+  #applyFilter(): void {
+    const filter = this.filter.value;
+    const { selected } = this.#tree;
+    this.#matches = matcherFor(filter);
+    this.#surveyor.setTraitsWanted(filter.trait !== undefined, this.files);
     this.#tree.expanded.clear();
-    this.#tree.element.scrollTop = 0;
+    this.#unfolded.clear();
     this.#list();
+    this.#tree.element.scrollTop = 0;
+    if (selected && this.#matches(selected)) this.reveal(selected);
   }
 
   /** A file that is listed only for a model in it shows that model. */
   #list(): void {
     const forModels = new Set(this.files.filter((file) => !this.#matches(file) && file.models?.some(this.#matches)));
     const listed = this.files.filter((file) => this.#matches(file) || forModels.has(file));
-    for (const file of this.files.length === 1 ? this.files : forModels) this.#tree.expanded.add(file);
+    for (const file of this.files.length === 1 ? this.files : forModels) {
+      if (!this.#unfolded.has(file)) this.#tree.expanded.add(file);
+      this.#unfolded.add(file);
+    }
     const all = plural(this.files.length, 'file');
     this.#count.textContent = listed.length < this.files.length ? `${countText(listed.length)} of ${all}` : all;
-    this.#noMatch.hidden = listed.length > 0 || this.files.length === 0;
+    this.#status.textContent = this.#statusText(listed.length);
+    this.filter.offerFormatsOf(this.files);
     this.#tree.setRoots(listed);
   }
 
-  #showModels(file: Entry): void {
-    if (file === this.#tree.selected) this.#tree.expanded.add(file);
-    this.#tree.redraw(file);
+  #statusText(listed: number): string {
+    const { remaining } = this.#surveyor;
+    if (!Object.values(this.filter.value).some(Boolean)) return '';
+    if (remaining > 0) return `Still reading ${countText(remaining)}. More may come.`;
+    return listed === 0 ? 'Nothing matches.' : '';
+  }
+
+  #showNews(entry: Entry): void {
+    const isFirstLook = entry.traits === undefined;
+    if (isFirstLook && entry === this.#tree.selected) this.#tree.expanded.add(entry);
+    this.#tree.redraw(entry);
     this.#listSoon();
   }
 
@@ -130,14 +181,18 @@ export class Gallery {
       typeof thumbnail === 'object'
         ? h('img', { className: 'thumbnail', src: thumbnail.url, alt: '' })
         : h('span', `thumbnail ${thumbnail ?? 'waiting'}`, thumbnail && icon(sign));
-    const remarks = [
-      thumbnail === 'unreadable' && 'Cannot be read',
-      models > 0 && plural(models, 'model'),
-      pathEnd(entry.place),
-    ];
-    return [
-      picture,
-      h('span', 'lines', h('span', 'name', entry.name), h('span', 'remark', remarks.filter(Boolean).join(' · '))),
-    ];
+    const remarks = [thumbnail === 'unreadable' && 'Cannot be read', models > 0 && plural(models, 'model')];
+    const signs = (entry.traits ?? []).map((trait) => {
+      const name = TRAIT_SIGNS[trait];
+      return name && h('span', { className: trait, role: 'img', ariaLabel: labelOf(trait) }, icon(name));
+    });
+    const lines = h(
+      'span',
+      'lines',
+      h('span', 'name', entry.name),
+      h('span', 'remark place', h('bdi', {}, entry.mark ?? pathEnd(entry.place))),
+      h('span', 'remark traits', signs, remarks.filter(Boolean).join(' · ')),
+    );
+    return [picture, lines];
   }
 }

@@ -1,22 +1,23 @@
 import { plural } from '../../src/core/diagnostics.js';
-import { safeFileName } from '../../src/core/paths.js';
+import { extensionOf, safeFileName, withoutExtension } from '../../src/core/paths.js';
 import { FORMATS } from '../../src/formats/table.js';
+import { splitWrapper } from '../../src/pipeline/detect.js';
+import { formatsOfName } from '../library/entries.js';
 import { diagnosticCard } from '../panels/diagnostics.js';
 import type { Stage } from '../stage/stage.js';
 import type { WorkerClient } from '../worker/client.js';
 import type { Download, SaveFormat } from '../worker/saving.js';
 import { button, dialog, fill, h, note } from './dom.js';
+import { download } from './download.js';
 import { explain } from './notice.js';
 import { SaveOptionsForm } from './save-options.js';
 
 const PICTURE: SaveFormat = { id: 'png', title: 'Picture of the view' };
-// The browser has taken the bytes long before then.
-const URL_LIFE_MS = 60_000;
 
-function download({ name, blob }: Download): void {
-  const href = URL.createObjectURL(blob);
-  h('a', { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), URL_LIFE_MS);
+/** The dialog adds the extension, so one that was typed is taken off. */
+function typedStem(name: string): string {
+  const { inner } = splitWrapper(name);
+  return formatsOfName(inner).length > 0 || extensionOf(inner) === `.${PICTURE.id}` ? withoutExtension(inner) : inner;
 }
 
 export class SaveDialog {
@@ -84,8 +85,7 @@ export class SaveDialog {
 
   async #save(): Promise<void> {
     const format = this.#format;
-
-    const stem = safeFileName(this.#name.value.trim() || 'model');
+    const stem = safeFileName(typedStem(this.#name.value.trim()) || 'model');
     const saved: Download =
       format === PICTURE.id
         ? { name: `${stem}.png`, blob: await this.stage.picture(), paths: [], diagnostics: [] }

@@ -1,4 +1,5 @@
 import { dialog, h, note, section } from './dom.js';
+import { isTaken } from './keyboard.js';
 
 export interface Shortcut {
   /** As `KeyboardEvent.key`, with letters as capitals. */
@@ -19,17 +20,9 @@ const OTHER_CONTROLS: [string, string][] = [
   ['Q E', 'Fly down and up'],
 ];
 
-/** Whether an open dialog, or the element under the keyboard, has its own use for a key. */
-function isTaken({ target, key }: KeyboardEvent): boolean {
-  if (document.querySelector('dialog[open]')) return true;
-  if (!(target instanceof Element)) return false;
-  if (target.closest('input:not([type=range]), select')) return true;
-  return key === ' ' && target.closest('button, summary') !== null;
-}
-
 export function listenFor(shortcuts: Shortcut[]): void {
   addEventListener('keydown', (event) => {
-    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isTaken(event)) return;
+    if (isTaken(event)) return;
     const shortcut = shortcuts.find(({ key }) => key.toUpperCase() === event.key.toUpperCase());
     if (!shortcut) return;
     event.preventDefault();

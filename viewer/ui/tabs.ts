@@ -28,7 +28,14 @@ export class Tabs {
     };
   }
 
+  get title(): string | undefined {
+    return this.#wanted;
+  }
+
+  /** A control that has the focus hands it to the new one of its name, so that the keyboard keeps its place. */
   setTabs(tabs: Tab[]): void {
+    const focused = this.#panel.contains(document.activeElement) ? document.activeElement?.ariaLabel : undefined;
+    const { scrollTop } = this.#panel;
     const createButton = ({ title, badge }: Tab): HTMLButtonElement =>
       h(
         'button',
@@ -40,6 +47,11 @@ export class Tabs {
     this.#rendered.clear();
     fill(this.#bar, [...this.#buttons.values()]);
     this.show(this.#wanted);
+    if (!focused) return;
+    this.#panel.scrollTop = scrollTop;
+    [...this.#panel.querySelectorAll<HTMLElement>('[aria-label]')]
+      .find(({ ariaLabel }) => ariaLabel === focused)
+      ?.focus();
   }
 
   show(title: string | undefined): void {

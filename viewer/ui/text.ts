@@ -46,3 +46,10 @@ export function jsonText(value: Json | undefined): string {
 export function pathEnd(path: string): string {
   return path.replace(/^.+(?=(?:[/>][^/>]+){2}$)/, '…');
 }
+
+const MOST_NAMES = 3;
+
+export function namesText(names: string[]): string {
+  const more = names.length > MOST_NAMES ? ` and ${countText(names.length - MOST_NAMES)} more` : '';
+  return names.slice(0, MOST_NAMES).join(', ') + more;
+}

@@ -1,9 +1,13 @@
+import type { ClipRange } from '../../src/scene/edit-options.js';
 import type { Player } from '../stage/player.js';
 import { button, fill, h } from './dom.js';
+import { RangeForm } from './range-form.js';
+import type { Track } from './tracks.js';
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4];
 const SLIDER_STEPS = 1000;
-const KEY_STEP_SECONDS = 1 / 30;
+// Some files count thousands of ticks a second. A key steps by several of those, and else by one frame.
+const MOST_STEPS_PER_SECOND = 60;
 const AT_REST = 'rest';
 
 /** The controls of a model's clips. It is hidden when there are none. */
@@ -11,42 +15,65 @@ export class Timeline {
   readonly #clips = h('select', { ariaLabel: 'Clip', className: 'clips' });
   readonly #speed = h(
     'select',
-    { ariaLabel: 'Speed' },
+    { ariaLabel: 'Speed', className: 'speed' },
     SPEEDS.map((speed) => new Option(`${speed}×`, String(speed), false, speed === 1)),
   );
   readonly #slider = h('input', { type: 'range', ariaLabel: 'Time', min: '0', max: String(SLIDER_STEPS) });
-  readonly #clock = h('span', 'clock');
+  readonly #bands = h('div', 'bands');
+  readonly #frame = h('span', { title: 'Frame' });
+  readonly #clock = h('span', 'seconds');
   readonly #play = button('Play', () => this.togglePlaying(), { icon: 'play', kind: 'icon', key: 'Space' });
   readonly #pause = button('Pause', () => this.togglePlaying(), { icon: 'pause', kind: 'icon', key: 'Space' });
-  readonly element = h(
-    'div',
-    { className: 'timeline', hidden: true },
-    this.#play,
-    this.#pause,
-    this.#clips,
-    this.#slider,
-    this.#clock,
-    this.#speed,
-  );
+  readonly #marks = [
+    button('Mark the start of a clip', () => this.mark('start'), { icon: 'start', kind: 'icon', key: '[' }),
+    button('Mark the end of a clip', () => this.mark('end'), { icon: 'end', kind: 'icon', key: ']' }),
+  ];
+  readonly #form: RangeForm;
+  readonly element: HTMLElement;
   #player?: Player;
+  #tracks: Track[] = [];
 
-  constructor() {
+  constructor(onAddClip: (name: string, range: ClipRange) => void) {
+    this.#form = new RangeForm({
+      onChange: (frame) => {
+        if (frame !== undefined) this.#seekFrame(frame);
+        this.#showBands();
+      },
+      onAdd: (name, start, end) => {
+        const hasOneSource = this.#tracks.filter(({ isCut }) => !isCut).length === 1;
+        this.#slider.focus();
+        onAddClip(name, hasOneSource ? [start, end] : [start, end, this.#track?.name]);
+      },
+    });
+    const bar = [this.#play, this.#pause, this.#clips, h('div', 'scrubber', this.#slider, this.#bands)];
+    const tools = [h('span', 'clock', this.#frame, this.#clock), h('div', 'group', this.#marks), this.#speed];
+    this.element = h('div', { className: 'timeline', hidden: true }, h('div', 'bar', bar, tools), this.#form.element);
     this.#clips.onchange = (): void => this.playClip(Number(this.#clips.value));
     this.#speed.onchange = (): void => this.#change({ speed: Number(this.#speed.value) });
     this.#slider.oninput = (): void =>
       this.#seek((this.#slider.valueAsNumber / SLIDER_STEPS) * (this.#player?.duration ?? 0));
   }
 
-  setPlayer(player: Player | undefined): void {
-    const clips = player?.clips ?? [];
+  get #track(): Track | undefined {
+    return this.#tracks[Number(this.#clips.value)];
+  }
+
+  /** With `keepsPlace`, it goes on in the same clip at the same time. */
+  setPlayer(player: Player | undefined, tracks: Track[] = [], keepsPlace = false): void {
+    const old = keepsPlace && this.#tracks.length > 0 ? this.#player : undefined;
+    const oldTrack = this.#track;
+    const same = tracks.findIndex(({ name, isCut }) => name === oldTrack?.name && isCut === oldTrack.isCut);
+    const { time = 0, isPlaying = !matchMedia('(prefers-reduced-motion: reduce)').matches } = old ?? {};
     this.#player = player;
-    this.element.hidden = clips.length === 0;
+    this.#tracks = tracks;
+    this.element.hidden = tracks.length === 0;
     fill(
       this.#clips,
-      clips.map(({ name }, i) => new Option(name || `Clip ${i + 1}`, String(i))),
+      tracks.map(({ label }, i) => new Option(label, String(i))),
       new Option('At rest', AT_REST),
     );
-    this.playClip(0, !matchMedia('(prefers-reduced-motion: reduce)').matches);
+    this.playClip(!old ? 0 : oldTrack ? Math.max(0, same) : -1, isPlaying);
+    this.#change({ time: Math.min(time, player?.duration ?? 0) });
   }
 
   /** An index that no clip has puts the model at rest. */
@@ -54,6 +81,7 @@ export class Timeline {
     const clip = this.#player?.clips[index];
     this.#clips.value = clip ? String(index) : AT_REST;
     this.#change({ clip, isPlaying, speed: Number(this.#speed.value) });
+    this.#form.close();
   }
 
   togglePlaying(): void {
@@ -62,11 +90,28 @@ export class Timeline {
 
   step(steps: number): void {
     const { time = 0, duration = 0 } = this.#player ?? {};
-    this.#seek(Math.max(0, Math.min(time + steps * KEY_STEP_SECONDS, duration)));
+    const rate = this.#track?.frameRate ?? 1;
+    const stride = duration < 1 ? 1 : Math.ceil(rate / MOST_STEPS_PER_SECOND);
+    this.#seekFrame(Math.round(time * rate) + steps * stride);
+  }
+
+  /** In a clip that was cut, it first goes to the timeline that clips are cut from. */
+  mark(side: 'start' | 'end'): void {
+    if (this.#track?.isCut !== false) {
+      const source = this.#tracks.findLastIndex(({ isCut }) => !isCut);
+      this.playClip(source, false);
+    }
+    const rate = this.#track?.frameRate;
+    if (!this.#player || !rate) return;
+    const frame = Math.round(this.#player.time * rate);
+    this.#seekFrame(frame);
+    this.#form.mark(side, frame, Math.round(this.#player.duration * rate));
+    this.#showBands();
   }
 
   refresh(): void {
     const { time = 0, duration = 0, isPlaying = false } = this.#player ?? {};
+    const rate = this.#track?.frameRate ?? 0;
     const [shown, other] = isPlaying ? [this.#pause, this.#play] : [this.#play, this.#pause];
     const hadFocus = document.activeElement === other;
     shown.hidden = false;
@@ -75,8 +120,32 @@ export class Timeline {
     this.#play.disabled = duration === 0;
     this.#slider.disabled = duration === 0;
     this.#slider.valueAsNumber = duration === 0 ? 0 : (time / duration) * SLIDER_STEPS;
+    const lastFrame = String(Math.round(duration * rate));
+    // Figure spaces keep the slider from changing its length.
+    this.#frame.textContent = `${String(Math.round(time * rate)).padStart(lastFrame.length, '\u2007')} / ${lastFrame}`;
     this.#clock.textContent = `${time.toFixed(2)} / ${duration.toFixed(2)} s`;
-    this.#slider.ariaValueText = this.#clock.textContent;
+    this.#slider.ariaValueText = `Frame ${this.#frame.textContent.trim()}, ${this.#clock.textContent}`;
+  }
+
+  #showBands(): void {
+    const { frameRate = 1, cuts = [] } = this.#track ?? {};
+    const percent = (seconds: number): string => `${Math.min(1, seconds / (this.#player?.duration || 1)) * 100}%`;
+    const band = ([start, end]: number[], className: string): HTMLElement => {
+      const element = h('span', className);
+      element.style.left = percent(start);
+      element.style.right = `calc(100% - ${percent(end)})`;
+      return element;
+    };
+    const marked = this.#form.range?.map((frame) => frame / frameRate);
+    fill(
+      this.#bands,
+      cuts.map((cut) => band(cut, 'cut')),
+      marked && band(marked, 'marked'),
+    );
+  }
+
+  #seekFrame(frame: number): void {
+    this.#seek(Math.max(0, Math.min(frame / (this.#track?.frameRate ?? 1), this.#player?.duration ?? 0)));
   }
 
   #seek(time: number): void {

@@ -8,6 +8,8 @@ export interface TreeOptions<Item> {
   /** Undefined for a leaf. */
   childrenOf(item: Item): Item[] | undefined;
   render(item: Item): Child[];
+  /** What pointing at a row tells; by default its name in full. */
+  titleOf?(item: Item): string;
   /** `isPassing` when the user is only moving through with the arrow keys. */
   onSelect?(item: Item, isPassing: boolean): void;
   onExpand?(item: Item): void;
@@ -35,6 +37,7 @@ export class Tree<Item> {
   #roots: Item[] = [];
   #rows: Row<Item>[] = [];
   #selected?: Item;
+  #height = 0;
 
   constructor(private readonly options: TreeOptions<Item>) {
     const { className, label } = options;
@@ -45,7 +48,7 @@ export class Tree<Item> {
     );
     this.element.addEventListener('scroll', () => this.#place());
     this.element.addEventListener('keydown', (event) => this.#press(event));
-    new ResizeObserver(() => this.#place()).observe(this.element);
+    new ResizeObserver(() => this.#resize()).observe(this.element);
   }
 
   get itemsInView(): Item[] {
@@ -59,20 +62,31 @@ export class Tree<Item> {
   /** Marks an item and scrolls to it, without calling `onSelect`. */
   set selected(item: Item | undefined) {
     this.#selected = item;
-    const { rowHeight } = this.options;
-    const top = this.#indexOf(item) * rowHeight;
-    const { scrollTop, clientHeight } = this.element;
-    if (top >= 0) this.element.scrollTop = Math.min(top, Math.max(scrollTop, top + rowHeight - clientHeight));
+    this.#scrollToSelected();
     this.#place();
   }
 
+  /** The selected row keeps its place in the view, or else the first row there, while others come and go above it. */
   setRoots(roots: Item[]): void {
+    const inView = this.#rowsInView(0);
+    const anchor = inView.find(([, { item }]) => item === this.#selected) ?? (this.element.scrollTop > 0 && inView[0]);
+    const { scrollTop } = this.element;
     this.#roots = roots;
-    this.refresh();
+    this.#listRows();
+    const index = anchor ? this.#indexOf(anchor[1].item) : -1;
+    if (anchor && index >= 0 && index !== anchor[0]) {
+      this.element.scrollTop = scrollTop + (index - anchor[0]) * this.options.rowHeight;
+    }
+    this.#place();
   }
 
   /** After children have come or gone. */
   refresh(): void {
+    this.#listRows();
+    this.#place();
+  }
+
+  #listRows(): void {
     this.#rows = [];
     const pending = this.#roots.map((item) => ({ item, depth: 0 })).reverse();
     for (let next = pending.pop(); next; next = pending.pop()) {
@@ -82,7 +96,6 @@ export class Tree<Item> {
       for (const item of children.toReversed()) pending.push({ item, depth: next.depth + 1 });
     }
     this.#sheet.style.height = `${this.#rows.length * this.options.rowHeight}px`;
-    this.#place();
   }
 
   /** After an item's content has changed; by default, that of all. */
@@ -106,6 +119,21 @@ export class Tree<Item> {
     if (row && row.item !== this.#selected) this.#choose(row.item, true);
   }
 
+  /** A list that was out of the page has lost its place. */
+  #resize(): void {
+    const wasHidden = this.#height === 0;
+    this.#height = this.element.clientHeight;
+    if (wasHidden) this.#scrollToSelected();
+    this.#place();
+  }
+
+  #scrollToSelected(): void {
+    const { rowHeight } = this.options;
+    const top = this.#indexOf(this.#selected) * rowHeight;
+    const { scrollTop, clientHeight } = this.element;
+    if (top >= 0) this.element.scrollTop = Math.min(top, Math.max(scrollTop, top + rowHeight - clientHeight));
+  }
+
   #indexOf(item: Item | undefined): number {
     return this.#rows.findIndex((row) => row.item === item);
   }
@@ -115,11 +143,12 @@ export class Tree<Item> {
     this.options.onSelect?.(item, isPassing);
   }
 
-  #rowsInView(): [index: number, row: Row<Item>][] {
-    const [{ scrollTop, clientHeight }, { rowHeight }] = [this.element, this.options];
+  #rowsInView(spare = SPARE_ROWS): [index: number, row: Row<Item>][] {
+    const { scrollTop, clientHeight } = this.element;
+    const { rowHeight } = this.options;
     if (clientHeight === 0) return [];
-    const first = Math.max(0, Math.floor(scrollTop / rowHeight) - SPARE_ROWS);
-    const end = Math.ceil((scrollTop + clientHeight) / rowHeight) + SPARE_ROWS;
+    const first = Math.max(0, Math.floor(scrollTop / rowHeight) - spare);
+    const end = Math.ceil((scrollTop + clientHeight) / rowHeight) + spare;
     return this.#rows.slice(first, end).map((row, i) => [first + i, row]);
   }
 
@@ -153,7 +182,10 @@ export class Tree<Item> {
     element.style.height = `${this.options.rowHeight}px`;
     // A name that is cut short can be read in full by pointing at it.
     element.onpointerenter = (): void =>
-      element.setAttribute('title', content.querySelector('.name, .value')?.textContent ?? '');
+      element.setAttribute(
+        'title',
+        this.options.titleOf?.(item) ?? content.querySelector('.name, .value')?.textContent ?? '',
+      );
     element.onclick = ({ target }): void => {
       if (target === twisty) this.setExpanded(item, !this.expanded.has(item));
       else if (target === element) this.#choose(item, false);

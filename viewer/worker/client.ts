@@ -1,5 +1,6 @@
 // The page's end of a worker.
 
+import { CORE } from '../../src/core/codes.js';
 import type { Diagnostic } from '../../src/core/diagnostics.js';
 import { SELECT } from '../../src/formats/select.js';
 import { PIPELINE } from '../../src/pipeline/codes.js';
@@ -16,10 +17,15 @@ export class WorkerError extends Error {
     this.diagnostic = diagnostic;
   }
 
-  /** Whether the file is at fault. An archive with many models, or with none, is sound but has nothing to show. */
-  get isDamage(): boolean {
+  /** Whether a server that has stopped would explain an error. It also serves the worker's own code. */
+  static mayBeOffline(error: unknown): boolean {
+    return !(error instanceof WorkerError && error.diagnostic && error.diagnostic.code !== CORE.FILE_UNREADABLE.code);
+  }
+
+  /** An archive with many models, or with none, is sound but has nothing to show. */
+  get isSound(): boolean {
     const { code } = this.diagnostic ?? {};
-    return code !== undefined && code !== SELECT.AMBIGUOUS.code && code !== PIPELINE.NO_MODEL.code;
+    return code === SELECT.AMBIGUOUS.code || code === PIPELINE.NO_MODEL.code;
   }
 }
 
@@ -40,7 +46,9 @@ export class WorkerClient {
 
   constructor(private readonly onProgress?: OnProgress) {}
 
-  setLibrary(library: Library): void {
+  /** A worker never asks again for a module that it could not fetch, so after that it has to start `afresh`. */
+  setLibrary(library: Library, afresh = false): void {
+    if (afresh) this.#end(new Cancelled('It was cancelled.'));
     this.cancel();
     this.#library = library;
     if (this.#worker) this.#sendLibrary(library);

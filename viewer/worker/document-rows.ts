@@ -1,10 +1,14 @@
 // A document as the rows of a tree. It stays in the worker, and the page asks for one level at a time.
 import { shortestFloat32 } from '../../src/core/decimal.js';
 import { plural } from '../../src/core/diagnostics.js';
+import type { FieldPath } from '../../src/index.js';
 
 export interface DocumentRow {
   label: string;
   preview: string;
+  path: FieldPath;
+  /** Set where the row is a stretch of the list at `path`. */
+  items?: [first: number, last: number];
   /** Set where the row has rows below it, which this number asks for. */
   handle?: number;
 }
@@ -30,22 +34,26 @@ function itemAt(list: ArrayLike<unknown>, index: number): unknown {
   return list instanceof Float32Array ? shortestFloat32(list[index]) : list[index];
 }
 
-function partsOfPage({ list, start, end }: Page): [string, unknown][] {
+type Part = [step: string | number, value: unknown];
+
+function partsOfPage({ list, start, end }: Page): Part[] {
   let step = 1;
   while (end - start > step * ITEMS_PER_PAGE) step *= ITEMS_PER_PAGE;
   return Array.from({ length: Math.ceil((end - start) / step) }, (_, i) => {
     const from = start + i * step;
     const to = Math.min(end, start + (i + 1) * step);
-    return step === 1 ? [String(from), itemAt(list, from)] : [`${from} to ${to - 1}`, new Page(list, from, to)];
+    return step === 1 ? [from, itemAt(list, from)] : [`${from} to ${to - 1}`, new Page(list, from, to)];
   });
 }
 
-function partsOf(value: object): [label: string, part: unknown][] {
+function partsOf(value: object): Part[] {
   if (value instanceof Page) return partsOfPage(value);
   if (value instanceof Set) return partsOf([...value]);
   if (isList(value)) return partsOfPage(new Page(value, 0, value.length));
   const entries = value instanceof Map ? [...value] : Object.entries(value);
-  return entries.filter(([, part]) => part !== undefined).map(([key, part]) => [String(key), part]);
+  return entries
+    .filter(([, part]) => part !== undefined)
+    .map(([key, part]) => [typeof key === 'number' ? key : String(key), part]);
 }
 
 /** The whole of a value that fits on its row. */
@@ -69,19 +77,33 @@ function summaryOf(value: object): string {
     .slice(0, LONGEST_PREVIEW);
 }
 
+export function valueAt(document: unknown, path: FieldPath): unknown {
+  return path.reduce((value, step) => (value as Record<string, unknown> | undefined)?.[step], document);
+}
+
 export class DocumentRows {
-  readonly #values: object[];
+  readonly #values: { value: object; path: FieldPath }[];
 
   constructor(document: unknown) {
-    this.#values = [typeof document === 'object' && document !== null ? document : { document }];
+    this.#values = [{ value: typeof document === 'object' && document !== null ? document : { document }, path: [] }];
   }
 
   /** Handle 0 is the document itself. */
   below(handle: number): DocumentRow[] {
-    return partsOf(this.#values[handle] ?? {}).map(([label, part]) => {
+    const owner = this.#values[handle] ?? { value: {}, path: [] };
+    return partsOf(owner.value).map(([step, part]) => {
+      const isPage = part instanceof Page;
+      const path = isPage ? owner.path : [...owner.path, step];
+      const row: DocumentRow = {
+        label: String(step),
+        preview: '',
+        path,
+        items: isPage ? [part.start, part.end - 1] : undefined,
+      };
       const preview = inlineText(part);
-      if (preview !== undefined) return { label, preview };
-      return { label, preview: summaryOf(part as object), handle: this.#values.push(part as object) - 1 };
+      if (preview !== undefined) return { ...row, preview };
+      const value = part as object;
+      return { ...row, preview: summaryOf(value), handle: this.#values.push({ value, path }) - 1 };
     });
   }
 }

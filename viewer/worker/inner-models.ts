@@ -1,21 +1,35 @@
 // The models inside a file, for the gallery.
 import { Reporter } from '../../src/core/diagnostics.js';
-import { fileNameOf, folderOf } from '../../src/core/paths.js';
+import { fileNameOf, folderOf, joinPath } from '../../src/core/paths.js';
+import type { Format } from '../../src/formats/format.js';
+import { monkeyOfPath } from '../../src/formats/gma/monkey/game/cast.js';
+import { CHARACTER } from '../../src/node/server/recipe-options.js';
 import { type Archive, mountOf, openEntry } from '../../src/pipeline/archive.js';
 import { modelNamesOf } from '../../src/pipeline/inspect.js';
-import type { OpenFile } from '../../src/pipeline/open.js';
-import { formatsOfName, type InnerModel } from '../library/entries.js';
+import { identify, type OpenFile } from '../../src/pipeline/open.js';
+import type { InnerModel } from '../library/entries.js';
 
-/** Whether a file of this name is worth reading just to list it. */
-export function mayHoldSeveral(path: string): boolean {
-  return formatsOfName(path).some(({ options }) => options?.select);
+/** What is in a file. */
+export interface Contents {
+  /** The id of its format. */
+  format?: string;
+  models: InnerModel[];
+}
+
+/** Whether a file is worth reading just to list it. */
+export function mayHoldSeveral(format: Format | undefined): boolean {
+  return format?.options?.select !== undefined;
 }
 
 async function modelsOfDocument(file: OpenFile): Promise<InnerModel[]> {
   const names = await modelNamesOf(file);
-  const { nameSeparator } = file.format;
+  const { nameSeparator, options } = file.format;
   // The only model of a file is the file itself, unless names are paths into a larger whole.
-  if (!nameSeparator) return names.length === 1 ? [] : names.map((name) => ({ select: name, name, place: '' }));
+  if (!nameSeparator) {
+    const monkey = options?.character && monkeyOfPath(file.job.path);
+    const parts = names.length === 1 ? [] : names.map((name) => ({ select: name, name, place: '' }));
+    return monkey ? [{ select: CHARACTER, name: monkey.name, place: '' }, ...parts] : parts;
+  }
   return names.map((select) => {
     const parts = select.split(nameSeparator);
     return { select, name: parts.pop() || select, place: parts.join(nameSeparator) };
@@ -23,12 +37,11 @@ async function modelsOfDocument(file: OpenFile): Promise<InnerModel[]> {
 }
 
 async function modelsOfEntry(archive: Archive, entry: string, { job }: OpenFile): Promise<InnerModel[]> {
-  if (!mayHoldSeveral(entry)) return [];
   // A damaged entry stays in the list, and says what is wrong when it is opened.
   const models = await openEntry(archive, entry, job, new Reporter())
     .then(modelsOfDocument)
     .catch(() => []);
-  return models.map(({ select, name }) => ({ select: `${entry}#${select}`, name, place: fileNameOf(entry) }));
+  return models.map(({ select, name }) => ({ select: `${entry}#${select}`, name, place: entry }));
 }
 
 export async function listInnerModels(file: OpenFile): Promise<InnerModel[]> {
@@ -36,8 +49,10 @@ export async function listInnerModels(file: OpenFile): Promise<InnerModel[]> {
   if (!archive) return modelsOfDocument(file);
   const models: InnerModel[][] = [];
   for (const entry of archive.models) {
-    if (archive.models.length > 1) models.push([{ select: entry, name: fileNameOf(entry), place: folderOf(entry) }]);
-    models.push(await modelsOfEntry(archive, entry, file));
+    const format = await identify({ ...file.job, files: archive.files, path: joinPath(archive.folder, entry) });
+    const own = archive.models.length > 1 ? [{ select: entry, name: fileNameOf(entry), place: folderOf(entry) }] : [];
+    const inner = mayHoldSeveral(format) ? await modelsOfEntry(archive, entry, file) : [];
+    models.push([...own, ...inner].map((model) => ({ ...model, format: format?.id })));
   }
   return models.flat();
 }

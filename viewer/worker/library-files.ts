@@ -5,7 +5,7 @@ import { CORE } from '../../src/core/codes.js';
 import { sumOf } from '../../src/core/collections.js';
 import { createContext } from '../../src/core/context.js';
 import { quote, RelicmeshError } from '../../src/core/diagnostics.js';
-import { type FileSource, memoryFiles } from '../../src/core/file-source.js';
+import { type FileSource, memoryFiles, withCachedListings } from '../../src/core/file-source.js';
 import { checkSize } from '../../src/core/limits.js';
 import { fileNameOf, joinPath } from '../../src/core/paths.js';
 import { formatsOfName } from '../library/entries.js';
@@ -56,7 +56,12 @@ function keepingArchives(read: FileSource['read'], mostBytes: number): FileSourc
   };
 }
 
-export function libraryFiles(library: Library, onProgress: OnProgress): FileSource {
+/** `onRead` is told each listed file that is asked for, and whether it was still there. */
+export function libraryFiles(
+  library: Library,
+  onProgress: OnProgress,
+  onRead: (path: string, isFound: boolean) => void,
+): FileSource {
   const { limits } = createContext(library.options);
   const describe = (path: string): string => shownPath(library, path);
 
@@ -67,6 +72,7 @@ export function libraryFiles(library: Library, onProgress: OnProgress): FileSour
     onProgress({ text });
     try {
       const content = await openContent(source);
+      onRead(path, content !== undefined);
       if (content) checkSize(content.size, quote(describe(path)), limits);
       return content && (await readContent(content, text, onProgress));
     } catch (error) {
@@ -79,5 +85,5 @@ export function libraryFiles(library: Library, onProgress: OnProgress): FileSour
 
   const { list } = memoryFiles([...library.files.keys()].map((path) => [path, new Uint8Array()]));
   const readOnce = keepingArchives(read, limits.maxBytes);
-  return { read: (path) => readOnce(joinPath(path)), list, describe };
+  return withCachedListings({ read: (path) => readOnce(joinPath(path)), list, describe });
 }

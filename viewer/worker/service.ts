@@ -1,23 +1,34 @@
 // All that a worker does for the page.
 
+import type { Context } from '../../src/core/context.js';
 import { type Diagnostic, Reporter } from '../../src/core/diagnostics.js';
-import type { Limits } from '../../src/core/limits.js';
 import { selectedNames } from '../../src/formats/select.js';
 import type { LoadOptions } from '../../src/formats/table.js';
 import type { DgcDocument } from '../../src/formats/totemtech/document/types.js';
 import type { LodDetails } from '../../src/formats/totemtech/game/lod-details.js';
+import type { Clip, FieldPath, RgbaImage, SceneSummary } from '../../src/index.js';
+import type { RuleTarget } from '../../src/node/server/recipe-options.js';
 import type { OpenFile } from '../../src/pipeline/open.js';
-import { pixelsOf } from '../../src/scene/images.js';
-import { type SceneSummary, summarizeScene } from '../../src/scene/summary.js';
-import { allImages } from '../../src/scene/traverse.js';
+import type { Recipe } from '../../src/pipeline/recipe.js';
+import type { RecipeRule } from '../../src/pipeline/recipe-format.js';
+import { allImages, clipDuration, summarizeScene } from '../../src/scene/index.js';
 import type { Json, Scene } from '../../src/scene/types.js';
-import type { InnerModel } from '../library/entries.js';
-import type { Library, ModelRef } from '../library/library.js';
-import { type DocumentRow, DocumentRows } from './document-rows.js';
+import { readablePixelsOf } from '../../src/scene/unreadable-images.js';
+import type { Trait } from '../library/entries.js';
+import type { Library, ModelRef, PickedFiles } from '../library/library.js';
+import { accessoriesAmong } from './additions.js';
+import { Anatomy, type AnatomySummary } from './anatomy.js';
+import type { DocumentRow } from './document-rows.js';
+import { hasImagesOnOffer, imagesFor, previewOf } from './images.js';
+import type { Contents } from './inner-models.js';
+import { type Lacks, lacksOf } from './lacks.js';
 import { ModelReader, type ReadModel } from './model-reader.js';
 import type { OnProgress } from './progress.js';
+import { recipeFile } from './recipe-file.js';
 import { type Download, type SaveFormat, type SaveRequest, saveModel } from './saving.js';
+import type { Span } from './span-tree.js';
 import type { ThumbnailPainter } from './thumbnails.js';
+import { uncutClips } from './uncut-clips.js';
 
 export interface OpenedModel extends Pick<SceneSummary, 'counts' | 'bounds'> {
   /** Each image that was found has its `pixels`. */
@@ -26,13 +37,22 @@ export interface OpenedModel extends Pick<SceneSummary, 'counts' | 'bounds'> {
   details: Record<string, Json>;
   lod?: LodDetails;
   diagnostics: Diagnostic[];
+  /** The clips that others were cut from. They move the scene's nodes, but are no part of it. */
+  uncut: Clip[];
+  target: RuleTarget;
+  /** As the recipe gave them. */
+  options: LoadOptions;
+  lacks: Lacks;
+  hasImagesOnOffer: boolean;
+  /** The files that have been read since the library last changed. */
+  pathsRead: Set<string>;
 }
 
-async function decodeImages(scene: Scene, limits: Limits, onProgress: OnProgress): Promise<void> {
+async function decodeImages(scene: Scene, job: Context, onProgress: OnProgress): Promise<void> {
   const images = allImages(scene);
   for (const [i, image] of images.entries()) {
     onProgress({ text: 'Decoding textures', fraction: i / images.length });
-    image.pixels = await pixelsOf(image, limits);
+    image.pixels = await readablePixelsOf(image, job);
   }
 }
 
@@ -50,7 +70,10 @@ function needed<Value>(value: Value | undefined, what: string): Value {
 
 export class Service {
   #reader?: ModelReader;
-  #current?: ReadModel & { rows: DocumentRows };
+  /** What was last asked for, even if it could not be read. */
+  #asked?: { ref: ModelRef; recipe: Recipe };
+  #current?: ReadModel;
+  #anatomy?: Anatomy;
   #painter?: ThumbnailPainter;
 
   constructor(private readonly onProgress: OnProgress) {}
@@ -60,23 +83,35 @@ export class Service {
     this.#current = undefined;
   }
 
-  listModels(path: string): Promise<InnerModel[] | undefined> {
-    return needed(this.#reader, 'folder').listModels(path);
+  listModels(path: string, recipe: Recipe): Promise<Contents | undefined> {
+    return needed(this.#reader, 'folder').listModels(path, recipe);
   }
 
-  async thumbnail(ref: ModelRef): Promise<Blob | undefined> {
-    const { scene } = await needed(this.#reader, 'folder').read(ref);
+  accessoriesAmong(files: PickedFiles, forOpenModel: boolean): Promise<PickedFiles | undefined> {
+    return accessoriesAmong(files, forOpenModel);
+  }
+
+  /** What the gallery shows of a model. */
+  async survey(ref: ModelRef, recipe: Recipe, paints: boolean): Promise<{ traits: Trait[]; picture?: Blob }> {
+    const model = await needed(this.#reader, 'folder').read(ref, recipe);
+    const traits: Trait[] = [];
+    if (model.scene.clips.some((clip) => clipDuration(clip) > 0)) traits.push('animated');
+    if (lacksOf(model).names.length > 0) traits.push('missing-textures');
+    if (!paints) return { traits };
     this.#painter ??= new (await import('./thumbnails.js')).ThumbnailPainter();
-    return this.#painter.paint(scene);
+    return { traits, picture: await this.#painter.paint(model.scene) };
   }
 
-  /** The model stays here as well, for `documentRows` and `save`. */
-  async open(ref: ModelRef, options: LoadOptions): Promise<OpenedModel> {
+  /** The model stays here as well, for `save`. */
+  async open(ref: ModelRef, recipe: Recipe): Promise<OpenedModel> {
+    const reader = needed(this.#reader, 'folder');
+    this.#asked = { ref, recipe };
     this.#current = undefined;
-    const { file, scene } = await needed(this.#reader, 'folder').read(ref, options);
+    this.#anatomy = undefined;
+    this.#current = await reader.read(ref, recipe);
+    const { file, scene, target } = this.#current;
     const { format, codec, document, job } = file;
-    this.#current = { file, scene, rows: new DocumentRows(document) };
-    await decodeImages(scene, job.limits, this.onProgress);
+    await decodeImages(scene, job, this.onProgress);
     const { counts, bounds } = summarizeScene(scene);
     return {
       scene,
@@ -86,11 +121,43 @@ export class Service {
       details: (await codec.describe?.(document, job)) ?? {},
       lod: await lodOf(file),
       diagnostics: job.report.diagnostics,
+      uncut: await uncutClips(this.#current),
+      target,
+      options: job.options,
+      hasImagesOnOffer: hasImagesOnOffer(this.#current, reader.imagePaths),
+      lacks: lacksOf(this.#current),
+      pathsRead: reader.pathsRead,
     };
   }
 
+  async anatomy(): Promise<AnatomySummary> {
+    const { ref, recipe } = needed(this.#asked, 'file');
+    this.#anatomy = new Anatomy();
+    return this.#anatomy.read(await needed(this.#reader, 'folder').readBare(ref, recipe));
+  }
+
   documentRows(handle: number): DocumentRow[] {
-    return needed(this.#current, 'model').rows.below(handle);
+    return needed(this.#anatomy, 'file').rows.below(handle);
+  }
+
+  spansOf(path: FieldPath, items?: DocumentRow['items']): Span[] {
+    return needed(this.#anatomy, 'file').spansOf(path, items);
+  }
+
+  spanAt(offset: number): Span | undefined {
+    return needed(this.#anatomy, 'file').spanAt(offset);
+  }
+
+  images(): string[] {
+    return imagesFor(needed(this.#current, 'model'), needed(this.#reader, 'folder').imagePaths);
+  }
+
+  preview(path: string): Promise<RgbaImage | undefined> {
+    return previewOf(needed(this.#current, 'model'), path);
+  }
+
+  recipeFile(rules: RecipeRule[], attachments: PickedFiles): ReturnType<typeof recipeFile> {
+    return recipeFile(rules, attachments);
   }
 
   save(stem: string, request: SaveRequest): Promise<Download> {

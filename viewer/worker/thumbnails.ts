@@ -1,10 +1,11 @@
 // Thumbnails are drawn in the worker, so that the page never waits for their shaders and textures.
-import { Color, PerspectiveCamera, Scene as ThreeScene, WebGLRenderer } from 'three';
+import { Color, type Object3D, PerspectiveCamera, Scene as ThreeScene, WebGLRenderer } from 'three';
 import type { Scene } from '../../src/scene/types.js';
 import { sceneToThree, type ThreeModel } from '../../src/three/index.js';
 import { FIELD_OF_VIEW, firstDirection, framePoints, meshesUnder, samplePoints } from '../stage/framing.js';
 import { addLamps, switchOffOwnLights } from '../stage/lamps.js';
 import { Player } from '../stage/player.js';
+import { subjectOf } from '../stage/scenery.js';
 
 const SIZE = 112;
 const FILL = 0.88;
@@ -30,7 +31,7 @@ export class ThumbnailPainter {
     switchOffOwnLights(model.scene);
     // The pose at rest is often not one that the game ever shows.
     new Player(model.scene, model.animations).time = 0;
-    const meshes = meshesUnder(model.scene);
+    const meshes = subjectOf(source).flatMap((root) => meshesUnder(model.objects.get(root) as Object3D));
     const points = samplePoints(meshes);
     if (points.length === 0) return undefined;
     const distance = framePoints(this.#camera, points, firstDirection(meshes), FILL).distanceTo(this.#camera.position);

@@ -1,50 +1,78 @@
 import { RelicmeshError } from '../../core/diagnostics.js';
-import type { FileSource } from '../../core/file-source.js';
+import { type FileSource, withCachedListings } from '../../core/file-source.js';
 import type { LoadOptions } from '../../formats/table.js';
 import { openModel } from '../../pipeline/archive.js';
 import { modelNamesOf } from '../../pipeline/inspect.js';
 import { sceneOf } from '../../pipeline/load.js';
 import { openInput } from '../../pipeline/open.js';
+import { pathsInOptions } from '../../pipeline/options.js';
+import type { Recipe } from '../../pipeline/recipe.js';
 import { allImages, allMaterials } from '../../scene/traverse.js';
-import type { Scene } from '../../scene/types.js';
 import { diskFiles } from '../disk.js';
+import { optionsIn, type RuleTarget, withRules } from './recipe-options.js';
 
 export interface Trace {
   /** Every file that was read. A model can name any file, so being here proves nothing about one. */
   read: Set<string>;
+  /** What the model's options name, other than textures. */
+  named: string[];
   /** The files that decoded as images and that a material uses, on the disk or in an archive. */
   textures: Map<string, Uint8Array>;
+  /** The model was read, and names no image. */
+  isBare?: boolean;
   lightmapScale?: number;
 }
 
-async function sceneUnlessRefused(path: string, options: LoadOptions, files: FileSource): Promise<Scene | undefined> {
-  try {
-    const file = await openInput(path, { ...options, files });
-    await modelNamesOf(file);
-    return await sceneOf(await openModel(file));
-  } catch (error) {
-    // The page will meet the same fault, and tell the user.
-    if (error instanceof RelicmeshError) return undefined;
-    throw error;
-  }
-}
+/** Loads models from the disk, to learn which files that takes. A game's images are indexed once for them all. */
+export class ModelTracer {
+  readonly #files: FileSource;
+  #read = new Set<string>();
+  /** One model is traced at a time, since they share the source. */
+  #turn: Promise<unknown> = Promise.resolve();
 
-/** Loads a model from the disk, to learn which files that takes. */
-export async function traceModel(path: string, options: LoadOptions): Promise<Trace> {
-  const disk = diskFiles('.', options);
-  const read = new Set<string>();
-  const scene = await sceneUnlessRefused(path, options, {
-    ...disk,
-    async read(wanted): Promise<Uint8Array | undefined> {
-      const bytes = await disk.read(wanted);
-      if (bytes) read.add(wanted);
-      return bytes;
-    },
-  });
-  if (!scene) return { read, textures: new Map() };
-  return {
-    read,
-    textures: new Map(allImages(scene).flatMap(({ path, bytes }) => (path && bytes ? [[path, bytes]] : []))),
-    lightmapScale: allMaterials(scene).find((material) => material.lightmapScale !== undefined)?.lightmapScale,
-  };
+  /** The recipe wins over `defaults`, and `flags` over the recipe. */
+  constructor(
+    private readonly defaults: LoadOptions,
+    private readonly recipe: Recipe,
+    private readonly flags: LoadOptions,
+  ) {
+    const disk = diskFiles('.', flags);
+    this.#files = withCachedListings({
+      ...disk,
+      read: async (path) => {
+        const bytes = await disk.read(path);
+        if (bytes) this.#read.add(path);
+        return bytes;
+      },
+      // The search of a whole game must not wander out of it.
+      entries: async (folder) => (await disk.entries?.(folder))?.filter(({ link }) => !link) ?? [],
+    });
+  }
+
+  trace(model: RuleTarget): Promise<Trace> {
+    const traced = this.#turn.then(() => this.#trace(model));
+    this.#turn = traced.catch(() => {});
+    return traced;
+  }
+
+  async #trace(model: RuleTarget): Promise<Trace> {
+    const { defaults, recipe, flags } = this;
+    this.#read = new Set();
+    const trace: Trace = { read: this.#read, named: [], textures: new Map() };
+    try {
+      const options = { ...defaults, ...optionsIn(recipe, { path: model.path }), ...flags };
+      const opened = await openInput(model.path, { ...options, files: this.#files });
+      const { file } = await withRules(opened, model, recipe, flags);
+      trace.named = pathsInOptions({ ...file.job.options, texture: undefined });
+      await modelNamesOf(file);
+      const scene = await sceneOf(await openModel(file));
+      for (const { path, bytes } of allImages(scene)) if (path && bytes) trace.textures.set(path, bytes);
+      trace.isBare = allImages(scene).length === 0;
+      trace.lightmapScale = allMaterials(scene).find(({ lightmapScale }) => lightmapScale !== undefined)?.lightmapScale;
+    } catch (error) {
+      // The page will meet the same fault, and tell the user.
+      if (!(error instanceof RelicmeshError)) throw error;
+    }
+    return trace;
+  }
 }

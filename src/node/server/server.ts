@@ -3,12 +3,12 @@
 import { once } from 'node:events';
 import { open } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import { extname, relative, sep } from 'node:path';
+import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
 import { decodeUriPath } from '../../core/paths.js';
 import { builtFile } from '../built-files.js';
-import { reasonOf } from '../disk.js';
+import { reasonOf, toSourcePath } from '../disk.js';
 import { filesBelow, type SharedFiles } from './shared-files.js';
 import type { Listing } from './types.js';
 
@@ -27,6 +27,7 @@ const PAGE_TYPES: Record<string, string> = {
   '.css': 'text/css; charset=utf-8',
   '.json': 'application/json',
   '.svg': 'image/svg+xml',
+  '.wasm': 'application/wasm',
   '.txt': 'text/plain; charset=utf-8',
 };
 
@@ -70,9 +71,9 @@ async function sendFile(
 }
 
 /** The page's own files, by the paths of their URLs. */
-function listPage(): Map<string, string> {
-  const urlOf = (file: string): string => `/${relative(PAGE_FOLDER, file).replaceAll(sep, '/')}`;
-  return new Map(filesBelow(PAGE_FOLDER).map((file) => [urlOf(file).replace(/^\/index\.html$/, '/'), file]));
+async function listPage(): Promise<Map<string, string>> {
+  const paths = await filesBelow(toSourcePath(PAGE_FOLDER));
+  return new Map(paths.map((path) => [path === 'index.html' ? '/' : `/${path}`, join(PAGE_FOLDER, path)]));
 }
 
 async function answer(
@@ -87,7 +88,11 @@ async function answer(
   const query = new URLSearchParams(search);
   const path = query.get('path') ?? '';
   if (shared && route === '/listing.json') {
-    return sendJson(response, { ...shared.list(), urlPrefix: 'file?path=', needsUrl: 'needs' } satisfies Listing);
+    return sendJson(response, {
+      ...(await shared.list()),
+      urlPrefix: 'file?path=',
+      needsUrl: 'needs',
+    } satisfies Listing);
   }
   if (route === '/needs') return sendJson(response, await shared?.needsOf(path, query.get('select') ?? undefined));
   // As plain bytes, a page or a script among the user's files cannot run.
@@ -98,7 +103,9 @@ async function answer(
 
 /** Port 0 means any free one. Without `shared`, the page shows its examples. */
 export async function serveViewer(port: number, shared?: SharedFiles): Promise<Server> {
-  const page = listPage();
+  const page = await listPage();
+  // A page that was open before this server started does not ask for the list again.
+  await shared?.list();
   const server = createServer((request, response) => {
     answer(request, response, page, shared).catch((error) => {
       if (response.headersSent) response.destroy();

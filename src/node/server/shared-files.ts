@@ -1,12 +1,17 @@
 // Which of the user's files the page may have. A request is looked up in a table, and is never joined to a path.
 
-import { type Dirent, readdirSync, realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { basename, dirname, isAbsolute, relative, sep } from 'node:path';
+import { listFolder } from '../../core/file-source.js';
+import { extensionOf, folderOf, joinPath } from '../../core/paths.js';
+import { walkFolder } from '../../core/walk.js';
 import type { LoadOptions } from '../../formats/table.js';
+import { IMAGE_EXTENSIONS } from '../../image/formats.js';
 import { pathsInOptions } from '../../pipeline/options.js';
-import { toSourcePath } from '../disk.js';
+import type { Recipe } from '../../pipeline/recipe.js';
+import { diskFiles, toSourcePath } from '../disk.js';
 import { statOf } from '../stat.js';
-import { traceModel } from './needs.js';
+import { ModelTracer } from './needs.js';
 import type { Listing, Needs } from './types.js';
 
 function realPathOf(path: string): string | undefined {
@@ -17,19 +22,12 @@ function realPathOf(path: string): string | undefined {
   }
 }
 
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
-
-/** Hidden entries are passed over, and links to folders are not followed. */
-export function filesBelow(folder: string): string[] {
-  return entriesOf(folder)
-    .filter(({ name }) => !name.startsWith('.'))
-    .flatMap((entry) => (entry.isDirectory() ? filesBelow(join(folder, entry.name)) : join(folder, entry.name)));
+/** As paths from the folder. Hidden entries are passed over, and links to folders are not followed. */
+export function filesBelow(folder: string): Promise<string[]> {
+  return walkFolder(diskFiles(), folder, {
+    skips: ({ name, link }) => name.startsWith('.') || link !== undefined,
+    onFault: () => {},
+  });
 }
 
 export class SharedFiles {
@@ -40,46 +38,65 @@ export class SharedFiles {
   readonly #folder: string;
   readonly #realFolder: string;
   readonly #only?: string;
+  #tracer?: ModelTracer;
 
   /** `target` is a file or a folder that exists. */
   constructor(
     target: string,
     private readonly options: LoadOptions,
+    private readonly recipe?: Recipe,
   ) {
     const path = toSourcePath(target);
     this.#only = statOf(path)?.isDirectory() ? undefined : path;
-    this.#folder = this.#only ? dirname(path) : path;
+    this.#folder = this.#only ? toSourcePath(dirname(path)) : path;
     this.#realFolder = realpathSync(this.#folder);
   }
 
   /** Looks at the disk afresh, so that reloading the page shows new files. */
-  list(): Pick<Listing, 'name' | 'root' | 'paths' | 'only' | 'options'> {
-    const { options } = this;
-    const found = this.#only ? [] : filesBelow(this.#folder).map(toSourcePath);
-    const named = [...(this.#only ? [this.#only] : []), ...pathsInOptions(options)];
+  async list(): Promise<Omit<Listing, 'urlPrefix'>> {
+    const { options, recipe } = this;
+    const only = this.#only;
+    this.#tracer = undefined;
+    const found = only ? [] : (await filesBelow(this.#folder)).map((path) => joinPath(this.#folder, path));
+    const named = [...(only ? [only] : []), ...pathsInOptions(options)];
     const paths = [...new Set([...found.filter((path) => this.#isInside(path)), ...named])];
     return {
-      name: basename(this.#only ?? this.#folder) || this.#folder,
+      name: basename(only ?? this.#folder) || this.#folder,
       root: this.#folder,
       paths: paths.filter((path) => this.#allow(path)),
-      only: this.#only,
+      only,
+      looksFurther: Boolean(only || recipe) || named.some((path) => !this.#isInside(path)),
       options,
+      recipe,
     };
   }
 
-  /** Allows a model's companions inside the folder, and its textures anywhere. */
+  /** Allows a model's companions inside the folder, what its rules name, and its textures anywhere. */
   async needsOf(path: string, select?: string): Promise<Needs | undefined> {
     if (!this.#locate(path)) return undefined;
-    const { read, textures, lightmapScale } = await traceModel(path, { ...this.options, select });
-    const needed = [...read].filter((file) => textures.has(file) || this.#isInside(file));
-    const unpacked = needed.length < read.size ? [...textures].filter(([file]) => !read.has(file)) : [];
+    const recipe = this.recipe ?? { folder: '', rules: [] };
+    this.#tracer ??= new ModelTracer(this.#only ? {} : { root: this.#folder }, recipe, this.options);
+    const { read, named, textures, isBare, lightmapScale } = await this.#tracer.trace({ path, select });
+    const offered = isBare && this.#only ? await this.#imagesBeside(path) : [];
+    const inside = [...read, ...offered].filter((file) => this.#isInside(file));
+    const paths = new Set([...inside, ...named, ...textures.keys()].filter((file) => this.#allow(file)));
+    const withholdsAny = [...read].some((file) => !paths.has(file));
+    const unpacked = withholdsAny ? [...textures].filter(([file]) => !paths.has(file)) : [];
     for (const [file, bytes] of unpacked) this.#unpacked.set(file, bytes);
-    return { paths: [...needed.filter((file) => this.#allow(file)), ...unpacked.map(([file]) => file)], lightmapScale };
+    return { paths: [...paths, ...unpacked.map(([file]) => file)], lightmapScale };
   }
 
   /** The place on the disk of a file that may be served, or its bytes. */
   contentOf(path: string): string | Uint8Array | undefined {
     return this.#locate(path) ?? this.#unpacked.get(path);
+  }
+
+  /** The user chooses among them for a model that names none. */
+  async #imagesBeside(model: string): Promise<string[]> {
+    const names = await listFolder(diskFiles(), folderOf(model));
+    return names
+      .filter((name) => IMAGE_EXTENSIONS.has(extensionOf(name)))
+      .map((name) => joinPath(folderOf(model), name));
   }
 
   /** Where an allowed file is. One that has since been replaced by a link is allowed no longer. */

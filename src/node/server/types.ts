@@ -1,5 +1,6 @@
 // What the viewer's page is told. The build writes a Listing of the examples, and the server one of its folder.
 import type { LoadOptions } from '../../formats/table.js';
+import type { Recipe } from '../../pipeline/recipe.js';
 
 /** The content of `listing.json`. */
 export interface Listing {
@@ -13,7 +14,10 @@ export interface Listing {
   needsUrl?: string;
   /** The one file that was asked for. Its companions are not listed, but are among its Needs. */
   only?: string;
+  /** Files that are not listed may suit a model better than those that are, so its Needs are asked for first. */
+  looksFurther?: boolean;
   options?: LoadOptions;
+  recipe?: Recipe;
 }
 
 /** What a model needs beyond the listed files. */

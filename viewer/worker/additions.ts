@@ -1,0 +1,32 @@
+// Telling what the user means by files that arrive while a model is open.
+import { joinPath, withoutExtension } from '../../src/core/paths.js';
+import { detect, openArchive } from '../../src/index.js';
+import { blobOf } from '../blob.js';
+import { formatsOfName, isImage, mayHoldModels } from '../library/entries.js';
+import type { PickedFiles } from '../library/library.js';
+
+const isArchive = (path: string): boolean => formatsOfName(path).some(({ kind }) => kind === 'archive');
+const isAccessory = (path: string): boolean =>
+  isImage(path) || formatsOfName(path).some(({ kind }) => kind === 'companion');
+
+/**
+ * The textures and companions among these files, with each archive as a folder of its name. Undefined if there are
+ * models among them, unless they are all meant `forOpenModel`.
+ */
+export async function accessoriesAmong(files: PickedFiles, forOpenModel: boolean): Promise<PickedFiles | undefined> {
+  const paths = [...files.keys()];
+  if (!forOpenModel && paths.some((path) => mayHoldModels(path) && !isArchive(path))) return undefined;
+  const found: PickedFiles = new Map();
+  for (const [path, file] of files) {
+    if (isArchive(path)) {
+      const archive = await openArchive(await file.arrayBuffer(), { path });
+      if (!forOpenModel && archive.models.length > 0) return undefined;
+      for (const entry of archive.entries.filter(isAccessory)) {
+        const bytes = await archive.files.read(joinPath(archive.folder, entry));
+        if (bytes) found.set(joinPath(withoutExtension(path), entry), new File([blobOf(bytes)], entry));
+      }
+    } else if (isAccessory(path) || (forOpenModel && mayHoldModels(path))) found.set(path, file);
+    else if (files.size === 1 && !forOpenModel && detect(await file.arrayBuffer(), path)) return undefined;
+  }
+  return found;
+}

@@ -1,0 +1,101 @@
+// A file as its fields and its bytes, for the Document tab. It is read once more for this, with a tracer.
+import { type FieldPath, RelicmeshError, Reporter, type Tracer } from '../../src/index.js';
+import { type BareFile, forkJob } from '../../src/pipeline/open.js';
+import { blobOf } from '../blob.js';
+import { type DocumentRow, DocumentRows, valueAt } from './document-rows.js';
+import { type Span, SpanTree } from './span-tree.js';
+
+/** Where reading stopped. */
+export interface Fault {
+  /** The field that was being read. */
+  path: FieldPath;
+  offset: number;
+  message: string;
+  /** The record that was kept as bytes. Without one, the whole file was refused. */
+  record?: Span;
+}
+
+export interface AnatomySummary {
+  bytes: Blob;
+  /** The title of the wrapper that the bytes were taken out of. */
+  wrapper?: string;
+  /** Whether the format tells the bytes of its fields. */
+  isTraced: boolean;
+  rows: DocumentRow[];
+  faults: Fault[];
+}
+
+/** A count may stand before the numbers of a list. */
+const COUNT_SIZES = [0, 4];
+
+type Numbers = ArrayBufferView & { length: number; BYTES_PER_ELEMENT: number };
+
+export class Anatomy {
+  readonly #spans = new SpanTree();
+  readonly #faults: Fault[] = [];
+  #document: unknown = {};
+  rows = new DocumentRows({});
+
+  /** A file that cannot be read still has the fields before its fault. */
+  async read({ bytes, format, job, wrapper }: BareFile): Promise<AnatomySummary> {
+    const codec = await format?.load();
+    try {
+      this.#document = codec?.read(bytes, forkJob(job, { trace: this.#trace, report: new Reporter() })) ?? {};
+    } catch (error) {
+      if (!(error instanceof RelicmeshError)) throw error;
+      const { offset } = error.diagnostic.place ?? {};
+      const isKnown = this.#faults.at(-1)?.message === error.message;
+      if (!isKnown && offset !== undefined) this.#faults.push({ path: [], offset, message: error.message });
+    }
+    this.#spans.finish();
+    this.rows = new DocumentRows(this.#document);
+    return {
+      bytes: blobOf(bytes),
+      wrapper: wrapper?.format.title,
+      isTraced: !this.#spans.isEmpty,
+      rows: this.rows.below(0),
+      faults: this.#faults,
+    };
+  }
+
+  /** `items` narrows a list to a stretch of it. */
+  spansOf(path: FieldPath, items?: [first: number, last: number]): Span[] {
+    if (!items) return this.#spansOfField(path);
+    const [first, last] = items.map((index) => this.#spansOfField([...path, index]));
+    const isOneRun = first.length === 1 && last.length === 1 && first[0].start <= last[0].start;
+    return isOneRun ? [{ path, start: first[0].start, end: last[0].end }] : this.#spansOfField(path);
+  }
+
+  spanAt(offset: number): Span | undefined {
+    const span = this.#spans.spanAt(offset);
+    const list = span && this.#numbersIn(span);
+    if (!span || !list || offset < list.start) return span;
+    return this.#spansOfField([...span.path, Math.floor((offset - list.start) / list.size)])[0];
+  }
+
+  readonly #trace: Tracer = (path, start, end, message) => {
+    if (message !== undefined) {
+      this.#faults.push({ path: [...path], offset: start, message });
+      return;
+    }
+    // The first field to end after a fault is the one whose reader caught it.
+    const fault = this.#faults.at(-1);
+    if (fault) fault.record ??= { path: [...path], start, end };
+    this.#spans.add(path, start, end);
+  };
+
+  #spansOfField(path: FieldPath): Span[] {
+    const spans = this.#spans.spansOf(path);
+    const index = path.at(-1);
+    const list = spans.length === 1 && spans[0].path.length === path.length - 1 && this.#numbersIn(spans[0]);
+    if (!list || typeof index !== 'number') return spans;
+    return [{ path, start: list.start + index * list.size, end: list.start + (index + 1) * list.size }];
+  }
+
+  /** Numbers in bulk are read as one field. Where they fill it, the place of each follows. */
+  #numbersIn({ path, start, end }: Span): { start: number; size: number } | undefined {
+    const value = valueAt(this.#document, path);
+    if (!ArrayBuffer.isView(value) || !COUNT_SIZES.includes(end - start - value.byteLength)) return undefined;
+    return { start: end - value.byteLength, size: (value as Numbers).BYTES_PER_ELEMENT };
+  }
+}

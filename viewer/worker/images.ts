@@ -1,0 +1,41 @@
+// The images that can be chosen for a material.
+import { folderOf, joinPath, pathSegments, stemOf } from '../../src/core/paths.js';
+import { resizeImage } from '../../src/image/resize.js';
+import { decodeImage, type RgbaImage } from '../../src/index.js';
+import { allImages, allPrimitives } from '../../src/scene/index.js';
+import { isImage } from '../library/entries.js';
+import type { ReadModel } from './model-reader.js';
+
+const PREVIEW_SIZE = 64;
+
+const sharesName = (image: string, model: string): boolean =>
+  stemOf(image).toLowerCase().includes(stemOf(model).toLowerCase());
+
+/** Those with the model's name come first, and then the nearest. `listed` are the library's. */
+export function imagesFor({ file: { job } }: ReadModel, listed: string[]): string[] {
+  const { folder = '', entries = [] } = job.archive ?? {};
+  const folders = pathSegments(folderOf(job.path));
+  const nearness = (path: string): number => {
+    const parts = pathSegments(folderOf(path));
+    const shared = [...folders, undefined].findIndex((name, i) => name === undefined || name !== parts[i]);
+    return (sharesName(path, job.path) ? folders.length + 2 : 0) + shared + Number(parts.length === shared) / 2;
+  };
+  const paths = new Set([...entries.filter(isImage).map((entry) => joinPath(folder, entry)), ...listed]);
+  const ranked = [...paths].map((path) => ({ path, rank: nearness(path) }));
+  return ranked.sort((a, b) => b.rank - a.rank).map(({ path }) => path);
+}
+
+/** Whether a model could wear an image but names none, while some lie beside it or have its name. */
+export function hasImagesOnOffer(model: ReadModel, listed: string[]): boolean {
+  const { scene, file } = model;
+  if (allImages(scene).length > 0 || !allPrimitives(scene).some(({ uvs }) => uvs.length > 0)) return false;
+  return imagesFor(model, listed).some(
+    (path) => folderOf(path) === folderOf(file.job.path) || sharesName(path, file.job.path),
+  );
+}
+
+export async function previewOf({ file: { job } }: ReadModel, path: string): Promise<RgbaImage | undefined> {
+  const bytes = await job.files.read(path);
+  const pixels = bytes && (await decodeImage(bytes, job.limits));
+  return pixels && resizeImage(pixels, Math.min(pixels.width, PREVIEW_SIZE), Math.min(pixels.height, PREVIEW_SIZE));
+}

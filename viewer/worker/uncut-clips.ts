@@ -1,0 +1,19 @@
+import { type Clip, Reporter, type SceneNode } from '../../src/index.js';
+import { sceneOf } from '../../src/pipeline/load.js';
+import { forkJob } from '../../src/pipeline/open.js';
+import { allNodes } from '../../src/scene/index.js';
+import type { ReadModel } from './model-reader.js';
+
+/** The clips that cutting took out of the scene, on its nodes, so that further ranges can be marked in them. */
+export async function uncutClips({ file, scene }: ReadModel): Promise<Clip[]> {
+  const { clips: ranges, ...options } = file.job.options;
+  if (!ranges) return [];
+  const whole = await sceneOf({ ...file, job: forkJob(file.job, { options, report: new Reporter() }) });
+  const nodes = allNodes(scene);
+  const twins = new Map(allNodes(whole).map((node, i) => [node, nodes[i]]));
+  const moved = <Keys extends { node: SceneNode }>(keys: Keys): Keys => ({ ...keys, node: twins.get(keys.node) });
+  const kept = new Set(scene.clips.map(({ name }) => name).filter((name) => !Object.hasOwn(ranges, name)));
+  return whole.clips
+    .filter(({ name }) => !kept.has(name))
+    .map((clip) => ({ ...clip, channels: clip.channels.map(moved), morphs: clip.morphs?.map(moved) }));
+}
