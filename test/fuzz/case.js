@@ -2,12 +2,12 @@
 import assert from 'node:assert';
 import validator from 'gltf-validator';
 import { groupBy } from '../../dist/core/collections.js';
-import { extensionOf } from '../../dist/core/paths.js';
 import {
   check,
   convert,
   decodeImage,
   extract,
+  formats,
   inspect,
   load,
   memoryFiles,
@@ -21,12 +21,13 @@ import { mutate } from './mutate.js';
 
 // A sound file may unpack to a gigabyte; under these limits it fits the fuzzer's cap on memory.
 const LIMITS = { maxBytes: 2 ** 25, maxImageSize: 2048 };
-const GAME_FORMATS = ['x', 'mpk', 'dat', 'pkmdl', 'gma', 'dgc'];
+const TARGETS = formats.filter(({ holds }) => holds);
 
 /** Every kind of file gets the same share of cases. Within a kind, small files get more, since they are quick. */
 export function createPicker(samples) {
-  const kinds = [...groupBy(samples, ({ target, packsTo }) => (packsTo ? 'folder' : extensionOf(target))).values()];
-  const weightOf = ({ files }) => 1 / (1000 + [...files.values()].reduce((sum, bytes) => sum + bytes.length, 0)) ** 1.5;
+  const kinds = [...groupBy(samples, ({ kind }) => kind).values()];
+  const weightOf = ({ files, input, target }) =>
+    1 / (1000 + files.get(target).length + (files.get(input)?.length ?? 0)) ** 1.5;
   const weights = kinds.map((kind) => kind.map(weightOf));
   return (random) => {
     const kind = Math.floor(random() * kinds.length);
@@ -44,11 +45,12 @@ async function checkModel(input, options, random) {
   const { issues } = await validator.validateBytes(new Uint8Array(glb.bytes), { writeTimestamp: false });
   const error = issues.messages.find(({ severity }) => severity === 0);
   assert(!error, `the validator finds ${error?.code} at ${error?.pointer?.replace(/\d+/g, 'n')}`);
-  if (random() < 0.1)
-    await save(scene, `out.${GAME_FORMATS[Math.floor(random() * GAME_FORMATS.length)]}`, { limits: LIMITS });
+  if (random() >= 0.1) return;
+  const { id, extensions } = TARGETS[Math.floor(random() * TARGETS.length)];
+  await save(scene, `out${extensions[0]}`, { to: id, limits: LIMITS });
 }
 
-async function use({ input, target, packsTo }, bytes, options, random) {
+async function use({ kind, input, packsTo }, bytes, options, random) {
   if (!input) {
     const { width, height, data } = await decodeImage(bytes, { maxDepth: 512, ...LIMITS });
     return assert(data.length === width * height * 4, 'an image has all its pixels');
@@ -58,10 +60,12 @@ async function use({ input, target, packsTo }, bytes, options, random) {
   if (chance < 0.05) return check(input, options);
   if (chance < 0.1) return inspect(input, options);
   if (chance < 0.2) return convert(input, `out/${input}`, options);
-  if (/\.(tpl|pak|pkm|arc|dgc)(\.lz)?$/i.test(input) && (chance < 0.4 || /\.tpl/i.test(input)))
-    return extract(input, 'out', options);
-  const blitz3d = /\.x$/i.test(target) && chance > 0.8 ? (chance > 0.9 ? 'anim' : 'mesh') : undefined;
-  return checkModel(input, { ...options, blitz3d }, random);
+  const row = formats.find(({ id }) => id === kind);
+  const hasParts = row?.kind === 'archive' || /\.(tpl|arc|dgc)(\.lz)?$/i.test(input);
+  if (hasParts && (chance < 0.4 || /\.tpl/i.test(input))) return extract(input, 'out', options);
+  const blitz3d = row?.options.includes('blitz3d') && chance > 0.8 ? (chance > 0.9 ? 'anim' : 'mesh') : undefined;
+  const textEncoding = row?.options.includes('textEncoding') && chance < 0.3 ? 'gbk' : undefined;
+  return checkModel(input, { ...options, blitz3d, textEncoding }, random);
 }
 
 export function makeCase(pickSample, number) {
@@ -73,7 +77,8 @@ export function makeCase(pickSample, number) {
 /** Returns "accepted" or "refused". Anything that it throws is a fault. */
 export async function runCase({ sample, random, bytes }) {
   try {
-    await use(sample, bytes, { files: memoryFiles([...sample.files, [sample.target, bytes]]), limits: LIMITS }, random);
+    const files = memoryFiles([...sample.files, [sample.target, bytes]]);
+    await use(sample, bytes, { ...sample.options, files, limits: LIMITS }, random);
     return 'accepted';
   } catch (error) {
     if (error instanceof RelicmeshError) return 'refused';

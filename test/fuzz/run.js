@@ -1,4 +1,5 @@
-// npm run fuzz [-- --cases N --from N --jobs N --only PATTERN]. A case is repeated with --from NUMBER --cases 1.
+// npm run fuzz [-- --cases N --from N --jobs N --kinds x,zip,pcx --only PATTERN]. --kinds takes the kinds of samples.js,
+// and --only a pattern for paths. With the same two, a case is repeated by --from NUMBER --cases 1.
 // With RELICMESH_CORPUS set, real files are mutated too. The first file of each kind of fault is saved in out/fuzz.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
@@ -12,12 +13,17 @@ const CAP = { megabytes: 300, seconds: 10 };
 
 const text = (fallback) => ({ type: 'string', default: String(fallback) });
 const { values } = parseArgs({
-  options: { cases: text(20_000), from: text(0), jobs: text(availableParallelism()), only: text('') },
+  options: { cases: text(20_000), from: text(0), jobs: text(availableParallelism()), kinds: text(''), only: text('') },
 });
 const [cases, first, jobs] = [values.cases, values.from, values.jobs].map(Number);
-const samples = (await collectSamples(process.env.RELICMESH_CORPUS)).filter(({ target }) =>
-  new RegExp(values.only, 'i').test(target),
-);
+const all = await collectSamples(process.env.RELICMESH_CORPUS);
+const known = [...new Set(all.map(({ kind }) => kind))].sort();
+const wanted = values.kinds ? values.kinds.split(',') : known;
+const samples = all.filter(({ kind, target }) => wanted.includes(kind) && new RegExp(values.only, 'i').test(target));
+if (samples.length === 0 || !wanted.every((kind) => known.includes(kind))) {
+  console.error(`No sample fits. The kinds are: ${known.join(', ')}.`);
+  process.exit(2);
+}
 const faults = new Map();
 
 function record({ number, fault }) {

@@ -1,35 +1,23 @@
-// The sound files that are mutated. A sample is { input, target, files }: `target` is changed, and `input` is opened.
+// The sound files that are mutated. A sample is { kind, input, target, files }: `target` is changed, and `input` is opened.
+// Its kind is the id of the target's format, the name of an image format, "draco", "meshopt" or "folder".
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { zipSync } from 'fflate';
 import jpeg from 'jpeg-js';
 import { makeScene } from '../../bench/scene.js';
-import { encodeImage } from '../../dist/image/codec.js';
-import { detectImageFormat } from '../../dist/image/formats.js';
-import { extract, memoryFiles, pack, save } from '../../dist/index.js';
+import { SHARED_OPTIONS } from '../../dist/formats/options.js';
+import { FORMATS } from '../../dist/formats/table.js';
+import { detectImageFormat, WRITABLE_IMAGE_FORMATS } from '../../dist/image/formats.js';
+import { encodeImage, extract, memoryFiles, pack, save } from '../../dist/index.js';
 import { detectFormat } from '../../dist/pipeline/detect.js';
 import { allPrimitives, createTexture, imageFromPixels } from '../../dist/scene/index.js';
+import { compressGlb, encodeWebp } from '../gltf/compressed.js';
+import { dds, pcx, pcxPalette, ppm, twoBlockJpeg } from '../image/fixtures.js';
 
 const LARGEST_FILE = 300_000;
+const MOST_NEIGHBOURS = 60;
 const PIXELS = { width: 8, height: 8, data: Uint8Array.from({ length: 256 }, (_, at) => at * 37) };
-
-const OUTPUTS = [
-  ['a.glb'],
-  ['a.gltf'],
-  ...['text', 'binary', 'tzip', 'bzip'].map((encoding) => [`${encoding}.x`, { encoding }]),
-  ['a.mpk'],
-  ['a.dat'],
-  ['a.pkmdl'],
-  ['a.gml'],
-  ['a.gma.lz'],
-  ...['basic', 'stitching', 'skin', 'effective'].map((gmaModel) => [`${gmaModel}.gma`, { gmaModel }]),
-  ['a.dgc'],
-];
-const ARCHIVES = [
-  ['a.mpk', 'a.pak'],
-  ['a.mpk', 'a.pkm'],
-  ['basic.gma', 'a.arc'],
-];
 
 function smallScene() {
   const scene = makeScene({ units: 1, side: 3, bones: 2 });
@@ -51,53 +39,112 @@ function smallScene() {
 
 const toMap = (files) => new Map(files.map(({ path, bytes }) => [path, bytes]));
 const isImage = (bytes) => detectImageFormat(bytes) !== undefined && detectFormat(bytes) === undefined;
+const imageSample = (target, bytes) => ({ kind: detectImageFormat(bytes), target, files: new Map([[target, bytes]]) });
 
-/** Our own files: one small scene in every format, its archives, and their extracted folders. */
+/** A sample for each file of a set but its images. */
+function samplesOfSet(input, files, kind) {
+  const kindOf = (path) => detectFormat(files.get(path), path)?.id;
+  const targets = [...files.keys()].filter((path) => !isImage(files.get(path)));
+  return targets.map((target) => ({ kind: kind ?? kindOf(target) ?? kindOf(input), input, target, files }));
+}
+
+/** Each format that a Scene can be saved in: plain, in each of its wrappers, and with each choice of its own options. */
+function outputsOf({ id, extensions: [extension], options = {}, wrappers = [] }) {
+  const own = Object.entries(options).filter(([name, { on }]) => on !== 'load' && !(name in SHARED_OPTIONS));
+  return [
+    [`a${extension}`, { to: id }],
+    ...FORMATS.filter((format) => wrappers.includes(format.id)).map(({ extensions }) => [
+      `a${extension}${extensions[0]}`,
+    ]),
+    ...own.flatMap(([name, { type }]) =>
+      (type.choices ?? []).map((choice) => [`${choice}${extension}`, { to: id, [name]: choice }]),
+    ),
+  ];
+}
+
+function zipsOf(sets) {
+  const mtime = new Date(2001, 0, 1);
+  const zip = (files, level = 6) => zipSync(Object.fromEntries(files), { level, mtime });
+  return [
+    ['stored.zip', zip(sets.get('a.x'), 0)],
+    ['deflated.zip', zip([...sets.get('a.gma')].map(([name, bytes]) => [`stüff/${name}`, bytes]))],
+    ['mod.zip', zip(sets.get('a.pkm'))],
+    ['nested.zip', zip([['inner.zip', zip(sets.get('a.x'))]], 0)],
+  ];
+}
+
+async function madeImages() {
+  const levels = [...PIXELS.data.subarray(0, 24)].map((level) => level % 192);
+  const row = { width: 4, height: 2, bits: 8, planeSize: 4 };
+  return [
+    ...(await Promise.all(WRITABLE_IMAGE_FORMATS.map((format) => encodeImage(PIXELS, format)))),
+    new Uint8Array(jpeg.encode(PIXELS).data),
+    twoBlockJpeg(),
+    await encodeWebp(PIXELS),
+    await encodeWebp(PIXELS, false),
+    dds({ width: 12, flags: 0x20001, bits: 16, masks: [0xff, 0, 0, 0xff00] }, levels),
+    dds({ width: 6, flags: 4, fourCc: 'DX10' }, [28, ...new Array(19).fill(0), ...levels]),
+    pcx({ ...row, planes: 1 }, [0xc5, 1, 0, 1, 0], pcxPalette(...levels)),
+    pcx({ ...row, planes: 3 }, levels),
+    pcx({ ...row, bits: 1, planes: 4, planeSize: 2, colors: levels }, levels),
+    ...['P6 4 2 255\n', 'P5\n# note\n4 3\n1000\n', 'P4 16 12\n'].map((header) => ppm(header, ...levels)),
+    ppm(`P3 4 2 255 ${levels.join(' ')}\n`),
+    ppm('P1 3 2 101 010'),
+  ];
+}
+
+/** Our own files: one small scene in every format, its archives and their extracted folders, and images. */
 async function madeSamples() {
   const sets = new Map();
-  for (const [path, options] of OUTPUTS) sets.set(path, toMap((await save(smallScene(), path, options)).files));
-  for (const [content, path] of ARCHIVES) {
+  for (const [path, options] of FORMATS.filter(({ holds }) => holds).flatMap(outputsOf)) {
+    sets.set(path, toMap((await save(smallScene(), path, options)).files));
+  }
+  for (const [path, content] of Object.entries({ 'a.pak': 'a.mpk', 'a.pkm': 'a.mpk', 'a.arc': 'basic.gma' })) {
     const files = memoryFiles([...sets.get(content)].map(([name, bytes]) => [`in/${name}`, bytes]));
     sets.set(path, toMap((await pack('in', path, { files })).files));
   }
-  const samples = [...sets].flatMap(([input, files]) =>
-    [...files].filter(([, bytes]) => !isImage(bytes)).map(([target]) => ({ input, target, files })),
-  );
-  for (const [set, path] of [
-    ['a.pak', 'a.pak'],
-    ['a.arc', 'a.arc'],
-    ['basic.gma', 'basic.tpl'],
-    ['a.dgc', 'a.dgc'],
-  ]) {
-    samples.push({ input: path, target: path, files: sets.get(set) });
-    const files = toMap((await extract(path, 'folder', { files: memoryFiles(sets.get(set)) })).files);
-    for (const target of files.keys()) samples.push({ input: 'folder', target, files, packsTo: path });
+  for (const [path, bytes] of zipsOf(sets)) sets.set(path, new Map([[path, bytes]]));
+  const samples = [...sets].flatMap(([input, files]) => samplesOfSet(input, files));
+  samples.push({ kind: 'tpl', input: 'a.tpl', target: 'a.tpl', files: sets.get('a.gma') });
+  for (const path of ['a.pak', 'a.arc', 'a.tpl', 'a.dgc']) {
+    const files = toMap(
+      (await extract(path, 'folder', { files: memoryFiles(sets.get(path) ?? sets.get('a.gma')) })).files,
+    );
+    for (const target of files.keys()) samples.push({ kind: 'folder', input: 'folder', target, files, packsTo: path });
   }
-  const images = [['a.jpg', new Uint8Array(jpeg.encode(PIXELS).data)]];
-  for (const format of ['png', 'bmp', 'tga', 'dds']) images.push([`a.${format}`, await encodeImage(PIXELS, format)]);
-  return [...samples, ...images.map(([target, bytes]) => ({ target, files: new Map([[target, bytes]]) }))];
+  for (const method of ['draco', 'meshopt', 'meshopt-filters']) {
+    const { files } = await compressGlb(sets.get('a.glb').get('a.glb'), method);
+    samples.push(...samplesOfSet('a.gltf', files, method.split('-')[0]));
+  }
+  return [...samples, ...(await madeImages()).map((bytes) => imageSample(`a.${detectImageFormat(bytes)}`, bytes))];
 }
 
-/** Each model, archive and image below a folder. A model has its companions, but no textures, which would take most of the time. */
+/** Each model, archive and image below a folder. A model has its neighbours, but no images, which would take most of the time. */
 function samplesIn(root) {
-  const paths = readdirSync(root, { recursive: true })
-    .map((path) => path.replaceAll('\\', '/'))
-    .sort();
-  const small = paths.filter(
-    (path) => statSync(join(root, path)).isFile() && statSync(join(root, path)).size <= LARGEST_FILE,
-  );
-  const all = new Map(small.map((path) => [path, new Uint8Array(readFileSync(join(root, path)))]));
-  const known = [...all].filter(([path, bytes]) => detectFormat(bytes, path));
-  const stemOf = (path) => path.toLowerCase().replace(/\.[^/]*$/, '');
-  const models = known.map(([target]) => ({
-    input: target,
-    target,
-    files: new Map(known.filter(([other]) => stemOf(other) === stemOf(target))),
-  }));
-  const images = [...all]
-    .filter(([, bytes]) => isImage(bytes))
-    .map(([target, bytes]) => ({ target, files: new Map([[target, bytes]]) }));
-  return [...models, ...images];
+  const all = readdirSync(root, { recursive: true })
+    .map((path) => [path.replaceAll('\\', '/'), statSync(join(root, path))])
+    .filter(([, stats]) => stats.isFile() && stats.size <= LARGEST_FILE)
+    .map(([path]) => path)
+    .sort()
+    .map((path) => [path, new Uint8Array(readFileSync(join(root, path)))]);
+  const formats = new Map(all.map(([path, bytes]) => [path, detectFormat(bytes, path)]));
+  const known = all.filter(([path]) => formats.get(path));
+  const models = known.flatMap(([target]) => {
+    const stem = target.toLowerCase().replace(/\.[^/]*$/, '');
+    const folder = posix.dirname(target);
+    const neighbours = [`${posix.dirname(folder)}/`, `${folder}/`, stem]
+      .map((start) => known.filter(([path]) => path.toLowerCase().startsWith(start.toLowerCase())))
+      .find((found, i) => found.length > 0 && (found.length <= MOST_NEIGHBOURS || i === 2));
+    const { id: kind, kind: role } = formats.get(target);
+    const alone = { kind, input: target, target, files: new Map(neighbours) };
+    if (role !== 'companion') return alone;
+    // A companion is also read through a model: one of its own name if there is one, or else as that model's clips.
+    const owners = neighbours.map(([path]) => path).filter((path) => formats.get(path).kind !== 'companion');
+    const namesake = owners.find((path) => path.toLowerCase().startsWith(stem));
+    const input = namesake ?? owners.find((path) => path.startsWith(folder));
+    return input ? [alone, { ...alone, input, options: namesake ? {} : { animations: [target] } }] : alone;
+  });
+  return [...models, ...all.filter(([, bytes]) => isImage(bytes)).map(([path, bytes]) => imageSample(path, bytes))];
 }
 
 export async function collectSamples(corpus) {

@@ -136,10 +136,8 @@ test('what cannot be carried is a warning', async () => {
 });
 
 test('a required extension that we cannot decode is named, with the way round it', async () => {
-  const { message, advice } = await refusalOf(() =>
-    read(gltf([], { extensionsRequired: ['KHR_draco_mesh_compression'] })),
-  );
-  expect(message + advice).toMatch(/KHR_draco_mesh_compression.*untick "Compression"/);
+  const { message, advice } = await refusalOf(() => read(gltf([], { extensionsRequired: ['ACME_voxels'] })));
+  expect(message + advice).toMatch(/ACME_voxels.*without that extension/);
 });
 
 test.each([
