@@ -7,6 +7,8 @@ import { IMAGE_EXTENSIONS } from '../image/formats.js';
 
 const MOST_MISSES_PER_NAME = 9;
 const MOST_MISSES_PER_FOLDER = 36;
+/** These seldom stand in for another extension, so they are asked for only where a model names them. */
+const RARE_EXTENSIONS = ['.pcx', '.ppm', '.webp'];
 
 /** A URL as its scheme and host, if it has them, and a path of the library's kind. */
 export function splitUrl(url: string): { origin: string; path: string } {
@@ -33,6 +35,8 @@ async function fetchFile(url: string, loader: Loader): Promise<Uint8Array | unde
 class Guesses {
   readonly #missesByName = new Map<string, number>();
   readonly #missesByFolder = new Map<string, number>();
+  /** The extension under which each name was first asked for. */
+  readonly #namedExtensions = new Map<string, string>();
   /** Folders that the caller gave, or that have held a texture. They are always tried. */
   readonly #likelyFolders: Set<string>;
 
@@ -49,6 +53,9 @@ class Guesses {
       misses >= MOST_MISSES_PER_NAME || (this.#missesByFolder.get(folder) ?? 0) >= MOST_MISSES_PER_FOLDER;
     // Such as "wall.bmp.png", after "wall.bmp".
     const isFarFetched = IMAGE_EXTENSIONS.has(extensionOf(name)) && this.#missesByName.has(stemOf(name));
+    const extension = extensionOf(path);
+    const isStandIn = getOrCreate(this.#namedExtensions, name, () => extension) !== extension;
+    if (isStandIn && RARE_EXTENSIONS.includes(extension)) return [];
     if (isFarFetched || (isWornOut && !this.#likelyFolders.has(folder))) return [];
     // Models from Windows often name in capitals a file that is stored in small letters.
     return misses > 0 ? [path] : [...new Set([path, joinPath(folder, fileNameOf(path).toLowerCase())])];

@@ -75,6 +75,7 @@ test.each([
   ['in capitals', 'RED.PNG', 'red.png'],
   ['with signs of URLs', '50% #1?.png', '50% #1?.png'],
   ["by its author's path", 'C:/work/art/red.png', 'red.png'],
+  ['with a rare extension, in a folder that is gone', 'art/red.pcx', 'red.pcx'],
   ['with two extensions', 'red.tga.png', 'red.tga.png'],
 ])('it finds a texture that is named %s', async (_, named, stored) => {
   const { url } = await staticHost({ 'a.x': xNaming(named), [stored]: RED_PNG });
