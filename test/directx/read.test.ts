@@ -1,9 +1,23 @@
 import { deflateRawSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { readX, type XObject } from '../../src/formats/directx/index.js';
-import { load, memoryFiles, Reporter } from '../../src/index.js';
+import { readX, writeX, type XObject } from '../../src/formats/directx/index.js';
+import { convert, load, memoryFiles, Reporter } from '../../src/index.js';
+import { allPrimitives } from '../../src/scene/index.js';
 import { codesOf, refusalOf } from '../support/scenes.js';
-import { keys, material, moved, texture, triangle, xFile } from './fixtures.js';
+import {
+  IDENTITY_AXES,
+  keys,
+  loadX,
+  material,
+  materials,
+  matrix,
+  moved,
+  pixelTga,
+  square,
+  texture,
+  triangle,
+  xFile,
+} from './fixtures.js';
 
 function read(file: string | Uint8Array, options = {}) {
   const report = new Reporter();
@@ -214,5 +228,130 @@ describe('damage', () => {
       for (let size = 17; size < whole.length; size++)
         expect((await refusalOf(() => read(whole.subarray(0, size)))).place?.offset).toBeGreaterThan(15);
     }
+  });
+});
+
+describe('a list that does not fit its count', () => {
+  const list = (count: number, type: string, items: string) => `${type} { ${items.replace('#', String(count))} }`;
+  const THREE_UP = '0;0;1;, 0;0;1;, 0;0;1;;';
+  const FORMS: [string, number, (count: number) => string][] = [
+    ['faces', 2, (count) => `Mesh { 3; 0;0;0;, 0;1;0;, 1;0;0;; ${count}; 3;0,1,2;, 3;2,1,0;; }`],
+    ['normals', 3, (count) => triangle(list(count, 'MeshNormals', `#; ${THREE_UP} 1; 3;0,1,2;;`))],
+    ["the normals' faces", 2, (count) => triangle(list(count, 'MeshNormals', `3; ${THREE_UP} #; 3;0,1,2;, 3;0,0,0;;`))],
+    ['UVs', 3, (count) => triangle(list(count, 'MeshTextureCoords', '#; 0;0;, 0;1;, 1;0;;'))],
+    ['colours', 2, (count) => triangle(list(count, 'MeshVertexColors', '#; 0;1;0;0;1;;, 1;0;1;0;1;;;'))],
+    ["the faces' materials", 2, (count) => triangle(list(count, 'MeshMaterialList', `1; #; 0,0;; ${material()}`))],
+    ['weights', 2, (count) => triangle(list(count, 'SkinWeights', `"a"; #; 0,2; 0.5,1; ${matrix(IDENTITY_AXES)}`))],
+    ['keys', 2, (count) => list(count, 'AnimationKey', '2; #; 0;3;1,2,3;;, 9;3;4,5,6;;;')],
+  ];
+
+  test.each(FORMS)('of %s keeps its items, and the warning gives both counts', (_, found, form) => {
+    for (const declared of [found - 1, found + 2]) {
+      const report = new Reporter();
+      expect(readX(xFile(form(declared)), { report }).items).toEqual(read(form(found)).objects);
+      expect(report.diagnostics).toMatchObject([
+        { severity: 'warning', message: expect.stringMatching(`declares ${declared} .*has ${found}\\.`) },
+      ]);
+    }
+  });
+
+  test('UVs for which there is no vertex are dropped', () => {
+    const { objects, codes } = read(triangle('MeshTextureCoords { 3; 0;0;, 0;1;, 1;0;, 7;7;, 8;8;; }'));
+    expect(child(objects[0]).members).toEqual({ nTextureCoords: 3, textureCoords: Float32Array.of(0, 0, 0, 1, 1, 0) });
+    expect(codes).toEqual(['X_COUNT_CORRECTED']);
+  });
+
+  test.each([
+    ['a key lacks a value', 'AnimationKey { 2; 3; 0;3;1.5,2;;, 9;3;4,5,6;;; }'],
+    ['a face lacks a corner', 'Mesh { 3; 0;0;0;, 0;1.5;0;, 1;0;0;; 3; 3;0,1,2;, 3;2,1;; }'],
+    [
+      'a vertex is lost and faces still seem whole',
+      `Mesh { 6; ${'0;0;0;,'.repeat(5)} 3; 3;0,1,4;, 3;0,1,2;, 3;1,2,3;; }`,
+    ],
+    ['weights are fewer than their vertices', `SkinWeights { "a"; 3; 0,1,2; 1; ${matrix(IDENTITY_AXES)} }`],
+  ])('it stays an error when %s', async (_, body) => {
+    expect((await refusalOf(() => read(body))).code).toBe('X_WRONG_COUNT');
+  });
+
+  test.each([
+    ['a stray index', '2; 3;0,0,0;, 3;0,7,0;;', 5],
+    ['a face too few', '1; 3;0,0,0;;', 3],
+    ['a face too many', '3; 3;0,0,0;, 3;0,0,0;, 3;0,0,0;;', 6],
+  ])('normals with %s stay with the corners that have one', async (_, faces, kept) => {
+    const { scene, diagnostics } = await loadX(square(`MeshNormals { 1; 0.6;0;-0.8;; ${faces} }`));
+    const [{ indices, normals }] = allPrimitives(scene);
+    const depths = Array.from(indices, (index) => normals?.[index * 3 + 2] as number).sort();
+    expect(depths).toBeNear([...new Array(kept).fill(0.8), ...new Array(6 - kept).fill(1)]);
+    expect(codesOf(diagnostics)).toContain('X_DATA_IGNORED');
+  });
+});
+
+describe('the end of a file', () => {
+  const binary = Buffer.concat([Buffer.from('xof 0303bin 0032'), binaryBody(Float32Array)]);
+
+  test.each([
+    ['\r', 'X_SYNTAX_REPAIRED'],
+    ['\r\n', 'X_SYNTAX_REPAIRED'],
+    ['\n\0', 'X_SYNTAX_REPAIRED'],
+    ['\xff', 'X_DATA_IGNORED'],
+    ['\xcd'.repeat(41), 'X_DATA_IGNORED'],
+  ])('%j after the last binary token is passed over', (tail, code) => {
+    expect(read(Buffer.concat([binary, latin1(tail)]))).toMatchObject({ objects: [first(SAMPLE)], codes: [code] });
+  });
+
+  test('so is a stray byte after text, but not the start of another object', async () => {
+    expect(read(Buffer.concat([xFile(SAMPLE), latin1('\xff')])).codes).toEqual(['X_DATA_IGNORED']);
+    expect((await refusalOf(() => read(`${SAMPLE} Fra`))).code).toBe('FILE_CUT_SHORT');
+    for (const tail of [text(1, 'a'), Buffer.concat([u16(55), binaryBody(Float32Array)])]) {
+      expect((await refusalOf(() => read(Buffer.concat([binary, tail])))).severity).toBe('error');
+    }
+  });
+
+  test('a ProgressiveMesh and its raw bytes are left out by name, and the meshes around it stay', () => {
+    const inline = [text(1, 'InlineData'), u16(10, 10, 54), text(1, 'blob'), u16(11, 254), u32(300, 0, 3, 0), u16(11)];
+    const progressive = [text(1, 'ProgressiveMesh'), text(1, 'cliff'), u16(10), ...inline, u16(11)];
+    const file = Buffer.concat([binary, ...progressive, binaryBody(Float32Array), u16(55), Buffer.of(9, 8, 7)]);
+    expect(read(file)).toMatchObject({ objects: [first(SAMPLE), first(SAMPLE)], codes: ['X_PROGRESSIVE_MESH'] });
+  });
+});
+
+describe('any code page', () => {
+  test.each([
+    ['cp1251', 'windows-1251', '\xe4\xee\xec', 'дом'],
+    ['KOI8-R', 'koi8-r', '\xc4\xcf\xcd', 'дом'],
+    ['gb2312', 'gbk', '\x81\x7b\x81\x5c', '亄乗'],
+    ['big5', 'big5', '\xb3\x5c\xa6\x7d', '許并'],
+    ['cp949', 'euc-kr', '\xc1\xfd', '집'],
+    ['iso-2022-jp', 'iso-2022-jp', '\x1b$B$"K\\\x1b(B', 'あ本'],
+    ['SJIS', 'shift-jis', '\x96\x7b', '本'],
+    ['ms_kanji', 'shift-jis', '\x96\x7b', '本'],
+    ['latin-1', 'windows-1252', '\x80', '€'],
+    ['utf-16', 'utf-8', '\xc3\xbc', 'ü'],
+  ])('%s reads and writes names, as text and binary', (textEncoding, reported, stored, name) => {
+    const file = latin1(`xof 0303txt 0032\nFrame ${stored} { TextureFilename { "${stored}"; } }`);
+    const { document, objects } = read(file, { textEncoding });
+    expect([document.textEncoding, objects[0].name, child(objects[0]).members.filename]).toEqual([
+      reported,
+      name,
+      name,
+    ]);
+    for (const encoding of ['text', 'binary'] as const) {
+      const written = writeX({ ...document, encoding });
+      expect(Buffer.from(written).toString('latin1')).toContain(stored);
+      expect(read(written, { textEncoding }).objects).toEqual(objects);
+    }
+  });
+
+  test('it finds the texture, and lasts through glTF', async () => {
+    const body = triangle(materials([0], material('1;1;1;1', texture('\xe4\xee\xec.tga'))));
+    const files = memoryFiles({ 'a.x': latin1(`xof 0303txt 0032\n${body}`), 'дом.tga': pixelTga(1, 2, 3) });
+    const [glb] = (await convert('a.x', 'a.glb', { files, textEncoding: 'windows-1251' })).files;
+    const [model, image] = (await convert(glb.bytes, 'b.x')).files;
+    expect(image.path).toBe('дом.tga');
+    expect(Buffer.from(model.bytes).toString('latin1')).toContain('"\xe4\xee\xec.tga"');
+  });
+
+  test.each(['klingon', 'replacement'])('the label %s is refused', async (textEncoding) => {
+    expect((await refusalOf(() => loadX(triangle(), { textEncoding }))).code).toBe('BAD_OPTION');
   });
 });

@@ -25,7 +25,7 @@ const segment = (marker, ...data) => [0xff, marker, 0, data.length + 2, ...data]
 
 /**
  * A grey progressive JPEG of two flat blocks, 16 × 8, with the levels 136 and 120 and a restart between them.
- * Its one Huffman code, "0", stands for a difference of 7 bits.
+ * Its one Huffman code, "0", stands for a difference of 7 bits in the first scan, and for a block's end in the second.
  */
 export function twoBlockJpeg({ stray = [], data = [0b0100_0000, 0xff, 0xd0, 0b0011_1111], counts = [1] } = {}) {
   return Uint8Array.from([
@@ -35,6 +35,9 @@ export function twoBlockJpeg({ stray = [], data = [0b0100_0000, 0xff, 0xd0, 0b00
     ...segment(0xdd, 0, 1),
     ...segment(0xda, 1, 1, 0, 0, 0, 0),
     ...data,
+    ...segment(0xc4, 0x10, ...padded([1], 16), 0),
+    ...segment(0xda, 1, 1, 0, 1, 63, 0),
+    ...[0x7f, 0xff, 0xd0, 0x7f],
     ...[0xff, 0xd9],
   ]);
 }
