@@ -215,3 +215,52 @@ export const terminatedText: Layout<string> = {
   },
   blank: () => '',
 };
+
+/** Triples of 32-bit indices: after their count, or with `countOf` as many as that says. */
+export function triangleList(countOf?: (reader: RecordReader, rowSize: number) => number): Layout<Uint32Array> {
+  return {
+    size: countOf ? 0 : 4,
+    read: (reader) => reader.u32s(3 * (countOf ? countOf(reader, 12) : reader.count(12, 'triangles'))),
+    write(writer, value): void {
+      if (!(value instanceof Uint32Array) || value.length % 3 !== 0) writer.refuse('a Uint32Array of triples');
+      (countOf ? writer : writer.u32(value.length / 3)).array(value);
+    },
+    blank: () => new Uint32Array(),
+  };
+}
+
+/** For `columns` and `triangleList`: as many rows as the reader has room for, as within a chunk. */
+export const rowsToEnd = (reader: RecordReader, rowSize: number): number => Math.floor(reader.remaining / rowSize);
+
+/** As `columns`, where each row starts with a signed 32-bit integer. */
+export function numberedColumns<First extends string, Key extends string>(
+  first: First,
+  widths: Record<Key, number>,
+  countOf?: (reader: RecordReader, rowSize: number) => number,
+): Layout<Record<First, Int32Array> & Record<Key, Float32Array>> {
+  const rows = columns<string>({ [first]: 1, ...widths }, countOf);
+  type Value = Record<First, Int32Array> & Record<Key, Float32Array>;
+  const numbered = (stored: Record<string, Float32Array>): Value =>
+    ({ ...stored, [first]: bitsOf(stored[first]) }) as Value;
+  return {
+    size: rows.size,
+    read: (reader) => numbered(rows.read(reader)),
+    write(writer, value): void {
+      const numbers: unknown = value?.[first];
+      if (!(numbers instanceof Int32Array)) writer.refuse('an Int32Array', first);
+      const { buffer, byteOffset, length } = numbers as Int32Array;
+      rows.write(writer, { ...value, [first]: new Float32Array(buffer, byteOffset, length) });
+    },
+    blank: () => numbered(rows.blank()),
+  };
+}
+
+/** Exactly `size` characters, such as a tag, or a name with whatever follows its NUL. */
+export function fixedText(size: number): Layout<string> {
+  return {
+    size,
+    read: (reader) => decodeLatin1(reader.view(size)),
+    write: (writer, text) => bytes(size).write(writer, textBytes(writer, text)),
+    blank: () => '\0'.repeat(size),
+  };
+}

@@ -254,3 +254,11 @@ export function chunk<Tag extends string | number, Contents extends object>(
     blank: () => ({ tag: tagLayout.blank(), rest: new Uint8Array() }),
   };
 }
+
+/** The data of the chunks that have this tag, in their order. */
+export function dataOf<Item extends { tag: unknown; data?: unknown }, const Tag extends Item['tag']>(
+  chunks: readonly Item[],
+  tag: Tag,
+): Extract<Item, { tag: Tag; data: unknown }>['data'][] {
+  return chunks.filter((item) => item.tag === tag).map((item) => item.data);
+}

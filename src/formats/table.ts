@@ -1,4 +1,5 @@
 import type { Direction, OptionValues } from '../core/options.js';
+import { B3D_FORMATS } from './b3d/formats.js';
 import { DIRECTX_FORMATS } from './directx/formats.js';
 import type { Format } from './format.js';
 import { GLTF_FORMATS } from './gltf/formats.js';
@@ -16,6 +17,7 @@ const FAMILIES = [
   TOTEMTECH_FORMATS,
   GMA_FORMATS,
   STAGE_FORMATS,
+  B3D_FORMATS,
   ZIP_FORMATS,
 ] as const;
 

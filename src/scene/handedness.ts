@@ -1,5 +1,6 @@
 // Between left-handed files and the right-handed Scene, Z is mirrored. Each function is its own inverse.
 import { type Mat4, matrixAt } from '../core/matrix.js';
+import type { ChannelPath } from './types.js';
 
 /** Negates the third of every `width` numbers: for points, directions and tangents. */
 export function mirrorZ(values: ArrayLike<number>, width = 3): Float32Array {
@@ -20,3 +21,10 @@ export function mirrorMatrix(values: ArrayLike<number>, offset = 0): Mat4 {
   for (const at of MIRRORED_ELEMENTS) matrix[at] = 0 - matrix[at];
   return matrix;
 }
+
+/** A node's values as .x and B3D files store them, where a rotation is w, x, y, z and conjugated. */
+export const LEFT_HANDED_VALUES: Record<ChannelPath, (value: number[]) => number[]> = {
+  translation: ([x, y, z]) => [x, y, 0 - z],
+  scale: (scale) => [...scale],
+  rotation: ([x, y, z, w]) => [w, x, y, 0 - z],
+};

@@ -1,10 +1,11 @@
 import { groupBy } from '../../../core/collections.js';
-import { quote } from '../../../core/diagnostics.js';
+import { quote, RelicmeshError } from '../../../core/diagnostics.js';
 import { folderOf } from '../../../core/paths.js';
 import { createMaterial } from '../../../scene/create.js';
-import { spendOnResampling } from '../../../scene/resample.js';
+import { clipDuration } from '../../../scene/pose.js';
 import { batchPrimitives } from '../../../scene/split.js';
 import { TextureOutput } from '../../../scene/texture-output.js';
+import { fittingRate, placeEndToEnd, toTickClips } from '../../../scene/timeline.js';
 import { allNodes } from '../../../scene/traverse.js';
 import type { Material, Scene, SceneNode, Texture } from '../../../scene/types.js';
 import type { WrittenFiles } from '../../format.js';
@@ -18,13 +19,14 @@ import { sceneExtras } from '../extras.js';
 import { wholeRate } from '../game/rewrite.js';
 import type { XJob } from '../options.js';
 import { type BrushSteps, prepareForBlitz3d, SURFACE_LIMITS } from './blitz3d-safe.js';
-import { animationSet, placeEndToEnd, toTickClip } from './clips.js';
+import { animationSet } from './clips.js';
 import { buildFrames, LegalNames } from './frames.js';
-import { BUFFER_LIMITS, frameRateFor, IRRLICHT, prepareForIrrlicht } from './irrlicht-safe.js';
+import { BUFFER_LIMITS, FRAME_RATES, IRRLICHT, prepareForIrrlicht } from './irrlicht-safe.js';
 import type { MaterialOutput } from './materials.js';
 import { materialToObject } from './materials.js';
 
 const BLITZ3D_RATE = 60;
+const LAST_TICK = 2 ** 31 - 1;
 // Too small to see, and large enough to survive as a 32-bit float.
 const ALPHA_STEP = 2 ** -20;
 
@@ -35,7 +37,7 @@ function chooseRate(scene: Scene, { options }: XJob): number {
   const isUsable = kept !== undefined && kept >= 1 && kept <= (countsFrames ? BLITZ3D_RATE : 2 ** 31);
   const given = options.ticksPerSecond ?? (isUsable ? kept : undefined);
   if (given !== undefined) return wholeRate(given);
-  if (options.irrlichtSafe) return frameRateFor(scene);
+  if (options.irrlichtSafe) return fittingRate(scene.clips, FRAME_RATES);
   return options.blitz3dSafe ? BLITZ3D_RATE : D3DX_RATE;
 }
 
@@ -43,20 +45,28 @@ function clipObjects(scene: Scene, frameNames: Map<SceneNode, string>, job: XJob
   if (scene.clips.length === 0) return [];
   const { options, report, budget } = job;
   const rate = chooseRate(scene, job);
-  spendOnResampling(
-    scene.clips.flatMap(({ channels }) => channels),
-    rate,
-    budget,
-  );
   const names = new LegalNames(options.textEncoding, report).assign(scene.clips, 'clip');
-  const clips = scene.clips.map((clip) => toTickClip(clip, names.get(clip) as string, rate, report));
-  const tell = (name: string, first: number, last: number): void => {
+  const tooLong = scene.clips.find((clip) => clipDuration(clip) * rate > LAST_TICK);
+  if (tooLong) {
+    throw new RelicmeshError(
+      X.CLIP_TOO_LONG,
+      `${quote(tooLong.name)} lasts ${clipDuration(tooLong)} s, at ${rate} ticks a second.`,
+    );
+  }
+  const named = scene.clips.map((clip) => ({ ...clip, name: names.get(clip) as string }));
+  const clips = toTickClips(named, rate, budget, ({ name }) =>
+    report.add(X.KEYS_RESAMPLED, `${quote(name)} is resampled at ${rate} ticks a second.`),
+  );
+  const isOneRange = options.irrlichtSafe || (options.blitz3dSafe && clips.length > 1);
+  const placed = isOneRange ? placeEndToEnd(clips, budget) : undefined;
+  for (const { name, first, last } of placed ?? []) {
+    if (last >= LAST_TICK)
+      throw new RelicmeshError(X.CLIP_TOO_LONG, `End to end, ${quote(name)} passes tick ${last + 1}.`);
     const frames = `${quote(name)} is frames ${first} to ${last}`;
     if (options.irrlichtSafe) report.add(IRRLICHT.IRRLICHT_FRAMES, `${frames}, at ${rate} a second.`);
     else report.add(X.BLITZ3D_CLIPS_JOINED, `${frames}.`);
-  };
-  const isOneRange = options.irrlichtSafe || (options.blitz3dSafe && clips.length > 1);
-  const sets = (isOneRange ? placeEndToEnd(clips, budget, tell) : clips).map((clip) => animationSet(clip, frameNames));
+  }
+  const sets = (placed ?? clips).map((clip) => animationSet(clip, frameNames));
   return [createObject('AnimTicksPerSecond', { AnimTicksPerSecond: rate }), ...sets];
 }
 

@@ -1,7 +1,6 @@
 // What a scene needs so that Irrlicht's reading of it, and so Luanti's, is the right one.
 import { CORE } from '../../../core/codes.js';
 import { defineCodes, RelicmeshError } from '../../../core/diagnostics.js';
-import { isOnTick } from '../../../scene/resample.js';
 import { bindInOnePose, blendsJoints } from '../../../scene/rig.js';
 import { allNodes } from '../../../scene/traverse.js';
 import type { Scene } from '../../../scene/types.js';
@@ -19,14 +18,8 @@ export const IRRLICHT = defineCodes('X', {
 /** Its indices have 16 bits. */
 export const BUFFER_LIMITS = { maxVertices: 65_535 };
 
-const USUAL_RATES = [30, 24, 25, 60, 50];
-
-/** Irrlicht counts a tick as a frame. This is the first usual rate on whose frames all keys lie, or else 30. */
-export function frameRateFor({ clips }: Scene): number {
-  const lists = [...new Set(clips.flatMap(({ channels }) => channels.map(({ times }) => times)))];
-  const fits = (rate: number): boolean => lists.every((times) => times.every((time) => isOnTick(time, rate)));
-  return USUAL_RATES.find(fits) ?? USUAL_RATES[0];
-}
+/** Irrlicht counts a tick as a frame, so only the usual rates of frames suit it. */
+export const FRAME_RATES = [30, 24, 25, 60, 50];
 
 export function prepareForIrrlicht(scene: Scene, { options: { encoding } }: XJob): void {
   if (encoding && isCompressed(encoding))

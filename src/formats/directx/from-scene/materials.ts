@@ -3,6 +3,7 @@ import type { Reporter } from '../../../core/diagnostics.js';
 import { stemOf } from '../../../core/paths.js';
 import { clamp } from '../../../core/vector.js';
 import { highlightColor } from '../../../scene/create.js';
+import { powerOfRoughness } from '../../../scene/highlights.js';
 import type { TextureOutput } from '../../../scene/texture-output.js';
 import { texturesOf } from '../../../scene/traverse.js';
 import type { Material, SceneImage, Texture } from '../../../scene/types.js';
@@ -24,7 +25,7 @@ function colorMembers(material: Material): XObject['members'] {
   const isEmissionHeld = !textures.emissive || textures.emissive.image === textures.baseColor?.image;
   return {
     faceColor: [...displayColor(baseColor), alphaMode === 'opaque' ? 1 : Math.max(baseColor[3], FAINTEST_ALPHA)],
-    power: Number(clamp(2 / roughness ** 4 - 2, 0, SHARPEST_POWER).toFixed(4)),
+    power: Number(clamp(powerOfRoughness(roughness), 0, SHARPEST_POWER).toFixed(4)),
     specularColor: displayColor(highlightColor(material)),
     emissiveColor: displayColor(isEmissionHeld ? emissive : [0, 0, 0]),
   };

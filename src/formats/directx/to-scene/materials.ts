@@ -2,6 +2,7 @@ import { linearColor } from '../../../core/color.js';
 import type { Reporter } from '../../../core/diagnostics.js';
 import type { Vec3 } from '../../../core/vector.js';
 import { alphaModeFor, createMaterial, createTexture } from '../../../scene/create.js';
+import { roughnessOfPower } from '../../../scene/highlights.js';
 import { findTexture } from '../../../scene/texture-finder.js';
 import type { LayerRole, Material, TextureSlot } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
@@ -20,11 +21,6 @@ interface NamedTexture {
 
 /** Children that exporters add with no standard template. */
 export const NORMAL_MAP_TYPES = ['bumpmapfilename', 'normalmapfilename'];
-
-/** The roughness whose highlight is as wide as that of a Blinn-Phong exponent. */
-function roughnessOfPower(power: number): number {
-  return (2 / (Math.max(0, power) + 2)) ** 0.25;
-}
 
 function stringIn({ members, tokens = [] }: XObject): string {
   const values = [
