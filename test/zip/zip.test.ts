@@ -165,6 +165,17 @@ describe('what it refuses', () => {
     expect((await refusalOf(unpack)).code).toBe('LIMIT_EXCEEDED');
   });
 
+  test('a bomb of many entries is refused at its first, and the sound ones beside it still open', async () => {
+    const { files } = await openArchive(zip(MODEL, ...times(16, { name: '.x', data: zeros })), { limits });
+    expect((await refusalOf(() => files.read('0.x'))).code).toBe('LIMIT_EXCEEDED');
+    expect(await files.read('a.x')).toEqualBytes(MODEL.data);
+  });
+
+  test('many small mods, each a ZIP in a ZIP, are no bomb', async () => {
+    const data = zip({ name: 'inner.zip', data: zip(MODEL) });
+    expect((await openArchive(zip(...times(40, { name: '.zip', data })))).models).toHaveLength(40);
+  });
+
   test('entries share one budget, against which each counts once', async () => {
     const data = Uint8Array.from({ length: 40_000 }, (_, at) => crc32(String(at % 4000)));
     const { files } = await openArchive(zip(...times(3, { name: '.bin', data })), {

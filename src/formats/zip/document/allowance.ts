@@ -6,6 +6,13 @@ import { Budget, type Limits } from '../../../core/limits.js';
 const HONEST_RATIO = 100;
 // Plain-coloured images do pass that ratio, so this share of the size limit is free of it.
 const FREE_SHARE = 1 / 16;
+const LEAST_SUSPECT = 2 ** 17;
+
+/** It is worth `size` bytes, and takes `paid` bytes of the outermost file. */
+export interface Work {
+  size: number;
+  paid: number;
+}
 
 /**
  * What a ZIP and all the ZIPs within it may unpack to: the size limit in all, and only a small part of that beyond
@@ -20,20 +27,28 @@ export class Allowance {
     this.#left = limits.maxBytes * FREE_SHARE;
   }
 
-  /** For work that is worth `size` bytes, and takes `paid` bytes of the outermost file. What is refused costs nothing. */
-  charge(size: number, paid: number, what: string): void {
+  #leftAfter({ size, paid }: Work, what: string): number {
     const left = this.#left + paid * HONEST_RATIO - size;
     if (left < 0) {
       const limit = plural(Math.floor(this.limits.maxBytes * FREE_SHARE), 'byte');
       const message = `${what} would unpack to over ${HONEST_RATIO} times its size, as a ZIP bomb does; the limit on such data is ${limit}, a sixteenth of the size limit.`;
       throw new RelicmeshError(CORE.LIMIT_EXCEEDED, message);
     }
-    this.#left = left;
+    return left;
   }
 
-  /** Call it before unpacking `size` bytes. */
-  spend(size: number, paid: number, what: string): void {
-    this.charge(size, paid, what);
-    this.#total.spend(size, what);
+  /** What is refused costs nothing. */
+  charge(work: Work, what: string): void {
+    this.#left = this.#leftAfter(work, what);
+  }
+
+  /**
+   * Call it before unpacking an entry. One that passes the honest ratio is judged with all that its ZIP still holds
+   * `unread`, itself included, so that a bomb of many entries is refused at the first.
+   */
+  spend(entry: Work, unread: Work, what: string): void {
+    if (entry.size > Math.max(entry.paid * HONEST_RATIO, LEAST_SUSPECT)) this.#leftAfter(unread, what);
+    this.charge(entry, what);
+    this.#total.spend(entry.size, what);
   }
 }

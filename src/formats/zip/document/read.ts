@@ -6,7 +6,7 @@ import type { Context } from '../../../core/context.js';
 import { quote, RelicmeshError } from '../../../core/diagnostics.js';
 import { checkedEncoding, decodeText, guessEncoding, type TextEncoding } from '../../../core/text.js';
 import { ZIP } from '../codes.js';
-import { Allowance } from './allowance.js';
+import { Allowance, type Work } from './allowance.js';
 
 export interface ZipEntry {
   /** As stored: it may have backslashes, or lead outside. */
@@ -20,6 +20,8 @@ interface Origin {
   allowance: Allowance;
   /** How much of the outermost file each of its bytes takes. */
   density: number;
+  /** How many ZIPs are around it. */
+  depth: number;
 }
 
 // Opening an archive and listing an entry take time, which is counted as so many bytes.
@@ -79,16 +81,26 @@ async function inflateEntry(entry: zip.FileEntry, subject: string): Promise<Uint
 }
 
 /** An entry counts once, however many models read it. */
-function unpackerOf(entry: zip.FileEntry, name: string, { allowance, density }: Origin): ZipEntry['unpack'] {
+function unpackerOf(
+  entry: zip.FileEntry,
+  name: string,
+  { allowance, density, depth }: Origin,
+  unread: Work,
+): ZipEntry['unpack'] {
   const subject = `The entry ${quote(name)}`;
   const paid = entry.compressedSize * density;
+  const size = entry.uncompressedSize;
   let isCounted = false;
   return async () => {
     if (entry.encrypted) throw new RelicmeshError(ZIP.ENCRYPTED, `${subject} is encrypted.`);
-    if (!isCounted) allowance.spend(entry.uncompressedSize, paid, subject);
-    isCounted = true;
+    if (!isCounted) {
+      allowance.spend({ size, paid }, unread, subject);
+      unread.size -= size;
+      unread.paid -= paid;
+      isCounted = true;
+    }
     const bytes = await inflateEntry(entry, subject);
-    origins.set(bytes, { allowance, density: Math.min(1, paid / bytes.length) });
+    origins.set(bytes, { allowance, density: Math.min(1, paid / bytes.length), depth: depth + 1 });
     return bytes;
   };
 }
@@ -102,7 +114,7 @@ async function listFiles(bytes: Uint8Array, { allowance, density }: Origin): Pro
   const files: zip.FileEntry[] = [];
   try {
     for await (const entry of reader.getEntriesGenerator()) {
-      allowance.charge(ENTRY_COST, ENTRY_HEADERS_SIZE * density, "A ZIP's list of entries");
+      allowance.charge({ size: ENTRY_COST, paid: ENTRY_HEADERS_SIZE * density }, "A ZIP's list of entries");
       if (!entry.directory) files.push(entry);
     }
   } catch (error) {
@@ -129,17 +141,20 @@ function namesOf(entries: zip.FileEntry[], given: TextEncoding | undefined): str
 /** The files of a ZIP, each unpacked when it is asked for. */
 export async function readZip(bytes: Uint8Array, { limits }: Context, encoding?: TextEncoding): Promise<ZipEntry[]> {
   const nested = origins.get(bytes);
-  nested?.allowance.charge(ARCHIVE_COST, 0, 'A ZIP within ZIPs');
-  const origin = nested ?? { allowance: new Allowance(limits), density: 1 };
+  // Real downloads nest once or twice, so a deeper archive costs more.
+  nested?.allowance.charge({ size: ARCHIVE_COST * nested.depth ** 2, paid: 0 }, 'A ZIP within ZIPs');
+  const origin = nested ?? { allowance: new Allowance(limits), density: 1, depth: 0 };
   const files = await listFiles(bytes, origin);
-  if (sumOf(files, ({ compressedSize }) => compressedSize) > bytes.length) {
+  const packedSize = sumOf(files, ({ compressedSize }) => compressedSize);
+  if (packedSize > bytes.length) {
     const message = "The ZIP's entries take more bytes than it has: it is damaged, or they overlap as in a ZIP bomb.";
     throw new RelicmeshError(CORE.LIMIT_EXCEEDED, message);
   }
+  const unread = { size: sumOf(files, ({ uncompressedSize }) => uncompressedSize), paid: packedSize * origin.density };
   const names = namesOf(files, encoding);
   return files.map((entry, i) => ({
     name: names[i],
     isLink: entry.symlink,
-    unpack: unpackerOf(entry, names[i], origin),
+    unpack: unpackerOf(entry, names[i], origin, unread),
   }));
 }
