@@ -74,7 +74,8 @@ function unpackRuns(reader: ByteReader, width: number, height: number, isNibbles
     if (x < width) indices[y * width + x] = isNibbles ? (position & 1 ? byte & 15 : byte >> 4) : byte;
     x++;
   };
-  while (y < height && reader.remaining > 0) {
+  // Some writers leave out the marks that end the last row and the image.
+  while (y < height && (reader.remaining > 0 || y < height - 1 || x < width)) {
     const count = reader.u8();
     const value = reader.u8();
     if (count > 0) for (let i = 0; i < count; i++) put(value, i);

@@ -66,7 +66,7 @@ function luminanceMasks(bits: number, grey: number, alpha: number): ChannelMasks
 }
 
 /** Leaves the reader at the first pixel, or at the palette. */
-function readLayout(reader: ByteReader): Layout {
+function readLayout(reader: ByteReader, pixelCount: number): Layout {
   const flags = reader.seek(80).u32();
   const fourCC = decodeLatin1(reader.view(4));
   const bits = reader.u32();
@@ -85,6 +85,9 @@ function readLayout(reader: ByteReader): Layout {
   }
   if (flags & PIXEL_FLAG.palette) return { bits: 8, masks: 'palette' };
   const alphaMask = flags & PIXEL_FLAG.alpha ? alpha : 0;
+  // Pillow 9.4 writes grey pixels under the header of colour ones.
+  const isMislabelled = flags & PIXEL_FLAG.luminance && bits > 16 && reader.remaining === pixelCount * (bits / 8 - 2);
+  if (isMislabelled) return bits === 24 ? GREY : { bits: 16, masks: luminanceMasks(16, 0, 0) };
   const isGrey = flags & PIXEL_FLAG.luminance || (red !== 0 && green === 0 && blue === 0);
   if (isGrey) return { bits, masks: luminanceMasks(bits, red, alphaMask) };
   const masks: ChannelMasks = [red, green, blue, alphaMask < 2 ** bits ? alphaMask : 0];
@@ -100,7 +103,7 @@ export function decodeDds(bytes: Uint8Array, limits: Limits): RgbaImage {
   const height = reader.seek(12).u32();
   const width = reader.u32();
   checkImageSize(width, height, limits);
-  const layout = readLayout(reader);
+  const layout = readLayout(reader, width * height);
   if (typeof layout === 'string') return decodeDxt(reader.view(dxtSize(width, height, layout)), width, height, layout);
   const { bits, masks } = layout;
   const decode = masks === 'palette' ? paletteRowDecoder(8, reader.view(1024)) : maskedRowDecoder(bits / 8, masks);

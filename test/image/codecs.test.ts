@@ -63,6 +63,12 @@ describe('BMP', () => {
   ])('%s', async (_, start, body, expected) => {
     expect(await pixelsOf(start, body)).toEqual(expected.flat());
   });
+
+  test('runs may lack their last marks, but not their last pixels', async () => {
+    const start = header(2, 8, 1, PALETTE);
+    expect(await pixelsOf(start, [2, 1, 0, 0, 2, 0])).toEqual([RED, RED, GREEN, GREEN].flat());
+    await expect(pixelsOf(start, [2, 1, 0, 0, 1, 0])).rejects.toMatchObject({ code: 'FILE_CUT_SHORT' });
+  });
 });
 
 describe('TGA', () => {

@@ -39,6 +39,8 @@ test.each([
     '202020ff 909090ff',
   ],
   ['a luminance DDS with alpha', dds({ width: 1, flags: 0x20001, bits: 16 }, [0x20, 0x90]), '20202090'],
+  ['a luminance DDS that declares 24 bits', dds({ width: 2, flags: 0x20000, bits: 24 }, [7, 9]), '070707ff 090909ff'],
+  ['one with alpha that declares 32', dds({ width: 1, flags: 0x20001, bits: 32 }, [7, 9]), '07070709'],
   ['a grey DDS that is marked as RGB', dds({ width: 1, flags: 0x40, bits: 8, masks: [0xff] }, [7]), '070707ff'],
 ])('%s', async (_, bytes, expected) => {
   expect(await coloursOf(bytes)).toBe(expected);
