@@ -3,6 +3,19 @@ import { normalizedQuat, slerp } from '../core/quaternion.js';
 import { clamp, lerp } from '../core/vector.js';
 import type { Animator, EntityKeys, Keys, Sequence } from './types.js';
 
+export function createAnimator(first: Sequence): Animator {
+  return { sequences: [first], sequence: 0, time: 0, mode: 'stop', speed: 1 };
+}
+
+export function sortedKeys<Value>(byFrame: Map<number, Value>): Keys<Value> {
+  const frames = [...byFrame.keys()].sort((a, b) => a - b);
+  return { frames, values: frames.map((frame) => byFrame.get(frame) as Value) };
+}
+
+export function hasKeys({ position, scale, rotation }: EntityKeys): boolean {
+  return [position, scale, rotation].some(({ frames }) => frames.length > 0);
+}
+
 /** The first and last key hold outside their range. Undefined when there are no keys. */
 function sample<Value>(
   { frames, values }: Keys<Value>,

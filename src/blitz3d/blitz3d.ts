@@ -7,14 +7,14 @@ import { describePath, type FileSource, findFile } from '../core/file-source.js'
 import { type Mat4, transformPoint } from '../core/matrix.js';
 import { fileNameOf, folderOf, isAbsolutePath, joinPath } from '../core/paths.js';
 import type { Vec3 } from '../core/vector.js';
-import { type ReadXOptions, readX } from '../formats/directx/document/read.js';
-import type { XDocument } from '../formats/directx/document/types.js';
+import type { ReadXOptions } from '../formats/directx/document/read.js';
 import { TextureFinder } from '../scene/texture-finder.js';
 import { advance, applyPose, extractSequence, wrapTime } from './animator.js';
 import { BLITZ3D } from './codes.js';
 import { worldMatrix } from './entity.js';
-import { type Loading, loadAnimMesh, loadMesh, loadSequence } from './load.js';
+import { loadAnimMesh, loadMesh, loadSequence, type Source } from './load.js';
 import { LoaderMatrix } from './loader-matrix.js';
+import { LOADERS, type Loader, loaderIdOf } from './loaders.js';
 import type { AnimateMode, Animator, Entity } from './types.js';
 
 export interface Blitz3DOptions extends ReadXOptions {
@@ -25,7 +25,7 @@ export interface Blitz3DOptions extends ReadXOptions {
 const MODES: readonly AnimateMode[] = ['stop', 'loop', 'ping-pong', 'one-shot'];
 
 /**
- * Blitz3D's commands for .x models, under their own names.
+ * Blitz3D's commands for .x, B3D and 3DS models, under their own names.
  *
  * ```ts
  * const blitz = new Blitz3D(diskFiles(), 'game');
@@ -40,7 +40,7 @@ export class Blitz3D {
   readonly #options: Blitz3DOptions;
   readonly #context: Context;
   readonly #playing = new Set<Animator>();
-  #matrix = new LoaderMatrix();
+  readonly #matrices = new Map<string, LoaderMatrix>();
 
   /** Paths start at `programFolder`, which is also the second place for textures. */
   constructor(files: FileSource, programFolder = '', options: Blitz3DOptions = {}) {
@@ -55,24 +55,26 @@ export class Blitz3D {
     return this.#context.report.diagnostics;
   }
 
-  /** Turns every .x that is loaded from now on. The nine numbers are where its X, Y and Z axes go. */
+  /** Turns every file of a format, "x" or "3ds", that is loaded from now on. The nine numbers are where its X, Y and Z axes go. */
   loaderMatrix(extension: string, ...numbers: [...x: Vec3, ...y: Vec3, ...z: Vec3]): void {
-    if (extension === 'x') this.#matrix = new LoaderMatrix(numbers);
+    const id = extension.toLowerCase();
+    const loader = LOADERS.get(id);
+    if (loader && !loader.ignoresMatrix) this.#matrices.set(id, new LoaderMatrix(numbers));
     else
       this.#context.report.add(
         BLITZ3D.COMMAND_FAILED,
-        `LoaderMatrix for ${quote(extension)} does not apply to .x; write "x".`,
+        `LoaderMatrix for ${quote(extension)} has no effect; write "x" or "3ds".`,
       );
   }
 
   /** One entity with all frames' surfaces, as they are before the animation. */
   async loadMesh(path: string, parent?: Entity): Promise<Entity> {
-    return attach(await loadMesh(...(await this.#open(path))), parent);
+    return attach(await loadMesh(await this.#open(path)), parent);
   }
 
   /** Every frame as an entity, in the pose of frame 0 of sequence 0. */
   async loadAnimMesh(path: string, parent?: Entity): Promise<Entity> {
-    return attach(await loadAnimMesh(...(await this.#open(path))), parent);
+    return attach(await loadAnimMesh(await this.#open(path)), parent);
   }
 
   /** Returns the new sequence's number; the last one's if the file does not load; -1 if the entity has no animator. */
@@ -80,7 +82,8 @@ export class Blitz3D {
     const sequences = entity.animator?.sequences;
     if (!sequences) return -1;
     try {
-      sequences.push(loadSequence(entity, ...(await this.#open(path))));
+      const sequence = await loadSequence(entity, await this.#open(path));
+      if (sequence) sequences.push(sequence);
     } catch (error) {
       if (!(error instanceof RelicmeshError)) throw error;
       this.#context.report.forFile(path).add(BLITZ3D.COMMAND_FAILED, `LoadAnimSeq added nothing. ${error.message}`);
@@ -94,13 +97,16 @@ export class Blitz3D {
     return source ? animator.sequences.push(extractSequence(source, first, last)) - 1 : -1;
   }
 
-  /** Starts a sequence from its beginning, or from its end if `speed` is negative. The mode may be Blitz3D's number. */
+  /**
+   * Poses the entity at the beginning of a sequence, or at its end if `speed` is negative, and plays on from there.
+   * Mode 0 returns to frame 0. That, and speed 0, leave the entity to be moved by hand. The mode may be Blitz3D's number.
+   */
   animate({ animator }: Entity, mode: AnimateMode | 0 | 1 | 2 | 3 = 'loop', speed = 1, sequence = 0): void {
     const chosen = animator?.sequences[sequence];
     if (!chosen) return;
-    animator.mode = typeof mode === 'number' ? MODES[mode] : mode;
-    if (animator.mode === 'stop') return;
-    Object.assign(animator, { sequence, speed, time: speed < 0 ? chosen.length : 0 });
+    const named = speed === 0 ? 'stop' : typeof mode === 'number' ? MODES[mode] : mode;
+    const time = speed < 0 && named !== 'stop' ? chosen.length : 0;
+    applyPose(Object.assign(animator, { mode: named, sequence, speed, time }));
     this.#playing.add(animator);
   }
 
@@ -143,8 +149,10 @@ export class Blitz3D {
     return transformPoint(worldMatrix(entity), point);
   }
 
-  async #open(given: string): Promise<[XDocument, Loading]> {
-    const [files, matrix] = [this.#files, this.#matrix];
+  async #open(given: string): Promise<Source> {
+    const files = this.#files;
+    // The matrices that count are those at the call, not those set while the file is being read.
+    const matrices = new Map(this.#matrices);
     const [folder, relative] = isAbsolutePath(given)
       ? [folderOf(given), fileNameOf(given)]
       : [this.#programFolder, given];
@@ -156,16 +164,19 @@ export class Blitz3D {
       );
     const context = createContext({ limits: this.#context.limits, report: this.#context.report.forFile(given) });
     const { textEncoding, strictCounts = false } = this.#options;
+    const id = loaderIdOf(file.bytes, file.path);
+    const loader = LOADERS.get(id) as Loader;
     const loading = {
       ...context,
       files,
       textures: new TextureFinder(),
       path: file.path,
       textureFolders: [this.#programFolder],
-      matrix,
+      matrix: matrices.get(id) ?? new LoaderMatrix(loader.matrix),
       strictCounts,
+      textEncoding,
     };
-    return [readX(file.bytes, { ...context, textEncoding }), loading];
+    return { loader, document: loader.read(file.bytes, { ...context, textEncoding }), loading };
   }
 }
 

@@ -5,7 +5,12 @@ const FAITHFUL = 'Convert without --blitz3d to keep it.';
 export const BLITZ3D = defineCodes('BLITZ3D', {
   BONES_IGNORED: ['warning', 'Blitz3D reads no bones from .x, so the mesh only moves with its frame.', FAITHFUL],
   MATRIX_KEYS_IGNORED: ['warning', 'Blitz3D does not use matrix keys.', FAITHFUL],
-  KEYS_IGNORED: ['warning', 'Keys of the wrong size, or for a frame that the file lacks, are not used.', FAITHFUL],
+  KEYS_IGNORED: [
+    'warning',
+    'Keys of the wrong size, or for an entity that is lacking or has no animator, are not used.',
+    FAITHFUL,
+  ],
+  SKIN_CHANGED: ['warning', "A B3D's skin does not move in Blitz3D as the file means it to.", FAITHFUL],
   NORMALS_IGNORED: ['warning', 'The normals are not one for each vertex, so Blitz3D makes its own.', FAITHFUL],
   UVS_IGNORED: ['warning', 'Texture coordinates are not used.', FAITHFUL],
   TRANSFORM_CHANGED: ['warning', "A frame's skew or mirroring is lost.", FAITHFUL],

@@ -1,4 +1,5 @@
-import { axesOf, compose, type Mat4, multiply } from '../core/matrix.js';
+import { nodesUnder } from '../core/collections.js';
+import { axesOf, compose, identityMatrix, type Mat4, multiply } from '../core/matrix.js';
 import { quatFromAxes } from '../core/quaternion.js';
 import { cross, lengthOf, normalized, perpendicularTo, type Vec3, vec3At } from '../core/vector.js';
 import type { Entity } from './types.js';
@@ -37,4 +38,12 @@ export function worldMatrix(entity: Entity): Mat4 {
   let matrix = localMatrix(entity);
   for (let above = entity.parent; above; above = above.parent) matrix = multiply(localMatrix(above), matrix);
   return matrix;
+}
+
+/** Of an entity and all below it, as if it had no parent. */
+export function worldMatricesUnder(root: Entity): Map<Entity | undefined, Mat4> {
+  const worlds = new Map<Entity | undefined, Mat4>();
+  for (const entity of nodesUnder([root]))
+    worlds.set(entity, multiply(worlds.get(entity.parent) ?? identityMatrix(), localMatrix(entity)));
+  return worlds;
 }

@@ -1,38 +1,76 @@
-import { groupBy, nodesUnder, sumOf } from '../core/collections.js';
-import { cofactor, identityMatrix, type Mat4, multiply, transformPoints } from '../core/matrix.js';
-import { createEntity, localMatrix } from './entity.js';
+import { groupBy } from '../core/collections.js';
+import { cofactor, type Mat4, transformPoints } from '../core/matrix.js';
+import { createPrimitive } from '../scene/create.js';
+import type { Primitive } from '../scene/types.js';
+import { mergePrimitives, vertexCount, withTriangles } from '../scene/vertices.js';
+import { createEntity, worldMatricesUnder } from './entity.js';
 import { makeNormals } from './normals.js';
-import type { Entity, Surface } from './types.js';
+import type { Brush, Entity, Surface } from './types.js';
 
-/** What one Mesh gives an entity. */
+/** What one mesh of a file gives an entity. */
 export interface MeshSurfaces {
   surfaces: Surface[];
   hasNormals: boolean;
 }
 
-function joinSurfaces(parts: Surface[]): Surface {
-  if (parts.length === 1) return parts[0];
-  const size = (key: Exclude<keyof Surface, 'brush'>): number => sumOf(parts, (part) => part[key].length);
-  const joined: Surface = {
-    brush: parts[0].brush,
-    positions: new Float32Array(size('positions')),
-    normals: new Float32Array(size('normals')),
-    uvs: new Float32Array(size('uvs')),
-    colors: new Uint8Array(size('colors')),
-    triangles: new Uint32Array(size('triangles')),
+/** Its colours have four numbers a vertex, from 0 to 255. */
+function surfaceOf(brush: Brush, part: Primitive): Surface {
+  const count = vertexCount(part);
+  const { positions, normals = new Float32Array(count * 3), indices, influences } = part;
+  const [uvs = new Float32Array(count * 2), secondUvs] = part.uvs;
+  const [rgba] = part.colors;
+  const colors = new Uint8Array(count * 3).map((_, at) => rgba?.[at + Math.floor(at / 3)] ?? 255);
+  const alphas = new Uint8Array(count).map((_, vertex) => rgba?.[vertex * 4 + 3] ?? 255);
+  return {
+    brush,
+    positions,
+    normals,
+    uvs,
+    colors,
+    triangles: indices,
+    ...(secondUvs && { secondUvs }),
+    ...(alphas.some((alpha) => alpha < 255) && { alphas }),
+    ...(influences && { bones: influences.joints, weights: influences.weights }),
   };
-  let [vertex, corner] = [0, 0];
-  for (const part of parts) {
-    for (const key of ['positions', 'normals', 'colors'] as const) joined[key].set(part[key], vertex * 3);
-    joined.uvs.set(part.uvs, vertex * 2);
-    for (const index of part.triangles) joined.triangles[corner++] = vertex + index;
-    vertex += part.positions.length / 3;
-  }
-  return joined;
+}
+
+/** Still in Blitz3D's axes, and with colours from 0 to 255. */
+export function asPrimitive({
+  positions,
+  normals,
+  uvs,
+  secondUvs,
+  colors,
+  alphas,
+  bones,
+  weights,
+  triangles,
+}: Surface): Primitive {
+  const rgba = new Float32Array((colors.length / 3) * 4).map((_, at) =>
+    at % 4 === 3 ? (alphas?.[at >> 2] ?? 255) : colors[at - (at >> 2)],
+  );
+  return createPrimitive(positions, triangles, {
+    normals,
+    uvs: secondUvs ? [uvs, secondUvs] : [uvs],
+    colors: [rgba],
+    influences: bones && weights && { width: 4, joints: bones, weights },
+  });
+}
+
+/** A surface for each brush, from the vertices of `whole` and lists of triangles. */
+export function surfacesOf(whole: Primitive, lists: Iterable<[Brush, ArrayLike<number>]>): Surface[] {
+  return [...groupBy(lists, ([brush]) => brush)].map(([brush, own]) =>
+    surfaceOf(
+      brush,
+      withTriangles(whole, own.length === 1 ? own[0][1] : own.flatMap(([, triangles]) => Array.from(triangles))),
+    ),
+  );
 }
 
 function joinByBrush(surfaces: Surface[]): Surface[] {
-  return [...groupBy(surfaces, (surface) => surface.brush).values()].map(joinSurfaces);
+  return [...groupBy(surfaces, (surface) => surface.brush)].map(([brush, parts]) =>
+    parts.length === 1 ? parts[0] : surfaceOf(brush, mergePrimitives(parts.map(asPrimitive))),
+  );
 }
 
 /** A mesh without normals has them made for the whole entity so far, which replaces those of the meshes before it. */
@@ -45,9 +83,7 @@ export function surfacesOfEntity(meshes: MeshSurfaces[]): Surface[] {
 
 /** As LoadMesh: one entity with every surface where its frame puts it. Children come before their parent. */
 export function collapse(root: Entity): Entity {
-  const worlds = new Map<Entity | undefined, Mat4>();
-  for (const entity of nodesUnder([root]))
-    worlds.set(entity, multiply(worlds.get(entity.parent) ?? identityMatrix(), localMatrix(entity)));
+  const worlds = worldMatricesUnder(root);
   const reversed: Entity[] = [];
   for (let pending = [root], entity = pending.pop(); entity; entity = pending.pop()) {
     reversed.push(entity);

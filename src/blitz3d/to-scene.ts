@@ -1,18 +1,20 @@
-import { getOrCreate, nodesUnder } from '../core/collections.js';
+import { getOrCreate, maxOf, nodesUnder } from '../core/collections.js';
 import { srgbToLinear } from '../core/color.js';
 import { Reporter } from '../core/diagnostics.js';
-import { stemOf } from '../core/paths.js';
-import type { Vec3, Vec4 } from '../core/vector.js';
-import { createMaterial, createNode, createPrimitive, createScene, createTexture } from '../scene/create.js';
-import { mirrorZ } from '../scene/handedness.js';
+import { determinant, type Mat4 } from '../core/matrix.js';
+import { clamp } from '../core/vector.js';
+import { FX } from '../formats/b3d/game/brushes.js';
+import { createNode, createScene } from '../scene/create.js';
+import { mirrorMatrix, mirrorZ } from '../scene/handedness.js';
 import { repairScene } from '../scene/repair.js';
 import { linearChannel } from '../scene/shear.js';
-import type { Channel, ChannelPath, Material, Primitive, Scene, SceneNode } from '../scene/types.js';
+import type { Channel, ChannelPath, Clip, Material, Primitive, Scene, SceneNode, Skin } from '../scene/types.js';
 import { reversedWinding } from '../scene/vertices.js';
 import { poseOf } from './animator.js';
+import { worldMatricesUnder } from './entity.js';
+import { fxOf, materialOf } from './materials.js';
+import { asPrimitive } from './surfaces.js';
 import type { Brush, Entity, EntityKeys, Sequence, Surface } from './types.js';
-
-export const FX = { fullBright: 1, vertexColors: 2, flat: 4, doubleSided: 16, blended: 32 };
 
 export interface EntitySceneOptions {
   /** Of the scene. */
@@ -30,45 +32,32 @@ const KINDS: Record<keyof EntityKeys, [ChannelPath, (value: number[]) => number[
 };
 const KIND_NAMES = Object.keys(KINDS) as (keyof EntityKeys)[];
 
-/** Blitz3D loads a model's textures without their alpha. */
-function materialOf({ color, alpha, texture }: Brush, fx: number): Material {
-  const shown = fx & FX.vertexColors ? [255, 255, 255] : color;
-  return createMaterial(texture ? stemOf(texture.name) : 'brush', {
-    baseColor: [...(shown.map((value) => srgbToLinear(value / 255)) as Vec3), alpha] as Vec4,
-    specular: [0, 0, 0],
-    alphaMode: alpha < 1 || fx & FX.blended ? 'blend' : 'opaque',
-    unlit: Boolean(fx & FX.fullBright),
-    doubleSided: Boolean(fx & FX.doubleSided),
-    textures: texture ? { baseColor: createTexture(texture) } : {},
-  });
-}
+type Nodes = Map<Entity, SceneNode>;
 
-function primitiveOf(
-  { positions, normals, uvs, colors, triangles }: Surface,
-  material: Material,
-  fx: number,
-): Primitive {
-  const channelAt = (at: number): number => (at % 4 === 3 ? 1 : srgbToLinear(colors[at - (at >> 2)] / 255));
-  return createPrimitive(mirrorZ(positions), reversedWinding(triangles), {
-    normals: fx & FX.flat ? undefined : mirrorZ(normals),
-    uvs: [uvs],
-    colors: fx & FX.vertexColors ? [new Float32Array((colors.length / 3) * 4).map((_, at) => channelAt(at))] : [],
+/** Blitz3D does not turn the faces under a mirror, as glTF does. */
+function primitiveOf(surface: Surface, material: Material, fx: number, isMirrored: boolean): Primitive {
+  const part = asPrimitive(surface);
+  const linear = (value: number, at: number): number => (at % 4 === 3 ? value / 255 : srgbToLinear(value / 255));
+  return {
+    ...part,
+    positions: mirrorZ(surface.positions),
+    normals: fx & FX.flat ? undefined : mirrorZ(surface.normals),
+    colors: fx & FX.vertexColors ? [part.colors[0].map(linear)] : [],
+    indices: isMirrored ? surface.triangles : reversedWinding(surface.triangles),
     material,
-  });
+  };
 }
 
-/** Keys before frame 0 become one at 0, and a last key makes the clip as long as the sequence. */
-function channelsOf({ length, keys }: Sequence, nodes: Map<Entity, SceneNode>, rate: number): Channel[] {
-  const channels = [...keys].flatMap(([entity, own]) =>
+/** Keys outside the sequence become one at either end. */
+function channelsOf({ length, keys }: Sequence, nodes: Nodes, rate: number): Channel[] {
+  return [...keys].flatMap(([entity, own]) =>
     KIND_NAMES.flatMap((kind) => {
       const node = nodes.get(entity);
       const [path, convert] = KINDS[kind];
-      const frames = [...new Set(own[kind].frames.map((frame) => Math.max(0, frame)))];
+      const stored = new Map<number, number[]>(own[kind].frames.map((frame, key) => [frame, own[kind].values[key]]));
+      const frames = [...new Set(own[kind].frames.map((frame) => clamp(frame, 0, length)))];
       if (!node || frames.length === 0) return [];
-      const skipped = own[kind].frames.length - frames.length;
-      const values = frames.map((frame, key) =>
-        convert(frame > 0 ? own[kind].values[key + skipped] : (poseOf(own, 0)[kind] as number[])),
-      );
+      const values = frames.map((frame) => convert(stored.get(frame) ?? (poseOf(own, frame)[kind] as number[])));
       return linearChannel(
         node,
         path,
@@ -77,56 +66,81 @@ function channelsOf({ length, keys }: Sequence, nodes: Map<Entity, SceneNode>, r
       );
     }),
   );
-  const end = Math.fround(length / rate);
-  if (length === 0 || channels.some(({ times }) => times.at(-1) === end)) return channels;
+}
+
+/** The sequences of one number, from all animators. A last key makes the clip as long as the longest. */
+function clipOf(name: string, sequences: Sequence[], nodes: Nodes, frameRate: number): Clip {
+  const channels = sequences.flatMap((sequence) => channelsOf(sequence, nodes, frameRate));
+  const end = Math.fround(maxOf(sequences, ({ length }) => length) / frameRate);
+  if (end === 0 || channels.some(({ times }) => times.at(-1) === end)) return { name, channels, frameRate };
   const [root] = nodes.values();
-  return [
-    ...channels,
-    linearChannel(root, 'translation', Float32Array.of(0, end), [root.translation, root.translation]),
-  ];
+  const held = channels.find(({ node, path }) => node === root && path === 'translation');
+  const last = held ? [...held.values.slice(-3)] : root.translation;
+  const times = Float32Array.from([...(held?.times ?? [0]), end]);
+  const holding = linearChannel(root, 'translation', times, [held ? [...held.values] : last, last]);
+  return { name, channels: [...channels.filter((channel) => channel !== held), holding], frameRate };
+}
+
+/** A bone outside the entities that are exported keeps still with the mesh. */
+function skinOf(entity: Entity, nodes: Nodes): Skin | undefined {
+  const bones = entity.bones?.map((bone, _, [own]) => (nodes.has(bone.entity) ? bone : own));
+  return (
+    bones && {
+      name: entity.name,
+      joints: bones.map((bone) => nodes.get(bone.entity) as SceneNode),
+      inverseBindMatrices: bones.map(({ inverseBind }) => mirrorMatrix(inverseBind)),
+    }
+  );
 }
 
 /** The scene is not repaired yet. */
 export function buildScene(
   root: Entity,
   { name = '', framesPerSecond = 60, clipNames = [] }: EntitySceneOptions,
+  report: Reporter,
 ): Scene {
-  const materials = new Map<Brush, Map<number, Material>>();
-  const nodes = new Map<Entity, SceneNode>();
+  const nodes: Nodes = new Map();
   for (const entity of nodesUnder([root])) {
-    const { fx, surfaces } = entity;
     const node = createNode(
       entity.name,
       Object.fromEntries(KIND_NAMES.map((kind) => [KINDS[kind][0], KINDS[kind][1](entity[kind])])),
     );
-    const materialFor = (brush: Brush): Material =>
-      getOrCreate(
-        getOrCreate(materials, brush, () => new Map()),
-        fx,
-        () => materialOf(brush, fx),
-      );
-    if (surfaces.length > 0)
-      node.mesh = {
-        name: entity.name,
-        primitives: surfaces.map((surface) => primitiveOf(surface, materialFor(surface.brush), fx)),
-      };
-    nodes.set(entity, node);
     if (entity.parent) nodes.get(entity.parent)?.children.push(node);
+    nodes.set(entity, node);
   }
-  const clips = (root.animator?.sequences ?? []).map((sequence, number) => ({
-    name: clipNames[number] ?? `sequence${number}`,
-    channels: channelsOf(sequence, nodes, framesPerSecond),
-    frameRate: framesPerSecond,
-  }));
-  return createScene(name, {
-    roots: [nodes.get(root) as SceneNode],
-    clips: clips.filter(({ channels }) => channels.length > 0),
-  });
+  const scene = createScene(name, { roots: [nodes.get(root) as SceneNode] });
+  const worlds = worldMatricesUnder(root);
+  const materials = new Map<Brush, Map<Entity | number, Material>>();
+  for (const [entity, node] of nodes) {
+    if (entity.surfaces.length === 0) continue;
+    const skin = skinOf(entity, nodes);
+    const isMirrored = !skin && determinant(worlds.get(entity) as Mat4) < 0;
+    const primitives = entity.surfaces.map((surface) => {
+      const { brush } = surface;
+      const known = getOrCreate(materials, brush, () => new Map());
+      const material = getOrCreate(known, entity.brush ? entity : entity.fx, () => materialOf(brush, entity, report));
+      return primitiveOf(surface, material, fxOf(brush, entity), isMirrored);
+    });
+    const mesh = { name: entity.name, primitives };
+    if (skin) scene.roots.push(createNode(`${entity.name}_skin`, { mesh, skin }));
+    else node.mesh = mesh;
+  }
+  const animators = [...nodes.keys()].flatMap(({ animator }) => animator ?? []);
+  const clips = Array.from({ length: maxOf(animators, ({ sequences }) => sequences.length) }, (_, number) =>
+    clipOf(
+      clipNames[number] ?? `sequence${number}`,
+      animators.flatMap(({ sequences }) => sequences[number] ?? []),
+      nodes,
+      framesPerSecond,
+    ),
+  );
+  return { ...scene, clips: clips.filter(({ channels }) => channels.length > 0) };
 }
 
 /** An entity and its children in their present pose, for `save` or `sceneToThree`. Each sequence is a clip, and each surface a primitive. */
 export function entityToScene(entity: Entity, options: EntitySceneOptions = {}): Scene {
-  const scene = buildScene(entity, options);
-  repairScene(scene, new Reporter());
+  const report = new Reporter();
+  const scene = buildScene(entity, options, report);
+  repairScene(scene, report);
   return scene;
 }

@@ -1,5 +1,7 @@
 // What a Blitz3D program sees, in its own axes: left-handed, Y up, clockwise front faces.
+import type { Mat4 } from '../core/matrix.js';
 import type { Vec3 } from '../core/vector.js';
+import type { BrushLayer } from '../formats/b3d/game/brushes.js';
 import type { SceneImage } from '../scene/types.js';
 
 /** w, x, y, z, in the convention of .x files: the conjugate of the usual quaternion. */
@@ -16,8 +18,18 @@ export interface Entity {
   surfaces: Surface[];
   /** The flags of EntityFX. */
   fx: number;
-  /** On the entity that `loadAnimMesh` returns. */
+  /** On the entity that `loadAnimMesh` returns; in a B3D, on each node that has bones or an animation. */
   animator?: Animator;
+  /** B3D: the brush of the whole mesh, which combines with that of each surface. */
+  brush?: Brush;
+  /** B3D: what moves the vertices of a skinned mesh. The first is the entity itself. */
+  bones?: Bone[];
+}
+
+export interface Bone {
+  entity: Entity;
+  /** The bone's world matrix times this takes a vertex to the world. */
+  inverseBind: Mat4;
 }
 
 export interface Brush {
@@ -27,6 +39,12 @@ export interface Brush {
   alpha: number;
   /** An image that was not found has only its name. */
   texture?: SceneImage;
+  /** A B3D's brush has these too, as the file gives them. `texture` is then the image of its first layer. */
+  name?: string;
+  shininess?: number;
+  blend?: number;
+  fx?: number;
+  layers?: (BrushLayer | undefined)[];
 }
 
 /** The vertices are in order of first use. */
@@ -42,6 +60,12 @@ export interface Surface {
   colors: Uint8Array;
   /** Three vertex numbers a triangle. */
   triangles: Uint32Array;
+  /** B3D: the second UV set, and each vertex's alpha from 0 to 255, where there are any. */
+  secondUvs?: Float32Array;
+  alphas?: Uint8Array;
+  /** B3D: for each vertex, four numbers in the entity's `bones`, and their weights. */
+  bones?: Uint16Array;
+  weights?: Float32Array;
 }
 
 export interface Keys<Value> {
@@ -74,4 +98,6 @@ export interface Animator {
   mode: AnimateMode;
   /** Frames for each unit of time. Ping-pong changes its sign at either end. */
   speed: number;
+  /** What a sequence may move, where that is not the entity and all below it: a skinned mesh and its bones. */
+  entities?: Entity[];
 }

@@ -264,3 +264,32 @@ export function fixedText(size: number): Layout<string> {
     blank: () => '\0'.repeat(size),
   };
 }
+
+const BULK_TYPES = { u16s: Uint16Array, i16s: Int16Array, u32s: Uint32Array, f32s: Float32Array };
+
+/** Items of `width` numbers, in one array. Their `count` is fixed, or stands before them in that layout. */
+export function numberList<Kind extends keyof typeof BULK_TYPES>(
+  kind: Kind,
+  width: number,
+  count: number | Layout<number> | 'to the end',
+): Layout<ReturnType<RecordReader[Kind]>> {
+  type Numbers = ReturnType<RecordReader[Kind]>;
+  const Type = BULK_TYPES[kind];
+  const itemSize = width * Type.BYTES_PER_ELEMENT;
+  const fixed = typeof count === 'number' ? count : undefined;
+  const stored = typeof count === 'object' ? count : undefined;
+  return {
+    size: stored?.size ?? (fixed ?? 0) * itemSize,
+    read(reader): Numbers {
+      const items = fixed ?? stored?.read(reader) ?? rowsToEnd(reader, itemSize);
+      return reader[kind](reader.checkCount(items, itemSize, 'items') * width) as Numbers;
+    },
+    write(writer, value): void {
+      const items = value instanceof Type ? value.length / width : Number.NaN;
+      if (items !== (fixed ?? Math.floor(items))) writer.refuse(`a ${Type.name} with ${width} numbers for each item`);
+      stored?.write(writer, items);
+      writer.array(value);
+    },
+    blank: () => new Type((fixed ?? 0) * width) as Numbers,
+  };
+}

@@ -32,6 +32,8 @@ export interface OptionSpec<Value = unknown> {
   usual?: Value;
   /** Only a Scene can do what it asks, so a file that keeps its format is rebuilt and not copied. */
   needsScene?: boolean;
+  /** A switch that the viewer turns on, unless a recipe says otherwise. */
+  inViewer?: boolean;
   /** Another option, without which it means nothing. */
   needs?: string;
   /** The command that takes it, beside those that read or write models. */

@@ -79,3 +79,9 @@ export function axesOfQuat([x, y, z, w]: Quat): [Vec3, Vec3, Vec3] {
     [2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)],
   ];
 }
+
+/** The turn by `radians` about an axis of any length, counter-clockwise as seen from its tip. No axis gives no turn. */
+export function quatFromTurn([x, y, z]: Vec3, radians: number): Quat {
+  const factor = Math.sin(radians / 2) / Math.hypot(x, y, z);
+  return Number.isFinite(factor) ? [x * factor, y * factor, z * factor, Math.cos(radians / 2)] : [0, 0, 0, 1];
+}

@@ -6,7 +6,7 @@ import type { Mat4 } from '../core/matrix.js';
 import type { OptionSpecs, OptionValues } from '../core/options.js';
 import type { Feature } from '../scene/features.js';
 import type { TextureContext } from '../scene/texture-finder.js';
-import type { Json, Scene } from '../scene/types.js';
+import type { Json, Mesh, Scene } from '../scene/types.js';
 import type { BaseOptions } from './options.js';
 
 /** One file being read or written, with what surrounds it. `Own` are the declarations of a family's own options. */
@@ -92,6 +92,8 @@ export interface FileCodec<Document = unknown> {
 
 export interface ModelCodec<Document = unknown> extends FileCodec<Document> {
   toScene(document: Document, job: Job): Promise<Scene>;
+  /** Puts models of other formats into a level's scene. `loadMesh` gives a file as Blitz3D's LoadMesh does. */
+  placeModels?(scene: Scene, job: Job, loadMesh: (path: string) => Promise<Mesh | undefined>): Promise<void>;
   /** The scene is repaired, and may be changed. */
   fromScene?(scene: Scene, job: Job): Promise<WrittenFiles>;
   /** The names that `select` takes. */

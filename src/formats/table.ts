@@ -5,8 +5,11 @@ import type { Format } from './format.js';
 import { GLTF_FORMATS } from './gltf/formats.js';
 import { GMA_FORMATS } from './gma/formats.js';
 import { STAGE_FORMATS } from './gma/stage/formats.js';
+import { MAX3DS_FORMATS } from './max3ds/formats.js';
+import { MD2_FORMATS } from './md2/formats.js';
 import type { BaseOptions } from './options.js';
 import { PAINKILLER_FORMATS } from './painkiller/formats.js';
+import { RMESH_FORMATS } from './rmesh/formats.js';
 import { TOTEMTECH_FORMATS } from './totemtech/formats.js';
 import { ZIP_FORMATS } from './zip/formats.js';
 
@@ -18,6 +21,9 @@ const FAMILIES = [
   GMA_FORMATS,
   STAGE_FORMATS,
   B3D_FORMATS,
+  MAX3DS_FORMATS,
+  MD2_FORMATS,
+  RMESH_FORMATS,
   ZIP_FORMATS,
 ] as const;
 

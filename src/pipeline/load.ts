@@ -22,7 +22,9 @@ export interface LoadResult {
 
 async function readScene({ format, codec, document, job }: OpenFile): Promise<Scene> {
   if (!('toScene' in codec)) throw new RelicmeshError(PIPELINE.NO_MODEL, `A file of ${format.title} holds no model.`);
-  return codec.toScene(document, job);
+  const scene = await codec.toScene(document, job);
+  await codec.placeModels?.(scene, job, async (path) => (await import('./blitz3d.js')).loadPlacedMesh(path, job));
+  return scene;
 }
 
 async function readWithAnimations(file: OpenFile): Promise<Scene> {

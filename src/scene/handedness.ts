@@ -1,4 +1,4 @@
-// Between left-handed files and the right-handed Scene, Z is mirrored. Each function is its own inverse.
+// Between left-handed files and the right-handed Scene, Z is mirrored. Each mirroring is its own inverse.
 import { type Mat4, matrixAt } from '../core/matrix.js';
 import type { ChannelPath } from './types.js';
 
@@ -28,3 +28,6 @@ export const LEFT_HANDED_VALUES: Record<ChannelPath, (value: number[]) => number
   scale: (scale) => [...scale],
   rotation: ([x, y, z, w]) => [w, x, y, 0 - z],
 };
+
+/** For right-handed files with Z up: (x, y, z) becomes (x, z, -y). */
+export const Z_UP_TO_Y_UP: Mat4 = [1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1];

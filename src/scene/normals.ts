@@ -1,5 +1,5 @@
 import type { Mat4 } from '../core/matrix.js';
-import { normalized, perpendicularTo, scaled, vec3At } from '../core/vector.js';
+import { normalized, perpendicularTo, scaled, type Vec3, vec3At } from '../core/vector.js';
 import { mirroredVertices } from './sides.js';
 import type { Primitive } from './types.js';
 import { findEqualItems, gather, pickVertices, vertexCount } from './vertices.js';
@@ -25,6 +25,27 @@ export function faceNormals({ positions: p, indices }: Pick<Primitive, 'position
         (p[b + u] - p[a + u]) * (p[c + v] - p[a + v]) - (p[b + v] - p[a + v]) * (p[c + u] - p[a + u]);
     }
   }
+  return normals;
+}
+
+/** For each vertex, the unweighted mean direction of its faces that are larger than `leastSize`, or else `fallback`. */
+export function meanNormals(
+  positions: Float32Array,
+  indices: Uint32Array,
+  leastSize = 0,
+  fallback: Vec3 = [0, 1, 0],
+): Float32Array {
+  const faces = faceNormals({ positions, indices });
+  const sums = new Float64Array(positions.length);
+  for (let at = 0; at < indices.length; at += 3) {
+    const length = Math.hypot(faces[at], faces[at + 1], faces[at + 2]);
+    if (!(length > leastSize)) continue;
+    for (let corner = at; corner < at + 3; corner++) {
+      for (let axis = 0; axis < 3; axis++) sums[indices[corner] * 3 + axis] += faces[at + axis] / length;
+    }
+  }
+  const normals = new Float32Array(positions.length);
+  for (let at = 0; at < normals.length; at += 3) normals.set(normalized(vec3At(sums, at), fallback), at);
   return normals;
 }
 

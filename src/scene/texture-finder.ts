@@ -121,9 +121,14 @@ export class TextureFinder {
     yield* filesAt(underOtherExtensions(far), name, context);
   }
 
-  async #indexesFor({ usesIndexes = true }: TextureSearch): Promise<TextureIndex[]> {
+  /** Those of the texture paths and of the game. */
+  async indexes(): Promise<TextureIndex[]> {
     const { named = [], game } = this.roots;
-    return usesIndexes ? [named, await Promise.all(game.map((indexOf) => indexOf()))].flat() : [];
+    return [named, await Promise.all(game.map((indexOf) => indexOf()))].flat();
+  }
+
+  async #indexesFor({ usesIndexes = true }: TextureSearch): Promise<TextureIndex[]> {
+    return usesIndexes ? this.indexes() : [];
   }
 
   async #reportMissing({ files, report }: TextureContext, name: string, search: TextureSearch): Promise<void> {

@@ -82,6 +82,11 @@ export class TextureIndex {
     this.#byStem = groupBy(images, ({ path }) => foldName(stemOf(path)));
   }
 
+  /** In lower case. */
+  get stems(): string[] {
+    return [...this.#byStem.keys()];
+  }
+
   /** The images whose paths share the longest end with a name from a file, in any letter case and extension. */
   match(name: string): TextureMatch | undefined {
     const file = foldName(fileNameOf(name));

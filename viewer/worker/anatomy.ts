@@ -26,7 +26,7 @@ export interface AnatomySummary {
 }
 
 /** A count may stand before the numbers of a list. */
-const COUNT_SIZES = [0, 4];
+const COUNT_SIZES = [0, 2, 4];
 
 type Numbers = ArrayBufferView & { length: number; BYTES_PER_ELEMENT: number };
 

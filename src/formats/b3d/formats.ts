@@ -1,8 +1,9 @@
 import { hasMagic } from '../../core/bytes.js';
 import type { Format, ModelCodec } from '../format.js';
-import { SHARED_OPTIONS } from '../options.js';
+import { BLITZ3D_OPTIONS, SHARED_OPTIONS } from '../options.js';
 
 const { textEncoding, ticksPerSecond, imageFormat } = SHARED_OPTIONS;
+const { blitz3d, loaderMatrix, entityFx, programFolder } = BLITZ3D_OPTIONS;
 
 export const B3D_FORMATS = [
   {
@@ -10,7 +11,7 @@ export const B3D_FORMATS = [
     title: 'Blitz3D B3D',
     kind: 'model',
     extensions: ['.b3d'],
-    options: { textEncoding, ticksPerSecond, imageFormat },
+    options: { textEncoding, ticksPerSecond, imageFormat, blitz3d, loaderMatrix, entityFx, programFolder },
     holds: [
       'skins',
       'clips',

@@ -7,6 +7,7 @@ import { sceneOf } from '../../pipeline/load.js';
 import { openInput } from '../../pipeline/open.js';
 import { pathsInOptions } from '../../pipeline/options.js';
 import type { Recipe } from '../../pipeline/recipe.js';
+import { isMissing } from '../../scene/images.js';
 import { allImages, allMaterials } from '../../scene/traverse.js';
 import { diskFiles } from '../disk.js';
 import { optionsIn, type RuleTarget, withRules } from './recipe-options.js';
@@ -18,7 +19,7 @@ export interface Trace {
   named: string[];
   /** The files that decoded as images and that a material uses, on the disk or in an archive. */
   textures: Map<string, Uint8Array>;
-  /** The model was read, and names no image. */
+  /** The model was read, and has no image that was found. */
   isBare?: boolean;
   lightmapScale?: number;
 }
@@ -67,7 +68,7 @@ export class ModelTracer {
       await modelNamesOf(file);
       const scene = await sceneOf(await openModel(file));
       for (const { path, bytes } of allImages(scene)) if (path && bytes) trace.textures.set(path, bytes);
-      trace.isBare = allImages(scene).length === 0;
+      trace.isBare = allImages(scene).every(isMissing);
       trace.lightmapScale = allMaterials(scene).find(({ lightmapScale }) => lightmapScale !== undefined)?.lightmapScale;
     } catch (error) {
       // The page will meet the same fault, and tell the user.

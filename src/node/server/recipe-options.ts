@@ -3,6 +3,7 @@ import { joinPath } from '../../core/paths.js';
 import type { LoadOptions } from '../../formats/table.js';
 import { type Archive, mountOf } from '../../pipeline/archive.js';
 import { forkJob, type OpenFile } from '../../pipeline/open.js';
+import { declaredOptions } from '../../pipeline/options.js';
 import { type Recipe, type Variant, variantsOf } from '../../pipeline/recipe.js';
 
 /** A model as rules know it: a file or an archive's entry, and perhaps one of the models in that. */
@@ -49,6 +50,13 @@ export async function withRules(
     : wanted;
   const own =
     target.select === CHARACTER ? { character: true, select: entry } : wanted.select && { select: wanted.select };
-  const options = { ...file.job.options, ...optionsIn(recipe, target), ...overrides, ...own };
+  const switches = [...declaredOptions().values()].filter(({ inViewer }) => inViewer).map(({ name }) => [name, true]);
+  const options = {
+    ...Object.fromEntries(switches),
+    ...file.job.options,
+    ...optionsIn(recipe, target),
+    ...overrides,
+    ...own,
+  };
   return { file: { ...file, job: forkJob(file.job, { options }) }, target };
 }

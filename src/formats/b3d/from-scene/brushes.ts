@@ -6,21 +6,14 @@ import { clamp, type Vec4 } from '../../../core/vector.js';
 import { SCENE } from '../../../scene/codes.js';
 import { powerOfRoughness } from '../../../scene/highlights.js';
 import { isMissing, pixelsOf } from '../../../scene/images.js';
+import { madeAlpha } from '../../../scene/made-alpha.js';
 import { TextureOutput } from '../../../scene/texture-output.js';
 import type { LayerRole, Material, SceneImage, Texture, TextureLayer } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { B3D } from '../codes.js';
 import { type B3dBrush, type B3dChunk, type B3dTexture, MOST_LAYERS } from '../document.js';
 import { materialExtras, type Slot } from '../extras.js';
-import {
-  BRUSH_BLEND,
-  FX,
-  madeAlpha,
-  SHARPEST_POWER,
-  scaleAcrossTurn,
-  TEXTURE_BLEND,
-  TEXTURE_FLAGS,
-} from '../game/brushes.js';
+import { BRUSH_BLEND, FX, SHARPEST_POWER, scaleAcrossTurn, TEXTURE_BLEND, TEXTURE_FLAGS } from '../game/brushes.js';
 import { roleOf } from '../game/materials.js';
 
 export const MOST_VERTICES = 65_535;
@@ -88,10 +81,10 @@ function fillSlots(material: Material, remembered: (Slot | null)[], { report }: 
   return slots.slice(0, MOST_LAYERS);
 }
 
-/** Whether the image's alpha is just what Blitz3D makes from its colours under these flags. */
-async function hasMadeAlpha(image: SceneImage, flags: number, { limits }: Job): Promise<boolean> {
+/** Whether the image is clear just where it is black. */
+async function isClearWhereBlack(image: SceneImage, { limits }: Job): Promise<boolean> {
   const { data } = (await pixelsOf(image, limits)) ?? { data: new Uint8Array() };
-  for (let at = 0; at < data.length; at += 4) if (data[at + 3] !== madeAlpha(data, at, flags)) return false;
+  for (let at = 0; at < data.length; at += 4) if (data[at + 3] !== madeAlpha(data, at, 'black is clear')) return false;
   return true;
 }
 
@@ -106,7 +99,7 @@ async function alphaFlagsOf(
   if (image.alpha === 'opaque') return flags & TEXTURE_FLAGS.masked;
   if (flags & TEXTURE_FLAGS.masked) return flags & ALPHA_FLAGS;
   if (alphaMode === 'blend') return TEXTURE_FLAGS.alpha;
-  if (await hasMadeAlpha(image, TEXTURE_FLAGS.masked, job)) return TEXTURE_FLAGS.masked;
+  if (await isClearWhereBlack(image, job)) return TEXTURE_FLAGS.masked;
   job.report.add(B3D.LOOK_APPROXIMATED, `${quote(name)} is blended, since Blitz3D can cut out only black.`);
   return TEXTURE_FLAGS.alpha;
 }

@@ -1,10 +1,8 @@
 // Brushes with their textures found, and Blitz3D's rules for drawing them.
 import { getOrCreate } from '../../../core/collections.js';
 import type { Context } from '../../../core/context.js';
-import { quote } from '../../../core/diagnostics.js';
 import type { Vec2, Vec4 } from '../../../core/vector.js';
-import { imageFromPixels } from '../../../scene/create.js';
-import { pixelsOf } from '../../../scene/images.js';
+import { type AlphaRule, withMadeAlpha } from '../../../scene/made-alpha.js';
 import type { SceneImage } from '../../../scene/types.js';
 import { B3D } from '../codes.js';
 import { type B3dBrush, type B3dTexture, MOST_LAYERS } from '../document.js';
@@ -38,33 +36,13 @@ export interface FoundBrush extends Omit<B3dBrush, 'textures'> {
 
 export const PLAIN_BRUSH: FoundBrush = { name: '', color: [1, 1, 1, 1], shininess: 0, blend: 0, fx: 0, layers: [] };
 
-/** The alpha that Blitz3D makes for a pixel: black is cut out under the mask flag, and otherwise brightness counts. */
-export function madeAlpha(data: Uint8Array, at: number, flags: number): number {
-  const sum = data[at] + data[at + 1] + data[at + 2];
-  return flags & TEXTURE_FLAGS.masked ? Math.min(sum, 1) * 255 : Math.floor(sum / 3);
-}
-
-/**
- * An image with alpha of its own keeps it under the mask flag too: Irrlicht cuts by that, and files made for Blitz3D
- * have it where they are black.
- */
-async function withMadeAlpha(image: SceneImage, flags: number, { limits, budget }: Context): Promise<SceneImage> {
-  const pixels = flags && image.alpha === 'opaque' ? await pixelsOf(image, limits) : undefined;
-  if (!pixels) return image;
-  budget.spend(pixels.data.length, `The alpha of ${quote(image.name)}`);
-  const data = pixels.data.slice();
-  for (let at = 0; at < data.length; at += 4) data[at + 3] = madeAlpha(data, at, flags);
-  const made = imageFromPixels(image.name, { width: pixels.width, height: pixels.height, data });
-  return made.alpha === 'opaque' ? image : { ...made, path: image.path };
-}
-
 /** Gives a file's brush by its number, or undefined for none. Only the textures of brushes that are asked for are sought. */
 export function brushFinder(
   { textures, brushes, decode }: Outline,
   find: (name: string) => Promise<SceneImage>,
   context: Context,
 ): (number: number) => Promise<FoundBrush | undefined> {
-  const variants = new Map<SceneImage, Map<number, Promise<SceneImage>>>();
+  const variants = new Map<SceneImage, Map<AlphaRule, Promise<SceneImage>>>();
   const found = new Map<number, Promise<FoundBrush>>();
   const pick = <Item>(items: Item[], number: number, what: string): Item | undefined => {
     if (number !== -1 && !items[number]) context.report.add(B3D.REFERENCE_IGNORED, `There is no ${what} ${number}.`);
@@ -74,9 +52,11 @@ export function brushFinder(
     const name = decode(file).trim();
     if (name === '') return undefined;
     const image = await find(name);
-    const flags = settings.flags & TEXTURE_FLAGS.masked || settings.flags & TEXTURE_FLAGS.alpha;
+    const rule =
+      settings.flags & TEXTURE_FLAGS.masked ? 'black is clear' : settings.flags & TEXTURE_FLAGS.alpha && 'brightness';
+    if (!rule) return { ...settings, image };
     const known = getOrCreate(variants, image, () => new Map());
-    return { ...settings, image: await getOrCreate(known, flags, () => withMadeAlpha(image, flags, context)) };
+    return { ...settings, image: await getOrCreate(known, rule, () => withMadeAlpha(image, rule, context)) };
   };
   const open = async ({ textures: numbers, name, ...settings }: B3dBrush): Promise<FoundBrush> => {
     const layers: FoundBrush['layers'] = [];

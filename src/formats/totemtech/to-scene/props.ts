@@ -1,7 +1,7 @@
 // What a level has besides models: billboards, the sky box, volumes, lights and cameras.
-import { invert, type Mat4, matrixAt, transformVector } from '../../../core/matrix.js';
-import { quatFromAxes } from '../../../core/quaternion.js';
-import { add, cross, normalized, perpendicularTo, type Vec3 } from '../../../core/vector.js';
+import { type Mat4, matrixAt } from '../../../core/matrix.js';
+import { add, type Vec3 } from '../../../core/vector.js';
+import { aimedRotation } from '../../../scene/aim.js';
 import { transformPrimitive } from '../../../scene/bake.js';
 import { createNode, createPrimitive } from '../../../scene/create.js';
 import { withNormals } from '../../../scene/normals.js';
@@ -68,11 +68,7 @@ export function volumePrimitives({ data }: TypedResource<'COLLISIONVOL'>, materi
   return data.boxes.map(({ matrix }) => ({ ...transformPrimitive(cube, matrixAt(matrix)), material }));
 }
 
-/** A child for the node at `world`, upright, with its +Z along `backwards`: lights and cameras face the other way. */
+/** A child for the node at `world`, turned as `aimedRotation` says. */
 export function createAimedNode(name: string, world: Mat4, backwards: Vec3, parts: Partial<SceneNode>): SceneNode {
-  const inverse = invert(world);
-  const toLocal = (direction: Vec3): Vec3 => (inverse ? transformVector(inverse, direction) : direction);
-  const z = normalized(toLocal(backwards), [0, 0, 1]);
-  const x = normalized(cross(toLocal([0, 1, 0]), z), perpendicularTo(z));
-  return createNode(name, { ...parts, rotation: quatFromAxes(x, cross(z, x), z) });
+  return createNode(name, { ...parts, rotation: aimedRotation(world, backwards) });
 }

@@ -1,22 +1,18 @@
-import { getOrCreate } from '../core/collections.js';
-import { quote, type Reporter } from '../core/diagnostics.js';
-import { vec3At, vec4At } from '../core/vector.js';
-import { forEachKey, isObject, type ObjectIndex, topObjects } from '../formats/directx/document/objects.js';
-import type { XDocument, XObject, XReference } from '../formats/directx/document/types.js';
-import { BLITZ3D } from './codes.js';
-import type { LoaderMatrix } from './loader-matrix.js';
-import type { Frames } from './read-frames.js';
-import type { Entity, EntityKeys, Keys, Sequence } from './types.js';
+import { getOrCreate } from '../../core/collections.js';
+import { quote, type Reporter } from '../../core/diagnostics.js';
+import { vec3At, vec4At } from '../../core/vector.js';
+import { forEachKey, isObject, type ObjectIndex, topObjects } from '../../formats/directx/document/objects.js';
+import type { XDocument, XObject, XReference } from '../../formats/directx/document/types.js';
+import { sortedKeys } from '../animator.js';
+import { BLITZ3D } from '../codes.js';
+import type { LoaderMatrix } from '../loader-matrix.js';
+import type { Entity, EntityKeys, Sequence } from '../types.js';
+import type { Frames } from './frames.js';
 
 /** By frame, so that a repeated time overwrites. */
 type KeyMaps = { [Kind in keyof EntityKeys]: Map<number, EntityKeys[Kind]['values'][number]> };
 
 const FIRST_MATRIX_TYPE = 3;
-
-function sortedKeys<Value>(keys: Map<number, Value>): Keys<Value> {
-  const frames = [...keys.keys()].sort((a, b) => a - b);
-  return { frames, values: frames.map((frame) => keys.get(frame) as Value) };
-}
 
 /** Returns the highest time, which counts keys that are not used too. */
 function readBlock(

@@ -1,16 +1,15 @@
-import { getOrCreate } from '../core/collections.js';
-import { plural, type Reporter } from '../core/diagnostics.js';
-import { clamp } from '../core/vector.js';
-import { type Floats, forEachFace, isObject, type ObjectIndex } from '../formats/directx/document/objects.js';
-import { describeObject } from '../formats/directx/document/read-values.js';
-import type { XObject } from '../formats/directx/document/types.js';
-import { createPrimitive } from '../scene/create.js';
-import { withTriangles } from '../scene/vertices.js';
+import { getOrCreate } from '../../core/collections.js';
+import { plural, type Reporter } from '../../core/diagnostics.js';
+import { clamp } from '../../core/vector.js';
+import { type Floats, forEachFace, isObject, type ObjectIndex } from '../../formats/directx/document/objects.js';
+import { describeObject } from '../../formats/directx/document/read-values.js';
+import type { XObject } from '../../formats/directx/document/types.js';
+import { createPrimitive } from '../../scene/create.js';
+import { BLITZ3D } from '../codes.js';
+import type { LoaderMatrix } from '../loader-matrix.js';
+import { type MeshSurfaces, surfacesOf } from '../surfaces.js';
+import type { Brush } from '../types.js';
 import type { Brushes } from './brushes.js';
-import { BLITZ3D } from './codes.js';
-import type { LoaderMatrix } from './loader-matrix.js';
-import type { MeshSurfaces } from './surfaces.js';
-import type { Brush, Surface } from './types.js';
 
 export interface MeshReading {
   index: ObjectIndex;
@@ -89,21 +88,9 @@ export function readMesh(mesh: XObject, reading: MeshReading): MeshSurfaces {
   const positions = reading.matrix.points(mesh.members.vertices as Floats);
   const { normals, uvs } = readNormalsAndUvs(mesh, reading);
   const whole = createPrimitive(positions, new Uint32Array(), {
-    normals: normals ?? new Float32Array(positions.length),
-    uvs: [uvs ?? new Float32Array((positions.length / 3) * 2)],
+    normals,
+    uvs: uvs ? [uvs] : [],
     colors: [readColors(mesh)],
   });
-  const surfaces = [...trianglesByBrush(mesh, reading)].map(([brush, triangles]): Surface => {
-    const part = withTriangles(whole, triangles);
-    const colors = new Uint8Array(part.colors[0].filter((_, at) => at % 4 < 3));
-    return {
-      brush,
-      positions: part.positions,
-      normals: part.normals as Float32Array,
-      uvs: part.uvs[0],
-      colors,
-      triangles: part.indices,
-    };
-  });
-  return { surfaces, hasNormals: normals !== undefined };
+  return { surfaces: surfacesOf(whole, trianglesByBrush(mesh, reading)), hasNormals: normals !== undefined };
 }

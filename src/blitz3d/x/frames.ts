@@ -1,12 +1,12 @@
-import { hasShear } from '../core/decompose.js';
-import { quote, type Reporter } from '../core/diagnostics.js';
-import { determinant, matrixAt } from '../core/matrix.js';
-import { type Floats, isObject, topObjects, type XChild } from '../formats/directx/document/objects.js';
-import type { XDocument, XObject } from '../formats/directx/document/types.js';
-import { BLITZ3D } from './codes.js';
-import { createEntity, setLocalMatrix } from './entity.js';
-import type { LoaderMatrix } from './loader-matrix.js';
-import type { Entity } from './types.js';
+import { hasShear } from '../../core/decompose.js';
+import { quote, type Reporter } from '../../core/diagnostics.js';
+import { determinant, matrixAt } from '../../core/matrix.js';
+import { type Floats, isObject, topObjects, type XChild } from '../../formats/directx/document/objects.js';
+import type { XDocument, XObject } from '../../formats/directx/document/types.js';
+import { BLITZ3D } from '../codes.js';
+import { createEntity, setLocalMatrix } from '../entity.js';
+import type { LoaderMatrix } from '../loader-matrix.js';
+import type { Entity } from '../types.js';
 
 export interface Frames {
   /** Unnamed. It holds the meshes that are outside any frame. */

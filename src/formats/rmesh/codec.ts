@@ -1,0 +1,15 @@
+import { groupBy } from '../../core/collections.js';
+import type { ModelCodec } from '../format.js';
+import { type RmeshDocument, readRmesh } from './document.js';
+import { rmeshToScene } from './to-scene/index.js';
+import { placeProps } from './to-scene/props.js';
+
+export const rmeshCodec: ModelCodec<RmeshDocument> = {
+  read: readRmesh,
+  toScene: rmeshToScene,
+  placeModels: placeProps,
+  describe: async ({ triggers = [], entities }) => ({
+    triggers: triggers.length,
+    entities: [...groupBy(entities, ({ kind }) => kind)].map(([kind, { length }]) => `${kind}: ${length}`),
+  }),
+};

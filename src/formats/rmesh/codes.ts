@@ -1,0 +1,20 @@
+import { defineCodes } from '../../core/diagnostics.js';
+
+export const RMESH = defineCodes('RMESH', {
+  BAD_FILE: [
+    'error',
+    'The file is empty, is no room, or has the header of a mod whose layout is another.',
+    'Export the room again with the header "RoomMesh".',
+  ],
+  ENTITIES_SKIPPED: [
+    'warning',
+    'An entity is of a class that a mod added. Entities have no sizes, so it and all after it were left out.',
+    'The surfaces are whole. Place the rest by hand.',
+  ],
+  PROPS_LEFT_OUT: ['info', 'The models that the room names are empty nodes.', 'Put them in place with --props.'],
+  PROP_MISSING: [
+    'warning',
+    'A model that the room names was not found, or does not load. Its node is empty.',
+    'Put it into the folder Props beside the room.',
+  ],
+});
