@@ -8,13 +8,17 @@ import {
   extensionOf,
   fileNameOf,
   folderOf,
+  foldPath,
+  isBelow,
   isLitter,
   joinPath,
   pathSegments,
+  stemOf,
   withoutExtension,
 } from '../core/paths.js';
 import { walkFolder } from '../core/walk.js';
 import type { Job } from '../formats/format.js';
+import type { Options } from '../formats/table.js';
 import { IMAGE_EXTENSIONS } from '../image/formats.js';
 import type { TextureRoots } from '../scene/texture-finder.js';
 import { type ImageFile, TextureIndex } from '../scene/texture-index.js';
@@ -75,18 +79,33 @@ async function imagesBelow(files: FileSource, path: string, job: Job): Promise<I
   throw new RelicmeshError(CORE.FILE_NOT_FOUND, `There is no folder or archive ${quote(shown)} to find textures in.`);
 }
 
-function indexOfPaths(given: string[], job: Job): Promise<TextureIndex> {
+/**
+ * Without what an earlier run has copied into the folder of shared textures: its images that have a namesake elsewhere.
+ * A folder with more than PNG and JPEG files in it is the game's own, and stays whole.
+ */
+function withoutCopies(images: ImageFile[], shared: string): ImageFile[] {
+  const within = new Set(images.filter(({ path }) => isBelow(shared, path)));
+  const mayBeCopy = ({ path }: ImageFile): boolean =>
+    foldPath(folderOf(path)) === foldPath(shared) && /\.(png|jpe?g)$/i.test(path);
+  if (![...within].every(mayBeCopy)) return images;
+  const nameOf = ({ path }: ImageFile): string => foldPath(stemOf(path));
+  const elsewhere = new Set(images.filter((image) => !within.has(image)).map(nameOf));
+  return images.filter((image) => !(within.has(image) && elsewhere.has(nameOf(image))));
+}
+
+function indexOfPaths(given: string[], job: Job, shared?: string): Promise<TextureIndex> {
   const files = job.archive?.around ?? job.files;
   const paths = [...new Set(given.map((path) => joinPath(path)))];
   const once = <Value>(what: unknown, work: () => Promise<Value>): Promise<Value> =>
     oncePerSource(files, JSON.stringify(['textures', what, job.options.textEncoding, job.limits]), work);
-  return once(paths, async () => {
+  return once([paths, shared], async () => {
     const images = new Map<string, ImageFile>();
     for (const path of paths) {
       for (const image of await once(path, () => imagesBelow(files, path, job))) images.set(image.path, image);
     }
     const places = paths.map((path) => describePath(files, path));
-    return new TextureIndex([...images.values()], places);
+    const all = [...images.values()];
+    return new TextureIndex(shared === undefined ? all : withoutCopies(all, joinPath(shared)), places);
   });
 }
 
@@ -103,7 +122,7 @@ function indexOfArchive({
 
 /** Each is indexed once for a FileSource from `withCachedListings`. A path that is not on the disk is an error. */
 export async function textureRootsOf(job: Job): Promise<TextureRoots> {
-  const { root, texturePaths = [], blitz3d } = job.options;
+  const { root, texturePaths = [], texturesTo, blitz3d } = job.options as Options;
   const named = texturePaths.length > 0 ? await indexOfPaths(texturePaths, job) : undefined;
   // Blitz3D has its own rule, and never searches a game's folder.
   if (blitz3d) return { named, game: [] };
@@ -112,7 +131,7 @@ export async function textureRootsOf(job: Job): Promise<TextureRoots> {
   if (root === undefined) return { named, game };
   let index: Promise<TextureIndex> | undefined;
   const indexOfRoot = (): Promise<TextureIndex> => {
-    index ??= indexOfPaths([root], job);
+    index ??= indexOfPaths([root], job, texturesTo);
     return index;
   };
   // What is no folder is opened at once, so that a wrong path does not go unnoticed.
