@@ -36,8 +36,9 @@ import { makeMaterials, reflectionLayers } from './materials.js';
 import { type Model, ModelMaker } from './models.js';
 import { folderNamed, NewResources } from './new-resources.js';
 
-// A NODE or a bone has five matrices and two names, and is then held in a file that doubles as it grows.
-const BYTES_PER_NODE = 8192;
+// A NODE or a bone has five matrices and two names, and takes about 8 KB on its way into a file. It is slow to make too,
+// so it counts fourfold: the default limit then allows 32,768.
+const BYTES_PER_NODE = 32_768;
 
 interface Placed {
   id: number;
