@@ -42,6 +42,8 @@ interface Row<Kind, Loaded> {
   sharesExtension?: boolean;
   /** The content alone says too little, so only a file with the extension can be of this format. */
   needsExtension?: boolean;
+  /** In a wrapper, a file of this name is of this format although it has no extension, as "STAGE013.lz" is. */
+  stem?: RegExp;
   /** The options that it takes beyond the common ones, by name. */
   options?: OptionSpecs;
   /** What it keeps of a Scene; the rest is reported as lost. Only a format that a Scene can be saved in has this. */
