@@ -77,18 +77,26 @@ export function crc32(bytes: Uint8Array): number {
   return ~crc >>> 0;
 }
 
-/** A key that tells contents apart: their length and 64 bits of hash. It is no defence against a forger. */
+function mixed(hash: number, word: number): number {
+  const product = Math.imul(hash ^ word, 0x9e3779b1);
+  return product ^ (product >>> 15);
+}
+
+/** A key that tells contents apart: their length, and four hashes that take words in turn. It is no defence against a forger. */
 export function contentKey(bytes: Uint8Array): string {
   const view = viewOf(bytes);
-  let first = 0;
-  let second = 0;
-  for (let at = 0; at < bytes.length; at += 4) {
-    const word =
-      at + 4 <= bytes.length ? view.getInt32(at, true) : bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16);
-    first = Math.imul(first ^ word, 0x9e3779b1);
-    first ^= first >>> 15;
-    second = Math.imul((second + word + 1) | 0, 0x85ebca6b);
-    second ^= second >>> 13;
+  const whole = bytes.length - (bytes.length % 16);
+  let a = 1;
+  let b = 2;
+  let c = 3;
+  let d = 4;
+  for (let at = 0; at < whole; at += 16) {
+    // Each also takes in its neighbour, so that a change in one column of an image reaches all 128 bits.
+    const first = mixed(a, view.getInt32(at, true)) + b;
+    b = (mixed(b, view.getInt32(at + 4, true)) + c) | 0;
+    c = (mixed(c, view.getInt32(at + 8, true)) + d) | 0;
+    d = (mixed(d, view.getInt32(at + 12, true)) + first) | 0;
+    a = first | 0;
   }
-  return `${bytes.length} ${first} ${second}`;
+  return `${bytes.length} ${a} ${b} ${c} ${d} ${bytes.subarray(whole).join()}`;
 }

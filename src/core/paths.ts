@@ -9,9 +9,13 @@ export function isDrive(path: string): boolean {
   return /^[a-z]:$/i.test(path);
 }
 
+// A backslash, an empty segment, or one of dots. A search joins thousands of paths that have none.
+const NEEDS_TIDYING = /\\|\/\/|\/$|(^|\/)\.\.?(\/|$)/;
+
 /** Joins paths and resolves "." and "..". The leading slashes of the first are kept, and so is its drive. */
 export function joinPath(...paths: string[]): string {
   const joined = paths.filter(Boolean).join('/');
+  if (!NEEDS_TIDYING.test(joined)) return joined;
   const root = (/^[\\/]{0,2}/.exec(paths.find(Boolean) ?? '')?.[0] ?? '').replaceAll('\\', '/');
   const segments: string[] = [];
   for (const segment of pathSegments(joined)) {
@@ -32,7 +36,9 @@ export function fileNameOf(path: string): string {
 
 /** In lower case, with its dot; empty when there is none. */
 export function extensionOf(path: string): string {
-  return /(?<=[^\\/])\.[^.\\/]+$/.exec(path)?.[0].toLowerCase() ?? '';
+  const dot = path.lastIndexOf('.');
+  const nameStart = Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1;
+  return dot > nameStart && dot < path.length - 1 ? path.slice(dot).toLowerCase() : '';
 }
 
 export function withoutExtension(path: string): string {

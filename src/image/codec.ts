@@ -61,6 +61,8 @@ export function factsOfPixels(image: RgbaImage): ImageFacts {
 
 /** Checks that the bytes are a sound image, and measures it. */
 export async function examineImage(bytes: Uint8Array, limits: Limits): Promise<ImageFacts> {
-  if (detectImageFormat(bytes) !== 'jpeg') return factsOfPixels(await decodeImage(bytes, limits));
+  const format = detectImageFormat(bytes);
+  if (format === 'png') return (await import('./png-decode.js')).examinePng(bytes, limits);
+  if (format !== 'jpeg') return factsOfPixels(await decodeImage(bytes, limits));
   return { ...(await (await import('./jpeg.js')).examineJpeg(bytes, limits)), alpha: 'opaque' };
 }

@@ -7,7 +7,7 @@ import { decodeLatin1 } from '../core/text.js';
 import { IMAGE } from './codes.js';
 import { createPalette, paletteRowDecoder } from './masked-pixels.js';
 import { FILTER, unfilterRow } from './png-filters.js';
-import { checkImageSize, createImage, type RgbaImage } from './rgba.js';
+import { type AlphaUse, checkImageSize, classifyAlpha, createImage, type RgbaImage } from './rgba.js';
 
 const PALETTE_TYPE = 3;
 const COLOR_TYPES: Record<number, { channels: number; depths: number[] } | undefined> = {
@@ -86,39 +86,64 @@ function sampleExpander(depth: number, channels: number, { tRNS: [clearColor] }:
   };
 }
 
-export function decodePng(bytes: Uint8Array, limits: Limits): RgbaImage {
+/** A PNG with its rows unpacked, but still filtered. */
+interface FilteredPng {
+  width: number;
+  height: number;
+  depth: number;
+  colorType: number;
+  channels: number;
+  chunks: Chunks;
+  passes: { x: number; y: number; stepX: number; stepY: number; columns: number; rows: Uint8Array[] }[];
+}
+
+/** All that can be wrong with a PNG shows here. Each row starts with its filter. */
+function unpack(bytes: Uint8Array, limits: Limits): FilteredPng {
   const file: ByteReader = new ByteReader(bytes, 'big');
   const chunks = readChunks(file);
   const header = new ByteReader(concatBytes(chunks.IHDR), 'big');
-  const [width, height, depth, colorType] = [header.u32(), header.u32(), header.u8(), header.u8()];
+  const width = header.u32();
+  const height = header.u32();
+  const depth = header.u8();
+  const colorType = header.u8();
   const isInterlaced = header.seek(12).u8() === 1;
   checkImageSize(width, height, limits);
   const layout = COLOR_TYPES[colorType];
   if (!layout?.depths.includes(depth)) file.fail(IMAGE.DAMAGED, `PNG has no ${depth}-bit colour type ${colorType}.`);
+  const { channels } = layout;
 
-  const passes = (isInterlaced ? ADAM7 : [[0, 0, 1, 1]]).map(([x, y, stepX, stepY]) => {
+  const grids = (isInterlaced ? ADAM7 : [[0, 0, 1, 1]]).map(([x, y, stepX, stepY]) => {
     const columns = Math.ceil((width - x) / stepX);
-    const rows = columns > 0 ? Math.ceil((height - y) / stepY) : 0;
-    return { x, y, stepX, stepY, columns, rows, rowSize: Math.ceil((columns * layout.channels * depth) / 8) };
+    const rowCount = columns > 0 ? Math.ceil((height - y) / stepY) : 0;
+    return { x, y, stepX, stepY, columns, rowCount, rowSize: 1 + Math.ceil((columns * channels * depth) / 8) };
   });
-  const size = sumOf(passes, (pass) => pass.rows * (pass.rowSize + 1));
+  const size = sumOf(grids, ({ rowCount, rowSize }) => rowCount * rowSize);
   // Some encoders leave spare bytes after the last row, which browsers ignore.
   const data = new ByteReader(inflate(concatBytes(chunks.IDAT), { maxSize: size + 65_536 }));
   data.checkCount(size, 1, 'samples');
+  const readRow = (rowSize: number): Uint8Array => {
+    const row = data.view(rowSize);
+    if (row[0] > FILTER.paeth) file.fail(IMAGE.DAMAGED, `PNG has no row filter ${row[0]}.`);
+    return row;
+  };
+  const passes = grids.map((grid) => ({
+    ...grid,
+    rows: Array.from({ length: grid.rowCount }, () => readRow(grid.rowSize)),
+  }));
+  return { width, height, depth, colorType, channels, chunks, passes };
+}
 
-  const expand =
-    colorType === PALETTE_TYPE ? paletteExpander(depth, chunks) : sampleExpander(depth, layout.channels, chunks);
+function pixelsOf({ width, height, depth, colorType, channels, chunks, passes }: FilteredPng): RgbaImage {
+  const expand = colorType === PALETTE_TYPE ? paletteExpander(depth, chunks) : sampleExpander(depth, channels, chunks);
   const image = createImage(width, height);
   const pixels = new Uint32Array(image.data.buffer);
   const line = new Uint32Array(width);
   const lineBytes = new Uint8Array(line.buffer);
-  for (const { x, y, stepX, stepY, columns, rows, rowSize } of passes) {
-    let above: Uint8Array = new Uint8Array(rowSize);
-    for (let index = 0; index < rows; index++) {
-      const filter = data.u8();
-      const row = data.view(rowSize);
-      if (filter > FILTER.paeth) file.fail(IMAGE.DAMAGED, `PNG has no row filter ${filter}.`);
-      unfilterRow(filter, row, above, Math.ceil((layout.channels * depth) / 8));
+  for (const { x, y, stepX, stepY, columns, rows } of passes) {
+    let above: Uint8Array = new Uint8Array(rows[0]?.length ?? 0);
+    for (const [index, filtered] of rows.entries()) {
+      const row = filtered.subarray(1);
+      unfilterRow(filtered[0], row, above, Math.ceil((channels * depth) / 8));
       expand(row, columns, lineBytes);
       const start = (y + index * stepY) * width + x;
       if (stepX === 1) pixels.set(line, start);
@@ -127,4 +152,15 @@ export function decodePng(bytes: Uint8Array, limits: Limits): RgbaImage {
     }
   }
   return image;
+}
+
+export function decodePng(bytes: Uint8Array, limits: Limits): RgbaImage {
+  return pixelsOf(unpack(bytes, limits));
+}
+
+/** The pixels are worked out only if the file can hold alpha. */
+export function examinePng(bytes: Uint8Array, limits: Limits): { width: number; height: number; alpha: AlphaUse } {
+  const png = unpack(bytes, limits);
+  const mayHaveAlpha = png.channels % 2 === 0 || png.chunks.tRNS.length > 0;
+  return { width: png.width, height: png.height, alpha: mayHaveAlpha ? classifyAlpha(pixelsOf(png)) : 'opaque' };
 }

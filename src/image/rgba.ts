@@ -36,8 +36,10 @@ export function wordsOf({ data }: RgbaImage): Int32Array {
 
 export function isOpaque(image: RgbaImage): boolean {
   const pixels = wordsOf(image);
-  for (let at = 0; at < pixels.length; at++) if (pixels[at] >>> 24 !== 255) return false;
-  return true;
+  let at = 0;
+  while (at + 4 <= pixels.length && (pixels[at] & pixels[at + 1] & pixels[at + 2] & pixels[at + 3]) >> 24 === -1)
+    at += 4;
+  return pixels.subarray(at).every((pixel) => pixel >> 24 === -1);
 }
 
 /** Many tools save 32-bit images with the fourth byte left at zero. Such an image is opaque, not invisible. */
@@ -48,24 +50,33 @@ export function fillUnusedAlpha(image: RgbaImage): RgbaImage {
   return { ...image, wasClear: true };
 }
 
+/** Whether a pixel's alpha is from 8 to 247. */
+const isPartial = (pixel: number): boolean => (pixel - 0x0800_0000) >>> 24 < 240;
+
+/** How many pixels of partial alpha have such neighbours on all four sides. */
+function countInPartialAreas(pixels: Int32Array, width: number): number {
+  let count = 0;
+  for (let at = width; at < pixels.length - width; at++) {
+    if (!isPartial(pixels[at]) || !isPartial(pixels[at - 1]) || !isPartial(pixels[at + 1])) continue;
+    if (isPartial(pixels[at - width]) && isPartial(pixels[at + width])) count++;
+  }
+  return count;
+}
+
+function countAlphas(pixels: Int32Array, least: number, end: number): number {
+  let count = 0;
+  for (let at = 0; at < pixels.length; at++)
+    count = (count + Number((pixels[at] - (least << 24)) >>> 24 < end - least)) | 0;
+  return count;
+}
+
 /** The soft edge of a cut-out does not make it blended: blending needs sorting, which viewers do badly. */
 export function classifyAlpha(image: RgbaImage): AlphaUse {
   if (isOpaque(image)) return 'opaque';
-  const { width, data } = image;
-  const isPartial = (at: number): boolean => data[at] >= 8 && data[at] < 248;
-  const row = width * 4;
-  let clear = 0;
-  let partial = 0;
-  let inPartialArea = 0;
-  for (let at = 3; at < data.length; at += 4) {
-    if (data[at] >= 248) continue;
-    if (data[at] < 8) clear++;
-    else {
-      partial++;
-      if (isPartial(at - 4) && isPartial(at + 4) && isPartial(at - row) && isPartial(at + row)) inPartialArea++;
-    }
-  }
-  if (clear === 0) return partial === 0 ? 'opaque' : 'blended';
-  const visible = data.length / 4 - clear;
-  return inPartialArea > visible / 100 || partial > visible / 4 ? 'blended' : 'cutout';
+  const pixels = wordsOf(image);
+  const partial = countAlphas(pixels, 8, 248);
+  const visible = countAlphas(pixels, 8, 256);
+  if (visible === pixels.length) return partial === 0 ? 'opaque' : 'blended';
+  if (partial > visible / 4) return 'blended';
+  return partial > visible / 100 && countInPartialAreas(pixels, image.width) > visible / 100 ? 'blended' : 'cutout';
 }

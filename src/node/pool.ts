@@ -10,6 +10,8 @@ import type { Outcome, RunSettings, Task } from './task.js';
 
 // A worker needs about as long to start and warm up as this much input takes to convert.
 const BYTES_PER_WORKER = 4 * 2 ** 20;
+// V8 optimises each thread's code on a spare core. Only from about this much input on does a worker use that core better.
+const BYTES_TO_FILL_ALL_CORES = 48 * 2 ** 20;
 // What a file costs beyond its bytes.
 const BYTES_PER_FILE = 20_000;
 // Each worker holds the archive whose entries it converts.
@@ -29,8 +31,10 @@ export function workersFor(tasks: readonly Task[], asked?: number): number {
     ({ input }) => input,
   );
   const largest = maxOf(archives.values(), (entries) => sumOf(entries, ({ size }) => size));
-  const worth = Math.min(sumOf(tasks, workOf) / BYTES_PER_WORKER, MOST_ARCHIVE_BYTES / largest);
-  const count = Math.min(availableParallelism(), tasks.length, Math.floor(worth));
+  const work = sumOf(tasks, workOf);
+  const worth = Math.min(work / BYTES_PER_WORKER, MOST_ARCHIVE_BYTES / largest);
+  const cores = availableParallelism() - (work < BYTES_TO_FILL_ALL_CORES ? 1 : 0);
+  const count = Math.min(cores, tasks.length, Math.floor(worth));
   return count > 1 ? count : 0;
 }
 

@@ -34,6 +34,13 @@ export function gather<Values extends AttributeValues>(
   return picked as Values;
 }
 
+/** The entries of a list at these places. A typed array's own `map` takes several times as long. */
+export function lookUp(list: Uint32Array, places: Uint32Array): Uint32Array {
+  const found = new Uint32Array(places.length);
+  for (let i = 0; i < places.length; i++) found[i] = list[places[i]];
+  return found;
+}
+
 /** A primitive whose vertex `i` is this one's vertex `picks[i]`, with new triangles. */
 export function pickVertices(primitive: Primitive, picks: ArrayLike<number>, indices: Uint32Array): Primitive {
   return { ...mapAttributes(primitive, (values, { width }) => gather(values, width, picks)), indices };
@@ -60,38 +67,53 @@ export function withTriangles(primitive: Primitive, triangles: ArrayLike<number>
   return pickVertices(primitive, picks.subarray(0, count), indices);
 }
 
+/** Mixes one attribute of every item into that item's hash. */
+function addToHashes(hashes: Int32Array, bits: Int32Array, width: number): void {
+  for (let item = 0, at = 0; item < hashes.length; item++) {
+    let hash = hashes[item];
+    for (const end = at + width; at < end; at++) {
+      hash = Math.imul(hash ^ bits[at], 0x9e3779b1);
+      hash ^= hash >>> 15;
+    }
+    hashes[item] = hash;
+  }
+}
+
+function areEqualItems(columns: Int32Array[], widths: Int32Array, a: number, b: number): boolean {
+  for (let column = 0; column < columns.length; column++) {
+    const bits = columns[column];
+    const width = widths[column];
+    for (let k = 0; k < width; k++) if (bits[a * width + k] !== bits[b * width + k]) return false;
+  }
+  return true;
+}
+
 /** For each of `count` items, the number of its group of equals; and the first item of each group. */
 export function findEqualItems(
   attributes: AttributeValues[],
   count: number,
 ): { groups: Uint32Array; firsts: Uint32Array } {
-  const widths = attributes.map((values) => values.length / count);
-  const bits = attributes.map((values) => (values instanceof Float32Array ? bitsOf(values) : values));
-  const areEqual = (a: number, b: number): boolean =>
-    bits.every((values, which) => {
-      const width = widths[which];
-      for (let k = 0; k < width; k++) if (values[a * width + k] !== values[b * width + k]) return false;
-      return true;
-    });
+  const widths = Int32Array.from(attributes, (values) => values.length / count);
+  const columns = attributes.map((values) =>
+    values instanceof Float32Array ? bitsOf(values) : new Int32Array(values),
+  );
+  const hashes = new Int32Array(count);
+  for (const [column, bits] of columns.entries()) addToHashes(hashes, bits, widths[column]);
   const table = new Int32Array(2 ** Math.ceil(Math.log2(count * 2 + 2))).fill(-1);
+  const mask = table.length - 1;
   const groups = new Uint32Array(count);
   const firsts = new Uint32Array(count);
   let groupCount = 0;
   for (let item = 0; item < count; item++) {
-    let hash = 0;
-    for (let which = 0; which < bits.length; which++) {
-      for (let at = item * widths[which], end = at + widths[which]; at < end; at++) {
-        hash = Math.imul(hash ^ bits[which][at], 0x9e3779b1);
-        hash ^= hash >>> 15;
-      }
+    let slot = hashes[item] & mask;
+    for (; table[slot] >= 0; slot = (slot + 1) & mask) {
+      if (hashes[table[slot]] === hashes[item] && areEqualItems(columns, widths, table[slot], item)) break;
     }
-    let slot = hash & (table.length - 1);
-    while (table[slot] >= 0 && !areEqual(firsts[table[slot]], item)) slot = (slot + 1) & (table.length - 1);
     if (table[slot] < 0) {
-      table[slot] = groupCount;
+      table[slot] = item;
+      groups[item] = groupCount;
       firsts[groupCount++] = item;
-    }
-    groups[item] = table[slot];
+    } else groups[item] = groups[table[slot]];
   }
   return { groups, firsts: firsts.subarray(0, groupCount) };
 }
@@ -103,11 +125,7 @@ export function weld(primitive: Primitive): Primitive {
     vertexCount(primitive),
   );
   if (firsts.length === groups.length) return primitive;
-  return pickVertices(
-    primitive,
-    firsts,
-    primitive.indices.map((index) => groups[index]),
-  );
+  return pickVertices(primitive, firsts, lookUp(groups, primitive.indices));
 }
 
 /** Each triangle (a, b, c) as (a, c, b). */
@@ -172,10 +190,8 @@ export function mergePrimitives(parts: Primitive[]): Primitive {
 
 /** The box around packed x, y, z triples; all zeros when there are none. */
 export function boundsOf(positions: ArrayLike<number>): { min: Vec3; max: Vec3 } {
-  const [min, max]: Vec3[] = [
-    [0, 0, 0],
-    [0, 0, 0],
-  ];
+  const min: Vec3 = [0, 0, 0];
+  const max: Vec3 = [0, 0, 0];
   for (let axis = 0; axis < 3 && axis < positions.length; axis++) {
     let low = positions[axis];
     let high = low;
@@ -184,7 +200,8 @@ export function boundsOf(positions: ArrayLike<number>): { min: Vec3; max: Vec3 }
       if (value < low) low = value;
       if (value > high) high = value;
     }
-    [min[axis], max[axis]] = [low, high];
+    min[axis] = low;
+    max[axis] = high;
   }
   return { min, max };
 }

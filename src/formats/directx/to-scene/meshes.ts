@@ -6,7 +6,7 @@ import { createPrimitive } from '../../../scene/create.js';
 import { outwardsUnder, withNormals } from '../../../scene/normals.js';
 import type { PairNumbering } from '../../../scene/pair-numbering.js';
 import type { Influences, Material, Primitive } from '../../../scene/types.js';
-import { gather, pickVertices, vertexCount } from '../../../scene/vertices.js';
+import { gather, lookUp, pickVertices, vertexCount } from '../../../scene/vertices.js';
 import { X } from '../codes.js';
 import { forEachFace, type ObjectIndex } from '../document/objects.js';
 import { describeObject } from '../document/read-values.js';
@@ -57,12 +57,6 @@ function triangulate(faces: Uint32Array, faceMaterials: Uint32Array, parts: Mesh
     ends[group] = out;
   });
   return { corners, ends: ends.subarray(0, none + 1), tooSmall };
-}
-
-function lookUp(list: Uint32Array, places: Uint32Array): Uint32Array {
-  const found = new Uint32Array(places.length);
-  for (let i = 0; i < places.length; i++) found[i] = list[places[i]];
-  return found;
 }
 
 /** The normals, and for each corner the number of its normal. */
