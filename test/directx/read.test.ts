@@ -255,6 +255,17 @@ describe('a list that does not fit its count', () => {
     }
   });
 
+  test('whole numbers elsewhere in the file are not taken for decimal commas', () => {
+    const body = triangle('MeshMaterialList { 1; 2;0,0;; } MeshTextureCoords { 2; 0;0;, 0;1;, 1;0;; }');
+    expect(read(body).codes).toEqual(['X_COUNT_CORRECTED']);
+  });
+
+  test('surplus faces are not taken for vertices, and a wrong count of vertices is told', async () => {
+    const mesh = (vertices: number, faces: string) => `Mesh { ${vertices}; 0;0;0;, 0;1.5;0;, 1;0;0;; ${faces}; }`;
+    expect(read(mesh(3, `2; ${'3;0,1,2;,'.repeat(5)}`)).objects[0].members.nFaces).toBe(5);
+    expect((await refusalOf(() => read(mesh(4, '1; 3;0,1,2;')))).message).toMatch('declares 4 vertices, but has 3');
+  });
+
   test('UVs for which there is no vertex are dropped', () => {
     const { objects, codes } = read(triangle('MeshTextureCoords { 3; 0;0;, 0;1;, 1;0;, 7;7;, 8;8;; }'));
     expect(child(objects[0]).members).toEqual({ nTextureCoords: 3, textureCoords: Float32Array.of(0, 0, 0, 1, 1, 0) });

@@ -5,9 +5,10 @@ import { type Place, plural, quote, RelicmeshError, type Reporter } from '../../
 import { X } from '../codes.js';
 import { type Layout, minSizeOf } from './layout.js';
 import { MemberReader, Misfit } from './members.js';
-import { RECOUNTERS, type Recount } from './recount.js';
+import { RECOUNTERS, type Recount, recountVertices } from './recount.js';
 import { type Scanner, ValueRun } from './scanner.js';
 import { ESSENTIAL_TYPES, KEY_WIDTHS } from './templates.js';
+import { hasDecimalCommas } from './text-bytes.js';
 import { TextScanner } from './text-scanner.js';
 import type { XObject } from './types.js';
 
@@ -50,7 +51,7 @@ function correctKeyWidths({ numbers, count }: ValueRun): boolean {
 
 function describeRecount({ item, declared, found, kept }: Recount): string {
   const dropped = kept < found ? `; the last ${kept + 1 === found ? 'is' : `${found - kept} are`} dropped` : '';
-  return `declares ${plural(declared, item)}, but has ${found}${dropped}`;
+  return `declares ${item === 'vertex' ? plural(declared, item, 'vertices') : plural(declared, item)}, but has ${found}${dropped}`;
 }
 
 function findStrayIndex({ nVertices, faces }: Members): number | undefined {
@@ -126,6 +127,7 @@ export class ValueReader {
     const type = object.type.toLowerCase();
     const subject = describeObject(object);
     const place = (): Place => ({ ...scanner.placeAt(start), ...(misfit.field && { field: misfit.field }) });
+    const end = scanner.offset;
     const isCutShort = scanner.isAtEnd();
     const hasCommas = scanner instanceof TextScanner && scanner.hasDecimalCommas;
     const withCommas = hasCommas && this.#readCommas(scanner, layout, start);
@@ -134,10 +136,13 @@ export class ValueReader {
       return withCommas;
     }
     if (isCutShort) throw new RelicmeshError(CORE.FILE_CUT_SHORT, `The file ends inside ${subject}.`, place());
-    if (hasCommas && ESSENTIAL_TYPES.has(type)) {
+    const mayHaveCommas = hasCommas && ESSENTIAL_TYPES.has(type);
+    const refuseCommas = (): never => {
       const message = `${subject} seems to have decimal commas, and no reading of them fits its counts.`;
       throw new RelicmeshError(X.AMBIGUOUS_DECIMAL_COMMAS, message, place());
-    }
+    };
+    // A file of whole numbers can seem to have them, so an object that shows none itself may still be recounted.
+    if (mayHaveCommas && hasDecimalCommas(scanner.bytes.subarray(start, end))) refuseCommas();
 
     const rewidened = type === 'animationkey' && this.#readExactly(layout, start, correctKeyWidths);
     if (rewidened && !(rewidened instanceof Misfit)) {
@@ -155,7 +160,9 @@ export class ValueReader {
       );
       return members;
     }
-    const message = `${subject} ${misfit.problem}.`;
+    if (mayHaveCommas) refuseCommas();
+    const vertices = type === 'mesh' && recountVertices(this.#run);
+    const message = `${subject} ${vertices ? describeRecount(vertices) : misfit.problem}.`;
     if (ESSENTIAL_TYPES.has(type)) throw new RelicmeshError(X.WRONG_COUNT, message, place());
     report.add(X.TEMPLATE_MISFIT, message, { place });
     scanner.offset = start;

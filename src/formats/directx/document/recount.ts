@@ -56,12 +56,19 @@ function countFaces({ numbers, count }: ValueRun, start: number, bound: number):
   return faces > 0 ? faces : Number.NaN;
 }
 
-/** A wrong count of vertices stays an error: a lost one would shift every face. */
+/** The count of a mesh's vertices with which its faces would be whole. It stays an error: a lost vertex shifts every face. */
+export function recountVertices(run: ValueRun): Recount | undefined {
+  const declared = run.numbers[0];
+  const found = NEAR_COUNTS.map((offset) => declared + offset).find(
+    (count) => count > 0 && countFaces(run, 2 + count * 3, Number.POSITIVE_INFINITY) === run.numbers[1 + count * 3],
+  );
+  return found === undefined ? undefined : { item: 'vertex', declared, found, kept: found };
+}
+
 const recountFaces: Recounter = (run) => {
   const vertices = run.numbers[0];
-  const fitsWith = (count: number): boolean =>
-    count > 0 && countFaces(run, 2 + count * 3, Number.POSITIVE_INFINITY) === run.numbers[1 + count * 3];
-  if (NEAR_COUNTS.some((offset) => fitsWith(vertices + offset))) return undefined;
+  // Surplus faces can pass for further vertices; but those would be used, which `countFaces` refuses.
+  if ((recountVertices(run)?.found ?? vertices) < vertices) return undefined;
   return setCount(run, 1 + vertices * 3, 'face', countFaces(run, 2 + vertices * 3, vertices));
 };
 
@@ -70,7 +77,8 @@ const recountNormals: Recounter = (run, { nFaces, faces = [] }) => {
   const normals = (run.count - 2 - (faces as Uint32Array).length) / 3;
   const facesAfter = (count: number): number => countFaces(run, 2 + count * 3, Number.POSITIVE_INFINITY);
   const areNormalsWrong = normals !== run.numbers[0] && run.numbers[1 + normals * 3] === nFaces;
-  if (areNormalsWrong && facesAfter(normals) === nFaces) return setCount(run, 0, 'normal', normals);
+  const hasMoreFaces = normals > run.numbers[0] && countFaces(run, 2 + run.numbers[0] * 3, run.numbers[0]) > 0;
+  if (areNormalsWrong && !hasMoreFaces && facesAfter(normals) === nFaces) return setCount(run, 0, 'normal', normals);
   return setCount(run, 1 + run.numbers[0] * 3, 'face', facesAfter(run.numbers[0]));
 };
 
