@@ -2,7 +2,9 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createProgram } from '../dist/cli/program.js';
 import { formats } from '../dist/index.js';
+import { declaredOptions } from '../dist/pipeline/options.js';
 import { FEATURE_NAMES } from '../dist/scene/features.js';
+import { describeEntryPoints } from './api-reference.js';
 
 const MARK = '<!-- The rest is made by `npm run docs`. -->\n';
 const SEVERITIES = { error: 'Errors', warning: 'Warnings', info: 'Notes' };
@@ -77,7 +79,14 @@ function describeFormats() {
   ];
 }
 
+function describeOptions() {
+  const rows = [...declaredOptions()].map(([name, { on, type }]) => [`\`${name}\``, on, cell(type.wanted)]);
+  const about = 'Each means what [its flag](command.md#options) does. `convert` takes those of both `load` and `save`.';
+  return `## Options\n\n${about}\n\n${table(['Key', 'For', 'Value'], rows)}`;
+}
+
 for (const [name, sections] of [
+  ['api.md', [...describeEntryPoints(), describeOptions()]],
   ['formats.md', describeFormats()],
   ['diagnostics.md', await describeDiagnostics()],
   ['command.md', describeCommands()],

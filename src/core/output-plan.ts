@@ -37,39 +37,47 @@ function claimsOf({ files, kept }: Draft): PlannedFile[] {
 
 /**
  * All that one run reads, writes and leaves alone. Give the same plan to each `convert` or `save` of a batch, one after
- * another: no model then harms the files of another, whether or not they have been written yet. Its members are for
- * relicmesh's own use.
+ * another: no model then harms the files of another, whether or not they have been written yet.
  */
 export class OutputPlan {
   readonly #inputs = new Set<string>();
   readonly #byStem = new Map<string, PlannedFile[]>();
   readonly #byContent = new Map<string, PlannedFile>();
 
-  /** `--force` for one model is consent to replace the texture that an error named. For a batch it is not. */
-  constructor(readonly scope: 'batch' | 'one model' = 'batch') {}
+  /** @internal `--force` for one model is consent to replace the texture that an error named. For a batch it is not. */
+  readonly scope: 'batch' | 'one model';
 
+  /** @internal */
+  constructor(scope: OutputPlan['scope'] = 'batch') {
+    this.scope = scope;
+  }
+
+  /** @internal */
   noteInputs(paths: Iterable<string>): void {
     for (const path of paths) this.#inputs.add(foldPath(path));
   }
 
+  /** @internal */
   isInput(path: string): boolean {
     return this.#inputs.has(foldPath(path));
   }
 
-  /** The planned files that differ from a path in no more than extension and letter case. */
+  /** @internal The planned files that differ from a path in no more than extension and letter case. */
   namesakesOf(path: string): readonly PlannedFile[] {
     return this.#byStem.get(stemKeyOf(path)) ?? [];
   }
 
+  /** @internal */
   at(path: string): PlannedFile | undefined {
     return this.namesakesOf(path).find((planned) => extensionOf(planned.path) === extensionOf(path));
   }
 
+  /** @internal */
   withContent(folder: string, content: string): PlannedFile | undefined {
     return this.#byContent.get(`${content} ${foldPath(folder)}`);
   }
 
-  /** A file of the draft whose place is promised to other content. */
+  /** @internal A file of the draft whose place is promised to other content. */
   clashOf(draft: Draft): string | undefined {
     const clashes = ({ path, content }: PlannedFile): boolean => {
       const planned = this.at(path);
@@ -78,6 +86,7 @@ export class OutputPlan {
     return this.#byStem.size === 0 ? undefined : claimsOf(draft).find(clashes)?.path;
   }
 
+  /** @internal */
   accept(draft: Draft): void {
     for (const claim of claimsOf(draft)) {
       if (this.at(claim.path)) continue;
