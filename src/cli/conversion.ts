@@ -99,7 +99,7 @@ export class Conversion {
     const outcome = await share(given);
     const ownFolder = joinPath(stemOfPlace(task.output), fileNameOf(task.output));
     const moves = this.#plan.scope === 'batch' && !task.isNamed && this.#isCrowded(outcome, task.output, ownFolder);
-    return moves ? share(await this.#runHere({ ...task, output: ownFolder })) : outcome;
+    return moves ? share(await this.#runHere({ ...task, output: ownFolder, tree: undefined })) : outcome;
   }
 
   #isCrowded(outcome: Outcome, output: string, ownFolder: string): boolean {

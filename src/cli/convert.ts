@@ -96,6 +96,7 @@ class FolderRun {
     const extension = extensionFor(this.#to);
     return nameOutputs(models, extension).map((output, i) => ({
       ...toTask({ ...models[i], options: { ...models[i].options, to: this.#to } }, output),
+      tree: this.#output,
       otherwise: bystanders.has(foldPath(output)) ? models[i].place + extension : undefined,
     }));
   }

@@ -23,6 +23,8 @@ export interface Task {
   /** The model, if the input is an archive. */
   entry?: string;
   output?: string;
+  /** The output folder, if the output mirrors the input's place in it. */
+  tree?: string;
   options: Options;
   /** About how many bytes it reads. */
   size: number;
@@ -98,7 +100,7 @@ export class TaskRunner {
     const { draftOutput } = await import('../pipeline/convert.js');
     // The writer must see what the run has written so far.
     const existing = withCachedListings(diskFiles('.', this.settings));
-    return draftOutput(await this.#open(task), output, existing, plan, this.listed);
+    return draftOutput(await this.#open(task), output, existing, plan, { listed: this.listed, tree: task.tree });
   }
 
   async #open({ input, entry, options }: Task): Promise<OpenFile> {

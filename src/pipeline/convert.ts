@@ -3,6 +3,7 @@ import { OutputPlan } from '../core/output-plan.js';
 import { joinPath } from '../core/paths.js';
 import type { Job } from '../formats/format.js';
 import type { Options } from '../formats/table.js';
+import type { Surroundings } from '../scene/texture-site.js';
 import { allImages } from '../scene/traverse.js';
 import { openModel } from './archive.js';
 import { isGltf, splitWrapper, type Target, targetOf } from './detect.js';
@@ -29,21 +30,20 @@ async function rewrite(source: OpenFile, target: Target, job: Job): Promise<Outp
 /**
  * The files of a conversion, fitted to `plan` but not yet entered in it.
  * `existing` is what the output will be written among: not the entries of an archive that the input came from.
- * `listed` is the same, with listings that may be as old as the run.
  */
 export async function draftOutput(
   file: OpenFile,
   path: string,
   existing: FileSource,
   plan: OutputPlan,
-  listed?: FileSource,
+  around?: Surroundings,
 ): Promise<ReportedDraft> {
   const target = targetOf(joinPath(path), file.job.options.to, splitWrapper(path).wrapper && file.format);
   // An archive that stays one is rewritten whole; otherwise it is the model in it that is meant.
   const model = (await target.format.load()) === file.codec ? file : await openModel(file);
   // A glTF's writer looks at no other file, and its work on images is remembered with the run's source.
   const files = isGltf(target.format) ? model.job.files : existing;
-  const job = withSite({ ...model.job, path: joinPath(path), files }, plan, listed);
+  const job = withSite({ ...model.job, path: joinPath(path), files }, plan, around);
   const throughScene = async (): Promise<OutputFile[]> => {
     // "Up" is the axis of the game's file, which is the output when a glTF goes to a game.
     const scene = await sceneOf(

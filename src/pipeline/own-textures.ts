@@ -20,11 +20,14 @@ import { mayDisplace, type Namesake, namesakesIn, showsImage, siteOf } from '../
 import { allImages } from '../scene/traverse.js';
 import { forkJob, type OpenFile } from './open.js';
 import { OUTPUT } from './output-codes.js';
+import { textureRootsOf } from './texture-roots.js';
 
 /** The copy of a model loses nothing, so what would be wrong with its Scene does not matter here. */
 async function textureFilesOf({ codec, document, job }: OpenFile): Promise<FoundFile[]> {
   try {
-    const scene = 'toScene' in codec && (await codec.toScene(document, forkJob(job, { report: new Reporter() })));
+    const quiet = forkJob(job, { report: new Reporter() });
+    quiet.textures.roots = await textureRootsOf(quiet);
+    const scene = 'toScene' in codec && (await codec.toScene(document, quiet));
     const images = (scene ? allImages(scene) : []).flatMap(({ path, bytes }) =>
       path && bytes ? [{ path, bytes }] : [],
     );
@@ -50,9 +53,22 @@ function placesOf(textures: FoundFile[], from: string): string[] {
   });
 }
 
+function namesakesAtSource(path: string, source: Job): Promise<Namesake[]> {
+  return namesakesIn({ ...source, site: undefined }, folderOf(path), stemOf(path), []);
+}
+
+/** In a tree that the run mirrors, a texture keeps its place too, unless another image has its name there. */
+async function keepsPlace(from: string, mirrored: string, source: Job, job: Job): Promise<boolean> {
+  const { tree } = siteOf(job);
+  if (tree === undefined || !isBelow(tree, mirrored)) return false;
+  const own = new Set((await namesakesAtSource(from, source)).map(({ content }) => content));
+  const there = await namesakesIn(job, folderOf(mirrored), stemOf(mirrored), []);
+  return there.every(({ content }) => own.has(content));
+}
+
 async function copyOf({ path: from, bytes }: FoundFile, path: string, source: Job, job: Job): Promise<OutputFile[]> {
   const site = siteOf(job);
-  const atSource = await namesakesIn({ ...source, site: undefined }, folderOf(from), stemOf(from), []);
+  const atSource = await namesakesAtSource(from, source);
   const rivals: Namesake[] = [];
   for (const file of await namesakesIn(job, folderOf(path), stemOf(path), [extensionOf(path)])) {
     const isItsPlace = extensionOf(file.path) === extensionOf(path);
@@ -85,9 +101,12 @@ export async function copyTextures(source: OpenFile, job: Job): Promise<OutputFi
     // As in a copy of the game, where "../textures" is there already.
     const mirrored = joinPath(to, relativePath(from, texture.path) ?? places[i]);
     const there = isBelow(to, mirrored) ? undefined : await job.files.read(mirrored);
-    if (there && contentKey(there) === contentKey(texture.bytes))
+    if (there && contentKey(there) === contentKey(texture.bytes)) {
       siteOf(job).kept.push({ path: mirrored, content: contentKey(there) });
-    else files.push(...(await copyOf(texture, joinPath(to, places[i]), source.job, job)));
+      continue;
+    }
+    const path = (await keepsPlace(texture.path, mirrored, source.job, job)) ? mirrored : joinPath(to, places[i]);
+    files.push(...(await copyOf(texture, path, source.job, job)));
   }
   return files;
 }

@@ -9,7 +9,7 @@ import type { Job } from '../formats/format.js';
 import type { SaveOptions } from '../formats/table.js';
 import { isMissing } from '../scene/images.js';
 import { splitImageName } from '../scene/texture-output.js';
-import type { OutputSite, TextureUser } from '../scene/texture-site.js';
+import type { OutputSite, Surroundings, TextureUser } from '../scene/texture-site.js';
 import { allImages } from '../scene/traverse.js';
 import { formatsWithExtension, isGltf, targetOf } from './detect.js';
 import { openInput } from './open.js';
@@ -76,8 +76,8 @@ async function userOf(stem: string, job: Job, plan: OutputPlan): Promise<Texture
 }
 
 /** `job` is the one that writes: its path is the output, and its files are what is there already. */
-export function withSite(job: Job, plan: OutputPlan, listed?: FileSource): Job & { site: OutputSite } {
-  return { ...job, site: { plan, listed, kept: [], rivals: [], userOf: (stem) => userOf(stem, job, plan) } };
+export function withSite(job: Job, plan: OutputPlan, around?: Surroundings): Job & { site: OutputSite } {
+  return { ...job, site: { plan, ...around, kept: [], rivals: [], userOf: (stem) => userOf(stem, job, plan) } };
 }
 
 type Destination = { files: FileSource; options: SaveOptions };

@@ -21,6 +21,8 @@ export interface OutputSite {
   plan: OutputPlan;
   /** The same files as listed earlier in the run. The plan knows what has come since, so no model lists a folder anew. */
   listed?: FileSource;
+  /** The output folder, if the model stands in it as it stood in the input's. */
+  tree?: string;
   /** Receives the textures that the model refers to, and that are left alone. */
   kept: PlannedFile[];
   /** Receives the images because of which a texture file could not keep its name. */
@@ -28,6 +30,9 @@ export interface OutputSite {
   /** Which of the models in the output's folder name a texture with this stem. */
   userOf(stem: string): Promise<TextureUser>;
 }
+
+/** What only the command knows of a site. */
+export type Surroundings = Pick<OutputSite, 'listed' | 'tree'>;
 
 export interface SiteContext extends Context {
   /** What is there already. */

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { unzipSync } from 'fflate';
+import { unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { OutputPlan } from '../../src/core/output-plan.js';
 import { convert, memoryFiles, save } from '../../src/index.js';
@@ -257,6 +257,34 @@ describe("a save in the model's own format", () => {
     const folder = scratchFolder(files);
     relicmesh(folder, 'convert', 'in/two.x', '-o', 'far/away/two.x');
     expect(await shown(folder, 'far/away/two.x')).toEqual(['red,blue']);
+  });
+
+  const game = async () => ({
+    'game/data/models/a.x': xNaming('data/art/brick/wall.png'),
+    'game/data/models/b.x': xNaming('C:/work/plank/wall.png'),
+    'game/data/art/brick/wall.png': await imageFile('red'),
+    'game/data/art/plank/wall.png': await imageFile('blue'),
+  });
+
+  test("of a folder or a ZIP mirrors the textures' places too", async () => {
+    const files = await game();
+    const folder = scratchFolder({ ...files, 'mod.zip': zipSync(files) });
+    for (let run = 0; run < 2; run++) {
+      expect(relicmesh(folder, 'convert', 'game', '--to', 'x', '-o', 'out/game', '--strict').status).toBe(0);
+      expect(relicmesh(folder, 'convert', 'mod.zip', '--to', 'x', '-o', 'unzipped', '--strict').status).toBe(0);
+      for (const name of ['out', 'unzipped']) expect(filesIn(join(folder, name))).toEqual(Object.keys(files).sort());
+    }
+  });
+
+  test('puts a texture beside the model where its place is taken, or is outside the output', async () => {
+    const taken = { 'out/data/art/brick/wall.png': await imageFile('green') };
+    const folder = scratchFolder({ ...(await game()), ...taken });
+    const before = contentsOf(folder);
+    relicmesh(folder, 'convert', 'game', '--to', 'x', '-o', 'out', '--force');
+    relicmesh(folder, 'convert', 'game/data/models', '--root', 'game', '--to', 'x', '-o', 'copy/models');
+    expect(contentsOf(folder)).toMatchObject(before);
+    expect(await shown(folder, 'out/data/models/a.x', 'copy/models/a.x')).toEqual(['red', 'red']);
+    expect(filesIn(join(folder, 'copy')).filter((path) => !path.startsWith('models/'))).toEqual([]);
   });
 
   test('includes its clips', async () => {
