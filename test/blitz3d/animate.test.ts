@@ -66,3 +66,15 @@ test('ExtractAnimSeq makes a sequence of a range, from frame 0', async () => {
     6, 5, -1,
   ]);
 });
+
+test('Animate poses at once; mode 0 returns to frame 0, and speed 0 leaves the entity to be moved by hand', async () => {
+  const { blitz, root, steps } = await slider();
+  const [moving] = root.children;
+  blitz.animate(root, 'loop', -1);
+  expect(moving.position[0]).toBe(10);
+  blitz.animate(root, 0);
+  expect([moving.position[0], ...steps(1)]).toEqual([0, 0]);
+  blitz.animate(root, 'loop', 0);
+  moving.position = [7, 0, 0];
+  expect(steps(2)).toEqual([7, 7]);
+});

@@ -15,6 +15,7 @@ export const B3D_FORMATS = [
     holds: [
       'skins',
       'clips',
+      'empties',
       'vertexColors',
       'secondUvSet',
       'baseColor',

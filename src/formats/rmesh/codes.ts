@@ -4,7 +4,7 @@ export const RMESH = defineCodes('RMESH', {
   BAD_FILE: [
     'error',
     'The file is empty, is no room, or has the header of a mod whose layout is another.',
-    'Export the room again with the header "RoomMesh".',
+    'Get a sound copy of the file, with the header "RoomMesh".',
   ],
   ENTITIES_SKIPPED: [
     'warning',

@@ -4,7 +4,7 @@ import { getOrCreate } from '../../../core/collections.js';
 import { decompose, hasShear } from '../../../core/decompose.js';
 import { plural, quote, type Reporter } from '../../../core/diagnostics.js';
 import { compose, type Mat4, type Transform } from '../../../core/matrix.js';
-import { transformPrimitive } from '../../../scene/bake.js';
+import { moveVertices } from '../../../scene/bake.js';
 import { forEachWeight, withJoints } from '../../../scene/influences.js';
 import { areAlike, findBindPose } from '../../../scene/rig.js';
 import type { Influences, Primitive, SceneNode } from '../../../scene/types.js';
@@ -52,7 +52,7 @@ export function bindToSkeleton(
 
   const place = ({ mesh }: SceneNode, matrix: Mat4, jointOf: (joint: number) => SceneNode | undefined): Primitive[] =>
     (mesh?.primitives ?? []).map((part) => ({
-      ...transformPrimitive(part, matrix),
+      ...moveVertices(part, matrix),
       influences: withJoints(part.influences, vertexCount(part), (joint) => numberOf(jointOf(joint) ?? root)),
     }));
   const parts = [
