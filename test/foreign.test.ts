@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { detect, load } from '../src/index.js';
+import { check, detect, load, memoryFiles, save } from '../src/index.js';
 import { loadX, material, materials, texture, triangle } from './directx/fixtures.js';
+import { sceneWith } from './support/features.js';
 import { refusalOf } from './support/scenes.js';
 
 const latin1 = (text: string) => new Uint8Array(Buffer.from(text, 'latin1'));
@@ -41,5 +42,14 @@ test('a damaged file still goes to the reader of its extension', async () => {
 test('a texture that is an LFS pointer is a warning that says so', async () => {
   const body = triangle(materials([0], material('1;1;1;1', texture('a.png'))));
   const { diagnostics } = await loadX(body, {}, { 'models/a.png': POINTER });
-  expect(diagnostics.find(({ code }) => code === 'TEXTURE_UNREADABLE')?.message).toMatch(/Git LFS pointer/);
+  expect(diagnostics.find(({ code }) => code === 'TEXTURE_UNREADABLE')).toMatchObject({
+    message: expect.stringContaining('Git LFS pointer'),
+    advice: expect.stringContaining('git lfs pull'),
+  });
+});
+
+test.each(['a.gltf', 'a.pkmdl', 'a.dgc'])('so is the companion of %s', async (path) => {
+  const [model, ...companions] = (await save(sceneWith('clips'), path)).files;
+  const files = memoryFiles([[path, model.bytes], ...companions.map((file) => [file.path, POINTER])]);
+  expect((await check(path, { files })).map(({ message }) => message).join()).toMatch(/Git LFS pointer/);
 });

@@ -1,5 +1,5 @@
 // Files that have a model's or an image's name, but are what a failed download left in its place.
-import { type DiagnosticKind, defineCodes } from './diagnostics.js';
+import { type DiagnosticKind, defineCodes, RelicmeshError } from './diagnostics.js';
 import { decodeLatin1, withoutEditorEncoding } from './text.js';
 
 export const STAND_IN = defineCodes('FILE_IS', {
@@ -33,4 +33,10 @@ export function standInOf(bytes: Uint8Array): Cause | undefined {
     return { kind: STAND_IN.WEB_PAGE, message: 'It is a web page (HTML), saved in place of the real file.' };
   }
   return undefined;
+}
+
+/** For a file that is read beside the input, and whose own reader would call it damaged. */
+export function refuseStandIn(bytes: Uint8Array): void {
+  const cause = standInOf(bytes);
+  if (cause) throw new RelicmeshError(cause.kind, cause.message);
 }

@@ -3,6 +3,7 @@ import type { Context } from '../core/context.js';
 import { type DiagnosticKind, quote, RelicmeshError, Reporter } from '../core/diagnostics.js';
 import { describePath, type FileSource, type FoundFile, findFile, spellingsOf } from '../core/file-source.js';
 import { extensionOf, fileNameOf, folderOf, joinPath, pathSegments, stemOf } from '../core/paths.js';
+import { standInOf } from '../core/stand-ins.js';
 import { IMAGE_EXTENSIONS } from '../image/formats.js';
 import { SCENE } from './codes.js';
 import { missingImage } from './create.js';
@@ -231,7 +232,8 @@ export async function imageFromFile(
     return { name, bytes, alpha: await alphaOfFile(bytes, context) };
   } catch (error) {
     if (!(error instanceof RelicmeshError)) throw error;
-    context.report.add(SCENE.TEXTURE_UNREADABLE, `${quote(name)}: ${error.message}`);
+    const { advice } = standInOf(bytes)?.kind ?? SCENE.TEXTURE_UNREADABLE;
+    context.report.add({ ...SCENE.TEXTURE_UNREADABLE, advice }, `${quote(name)}: ${error.message}`);
     return undefined;
   }
 }

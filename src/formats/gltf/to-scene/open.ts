@@ -2,9 +2,10 @@
 import { type Document, Logger, type GLTF as Schema, WebIO } from '@gltf-transform/core';
 import * as extensions from '@gltf-transform/extensions';
 import { CORE } from '../../../core/codes.js';
-import { quote, RelicmeshError } from '../../../core/diagnostics.js';
-import { findFile } from '../../../core/file-source.js';
+import { aboutFile, quote, RelicmeshError } from '../../../core/diagnostics.js';
+import { describePath, findFile } from '../../../core/file-source.js';
 import { decodeUriPath, fileNameOf, folderOf, isAbsolutePath } from '../../../core/paths.js';
+import { refuseStandIn } from '../../../core/stand-ins.js';
 import { missingImage } from '../../../scene/create.js';
 import { findTexture, imageFromFile } from '../../../scene/texture-finder.js';
 import type { SceneImage } from '../../../scene/types.js';
@@ -40,6 +41,7 @@ export async function loadBuffers({ json, binary }: GltfDocument, job: Job): Pro
       const path = decodeUriPath(uri);
       const file = await findFile(job.files, folderOf(job.path), isAbsolutePath(path) ? fileNameOf(path) : path);
       if (!file) throw new RelicmeshError(CORE.FILE_NOT_FOUND, `The buffer ${quote(path)} is not beside the glTF.`);
+      aboutFile(describePath(job.files, file.path), () => refuseStandIn(file.bytes));
       buffers.push(new Uint8Array(file.bytes));
     }
   }

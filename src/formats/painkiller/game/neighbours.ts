@@ -11,6 +11,7 @@ import {
 } from '../../../core/file-source.js';
 import { Memo } from '../../../core/memo.js';
 import { extensionOf, fileNameOf, folderOf, joinPath, stemOf, withoutExtension } from '../../../core/paths.js';
+import { refuseStandIn } from '../../../core/stand-ins.js';
 import type { Job } from '../../format.js';
 import { PAINKILLER } from '../codes.js';
 
@@ -22,6 +23,7 @@ export async function readNeighbour<Result>(
 ): Promise<Result | undefined> {
   try {
     const bytes = await files.read(path);
+    if (bytes) refuseStandIn(bytes);
     return bytes && parse(bytes);
   } catch (error) {
     if (!(error instanceof RelicmeshError)) throw error;

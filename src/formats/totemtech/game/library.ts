@@ -5,6 +5,7 @@ import type { Context } from '../../../core/context.js';
 import { aboutFile, quote, RelicmeshError } from '../../../core/diagnostics.js';
 import { describePath, type FoundFile, findFile } from '../../../core/file-source.js';
 import { fileNameOf, folderOf, joinPath } from '../../../core/paths.js';
+import { standInOf } from '../../../core/stand-ins.js';
 import type { Job, WrittenFiles } from '../../format.js';
 import { TOTEM } from '../codes.js';
 import { byteOrderOfPath, nameTablePath, resourcesOf } from '../document/container.js';
@@ -89,8 +90,11 @@ export function findNameTable({ byteOrder }: DgcDocument, { files, path }: DgcJo
 async function loadNames(document: DgcDocument, job: DgcJob): Promise<NameEntry[]> {
   const { files, limits, report, path } = job;
   const table = await findNameTable(document, job);
-  if (table) return readNgc(table.bytes, { limits, report: report.forFile(describePath(files, table.path)) }).entries;
-  report.add(TOTEM.NAME_TABLE_MISSING, `There is no ${quote(fileNameOf(nameTablePath(path, document.byteOrder)))}.`);
+  const standIn = table && standInOf(table.bytes);
+  if (table && !standIn)
+    return readNgc(table.bytes, { limits, report: report.forFile(describePath(files, table.path)) }).entries;
+  const name = quote(fileNameOf(nameTablePath(path, document.byteOrder)));
+  report.add(TOTEM.NAME_TABLE_MISSING, standIn ? `${name}: ${standIn.message}` : `There is no ${name}.`);
   return [];
 }
 
