@@ -48,7 +48,7 @@ test('a texture that is an LFS pointer is a warning that says so', async () => {
   });
 });
 
-test.each(['a.gltf', 'a.pkmdl', 'a.dgc'])('so is the companion of %s', async (path) => {
+test.each(['a.gltf', 'a.pkmdl', 'a.dgc', 'a.gma'])('so is the companion of %s', async (path) => {
   const [model, ...companions] = (await save(sceneWith('clips'), path)).files;
   const files = memoryFiles([[path, model.bytes], ...companions.map((file) => [file.path, POINTER])]);
   expect((await check(path, { files })).map(({ message }) => message).join()).toMatch(/Git LFS pointer/);

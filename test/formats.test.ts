@@ -17,10 +17,10 @@ import { measureScene, sourceOf } from './support/scenes.js';
 const KOI = 'examples/directx/koi.x';
 // A change of scale takes .x through the Scene too, so that its texture comes along.
 const AS_MADE = { files: diskFiles(ROOT), scale: 2 };
-const TARGETS = FORMATS.filter(({ kind, holds }) => kind === 'model' && holds).flatMap(({ id, wrappers = [] }) => [
-  id,
-  ...wrappers.map((wrapper) => `${id}.${wrapper}`),
-]);
+// A stage is no home for any model, as it needs a start and a goal. test/gma/stage-writing.test.ts tries its features.
+const TARGETS = FORMATS.filter(({ kind, holds, stem }) => kind === 'model' && holds && !stem).flatMap(
+  ({ id, wrappers = [] }) => [id, ...wrappers.map((wrapper) => `${id}.${wrapper}`)],
+);
 
 test('a row says what it holds exactly if a Scene can be saved in it', async () => {
   const savable = await Promise.all(FORMATS.map(async (format) => 'fromScene' in (await format.load())));

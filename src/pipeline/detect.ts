@@ -1,6 +1,6 @@
 import { toBytes } from '../core/bytes.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
-import { extensionOf, withoutExtension } from '../core/paths.js';
+import { extensionOf, fileNameOf, withoutExtension } from '../core/paths.js';
 import { standInOf } from '../core/stand-ins.js';
 import type { Format, WrapperFormat } from '../formats/format.js';
 import { FORMATS } from '../formats/table.js';
@@ -51,7 +51,8 @@ export function targetOf(path: string, to?: string, fallback?: Format): Target {
   const { inner, wrapper } = splitWrapper(path);
   const asked = to === undefined ? undefined : splitWrapper(`file.${to.toLowerCase().replace(/^\./, '')}`);
   const byId = FORMATS.find(({ id }) => asked?.inner === `file.${id}`);
-  const format = byId ?? formatsWithExtension(asked?.inner ?? inner)[0] ?? (asked ? undefined : fallback);
+  const byStem = wrapper && FORMATS.find(({ stem }) => stem?.test(fileNameOf(inner)));
+  const format = byId ?? formatsWithExtension(asked?.inner ?? inner)[0] ?? (asked ? undefined : (byStem ?? fallback));
   if (!format || format.kind === 'wrapper') {
     const message =
       to === undefined

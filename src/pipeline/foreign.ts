@@ -49,6 +49,12 @@ const FOREIGN_KINDS: ForeignKind[] = [
   { title: 'a LightWave model', advice: THROUGH_GLTF, start: /^FORM.{4}LWO/s, extensions: ['.lwo'] },
   { title: 'a MikuMikuDance PMX or PMD model', advice: THROUGH_GLTF, start: /^(PMX |Pmd\0)/ },
   { title: 'a Metasequoia model', advice: FROM_ITS_EDITOR, start: /^Metasequoia Document/ },
+  {
+    title: 'a stage definition of Super Monkey Ball 2 or Deluxe',
+    advice: 'Convert the stage’s GMA, which has its models.',
+    // A loop from 0 to 1000 or 100, as floats in either byte order.
+    start: /^\0{4}((Dz|B\xc8)\0\0|\0\0(zD|\xc8B))/,
+  },
   { title: 'a 3ds Max scene', advice: FROM_ITS_EDITOR, extensions: ['.max'] },
 ];
 

@@ -1,6 +1,6 @@
 import { getOrCreate } from '../core/collections.js';
 import { allNodes } from './traverse.js';
-import type { Material, Mesh, Scene, SceneNode, Skin } from './types.js';
+import type { Material, Mesh, Scene, SceneNode, Skin, Texture } from './types.js';
 
 function once<Part>(copy: (part: Part) => Part): (part: Part) => Part {
   const copies = new Map<Part, Part>();
@@ -11,7 +11,12 @@ function once<Part>(copy: (part: Part) => Part): (part: Part) => Part {
 export function cloneScene(scene: Scene): Scene {
   const node = once<SceneNode>((source) => ({ ...source }));
   const skin = once<Skin>((source) => ({ ...source, joints: source.joints.map(node) }));
-  const material = once<Material>((source) => ({ ...source, textures: { ...source.textures } }));
+  const texture = once<Texture>((source) => ({ ...source }));
+  const material = once<Material>((source) => ({
+    ...source,
+    textures: Object.fromEntries(Object.entries(source.textures).map(([slot, each]) => [slot, each && texture(each)])),
+    layers: source.layers.map((layer) => ({ ...layer })),
+  }));
   const mesh = once<Mesh>((source) => ({
     ...source,
     primitives: source.primitives.map((part) => ({ ...part, material: part.material && material(part.material) })),

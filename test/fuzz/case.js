@@ -50,12 +50,13 @@ async function checkModel(input, options, random) {
   await save(scene, `out${extensions[0]}`, { to: id, limits: LIMITS });
 }
 
-async function use({ kind, input, packsTo }, bytes, options, random) {
+async function use({ kind, input, packsTo, convertsTo }, bytes, options, random) {
   if (!input) {
     const { width, height, data } = await decodeImage(bytes, { maxDepth: 512, ...LIMITS });
     return assert(data.length === width * height * 4, 'an image has all its pixels');
   }
   if (packsTo) return pack(input, packsTo, options);
+  if (convertsTo) return convert(input, convertsTo, options);
   const chance = random();
   if (chance < 0.05) return check(input, options);
   if (chance < 0.1) return inspect(input, options);

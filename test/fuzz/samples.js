@@ -1,5 +1,6 @@
 // The sound files that are mutated. A sample is { kind, input, target, files }: `target` is changed, and `input` is opened.
-// Its kind is the id of the target's format, the name of an image format, "draco", "meshopt" or "folder".
+// Its kind is the id of the target's format, the name of an image format, "draco", "meshopt", "monkey",
+// "stage-edit" or "folder".
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -9,10 +10,13 @@ import { makeScene } from '../../bench/scene.js';
 import { SHARED_OPTIONS } from '../../dist/formats/options.js';
 import { FORMATS } from '../../dist/formats/table.js';
 import { detectImageFormat, WRITABLE_IMAGE_FORMATS } from '../../dist/image/formats.js';
-import { encodeImage, extract, memoryFiles, pack, save } from '../../dist/index.js';
+import { convert, encodeImage, extract, memoryFiles, pack, save } from '../../dist/index.js';
 import { detectFormat } from '../../dist/pipeline/detect.js';
-import { allPrimitives, createTexture, imageFromPixels } from '../../dist/scene/index.js';
+import { allPrimitives, createNode, createTexture, imageFromPixels } from '../../dist/scene/index.js';
+import { SAMPLE_FILES } from '../blitz3d/fixtures.js';
 import { compressGlb, encodeWebp } from '../gltf/compressed.js';
+import { monkeyBallSamples } from '../gma/game-fixtures.js';
+import { GAME, STAGE_PATH, stageSamples } from '../gma/stage-fixtures.js';
 import { dds, pcx, pcxPalette, ppm, twoBlockJpeg } from '../image/fixtures.js';
 
 const LARGEST_FILE = 300_000;
@@ -34,6 +38,8 @@ function smallScene() {
   first.material.textures = { baseColor: createTexture(image), occlusion: createTexture(image, { uvSet: 1 }) };
   first.uvs.push(first.uvs[0]);
   first.colors.push(new Float32Array(first.uvs[0].length * 2).fill(0.5));
+  // A stage needs these.
+  scene.roots.push(createNode('start'), createNode('goal'));
   return scene;
 }
 
@@ -106,6 +112,9 @@ async function madeSamples() {
   for (const [path, bytes] of zipsOf(sets)) sets.set(path, new Map([[path, bytes]]));
   const samples = [...sets].flatMap(([input, files]) => samplesOfSet(input, files));
   samples.push({ kind: 'tpl', input: 'a.tpl', target: 'a.tpl', files: sets.get('a.gma') });
+  const game = new Map(Object.entries(SAMPLE_FILES));
+  for (const target of game.keys()) samples.push({ kind: target.split('.')[1], input: target, target, files: game });
+  samples.push({ kind: 'rmesh', input: 'room.rmesh', target: 'room.rmesh', files: game, options: { props: true } });
   for (const path of ['a.pak', 'a.arc', 'a.tpl', 'a.dgc']) {
     const files = toMap(
       (await extract(path, 'folder', { files: memoryFiles(sets.get(path) ?? sets.get('a.gma')) })).files,
@@ -117,6 +126,14 @@ async function madeSamples() {
     samples.push(...samplesOfSet('a.gltf', files, method.split('-')[0]));
   }
   return [...samples, ...(await madeImages()).map((bytes) => imageSample(`a.${detectImageFormat(bytes)}`, bytes))];
+}
+
+/** A stage's glTF on its way back into the game's folder. */
+async function editedStageSamples() {
+  const made = await convert(STAGE_PATH, 'edit.gltf', { files: memoryFiles(GAME) });
+  const files = new Map([...toMap(made.files), ...Object.entries(GAME)]);
+  const targets = [...files.keys()].filter((path) => !/\/(bg|init)\/|\.png$/.test(path));
+  return targets.map((target) => ({ kind: 'stage-edit', input: 'edit.gltf', target, files, convertsTo: STAGE_PATH }));
 }
 
 /** Each model, archive and image below a folder. A model has its neighbours, but no images, which would take most of the time. */
@@ -152,5 +169,11 @@ export async function collectSamples(corpus) {
     fileURLToPath(new URL('../../examples', import.meta.url)),
     fileURLToPath(new URL('../fixtures', import.meta.url)),
   ];
-  return [...(await madeSamples()), ...[...folders, ...(corpus ? [corpus] : [])].flatMap(samplesIn)];
+  return [
+    ...(await madeSamples()),
+    ...monkeyBallSamples(),
+    ...stageSamples(),
+    ...(await editedStageSamples()),
+    ...[...folders, ...(corpus ? [corpus] : [])].flatMap(samplesIn),
+  ];
 }

@@ -200,12 +200,14 @@ export const MONKEY_FILES = {
   'motdat.lz': packed(motionFile()),
 };
 
-/** Samples for the fuzzer: files that no writer makes, and those that only an option opens. */
+/** For the fuzzer: a sample for each of these files, which is read through the first. */
+export function samples(kind, all, options) {
+  const files = new Map(Object.entries(all));
+  return [...files.keys()].map((target) => ({ kind, input: Object.keys(all)[0], target, files, options }));
+}
+
+/** Files that no writer makes, and those that only an option opens. */
 export function monkeyBallSamples() {
-  const samples = (kind, all, options) => {
-    const files = new Map(Object.entries(all));
-    return [...files.keys()].map((target) => ({ kind, input: Object.keys(all)[0], target, files, options }));
-  };
   return [
     ...samples('naomi', NAOMI_FILES),
     ...samples('naomi', { st1_p: NAOMI }),

@@ -16,6 +16,7 @@ import { findTpl, tplOutput, unlessDamaged } from './game/tpl-search.js';
 import { MONKEY } from './monkey/codes.js';
 import { monkeyIn } from './monkey/game/cast.js';
 import type { GmaJob } from './options.js';
+import { findDefinition } from './stage/game/files.js';
 import { gmaToScene } from './to-scene/index.js';
 
 function containerFor({ path, options: { to } }: GmaJob): 'gma' | 'gml' {
@@ -30,8 +31,15 @@ function recontained(document: GmaDocument, job: GmaJob, source: GmaJob): GmaDoc
   return { container, byteOrder: document.byteOrder, entries };
 }
 
+async function reportStage(written: Uint8Array, job: GmaJob): Promise<void> {
+  const definition = await findDefinition(job.path, job);
+  if (definition) await (await import('./stage/codec/compare.js')).reportOutOfStep(definition, written, job);
+}
+
 async function fromScene(scene: Scene, job: GmaJob): Promise<WrittenFiles> {
-  return (await import('./from-scene/index.js')).sceneToGma(scene, containerFor(job), job);
+  const files = await (await import('./from-scene/index.js')).sceneToGma(scene, containerFor(job), job);
+  await reportStage(files[0].bytes, job);
+  return files;
 }
 
 async function reportReplaced(document: GmaDocument, job: GmaJob, source: GmaJob): Promise<void> {
@@ -52,6 +60,7 @@ async function rewrite(document: GmaDocument, given: GmaJob, source: GmaJob): Pr
   const fitted = recontained(game === 'fzero' ? withFzeroPools(document, job.report) : document, job, source);
   const model = fileForGame(job, writeGma(fitted, job));
   await reportReplaced(document, job, source);
+  await reportStage(model.bytes, job);
   const tpl = await unlessDamaged(source, () => findTpl(source));
   if (!tpl) return [model];
   const keepsName = job.options.tpl === undefined && stemOf(job.path) === stemOf(source.path);

@@ -1,4 +1,4 @@
-/** The files of Super Monkey Ball and F-Zero GX as plain data: GMA and GML models, TPL textures, .lz and U8 archives. */
+/** The files of Super Monkey Ball and F-Zero GX as plain data: GMA and GML models, TPL textures, stages, .lz and U8 archives. */
 
 export type { ArcDocument, ArcEntry } from './document/arc.js';
 export { readArc, writeArc } from './document/arc.js';
@@ -21,3 +21,6 @@ export type {
   GmaWeight,
 } from './document/types.js';
 export { writeGma } from './document/write.js';
+export { readStage } from './stage/document/read.js';
+export type { StageDocument, StageGroup, StageKey, StageScenery } from './stage/document/types.js';
+export { writeStage } from './stage/document/write.js';

@@ -2,7 +2,6 @@
 
 import { maxOf } from '../../../core/collections.js';
 import { plural, quote, RelicmeshError } from '../../../core/diagnostics.js';
-import type { OutputFile } from '../../../core/file-source.js';
 import { stemOf } from '../../../core/paths.js';
 import { createMaterial } from '../../../scene/create.js';
 import type { Material, Primitive, Scene } from '../../../scene/types.js';
@@ -22,7 +21,7 @@ import { namedTpl, parseTpl, tplBeside, tplOutput, tplStemsFor } from '../game/t
 import { MONKEY } from '../monkey/codes.js';
 import { BODY_JOINTS, monkeyIn } from '../monkey/game/cast.js';
 import type { GmaJob } from '../options.js';
-import { type LayerPlan, type MaterialPlan, MaterialPlanner, sparePlans } from './materials.js';
+import { type MaterialPlan, MaterialPlanner, sparePlans } from './materials.js';
 import { had } from './meshes.js';
 import { buildModel, type ModelSource } from './model.js';
 import { formerOf, giveSlots, type SlottedModel } from './slots.js';
@@ -47,26 +46,6 @@ async function tplStemFor(kept: SceneExtras, isMerge: boolean, job: GmaJob): Pro
     return isMerge || stem.toLowerCase() === kept.tpl?.toLowerCase() ? stem : stemOf(job.path);
   }
   return stemOf(job.path);
-}
-
-/** Sets each layer's slot, and gives the TPL if there is one to write. `inUse` is given for a merge. */
-async function writeTextures(
-  layers: LayerPlan[],
-  kept: SceneExtras,
-  inUse: SlotsInUse | undefined,
-  job: GmaJob,
-): Promise<OutputFile[]> {
-  const stem = await tplStemFor(kept, inUse !== undefined, job);
-  const file = (await namedTpl(job)) ?? (await tplBeside(job, stem));
-  const blank: TplDocument = { platform: kept.littleEndian ? 'xbox' : 'gamecube', entries: [] };
-  const tpl = await placeTextures(layers, file ? parseTpl(file, job) : blank, inUse ? {} : kept, job, inUse);
-  // An empty TPL would only stand in the way of the one that a textured model came without.
-  if ((layers.length > 0 || inUse) && !tpl.entries.some(isFilled)) return [];
-  const outputs = await tplOutput(job, stem, writeTpl(tpl), file?.variant);
-  // Whoever asks for a merge asks for the TPL to change, and it then loses nothing that other models show.
-  return inUse && job.options.merge && !job.options.tpl
-    ? outputs.map((each) => ({ ...each, attached: true }))
-    : outputs;
 }
 
 function slotsInUse(before: NamedModel[], models: SlottedModel[]): SlotsInUse {
@@ -128,20 +107,32 @@ function storedOf(plan: MaterialPlan): object[] {
   return [...(had(plan, 'normalFrame') ? [material] : []), ...(base ? [base] : [])];
 }
 
-export async function sceneToGma(scene: Scene, container: 'gma' | 'gml', given: GmaJob): Promise<WrittenFiles> {
-  const kept = sceneExtrasOf(scene, given.report);
-  const wantsMerge = Boolean(given.options.merge || kept.partial);
-  const replaced = await readReplaced(given, wantsMerge);
-  refuseAssembled(kept, replaced, given);
-  const base = wantsMerge ? replaced : undefined;
-  const isMerge = base !== undefined;
-  const job = await withGame(given, isMerge ? undefined : kept.lz);
+/** What is there before a scene's models come. */
+export interface GmaSite {
+  kept: SceneExtras;
+  replaced?: GmaDocument;
+  /** The models of `replaced` stay, but for those that the scene has too. */
+  isMerge: boolean;
+  tpl?: TplDocument;
+  /** The header of an .lz does not tell the two Monkey Balls apart, so this is never taken from there. */
+  namedGame: GmaJob['options']['game'];
+}
 
+export interface BuiltGma {
+  document: GmaDocument;
+  /** Undefined when there is none to write. */
+  tpl?: TplDocument;
+  models: BuiltModel[];
+  stored: Set<object>;
+}
+
+export async function buildGma(scene: Scene, container: 'gma' | 'gml', site: GmaSite, job: GmaJob): Promise<BuiltGma> {
+  const { kept, replaced, isMerge } = site;
+  const base = isMerge ? replaced : undefined;
   const before = replaced ? namedModels(replaced, job) : [];
   const slotCount = base?.entries.length ?? kept.slots ?? 0;
   const formers = [...before.map(formerOf), ...(isMerge ? [] : (kept.models ?? []))];
-  // The header of an .lz does not tell the two Monkey Balls apart, so only the user can name the game.
-  const sceneModels = new SceneModels(scene, given);
+  const sceneModels = new SceneModels(scene, { ...job, options: { ...job.options, game: site.namedGame } });
   const slotted = giveSlots(sceneModels.candidates, { formers, slotCount, isMerge }, job);
   const sources = slotted.map((model) => sceneModels.sourceOf(model));
 
@@ -151,18 +142,41 @@ export async function sceneToGma(scene: Scene, container: 'gma' | 'gml', given: 
     ...slotted.flatMap((each) => sparePlans(each.kept)),
   ];
   const littleEndian = base ? base.byteOrder === 'little' : kept.littleEndian;
-  const textures = await writeTextures(layers, { ...kept, littleEndian }, base && slotsInUse(before, slotted), job);
+  const existing = site.tpl ?? { platform: littleEndian ? 'xbox' : 'gamecube', entries: [] };
+  const tpl = await placeTextures(layers, existing, base ? {} : kept, job, base && slotsInUse(before, slotted));
   const planOf = ({ material }: Primitive): MaterialPlan => plans.get(material) as MaterialPlan;
   const models = slotted.map((model, i) => ({ ...model, model: buildModel(sources[i], planOf, job) }));
-  reportLost(before, models, isMerge, job);
-
-  const document: GmaDocument = {
-    ...(base?.container === container ? base : { unknown0c: kept.unknown0c }),
-    container,
-    byteOrder: littleEndian ? 'little' : 'big',
-    entries: entriesOf(models, base ? withNames(base, job) : [], slotCount),
+  return {
+    document: {
+      ...(base?.container === container ? base : { unknown0c: kept.unknown0c }),
+      container,
+      byteOrder: littleEndian ? 'little' : 'big',
+      entries: entriesOf(models, base ? withNames(base, job) : [], slotCount),
+    },
+    // An empty TPL would only stand in the way of the one that a textured model came without.
+    tpl: (layers.length > 0 || base) && !tpl.entries.some(isFilled) ? undefined : tpl,
+    models,
+    stored: new Set([...[...plans.values()].flatMap(storedOf), ...models.map(({ node }) => node)]),
   };
-  const bytes = writeGma(given.options.game === 'fzero' ? withFzeroPools(document, job.report) : document, job);
-  const stored = new Set([...[...plans.values()].flatMap(storedOf), ...models.map(({ node }) => node)]);
-  return [{ ...fileForGame(job, bytes), stored }, ...textures];
+}
+
+export async function sceneToGma(scene: Scene, container: 'gma' | 'gml', given: GmaJob): Promise<WrittenFiles> {
+  const { options, report } = given;
+  const kept = sceneExtrasOf(scene, report);
+  const wantsMerge = Boolean(options.merge || kept.partial);
+  const replaced = await readReplaced(given, wantsMerge);
+  refuseAssembled(kept, replaced, given);
+  const isMerge = wantsMerge && replaced !== undefined;
+  const job = await withGame(given, isMerge ? undefined : kept.lz);
+  const stem = await tplStemFor(kept, isMerge, job);
+  const file = (await namedTpl(job)) ?? (await tplBeside(job, stem));
+  const site = { kept, replaced, isMerge, tpl: file && parseTpl(file, job), namedGame: options.game };
+  const { document, tpl, models, stored } = await buildGma(scene, container, site, job);
+  reportLost(replaced ? namedModels(replaced, job) : [], models, isMerge, job);
+
+  const bytes = writeGma(options.game === 'fzero' ? withFzeroPools(document, report) : document, job);
+  const textures = tpl ? await tplOutput(job, stem, writeTpl(tpl), file?.variant) : [];
+  // Whoever asks for a merge asks for the TPL to change, and it then loses nothing that other models show.
+  const attached = isMerge && options.merge && !options.tpl;
+  return [{ ...fileForGame(job, bytes), stored }, ...textures.map((each) => (attached ? { ...each, attached } : each))];
 }

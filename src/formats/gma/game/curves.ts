@@ -1,6 +1,11 @@
 // How Super Monkey Ball turns and eases things.
-import type { Quat } from '../../../core/quaternion.js';
-import type { Vec3 } from '../../../core/vector.js';
+import { axesOfQuat, type Quat } from '../../../core/quaternion.js';
+import { add, lengthOf, scaled, subtract, type Vec3 } from '../../../core/vector.js';
+
+export const FRAME_RATE = 60;
+
+/** Nearer than this to a quarter turn about Y, a turn about X cannot be told from one about Z. */
+const GIMBAL_LOCK = 5e-4;
 
 /** About X, then Y, then Z, in radians. */
 export function quatFromAngles([x, y, z]: Vec3): Quat {
@@ -12,6 +17,20 @@ export function quatFromAngles([x, y, z]: Vec3): Quat {
     cx * cy * sz - sx * sy * cz,
     cx * cy * cz + sx * sy * sz,
   ];
+}
+
+/** Of all the angles that `quatFromAngles` makes this rotation of, those nearest `near`. */
+export function anglesOfQuat(rotation: Quat, near: Vec3 = [0, 0, 0]): Vec3 {
+  const [i, j, k] = axesOfQuat(rotation);
+  const withX = (x: number): Vec3 => {
+    const up = add(scaled(j, Math.cos(x)), scaled(k, -Math.sin(x)));
+    const angles = [x, Math.atan2(-i[2], j[2] * Math.sin(x) + k[2] * Math.cos(x)), Math.atan2(-up[0], up[1])];
+    return angles.map((angle, axis) => angle + 2 * Math.PI * Math.round((near[axis] - angle) / (2 * Math.PI))) as Vec3;
+  };
+  const x = Math.hypot(j[2], k[2]) < GIMBAL_LOCK ? near[0] : Math.atan2(j[2], k[2]);
+  const first = withX(x);
+  const second = withX(x + Math.PI);
+  return lengthOf(subtract(second, near)) < lengthOf(subtract(first, near)) ? second : first;
 }
 
 /** A cubic Hermite curve, `share` of the way along. The slopes are per whole segment. */

@@ -15,7 +15,7 @@ export interface NamedModel {
   model: GmaModel;
 }
 
-function textOfName(stored: string, { options }: Job): string {
+export function textOfName(stored: string, { options }: Job): string {
   const bytes = encodeLatin1(stored);
   return decodeText(bytes, options.textEncoding ?? guessEncoding([bytes]));
 }

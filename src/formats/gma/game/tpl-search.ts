@@ -6,6 +6,7 @@ import { areEqual } from '../../../core/collections.js';
 import { aboutFile, quote, RelicmeshError } from '../../../core/diagnostics.js';
 import { describePath, type FoundFile, findFile, listFolder, type OutputFile } from '../../../core/file-source.js';
 import { extensionOf, fileNameOf, folderOf, joinPath, stemOf } from '../../../core/paths.js';
+import { refuseStandIn } from '../../../core/stand-ins.js';
 import { GMA, TPL } from '../codes.js';
 import { readArc } from '../document/arc.js';
 import { readLz } from '../document/lz.js';
@@ -25,6 +26,7 @@ export interface TplFile extends FoundFile {
 }
 
 function unpack({ path, bytes }: FoundFile, job: GmaJob): TplFile {
+  aboutFile(describePath(job.files, path), () => refuseStandIn(bytes));
   const stem = stemOf(withoutLzExtension(path));
   if (extensionOf(path) !== LZ_EXTENSION && !looksLikeLz(bytes)) return { path, bytes, stem };
   const { content, variant } = aboutFile(describePath(job.files, path), () => readLz(bytes, job));

@@ -1,3 +1,54 @@
-import type { Format } from '../../format.js';
+import type { Feature } from '../../../scene/features.js';
+import type { Format, ModelCodec } from '../../format.js';
+import { SHARED_OPTIONS } from '../../options.js';
+import { GMA_OPTIONS } from '../options.js';
+import { courseObjectsAt, looksLikeStage } from './document/sniff.js';
+import { STAGE_OPTIONS } from './options.js';
 
-export const STAGE_FORMATS = [] as const satisfies Format[];
+const { textEncoding, textureFormat } = SHARED_OPTIONS;
+
+// Neither file has an extension of its own inside its .lz.
+const PACKED = { kind: 'model', extensions: ['.lz'], sharesExtension: true } as const;
+
+export const STAGE_FORMATS = [
+  {
+    id: 'stage',
+    title: 'Super Monkey Ball stage',
+    ...PACKED,
+    stem: /^stage\d+$/i,
+    options: {
+      ...STAGE_OPTIONS,
+      tpl: GMA_OPTIONS.tpl,
+      textEncoding,
+      textureFormat: { ...textureFormat, needsScene: true },
+    },
+    holds: [
+      'clips',
+      'hiddenAtRest',
+      'helpers',
+      'vertexColors',
+      'secondUvSet',
+      'thirdUvSet',
+      'baseColor',
+      'layers',
+      'singleSided',
+      'doubleSided',
+      'unlit',
+      'additive',
+      'clamp',
+      'mirror',
+      'nearest',
+    ] satisfies Feature[],
+    sniff: looksLikeStage,
+    load: async (): Promise<ModelCodec> => (await import('./codec/stage.js')).stageCodec,
+  },
+  {
+    id: 'course',
+    title: 'F-Zero GX course',
+    ...PACKED,
+    stem: /^coli_course\d+$/i,
+    options: { ...STAGE_OPTIONS, textEncoding },
+    sniff: (bytes) => courseObjectsAt(bytes) !== undefined,
+    load: async (): Promise<ModelCodec> => (await import('./codec/course.js')).courseCodec,
+  },
+] as const satisfies Format[];

@@ -1,5 +1,4 @@
-import { bytesOf } from '../../../core/bytes.js';
-import { areEqual, getOrCreate } from '../../../core/collections.js';
+import { getOrCreate } from '../../../core/collections.js';
 import { quote, type Reporter } from '../../../core/diagnostics.js';
 import { createMaterial, createTexture } from '../../../scene/create.js';
 import type { Material, SceneImage, Texture } from '../../../scene/types.js';
@@ -32,12 +31,33 @@ export interface Look {
 /** The game drops only texels with no alpha at all. */
 const LEAST_VISIBLE_ALPHA = 0.02;
 
-/** Whether a layer is a mask that covers the base layer texel for texel. */
-function liesOver({ layers, uvs }: Look, place: number, basePlace: number): boolean {
-  const [mask, base] = [layers[place], layers[basePlace]];
-  if (!base || !isAlphaMask(mask) || (mask.flags ^ base.flags) & LAYER_FLAG.WRAPS) return false;
-  const [own, other] = [place, basePlace].map((set) => bytesOf(uvs[set] ?? new Float32Array()));
-  return areEqual(own, other);
+/** Exporters round the two sets of one mapping differently. */
+const UV_TOLERANCE = 0.005;
+
+/** Whether these UVs reach over all of a layer's image, and no further. */
+function spansImage(layer: GmaLayer, uvs: Float32Array): boolean {
+  const { wrapU, wrapV } = samplingOf(layer);
+  return [wrapU, wrapV].every((wrap, axis) => {
+    const values = uvs.filter((_, at) => at % 2 === axis).sort();
+    const tile = wrap === 'repeat' ? Math.round(values[0]) : 0;
+    return Math.max(Math.abs(values[0] - tile), Math.abs(values[values.length - 1] - tile - 1)) <= UV_TOLERANCE;
+  });
+}
+
+/**
+ * Whether a layer is a mask that can go into the base image: it covers that texel for texel, or it gives a translucent
+ * sheet its outline. A cloud whose outline is then mirrored looks better than a slab.
+ */
+function liesOver({ layers, uvs, translucent }: Look, place: number, basePlace: number): boolean {
+  const mask = layers[place];
+  const base = layers[basePlace];
+  if (!base || !isAlphaMask(mask)) return false;
+  const [own, other] = [place, basePlace].map((set) => uvs[set] ?? new Float32Array());
+  const wrapsAlike = ((mask.flags ^ base.flags) & LAYER_FLAG.WRAPS) === 0;
+  const isSame = own.length === other.length && own.every((value, at) => Math.abs(value - other[at]) <= UV_TOLERANCE);
+  return (
+    place === basePlace || (wrapsAlike && isSame) || (translucent && spansImage(mask, own) && spansImage(base, other))
+  );
 }
 
 /** Makes one material for all the shapes that are drawn alike. */

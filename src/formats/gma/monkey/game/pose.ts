@@ -6,7 +6,6 @@ import { hermite, quatFromAngles } from '../../game/curves.js';
 import type { Key, Motion } from '../document/motions.js';
 import type { Skeleton } from '../document/skeletons.js';
 
-export const FRAME_RATE = 60;
 /** Slopes are per this many frames. */
 const SLOPE_FRAMES = 30;
 const POSITION = 0;

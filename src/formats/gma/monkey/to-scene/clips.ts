@@ -4,9 +4,10 @@ import type { Context } from '../../../../core/context.js';
 import { lengthOf, subtract } from '../../../../core/vector.js';
 import { linearChannel } from '../../../../scene/shear.js';
 import type { Channel, Clip } from '../../../../scene/types.js';
+import { FRAME_RATE } from '../../game/curves.js';
 import type { Skeleton } from '../document/skeletons.js';
 import type { NamedMotion } from '../game/motion-files.js';
-import { FRAME_RATE, poseOf } from '../game/pose.js';
+import { poseOf } from '../game/pose.js';
 import { JOINT, type MonkeyRig } from './rig.js';
 
 /** With the matrices that it takes to work one out. */

@@ -1,0 +1,49 @@
+// Which background goes with a number is fixed in each game's program.
+
+type Table = Record<string, string>;
+
+const STAGES: Table = {
+  jun: '1-4 11-14 41-44 99 133 143 150 161-178 199',
+  sun: '5-9 15-18 139',
+  nig: '21-29 45-48 135 137',
+  wat: '31-40 51-59 136 142',
+  snd: '61-69 132 138',
+  ice: '71-79 134 144',
+  stm: '81-90',
+  bns: '91-95 197',
+  spa: '101-113 131 140 141 145-149',
+  mst: '115-130',
+  pil: '151-160',
+  bow: '179',
+  ending: '198',
+};
+
+const COURSES: Table = {
+  mut: '1 3 43',
+  tow: '5 21 31',
+  por: '7 13 33',
+  lig: '8 9 34 41',
+  for: '10 11 35',
+  big: '14 27',
+  fir: '15 17',
+  cas: '16 29 39',
+  ele: '24',
+  san: '25 26',
+  rai: '28 45',
+  met: '32',
+  com: '36',
+};
+
+function lookUp(table: Table, digits: string | undefined): string | undefined {
+  const number = Number(digits);
+  const covers = (range: string): boolean => {
+    const [first, last = first] = range.split('-').map(Number);
+    return number >= first && number <= last;
+  };
+  const name = Object.keys(table).find((key) => table[key].split(' ').some(covers));
+  return name && `bg_${name}`;
+}
+
+/** Both give the stem of a GMA in the game's "bg" folder. */
+export const backgroundOfStage = (digits: string | undefined): string | undefined => lookUp(STAGES, digits);
+export const backgroundOfCourse = (digits: string | undefined): string | undefined => lookUp(COURSES, digits);

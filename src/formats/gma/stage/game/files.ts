@@ -1,0 +1,62 @@
+// Where the games keep the files of a stage or a course.
+import { RelicmeshError, Reporter } from '../../../../core/diagnostics.js';
+import { type FoundFile, findFile } from '../../../../core/file-source.js';
+import { folderOf, joinPath, stemOf } from '../../../../core/paths.js';
+import { readLz } from '../../document/lz.js';
+import { looksLikeLz } from '../../document/sniff.js';
+import { LZ_EXTENSION } from '../../game/lz.js';
+import type { GmaJob } from '../../options.js';
+import { STAGE } from '../codes.js';
+import { readStage } from '../document/read.js';
+import type { StageDocument } from '../document/types.js';
+
+/** "013" for "STAGE013", and "24" for "COLI_COURSE24". */
+export function digitsOf(path: string): string | undefined {
+  return /^(?:stage|coli_course)(\d+)/i.exec(stemOf(path))?.[1];
+}
+
+/** The stem of the models that go with a definition: "st013" for "STAGE013", and otherwise its own. */
+export function modelStemOf(path: string): string {
+  const digits = digitsOf(path);
+  return digits ? `st${digits}` : stemOf(path);
+}
+
+/** The file's own folder, and those that may be the game's. */
+export function gameFolders({ path, options: { root } }: GmaJob): string[] {
+  const own = folderOf(path);
+  return [...new Set([own, folderOf(own), ...(root === undefined ? [] : [joinPath(root)])])];
+}
+
+/** The first of these paths that leads from one of the folders to a file. */
+export async function findAmong(job: GmaJob, folders: string[], paths: string[]): Promise<FoundFile | undefined> {
+  for (const path of paths) {
+    for (const folder of folders) {
+      const file = await findFile(job.files, folder, path);
+      if (file) return file;
+    }
+  }
+  return undefined;
+}
+
+export const gmaNames = (stem: string): string[] => [`${stem}.gma`, `${stem}.gma${LZ_EXTENSION}`];
+export const naomiName = (stem: string): string => `${stem}_p${LZ_EXTENSION}`;
+
+/** The game turns to a stage's NaomiLib models only where it has no GMA. */
+export const modelNames = (stem: string): string[] => [...gmaNames(stem), naomiName(stem)];
+
+/** The definition that a file holds. A damaged one counts as none, but one of the second game is an error. */
+export function definitionIn(bytes: Uint8Array | undefined, { limits }: GmaJob): StageDocument | undefined {
+  const quiet = { limits, report: new Reporter() };
+  try {
+    return bytes && readStage(looksLikeLz(bytes) ? readLz(bytes, quiet).content : bytes, quiet);
+  } catch (error) {
+    if (!(error instanceof RelicmeshError) || error.code === STAGE.MONKEY_BALL_2.code) throw error;
+    return undefined;
+  }
+}
+
+/** The definition that goes with the models at `path`, which are "stNNN". */
+export async function findDefinition(path: string, job: GmaJob): Promise<FoundFile | undefined> {
+  const digits = /^st(\d{3})(?:[._]|$)/i.exec(stemOf(path))?.[1];
+  return digits === undefined ? undefined : findFile(job.files, folderOf(path), `STAGE${digits}${LZ_EXTENSION}`);
+}
