@@ -93,7 +93,7 @@ export class ModelFinder {
         return {};
       }
       const selected = wishes.length > 0 ? await selectEntries(file, archive, wishes) : undefined;
-      const entries = selected ?? new Map(this.#takenEntries(archive).map((entry) => [entry, undefined]));
+      const entries = selected ?? new Map(this.#takenEntries(archive, whole.file).map((entry) => [entry, undefined]));
       const size = whole.size / entries.size;
       models = [...entries].flatMap(([entry, select]) =>
         this.#variantsOfEntry({ ...whole, size }, archive, entry, select),
@@ -105,8 +105,10 @@ export class ModelFinder {
     return models;
   }
 
-  #takenEntries({ entries, models, nested, format }: MountedArchive): string[] {
-    const taken = new Set(models.filter((entry) => this.takes(formatOfEntry(entry) ?? format)));
+  #takenEntries({ entries, models, nested, format }: MountedArchive, { isNamed }: InputFile): string[] {
+    const wanted = models.filter((entry) => this.takes(formatOfEntry(entry) ?? format));
+    // Whoever names an archive that holds only glTF files means those.
+    const taken = new Set(isNamed && wanted.length === 0 ? models : wanted);
     // What else a game's own archive holds is no news. A ZIP is like a folder.
     if (!isSenior(format))
       for (const entry of entries) if (!taken.has(entry) && !nested.has(entry)) this.batch.passOver(entry);

@@ -102,6 +102,17 @@ describe('as an archive', () => {
     expect(filesIn(`${folder}/out`).filter((path) => path.endsWith('.gma'))).toEqual(['a.gma', 'b.gma']);
   });
 
+  test('one that holds only glTF converts to GLB when it is named, and not when it is found', async () => {
+    const { files } = await convert(MODEL.data, 'a.gltf');
+    const folder = scratchFolder({
+      'saved.zip': zip(...files.map(({ path, bytes }) => ({ name: path, data: bytes }))),
+    });
+    relicmesh(folder, 'convert', '.');
+    expect(filesIn(folder)).toEqual(['saved.zip']);
+    relicmesh(folder, 'convert', 'saved.zip');
+    expect(filesIn(folder)).toEqual(['saved.zip', 'saved/a.glb']);
+  });
+
   test.each([
     ['UTF-8 that is not marked', Buffer.from('würfel.x'), undefined, 'würfel.x'],
     ['code page 437', Buffer.from('w\x81rfel.x', 'latin1'), undefined, 'würfel.x'],
