@@ -94,7 +94,8 @@ async function loadNames(document: DgcDocument, job: DgcJob): Promise<NameEntry[
   if (table && !standIn)
     return readNgc(table.bytes, { limits, report: report.forFile(describePath(files, table.path)) }).entries;
   const name = quote(fileNameOf(nameTablePath(path, document.byteOrder)));
-  report.add(TOTEM.NAME_TABLE_MISSING, standIn ? `${name}: ${standIn.message}` : `There is no ${name}.`);
+  if (standIn) report.add({ ...TOTEM.NAME_UNREADABLE, advice: standIn.kind.advice }, `${name}: ${standIn.message}`);
+  else report.add(TOTEM.NAME_TABLE_MISSING, `There is no ${name}.`);
   return [];
 }
 
