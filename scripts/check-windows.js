@@ -5,7 +5,9 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { zipSync } from 'fflate';
 import { readPak, writePak } from 'relicmesh/painkiller';
+import { compressGlb, encodeWebp } from '../test/gltf/compressed.js';
 import { WINDOWS_NODE, WINE } from './programs.js';
 
 if (!WINE || !WINDOWS_NODE) {
@@ -126,6 +128,15 @@ const JOBS = {
     }
   },
 
+  async 'a ZIP opens, and the decoders that are WebAssembly load'() {
+    const { glb } = await compressGlb(bytesAt('koi.glb'), 'draco');
+    const webp = await encodeWebp({ width: 1, height: 1, data: Uint8Array.of(9, 9, 9, 255) });
+    put('mod.zip', zipSync({ 'mod\\packed.glb': glb, 'mod\\koi.x': bytesAt('koi.x'), 'mod\\koi.webp': webp }));
+    const { status, stdout } = relicmesh('', 'convert', 'mod.zip', '-o', 'unzipped', '--to', 'gma', '--json');
+    const { summary, missingTextures } = JSON.parse(stdout);
+    assert.deepEqual([status, summary.succeeded, missingTextures], [0, 2, []]);
+  },
+
   'reserved names are extracted, and come back on pack'() {
     const names = ['aux.dds', 'con/nul', 'what?.txt'];
     put('odd.pak', writePak({ isCompressed: true, entries: names.map((name) => ({ name, data: Buffer.from(name) })) }));
@@ -148,7 +159,7 @@ try {
   assert.equal(wine('', 'winecfg', '-v', 'win10').status, 0, 'Wine does not start.');
   fs.symlinkSync(drive, join(env.WINEPREFIX, 'dosdevices/r:'));
   for (const [title, job] of Object.entries(JOBS)) {
-    job();
+    await job();
     console.log(`On Windows, ${title}.`);
   }
 } finally {
