@@ -93,7 +93,8 @@ function withoutCopies(images: ImageFile[], shared: string): ImageFile[] {
   return images.filter((image) => !(within.has(image) && elsewhere.has(nameOf(image))));
 }
 
-function indexOfPaths(given: string[], job: Job, shared?: string): Promise<TextureIndex> {
+function indexOfPaths(given: string[], job: Job): Promise<TextureIndex> {
+  const { texturesTo: shared } = job.options as Options;
   const files = job.archive?.around ?? job.files;
   const paths = [...new Set(given.map((path) => joinPath(path)))];
   const once = <Value>(what: unknown, work: () => Promise<Value>): Promise<Value> =>
@@ -122,7 +123,7 @@ function indexOfArchive({
 
 /** Each is indexed once for a FileSource from `withCachedListings`. A path that is not on the disk is an error. */
 export async function textureRootsOf(job: Job): Promise<TextureRoots> {
-  const { root, texturePaths = [], texturesTo, blitz3d } = job.options as Options;
+  const { root, texturePaths = [], blitz3d } = job.options;
   const named = texturePaths.length > 0 ? await indexOfPaths(texturePaths, job) : undefined;
   // Blitz3D has its own rule, and never searches a game's folder.
   if (blitz3d) return { named, game: [] };
@@ -131,7 +132,7 @@ export async function textureRootsOf(job: Job): Promise<TextureRoots> {
   if (root === undefined) return { named, game };
   let index: Promise<TextureIndex> | undefined;
   const indexOfRoot = (): Promise<TextureIndex> => {
-    index ??= indexOfPaths([root], job, texturesTo);
+    index ??= indexOfPaths([root], job);
     return index;
   };
   // What is no folder is opened at once, so that a wrong path does not go unnoticed.

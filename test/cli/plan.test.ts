@@ -207,20 +207,24 @@ describe('a second run', () => {
     expect(first.at(-1)).toEqual(['b.mpk', true]);
   });
 
-  test('does not take the shared textures within the game for its own', async () => {
-    const folder = scratchFolder({
-      'meshes/brick/a.x': xNaming('wall.png'),
-      'meshes/plank/b.x': xNaming('C:/work/shared/wall.png'),
-      'art/brick/wall.png': await imageFile('red'),
-      'art/plank/wall.png': await imageFile('blue'),
-    });
-    const run = () => relicmesh(folder, 'convert', '.', '--textures-to', 'shared', '--force', '--json').stdout;
-    const diagnosticsOf = (json: string) => JSON.parse(json).results.map(({ diagnostics }) => diagnostics);
-    const first = diagnosticsOf(run());
-    const made = contentsOf(folder);
-    expect([diagnosticsOf(run()), contentsOf(folder)]).toEqual([first, made]);
-    expect(await shown(folder, 'meshes/brick/a.glb', 'meshes/plank/b.glb')).toEqual(['red', 'blue']);
-  });
+  test.each(['.', 'meshes --texture-path .'])(
+    'of "%s" does not take the shared textures for the game\'s',
+    async (args) => {
+      const folder = scratchFolder({
+        'meshes/brick/a.x': xNaming('wall.png'),
+        'meshes/plank/b.x': xNaming('C:/work/shared/wall.png'),
+        'art/brick/wall.png': await imageFile('red'),
+        'art/plank/wall.png': await imageFile('blue'),
+      });
+      const run = () =>
+        relicmesh(folder, 'convert', ...args.split(' '), '--textures-to', 'shared', '--force', '--json').stdout;
+      const diagnosticsOf = (json: string) => JSON.parse(json).results.map(({ diagnostics }) => diagnostics);
+      const first = diagnosticsOf(run());
+      const made = contentsOf(folder);
+      expect([diagnosticsOf(run()), contentsOf(folder)]).toEqual([first, made]);
+      expect(await shown(folder, 'meshes/brick/a.glb', 'meshes/plank/b.glb')).toEqual(['red', 'blue']);
+    },
+  );
 
   test("finds the game's textures in the folder that it shares them in", async () => {
     const folder = scratchFolder({ 'meshes/a.x': xNaming('wall.bmp'), 'art/wall.png': await imageFile('red') });
