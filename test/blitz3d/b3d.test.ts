@@ -190,6 +190,23 @@ describe('writing', () => {
     expect(cornersOf(after, 0.7)).toBeNear(cornersOf(before, 0.7), 1e-4);
   });
 
+  test('a lightmapped surface is full-bright, unless its brush was not', async () => {
+    const room = (await loadAs('a.rmesh', SAMPLE_FILES['room.rmesh'])).scene;
+    const brushed = [0, 1].map((fx) =>
+      read([
+        chunk('TEXS', texture('light.png', { flags: 0x10001 })),
+        brushes(1, brush('b', [0], { fx })),
+        node('a', {}, triangle([0])),
+      ]),
+    );
+    const flags = [];
+    for (const scene of [room, ...(await Promise.all(brushed)).map((result) => result.scene)]) {
+      expect(allMaterials(scene)[0].unlit).toBe(false);
+      flags.push(readB3d((await save(scene, 'a.b3d')).files[0].bytes).chunks[1].data.brushes[0].fx);
+    }
+    expect(flags).toEqual([1, 0, 1]);
+  });
+
   test("no surface passes Blitz3D's 65,535 vertices, though it joins equal brushes", async () => {
     const wall = square('wall');
     const [part] = wall.mesh.primitives;

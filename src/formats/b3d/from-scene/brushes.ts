@@ -161,13 +161,15 @@ export class BrushTable {
       textures.push(slot ? await this.#textureNumber(slot, material) : -1);
     const isKeptBlend = kept.blend === 0 || (kept.blend === BRUSH_BLEND.multiply && alphaMode === 'blend');
     const keptFx = kept.fx & (FX.flat | FX.noFog | (alphaMode === 'blend' ? FX.blended : 0));
+    // A lightmap holds all the light, unless the brush that it came from said otherwise.
+    const isPrelit = lightmapOf(material) && (kept.slots.length === 0 || kept.fx & FX.fullBright);
     return {
       name: this.encode(material.name),
       color: [...baseColor.slice(0, 3).map(linearToSrgb), alphaMode === 'blend' ? baseColor[3] : 1] as Vec4,
       // One number sets both how bright and how sharp a highlight is.
       shininess: clamp(powerOfRoughness(roughness) / SHARPEST_POWER, 0, linearToSrgb(Math.max(...specular))),
       blend: material.additive ? BRUSH_BLEND.add : isKeptBlend ? kept.blend : BRUSH_BLEND.normal,
-      fx: keptFx | (material.unlit ? FX.fullBright : 0) | (material.doubleSided ? FX.doubleSided : 0),
+      fx: keptFx | (material.unlit || isPrelit ? FX.fullBright : 0) | (material.doubleSided ? FX.doubleSided : 0),
       textures,
     };
   }

@@ -79,7 +79,8 @@ export function materialOfBrush(brush: FoundBrush, report: Reporter): Material {
     roughness: roughnessOfPower(shininess * SHARPEST_POWER),
     alphaMode: alphaModeOf(brush),
     doubleSided: Boolean(fx & FX.doubleSided),
-    unlit: Boolean(fx & FX.fullBright),
+    // Other programs show and keep a lightmap only as the occlusion of a lit material.
+    unlit: Boolean(fx & FX.fullBright) && !lightmap,
     textures: { ...(base && { baseColor: textureOf(base) }), ...(lightmap && { occlusion: textureOf(lightmap) }) },
     layers: layers.flatMap((layer, slot) =>
       layer && uses[slot] === 'layer' ? { ...textureOf(layer), role: roleOf(layer) } : [],
