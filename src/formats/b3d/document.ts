@@ -12,19 +12,8 @@ import {
   untilEnd,
   varying,
 } from '../../core/layout.js';
-import {
-  columns,
-  f32,
-  fixedText,
-  i32,
-  numberedColumns,
-  rowsToEnd,
-  terminatedText,
-  triangleList,
-  vec2,
-  vec3,
-  vec4,
-} from '../../core/layout-values.js';
+import { numberedColumns, rowsToEnd, triangleList } from '../../core/layout-lists.js';
+import { columns, f32, fixedText, i32, terminatedText, vec2, vec3, vec4 } from '../../core/layout-values.js';
 import { checkSize } from '../../core/limits.js';
 import { RecordReader, RecordWriter } from '../../core/records.js';
 import type { Vec2, Vec3, Vec4 } from '../../core/vector.js';

@@ -13,19 +13,8 @@ import {
   untilEnd,
   varying,
 } from '../../core/layout.js';
-import {
-  bytes,
-  f32,
-  i16,
-  i32,
-  numberList,
-  terminatedText,
-  u8,
-  u16,
-  u32,
-  vec3,
-  vec4,
-} from '../../core/layout-values.js';
+import { numberList } from '../../core/layout-lists.js';
+import { bytes, f32, i16, i32, terminatedText, u8, u16, u32, vec3, vec4 } from '../../core/layout-values.js';
 import { checkSize } from '../../core/limits.js';
 import { RecordReader } from '../../core/records.js';
 import type { Vec3, Vec4 } from '../../core/vector.js';

@@ -2,7 +2,8 @@
 import { hasMagic } from '../../core/bytes.js';
 import { createContext, type DocumentOptions } from '../../core/context.js';
 import { checked, type Layout, readAt, repeated, struct, type ValueOf } from '../../core/layout.js';
-import { bytes, fixedText, i32, numberList, u32, vec3 } from '../../core/layout-values.js';
+import { numberList } from '../../core/layout-lists.js';
+import { bytes, fixedText, i32, u32, vec3 } from '../../core/layout-values.js';
 import { checkSize } from '../../core/limits.js';
 import { RecordReader } from '../../core/records.js';
 import type { Vec3 } from '../../core/vector.js';

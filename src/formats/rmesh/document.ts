@@ -2,7 +2,8 @@
 import { createContext, type DocumentOptions } from '../../core/context.js';
 import { plural, quote } from '../../core/diagnostics.js';
 import { type Layout, list, repeated, struct, type ValueOf, when } from '../../core/layout.js';
-import { byteList, countedText, f32, i32, triangleList, u8, vec3, vectorList } from '../../core/layout-values.js';
+import { triangleList } from '../../core/layout-lists.js';
+import { byteList, countedText, f32, i32, u8, vec3, vectorList } from '../../core/layout-values.js';
 import { checkSize } from '../../core/limits.js';
 import { RecordReader } from '../../core/records.js';
 import { RMESH } from './codes.js';
