@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { createRandom } from '../../scripts/random.js';
-import { readGma, readLz, readStage, readTpl } from '../../src/formats/gma/index.js';
+import { readGma, readLz, readStage, readTpl, writeStage } from '../../src/formats/gma/index.js';
 import { FORMATS } from '../../src/formats/table.js';
 import { convert, load, memoryFiles, save } from '../../src/index.js';
 import { diskFiles } from '../../src/node/index.js';
@@ -22,7 +22,7 @@ import { sceneWith } from '../support/features.js';
 import { corpusBytes, corpusFiles, corpusPath, describeWith } from '../support/outside.js';
 import { codesOf, refusalOf, sourceOf } from '../support/scenes.js';
 import { playStage } from './ball.js';
-import { NAOMI_FILES } from './game-fixtures.js';
+import { NAOMI_FILES, packed } from './game-fixtures.js';
 import { GAME, STAGE, STAGE_PATH } from './stage-fixtures.js';
 import { paint, throughGlb } from './support.js';
 
@@ -211,6 +211,27 @@ describe('a stage that comes back', () => {
     expect(stage.fixedScenery).toEqual([{ ...BEFORE.fixedScenery[0], position: [1, 2, 3] }, BEFORE.fixedScenery[1]]);
     expect(stage.tiltingScenery).toMatchObject([{ name: 'Cloud', position: [0, 9, 0], flags: 0x1f }]);
     expect([stage.groups, models.at(-1), paths]).toEqual([BEFORE.groups, 'Cloud', [STAGE_PATH, GMA_PATH]]);
+  });
+
+  test('may keep more than the limits allow if it had as many, but gain none', async () => {
+    const stage = readStage(STAGE);
+    stage.groups[0].goals = new Array(9).fill(stage.groups[0].goals[0]);
+    const game = { ...GAME, [STAGE_PATH]: packed(writeStage(stage)) };
+    expect((await write(await edited(undefined, {}, game), game)).stage.groups[0].goals).toHaveLength(9);
+    const more = await edited((_, { roots }) => roots.push(createNode('goal')), {}, game);
+    expect((await refusalOf(() => write(more, game))).code).toBe('STAGE_GAME_LIMIT');
+  });
+
+  test('keeps the turn of hidden scenery, which Blender forgets unless it has keys', async () => {
+    const { stage } = await afterEdit(({ JUN_BIRD }) => Object.assign(JUN_BIRD, { rotation: [0, 0, 0, 1] }));
+    expect(stage.tiltingScenery).toEqual(BEFORE.tiltingScenery);
+  });
+
+  test('says when only the vertex colours of a model have changed', async () => {
+    const { warnings, paths } = await afterEdit(({ goal_green }) => {
+      for (const part of goal_green.mesh.primitives) part.colors = [new Float32Array(16).fill(0.5)];
+    });
+    expect([warnings, paths]).toEqual([['STAGE_COLORS_CHANGED'], [STAGE_PATH, GMA_PATH]]);
   });
 
   test('warns of what it cannot take', async () => {

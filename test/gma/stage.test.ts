@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { withCachedListings } from '../../src/core/file-source.js';
 import { readStage, writeStage } from '../../src/formats/gma/index.js';
-import { check, convert, inspect, load, memoryFiles, save } from '../../src/index.js';
+import { check, convert, detect, inspect, load, memoryFiles, save } from '../../src/index.js';
 import { flattenScene } from '../../src/scene/bake.js';
 import { clipDuration, poseAt } from '../../src/scene/pose.js';
 import { allNodes, nodesByName, worldMatrices } from '../../src/scene/traverse.js';
@@ -79,6 +79,11 @@ describe('a stage definition', () => {
       () => convert(STAGE_PATH, 'two/STAGE001.lz', { files }),
     ])
       expect((await refusalOf(work)).message).toMatch(/Monkey Ball 2/);
+  });
+
+  test.each([0x90, 0xd8])('is not taken to be in a table of offsets that rise from %i', (first) => {
+    const table = BIG.u32(...Array.from({ length: 100 }, (_, i) => first + 4 * i));
+    expect(detect(table)).toBeUndefined();
   });
 
   test('is described, and checked against the limits of the game', async () => {

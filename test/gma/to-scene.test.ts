@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { writeLz } from '../../src/formats/gma/index.js';
+import { shapesOf } from '../../src/formats/gma/document/layout.js';
+import { readGma, writeGma, writeLz } from '../../src/formats/gma/index.js';
 import { convert, load, memoryFiles } from '../../src/index.js';
 import { parentsOf } from '../../src/scene/traverse.js';
 import { expectValidGlb } from '../support/gltf.js';
@@ -190,6 +191,17 @@ describe('materials', () => {
     expect([baked.alphaMode, alphasOf(baked.textures.baseColor)]).toEqual(['mask', [0, 0, 255, 255]]);
     const { primitives, codes } = await loadModel(layeredModel([layer(0x14, 0, 0), layer(0x2000, 2, 1)]));
     expect([primitives[0].material.layers[0].role, codes]).toEqual(['alpha-mask', ['GMA_EFFECT_NOT_SHOWN']]);
+  });
+
+  test.each([
+    ['but for rounding', (value) => value + 1e-6, false],
+    ['but mirrored, on a translucent sheet', (value) => 1 - value, true],
+  ])('a mask that lies over the base %s is baked too', async (_, change, isTranslucent) => {
+    const document = readGma(gmaOf(layeredModel([layer(0x14, 0, 0), layer(0x2014, 2, 1)], {}, isTranslucent)));
+    const [{ vertices }] = shapesOf(document.entries[0].model)[0].lists;
+    vertices.uv1 = vertices.uv1.map(change);
+    const { scene } = await load('a.gma', { files: memoryFiles({ 'a.gma': writeGma(document), 'a.tpl': TPL }) });
+    expect(alphasOf(scene.roots[0].mesh.primitives[0].material.textures.baseColor)).toEqual([0, 0, 255, 255]);
   });
 
   test('intensity is alpha only in a translucent shape that does not ignore it', async () => {

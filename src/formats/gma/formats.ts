@@ -8,25 +8,26 @@ import { GMA_OPTIONS } from './options.js';
 
 const { select, textEncoding, textureFormat } = SHARED_OPTIONS;
 
+/** What a shape holds. A layer of a kind that GMA lacks is reported where it is met. */
+export const SHAPE_FEATURES = [
+  'vertexColors',
+  'secondUvSet',
+  'thirdUvSet',
+  'baseColor',
+  'layers',
+  'singleSided',
+  'doubleSided',
+  'unlit',
+  'additive',
+  'clamp',
+  'mirror',
+  'nearest',
+] satisfies Feature[];
+
 const MODELS = {
   kind: 'model' as const,
   options: { select, textEncoding, textureFormat: { ...textureFormat, needsScene: true }, ...GMA_OPTIONS },
-  // A layer of a kind that GMA lacks is reported where it is met.
-  holds: [
-    'skins',
-    'vertexColors',
-    'secondUvSet',
-    'thirdUvSet',
-    'baseColor',
-    'layers',
-    'singleSided',
-    'doubleSided',
-    'unlit',
-    'additive',
-    'clamp',
-    'mirror',
-    'nearest',
-  ] satisfies Feature[],
+  holds: ['skins', ...SHAPE_FEATURES] satisfies Feature[],
   wrappers: ['lz'],
   load: async (): Promise<ModelCodec> => (await import('./codec.js')).gmaCodec,
 };

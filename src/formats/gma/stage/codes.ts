@@ -31,7 +31,7 @@ export const STAGE = defineCodes('STAGE', {
   COLLISION_BUILT: [
     'info',
     'A group got new collision.',
-    'To choose its shape yourself, edit the group’s "collision" node.',
+    'To choose its shape yourself, edit the group’s collision helper, or give it a mesh named "collision".',
   ],
   EDIT_IGNORED: ['warning', 'The scene has something that a stage cannot take.', 'See docs/stage-editing.md.'],
   OUT_OF_REACH: [

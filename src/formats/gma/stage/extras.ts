@@ -58,6 +58,8 @@ const sceneExtrasOf = extrasReader(
 /** The stage that a scene was made from. */
 export interface Origin {
   definition?: StageDocument;
+  /** Of that, unpacked. */
+  size?: number;
   /** The digits in its file's name. */
   number?: string;
 }
@@ -73,7 +75,11 @@ export function originOf(scene: Scene, context: Context): Origin {
   if (definition === undefined) return { number };
   try {
     const bytes = inflate(fromBase64(definition), { maxSize: MOST_BYTES });
-    return { number, definition: readStage(bytes, { limits: context.limits, report: new Reporter() }) };
+    return {
+      number,
+      size: bytes.length,
+      definition: readStage(bytes, { limits: context.limits, report: new Reporter() }),
+    };
   } catch (error) {
     if (!(error instanceof RelicmeshError || error instanceof SyntaxError)) throw error;
     context.report.add(GMA.EXTRAS_IGNORED, 'The "definition" of the scene cannot be used: it is damaged.');

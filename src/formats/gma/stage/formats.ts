@@ -1,6 +1,7 @@
 import type { Feature } from '../../../scene/features.js';
 import type { Format, ModelCodec } from '../../format.js';
 import { SHARED_OPTIONS } from '../../options.js';
+import { SHAPE_FEATURES } from '../formats.js';
 import { GMA_OPTIONS } from '../options.js';
 import { courseObjectsAt, looksLikeStage } from './document/sniff.js';
 import { STAGE_OPTIONS } from './options.js';
@@ -22,23 +23,7 @@ export const STAGE_FORMATS = [
       textEncoding,
       textureFormat: { ...textureFormat, needsScene: true },
     },
-    holds: [
-      'clips',
-      'hiddenAtRest',
-      'helpers',
-      'vertexColors',
-      'secondUvSet',
-      'thirdUvSet',
-      'baseColor',
-      'layers',
-      'singleSided',
-      'doubleSided',
-      'unlit',
-      'additive',
-      'clamp',
-      'mirror',
-      'nearest',
-    ] satisfies Feature[],
+    holds: ['clips', 'hiddenAtRest', 'helpers', ...SHAPE_FEATURES] satisfies Feature[],
     sniff: looksLikeStage,
     load: async (): Promise<ModelCodec> => (await import('./codec/stage.js')).stageCodec,
   },

@@ -1,9 +1,10 @@
 // Finding the skeleton and the motions, which lie in the game's own folder, one above the monkeys.
 import { aboutFile, quote, RelicmeshError } from '../../../../core/diagnostics.js';
-import { describePath, type FoundFile, findFile } from '../../../../core/file-source.js';
+import { describePath, type FoundFile } from '../../../../core/file-source.js';
 import { folderOf } from '../../../../core/paths.js';
 import { listNames } from '../../../select.js';
 import { readLz } from '../../document/lz.js';
+import { findAmong, gameFolders } from '../../game/neighbours.js';
 import type { GmaJob } from '../../options.js';
 import { MONKEY } from '../codes.js';
 import { type Motion, readMotion, readMotionNames } from '../document/motions.js';
@@ -17,13 +18,8 @@ export interface NamedMotion extends Motion {
 /** A motion that moves no later joint poses the fingers, on a skeleton that only the program has. */
 const LAST_FINGER_JOINT = 16;
 
-async function findGameFile(name: string, { files, path, options }: GmaJob): Promise<FoundFile | undefined> {
-  const own = folderOf(path);
-  for (const folder of [own, folderOf(own), ...(options.root === undefined ? [] : [options.root])]) {
-    const file = await findFile(files, folder, name);
-    if (file) return file;
-  }
-  return undefined;
+function findGameFile(name: string, job: GmaJob): Promise<FoundFile | undefined> {
+  return findAmong(job, gameFolders(job), [name]);
 }
 
 function notFound(name: string, { files, path }: GmaJob): string {

@@ -12,6 +12,7 @@ import type { GmaDocument } from '../../document/types.js';
 import { writeGma } from '../../document/write.js';
 import { type SceneExtras, sceneExtrasOf } from '../../extras.js';
 import { type BuiltGma, buildGma } from '../../from-scene/index.js';
+import { findAmong, gameFolders } from '../../game/neighbours.js';
 import { namedTpl, parseTpl } from '../../game/tpl-search.js';
 import { STAGE } from '../codes.js';
 import { sceneryOf } from '../document/layout.js';
@@ -19,15 +20,7 @@ import type { StageDocument } from '../document/types.js';
 import { namesIn } from '../document/write.js';
 import type { Origin } from '../extras.js';
 import type { BuiltStage } from '../from-scene/index.js';
-import {
-  definitionIn,
-  digitsOf,
-  findAmong,
-  findDefinition,
-  gameFolders,
-  modelNames,
-  modelStemOf,
-} from '../game/files.js';
+import { definitionIn, digitsOf, findDefinition, modelNames, modelStemOf } from '../game/files.js';
 import type { StageJob } from '../options.js';
 import { type ModelFile, openModelFile } from '../to-scene/model-files.js';
 import { differenceOf } from './compare.js';
@@ -36,6 +29,8 @@ export interface StageFiles {
   /** By their names in the stage's folder. */
   contents: Map<string, Uint8Array>;
   stored: Set<object>;
+  /** Of the GMA and the TPL that they start from. */
+  baseSize: number;
 }
 
 async function findBase({ number }: Origin, job: StageJob): Promise<ModelFile | undefined> {
@@ -60,7 +55,7 @@ async function withoutRemoved(
   const beside = definitionIn((await findDefinition(base.job.path, job))?.bytes, job);
   const shown = new Set([...shownBy(origin.definition), ...shownBy(beside)]);
   const needed = new Set([...built.models.map(({ storedName }) => storedName), ...namesIn(built.stage)]);
-  const isRemoved = (name: string): boolean => shown.has(name) && !needed.has(name);
+  const isRemoved = (name: string): boolean => (base.isNaomi || shown.has(name)) && !needed.has(name);
   const { document } = base;
   if (!document.entries.some(({ name, model }) => model && isRemoved(name))) return document;
   const entries = document.entries.map((entry) => (isRemoved(entry.name) ? { name: '', model: null } : entry));
@@ -114,25 +109,23 @@ export async function buildModelFiles(
   const kept = sceneExtrasOf(scene, job.report);
   const stem = modelStemOf(job.path);
   const base = await findBase(origin, job);
-  if (!base && built.models.length === 0) return { contents: new Map(), stored: new Set() };
+  if (!base && built.models.length === 0) return { contents: new Map(), stored: new Set(), baseSize: 0 };
   if (!base && kept.partial && origin.definition)
-    job.report.add(
-      STAGE.MODELS_LOST,
-      `${quote(`st${origin.number ?? ''}.gma`)} was not found, so only what the scene shows is written.`,
-    );
+    job.report.add(STAGE.MODELS_LOST, 'The stage’s own GMA was not found, so only what the scene shows is written.');
   const tplFile = await (base ? base.search.find(base.job) : namedTpl(job));
   const before = tplFile && parseTpl(tplFile, job);
   const replaced = base && (await withoutRemoved(base, built, origin, kept.slots ?? 0, job));
   const site = { kept, replaced, isMerge: base !== undefined, tpl: before, namedGame: 'smb1' as const };
   const models = createScene(stem, { roots: built.models.map(({ node }) => node) });
   const made = await buildGma(models, 'gma', site, job);
-  const document = settled(made, built, replaced, job);
-  const { stored } = made;
+  const merged = settled(made, built, replaced, job);
+  const result = { stored: made.stored, baseSize: (base?.bytes.length ?? 0) + (tplFile?.bytes.length ?? 0) };
 
-  // NaomiLib models are not written. They stay in use unless something changed, and then a GMA takes over.
+  // NaomiLib models are not written. They stay in use unless one was edited, and then a GMA takes over.
   const isAtHome = base && foldPath(base.job.path) === foldPath(joinPath(folderOf(job.path), `${stem}_p`));
-  const isUnchanged = document.entries.every((entry, slot) => entry === base?.document.entries[slot]);
-  if (isAtHome && isUnchanged && made.tpl === before) return { contents: new Map(), stored };
+  const isUnchanged = made.models.every(({ slot }) => merged.entries[slot] === base?.document.entries[slot]);
+  if (isAtHome && isUnchanged && made.tpl === before) return { ...result, contents: new Map() };
+  const document = base?.isNaomi ? settled(made, built, undefined, job) : merged;
   const tpl = made.tpl && base ? withoutOrphans(made.tpl, base.document, document, kept) : made.tpl;
   const textures = writeTpl(tpl ?? { platform: 'gamecube', entries: [] });
   return {
@@ -140,7 +133,7 @@ export async function buildModelFiles(
       [`${stem}.gma`, writeGma(document, job)],
       [`${stem}.tpl`, textures],
     ]),
-    stored,
+    ...result,
   };
 }
 

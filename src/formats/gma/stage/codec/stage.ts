@@ -5,6 +5,7 @@ import type { Json, Scene } from '../../../../scene/types.js';
 import type { ModelCodec, WrittenFiles } from '../../../format.js';
 import { readLz } from '../../document/lz.js';
 import { LZ_EXTENSION, packLz, withoutLzExtension } from '../../game/lz.js';
+import { findAmong } from '../../game/neighbours.js';
 import { GMA_TPL, NAOMI_TPL } from '../../game/tpl-search.js';
 import { STAGE } from '../codes.js';
 import { byKind, sceneryOf } from '../document/layout.js';
@@ -13,7 +14,7 @@ import type { StageDocument } from '../document/types.js';
 import { writeStage } from '../document/write.js';
 import { originOf } from '../extras.js';
 import { backgroundOfStage } from '../game/backgrounds.js';
-import { definitionIn, digitsOf, findAmong, modelNames, modelStemOf, naomiName } from '../game/files.js';
+import { definitionIn, digitsOf, modelNames, modelStemOf, naomiName } from '../game/files.js';
 import { checkCounts, checkMemory } from '../game/limits.js';
 import type { StageJob } from '../options.js';
 import { stageToScene } from '../to-scene/index.js';
@@ -41,8 +42,8 @@ async function fromScene(scene: Scene, job: StageJob): Promise<WrittenFiles> {
   const built = sceneToStage(scene, { origin: origin.definition, replaced }, job);
   reportBackground(built.stage, origin.number, job);
   const bytes = writeStage(built.stage, job);
-  const { contents, stored } = await buildModelFiles(scene, built, origin, job);
-  checkMemory([bytes, ...contents.values()]);
+  const { contents, stored, baseSize } = await buildModelFiles(scene, built, origin, job);
+  checkMemory([bytes, ...contents.values()], origin.size === undefined ? 0 : origin.size + baseSize);
   const main = { path: job.path, bytes, stored: new Set([...stored, ...built.nodes]) };
   return [main, ...(await filesBeside(contents, replaced !== undefined, job))];
 }

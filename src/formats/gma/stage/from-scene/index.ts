@@ -142,7 +142,7 @@ export function sceneToStage(scene: Scene, { origin, replaced }: Ancestry, job: 
   const starts = objectsOf('starts', members, isNew ? [] : former.starts) as StagePlace[];
   const stage = { ...former, ...loop, starts, groups, ...sceneryFor(members, former, shop) };
   stage.fallOutY = fallOutHeightOf(stage, members, isNew, job);
-  checkCounts(stage);
+  checkCounts(stage, origin);
 
   // Until the models are finished, only the records that name something else have their names.
   const named = [...groups.flatMap(({ parts, mirrors }) => [...parts, ...mirrors]), ...sceneryOf(stage)];

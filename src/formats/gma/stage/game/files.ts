@@ -1,7 +1,7 @@
 // Where the games keep the files of a stage or a course.
 import { RelicmeshError, Reporter } from '../../../../core/diagnostics.js';
 import { type FoundFile, findFile } from '../../../../core/file-source.js';
-import { folderOf, joinPath, stemOf } from '../../../../core/paths.js';
+import { folderOf, stemOf } from '../../../../core/paths.js';
 import { readLz } from '../../document/lz.js';
 import { looksLikeLz } from '../../document/sniff.js';
 import { LZ_EXTENSION } from '../../game/lz.js';
@@ -19,23 +19,6 @@ export function digitsOf(path: string): string | undefined {
 export function modelStemOf(path: string): string {
   const digits = digitsOf(path);
   return digits ? `st${digits}` : stemOf(path);
-}
-
-/** The file's own folder, and those that may be the game's. */
-export function gameFolders({ path, options: { root } }: GmaJob): string[] {
-  const own = folderOf(path);
-  return [...new Set([own, folderOf(own), ...(root === undefined ? [] : [joinPath(root)])])];
-}
-
-/** The first of these paths that leads from one of the folders to a file. */
-export async function findAmong(job: GmaJob, folders: string[], paths: string[]): Promise<FoundFile | undefined> {
-  for (const path of paths) {
-    for (const folder of folders) {
-      const file = await findFile(job.files, folder, path);
-      if (file) return file;
-    }
-  }
-  return undefined;
 }
 
 export const gmaNames = (stem: string): string[] => [`${stem}.gma`, `${stem}.gma${LZ_EXTENSION}`];

@@ -26,18 +26,25 @@ export function checkTriangleCount(group: string, count: number): void {
   checkCount(group, count, MOST_TRIANGLES, 'collision triangle');
 }
 
-export function checkCounts({ groups }: StageDocument): void {
-  const total = (kind: ItemKind): number => sumOf(groups, (group) => group[kind].length);
-  checkGroupCount(groups.length);
-  checkPartCount(total('parts'));
-  checkCount('The stage', total('goals'), 8, 'goal');
-  checkCount('The stage', total('bananas'), 256, 'banana');
-  const objects = total('bumpers') + total('jamabars') + 2 * total('goals');
-  checkCount('The stage', objects, 128, 'object', ' (bumpers, jamabars and two for each goal)');
+const totalOf = (stage: StageDocument | undefined, kind: ItemKind): number =>
+  sumOf(stage?.groups ?? [], (group) => group[kind].length);
+
+const objectsOf = (stage: StageDocument | undefined): number =>
+  totalOf(stage, 'bumpers') + totalOf(stage, 'jamabars') + 2 * totalOf(stage, 'goals');
+
+/** A stage may keep as many as the one that it came from had: the party games load theirs in other ways. */
+export function checkCounts(stage: StageDocument, origin?: StageDocument): void {
+  checkGroupCount(stage.groups.length);
+  checkPartCount(totalOf(stage, 'parts'));
+  checkCount('The stage', totalOf(stage, 'goals'), Math.max(8, totalOf(origin, 'goals')), 'goal');
+  checkCount('The stage', totalOf(stage, 'bananas'), Math.max(256, totalOf(origin, 'bananas')), 'banana');
+  const note = ' (bumpers, jamabars and two for each goal)';
+  checkCount('The stage', objectsOf(stage), Math.max(128, objectsOf(origin)), 'object', note);
 }
 
-/** `files` are the unpacked definition, the GMA and the TPL. */
-export function checkMemory(files: Uint8Array[]): void {
+/** `files` are the unpacked definition, the GMA and the TPL; `had` is the size of those that they start from. */
+export function checkMemory(files: Uint8Array[], had: number): void {
   const size = sumOf(files, ({ length }) => length);
-  checkCount('The stage', size, MOST_BYTES, 'byte', ' in its definition, GMA and TPL, where the limit is 3 MiB');
+  if (size > had)
+    checkCount('The stage', size, MOST_BYTES, 'byte', ' in its definition, GMA and TPL, where the limit is 3 MiB');
 }

@@ -14,13 +14,14 @@ import { readGma } from '../../document/read.js';
 import type { GmaDocument } from '../../document/types.js';
 import { LZ_EXTENSION, withoutLzExtension } from '../../game/lz.js';
 import { type NamedModel, namedModels } from '../../game/names.js';
+import { findAmong, gameFolders } from '../../game/neighbours.js';
 import { GMA_TPL, NAOMI_TPL, type TplSearch } from '../../game/tpl-search.js';
 import { readNaomi } from '../../naomi/document/read.js';
 import { naomiAsGma } from '../../naomi/to-scene.js';
 import type { GmaJob } from '../../options.js';
 import { modelsToScene } from '../../to-scene/index.js';
 import { STAGE } from '../codes.js';
-import { findAmong, gameFolders, gmaNames } from '../game/files.js';
+import { gmaNames } from '../game/files.js';
 
 const MOST_BYTES_KEPT = 2 ** 27;
 /** How much more memory models take than their file. */
@@ -30,6 +31,7 @@ export interface ModelFile extends FoundFile {
   document: GmaDocument;
   /** By their stored names. Of namesakes the game takes the last. */
   models: Map<string, NamedModel>;
+  isNaomi: boolean;
   search: TplSearch;
   /** For reading it and its TPL. */
   job: GmaJob;
@@ -79,7 +81,7 @@ export async function openModelFile(found: FoundFile, given: GmaJob, isShared: b
   });
   const models = new Map(namedModels(document, job).map((named) => [named.entry.name, named]));
   models.delete('');
-  return { ...found, document, models, search: isNaomi ? NAOMI_TPL : GMA_TPL, job, isShared };
+  return { ...found, document, models, isNaomi, search: isNaomi ? NAOMI_TPL : GMA_TPL, job, isShared };
 }
 
 /** A file that is absent or damaged costs its models and no more. `paths` are its possible names. */

@@ -1,6 +1,5 @@
 // Which model the game draws for a name, a goal, a banana, a bumper or a jamabar.
 import { getOrCreate } from '../../../../core/collections.js';
-import { extensionOf } from '../../../../core/paths.js';
 import type { StageDocument, StageScenery } from '../document/types.js';
 import { backgroundOfStage } from '../game/backgrounds.js';
 import { digitsOf, gmaNames, modelNames, modelStemOf, naomiName } from '../game/files.js';
@@ -47,7 +46,7 @@ export class Wardrobe {
   }
 
   get hasNaomiModels(): boolean {
-    return this.own !== undefined && extensionOf(this.own.job.path) !== '.gma';
+    return this.own?.isNaomi === true;
   }
 
   named(name: string): Model | undefined {
