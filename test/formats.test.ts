@@ -17,7 +17,7 @@ import { measureScene, sourceOf } from './support/scenes.js';
 const KOI = 'examples/directx/koi.x';
 // A change of scale takes .x through the Scene too, so that its texture comes along.
 const AS_MADE = { files: diskFiles(ROOT), scale: 2 };
-// A stage is no home for any model, as it needs a start and a goal. test/gma/stage-writing.test.ts tries its features.
+// A stage is no home for any model, as it needs a start and a goal. test/gma/stage-new.test.ts tries its features.
 const TARGETS = FORMATS.filter(({ kind, holds, stem }) => kind === 'model' && holds && !stem).flatMap(
   ({ id, wrappers = [] }) => [id, ...wrappers.map((wrapper) => `${id}.${wrapper}`)],
 );

@@ -1,94 +1,18 @@
 import { describe, expect, test } from 'vitest';
-import { createRandom } from '../../scripts/random.js';
-import { readGma, readLz, readStage, readTpl, writeStage } from '../../src/formats/gma/index.js';
-import { FORMATS } from '../../src/formats/table.js';
+import { readLz, readStage, readTpl, writeStage } from '../../src/formats/gma/index.js';
 import { convert, load, memoryFiles, save } from '../../src/index.js';
 import { diskFiles } from '../../src/node/index.js';
-import { ALL_FEATURES, FEATURE_NAMES } from '../../src/scene/features.js';
-import {
-  createMaterial,
-  createNode,
-  createPrimitive,
-  createScene,
-  createTexture,
-  imageFromPixels,
-} from '../../src/scene/index.js';
-import { countFeature } from '../../src/scene/losses.js';
-import { clipDuration, sampleChannel } from '../../src/scene/pose.js';
+import { createMaterial, createNode, createTexture, imageFromPixels } from '../../src/scene/index.js';
 import { linearChannel } from '../../src/scene/shear.js';
-import { allMeshes, allNodes, nodesByName } from '../../src/scene/traverse.js';
+import { allNodes, nodesByName } from '../../src/scene/traverse.js';
 import { filesIn, relicmesh, scratchFolder } from '../support/command.js';
-import { sceneWith } from '../support/features.js';
 import { corpusBytes, corpusFiles, corpusPath, describeWith } from '../support/outside.js';
-import { codesOf, refusalOf, sourceOf } from '../support/scenes.js';
+import { refusalOf } from '../support/scenes.js';
 import { playStage } from './ball.js';
 import { NAOMI_FILES, packed } from './game-fixtures.js';
 import { GAME, STAGE, STAGE_PATH } from './stage-fixtures.js';
+import { afterEdit, asBlenderDoes, BEFORE, cube, edited, GMA_PATH, remove, SLOW, write } from './stage-support.js';
 import { paint, throughGlb } from './support.js';
-
-const GMA_PATH = 'game/st013/st013.gma';
-const BEFORE = readStage(STAGE);
-const SLOW = 120_000;
-
-/** Blender's own: 2 × 2 × 2 about its origin. */
-function cube(name: string, translation: number[], parts = {}, material = createMaterial('Material')) {
-  const positions = Float32Array.from({ length: 24 }, (_, at) => ((Math.floor(at / 3) >> (at % 3)) & 1) * 2 - 1);
-  const quads = ['0231', '4576', '0154', '2673', '0462', '1375'];
-  const indices = Uint32Array.from(quads.flatMap((quad) => [0, 1, 2, 0, 2, 3].map((corner) => Number(quad[corner]))));
-  const primitives = [createPrimitive(positions, indices, { material, uvs: [new Float32Array(16)] })];
-  return createNode(name, { translation, mesh: { name, primitives }, ...parts });
-}
-
-/** As Blender exports what it has imported: nodes by name, triangles in another order, and a key for each 24th of a second. */
-function asBlenderDoes(scene) {
-  for (const nodes of [scene.roots, ...allNodes(scene).map(({ children }) => children)])
-    nodes.sort((a, b) => (a.name < b.name ? -1 : 1));
-  for (const part of allMeshes(scene).flatMap(({ primitives }) => primitives)) {
-    const { indices } = part;
-    part.indices = indices.map((_, at) => indices[indices.length - 3 - (at - (at % 3)) + ((at + 1) % 3)]);
-  }
-  for (const clip of scene.clips) {
-    const times = Float32Array.from({ length: Math.floor(clipDuration(clip) * 24) + 1 }, (_, frame) => frame / 24);
-    clip.channels = clip.channels.map((keys) =>
-      linearChannel(
-        keys.node,
-        keys.path,
-        times,
-        Array.from(times, (time) => sampleChannel(keys, time)),
-      ),
-    );
-  }
-  return throughGlb(scene);
-}
-
-async function write(scene, game = GAME, path = STAGE_PATH, options = {}) {
-  const { files, diagnostics } = await save(scene, path, { files: memoryFiles(game), ...options });
-  const after = { ...game, ...Object.fromEntries(files.map((file) => [file.path, file.bytes])) };
-  const gma = after[path.replace(/STAGE(\d+).lz/, 'st$1.gma')];
-  return {
-    after,
-    paths: files.map((file) => file.path),
-    stage: readStage(readLz(files[0].bytes).content),
-    at: (seconds = 0) => playStage(files[0].bytes, seconds),
-    models: gma && readGma(gma).entries.map(({ name }) => name),
-    warnings: codesOf(diagnostics.filter(({ severity }) => severity === 'warning')),
-  };
-}
-
-/** `edit` gets the nodes by name, and the scene. */
-async function edited(edit = (_nodes, _scene) => {}, options = {}, game = GAME) {
-  const scene = await throughGlb((await load(STAGE_PATH, { files: memoryFiles(game), ...options })).scene);
-  edit(Object.fromEntries(nodesByName(scene)), scene);
-  return asBlenderDoes(scene);
-}
-
-const afterEdit = async (edit, options = {}) => write(await edited(edit, options));
-const remove = (parent, ...nodes) =>
-  parent.children.splice(0, Infinity, ...parent.children.filter((node) => !nodes.includes(node)));
-const markers = () => [
-  createNode('Start', { translation: [0, 2, 0] }),
-  createNode('goal.001', { translation: [0, 1, -1] }),
-];
 
 describe('a stage that comes back', () => {
   test.each([{}, { helpers: false }, { scenery: false }])(
@@ -311,134 +235,6 @@ describe('a stage that comes back', () => {
     for (const path of filesIn(folder))
       if (GAME[path] && Buffer.compare(await disk.read(path), GAME[path])) changed.push(path);
     expect([changed, filesIn(folder).length]).toEqual([[STAGE_PATH, GMA_PATH], Object.keys(GAME).length + 1]);
-  });
-});
-
-describe('a plain scene', () => {
-  test('with a start and a goal is a new stage, in which each thing with keys moves', async () => {
-    const mill = cube('start_mill', [10, 0, 0], {
-      scale: [4, 1, 1],
-      children: [createNode('banana', { translation: [1, 2, 0] })],
-    });
-    const turns = [0, 1, 2, 3, 4].map((quarter) => [
-      0,
-      Math.sin((quarter * Math.PI) / 4),
-      0,
-      Math.cos((quarter * Math.PI) / 4),
-    ]);
-    const clips = [
-      { name: 'Action', channels: [linearChannel(mill, 'rotation', Float32Array.of(0, 1, 2, 3, 4), turns)] },
-    ];
-    const roots = [...markers(), cube('Floor', [0, 0, 0], { scale: [-3, 1, 3] }), mill];
-    const { stage, at, paths, warnings } = await write(createScene('mine', { roots, clips }), {});
-    expect([paths, warnings]).toEqual([[STAGE_PATH, GMA_PATH, 'game/st013/st013.tpl'], []]);
-    expect(stage).toMatchObject({
-      lastSecond: 4,
-      fallOutY: expect.closeTo(-4),
-      groups: [{ goals: [{ flags: 0x4200 }] }, {}],
-    });
-    expect(stage.groups[1].keys.map((keys) => keys.map(({ value }) => Math.round(value)))).toEqual([
-      [],
-      [0, 360],
-      [],
-      [],
-      [],
-      [],
-    ]);
-    expect([...at().start, ...at(1).bananas[0]]).toBeNear([0, 2, 0, 10, 2, -4], 1e-3);
-    expect([at().floorUnder([2, 1.5, 2]), at(1).floorUnder([10, 1.5, 3]), at(0).floorUnder([10, 1.5, 3])]).toEqual([
-      expect.closeTo(1),
-      expect.closeTo(1),
-      undefined,
-    ]);
-  });
-
-  test('keeps the sky and the goal of the stage that it replaces, and none of its parts', async () => {
-    const scene = createScene('mine', { roots: [...markers(), cube('Floor', [0, 0, 0])] });
-    const { stage, models } = await write(scene);
-    expect([stage.fixedScenery, stage.groups.length, models.filter(Boolean)]).toEqual([
-      BEFORE.fixedScenery,
-      1,
-      ['MIRROR', 'OWN_GOAL_G2', 'Floor'],
-    ]);
-    expect((await write(scene, GAME, STAGE_PATH, { scenery: false })).stage.fixedScenery).toEqual([]);
-  });
-
-  test('is solid wherever it is drawn, at any slope and in every cell', async () => {
-    const random = createRandom(18);
-    const heightAt = (x, z) => 3 * Math.sin(x / 9) + z / 3;
-    const corners = Array.from({ length: 40 }, (_, i) => {
-      const x = (i % 8) * 12 + random();
-      const z = (i >> 3) * 12;
-      return [
-        [x, z],
-        [x + 9 * random(), z + 9],
-        [x + 10, z + 3 * random()],
-      ].map(([u, v]) => [u, heightAt(u, v), v]);
-    });
-    const primitives = [createPrimitive(Float32Array.from(corners.flat(2)), Uint32Array.from(corners.flat().keys()))];
-    const played = (
-      await write(
-        createScene('a', { roots: [...markers(), createNode('Hills', { mesh: { name: '', primitives } })] }),
-        {},
-      )
-    ).at();
-    for (const triangle of corners) {
-      for (const near of triangle) {
-        const [x, y, z] = near.map(
-          (value, axis) => 0.7 * value + 0.1 * (triangle[0][axis] + triangle[1][axis] + triangle[2][axis]),
-        );
-        expect(Math.abs(played.floorUnder([x, y + 0.5, z]) - y)).toBeLessThan(0.15);
-      }
-    }
-  });
-
-  const many = (count, make) => Array.from({ length: count }, (_, i) => make(i));
-  const strip = (count) => [
-    createPrimitive(
-      Float32Array.from(many(count * 9, (at) => (at * at) % 97)),
-      Uint32Array.from(many(count * 3, (i) => i)),
-    ),
-  ];
-  test.each([
-    ['8 goals', () => many(8, () => createNode('goal'))],
-    ['256 bananas', () => many(257, () => createNode('banana'))],
-    ['128 objects', () => many(127, (i) => createNode(i % 2 ? 'bumper' : 'jamabar'))],
-    ['128 parts', () => many(129, (i) => cube('Cube', [i, 0, 0]))],
-    ['72 groups', () => many(73, (i) => createNode(`stage_group_${i}`))],
-    ['32,768 collision triangles', () => [createNode('Big', { mesh: { name: '', primitives: strip(32_769) } })]],
-    ['3,145,728 bytes', () => [createNode('Big', { mesh: { name: '', primitives: strip(22_000) } })]],
-  ])(
-    'with more than %s is refused, and told so',
-    async (limit, nodes) => {
-      const refusal = await refusalOf(() => save(createScene('a', { roots: [...markers(), ...nodes()] }), STAGE_PATH));
-      expect(refusal).toMatchObject({
-        code: 'STAGE_GAME_LIMIT',
-        message: expect.stringContaining(`room for ${limit}`),
-      });
-    },
-    SLOW,
-  );
-
-  test.each([0, 1])('that lacks marker %i is refused', async (lacking) => {
-    const roots = markers().toSpliced(lacking, 1);
-    expect((await refusalOf(() => save(createScene('a', { roots }), STAGE_PATH))).message).toContain(
-      lacking ? '"goal"' : '"start"',
-    );
-  });
-
-  const { holds } = FORMATS.find(({ id }) => id === 'stage');
-  test.each(ALL_FEATURES)('keeps the feature %s if the row holds it, and otherwise reports it', async (feature) => {
-    const scene = sceneWith(feature);
-    const roots = feature === 'hiddenAtRest' ? [createNode('scenery', { children: scene.roots })] : scene.roots;
-    const { files, diagnostics } = await save({ ...scene, roots: [...roots, ...markers()] }, STAGE_PATH);
-    const back = (await load(STAGE_PATH, { files: sourceOf(files), helpers: feature === 'helpers' })).scene;
-    const isReported = JSON.stringify(diagnostics).includes(`cannot hold ${FEATURE_NAMES[feature]} (`);
-    if (holds.includes(feature)) expect([countFeature(back, feature) > 0, isReported]).toEqual([true, false]);
-    else
-      expect(isReported || codesOf(diagnostics).includes('GMA_ALPHA_CUT') || countFeature(back, feature) > 0).toBe(
-        true,
-      );
   });
 });
 

@@ -17,6 +17,9 @@ import { follows, keysOf, pathOf } from './keys.js';
 import { isObject } from './roles.js';
 import { type Member, objectAt, objectsOf, type Workshop } from './workshop.js';
 
+/** In multiples of an editor's rounding: further than this, a node was moved on purpose. */
+const MOVED_SLACK = 20;
+
 export interface GroupPlan {
   /** Undefined for a first group that has no node. */
   node?: SceneNode;
@@ -70,13 +73,13 @@ function stanceOf(
   const still: Stance = { position: [0, 0, 0], angles: [0, 0, 0], keys: undefined, toStored: identityMatrix() };
   if (!node) return still;
   const [before, loop] = loops;
-  const path = pathOf(node, loop, timeline, withoutScale);
-  const { position, angles } = former ?? placeOf(path.at(0));
+  const path = pathOf(node, loop, timeline, job.budget, withoutScale);
+  const start = placeOf(path.at(0));
+  const { position, angles } = former ?? start;
   const toStored = multiply(matrixOf({ position, angles }), inverseOf(path.at(0)));
   if (former && follows(path, motionOfGroup(former, before), job.budget))
     return { position, angles, keys: former.keys, toStored };
-  if (!path.moves)
-    return isFirst ? still : { ...still, position: placeOf(path.at(0)).position, angles: placeOf(path.at(0)).angles };
+  if (!path.moves) return isFirst ? still : { ...still, position: start.position, angles: start.angles };
   const { rest } = motionOfGroup({ ...blankGroup(), position, angles }, loop);
   return { position, angles, keys: keysOf(path, rest, job.budget).slice(LIST_AT.ROTATION), toStored };
 }
@@ -85,7 +88,7 @@ function reportUnplayable({ node, former }: GroupPlan, { timeline, job: { report
   if (!node) return;
   if (timeline.channelsOf(node).some(({ path }) => path === 'scale'))
     report.add(STAGE.EDIT_IGNORED, `The game cannot scale ${quote(node.name)} as it plays; it keeps its first size.`);
-  if (former && timeline.hasKeys(node) && !isAlike(compose(node), compose(timeline.startOf(node)), 20))
+  if (former && timeline.hasKeys(node) && !isAlike(compose(node), compose(timeline.startOf(node)), MOVED_SLACK))
     report.add(STAGE.EDIT_IGNORED, `${quote(node.name)} has been moved, but its keys, which count, have not.`);
 }
 
@@ -122,12 +125,11 @@ export function buildGroup(plan: GroupPlan, number: number, loops: [Loop, Loop],
       : objectsOf(kind, members, base[kind]),
   ]);
   const past = { name: node?.name ?? `${NODE_NAMES.group}_0`, collision: former, drawn, shift };
-  const { triangles, cells, cellCounts, cellSize, gridOrigin } = collisionOf(members, past, shop);
   return {
     ...base,
+    ...collisionOf(members, past, shop),
     ...stance,
     ...Object.fromEntries(objects),
-    ...{ triangles, cells, cellCounts, cellSize, gridOrigin },
     parts: members.filter(({ role }) => role === 'part').flatMap((member) => partOf(member, base.parts, shop)),
     mirrors: isCopy ? [] : base.mirrors,
   };

@@ -1,9 +1,11 @@
 // A node's motion as the game's keys: the ones that it had, if it still moves so, and otherwise straight ones.
+import { sumOf } from '../../../../core/collections.js';
 import { decompose } from '../../../../core/decompose.js';
 import type { Budget } from '../../../../core/limits.js';
 import { compose, type Mat4 } from '../../../../core/matrix.js';
 import { slerp } from '../../../../core/quaternion.js';
 import { lerp, scaled, vec3At } from '../../../../core/vector.js';
+import { spendOnKeys } from '../../../../scene/resample.js';
 import type { SceneNode } from '../../../../scene/types.js';
 import { anglesOfQuat } from '../../game/curves.js';
 import type { StageKey } from '../document/types.js';
@@ -38,8 +40,21 @@ export interface Path {
   at(seconds: number): Mat4;
 }
 
-export function pathOf(node: SceneNode, loop: Loop, timeline: Timeline, adapt = (world: Mat4): Mat4 => world): Path {
-  const times = new Set(timeline.channelsOf(node).flatMap((channel) => [...channel.times]));
+export function pathOf(
+  node: SceneNode,
+  loop: Loop,
+  timeline: Timeline,
+  budget: Budget,
+  adapt = (world: Mat4): Mat4 => world,
+): Path {
+  // The keys of a node are gone through again for all that hangs below it.
+  const channels = timeline.channelsOf(node);
+  spendOnKeys(
+    sumOf(channels, (channel) => (channel.node === node ? 0 : channel.times.length)),
+    budget,
+  );
+  spendOnFrames(loop, budget, timeline.chainOf(node).slice(1).length);
+  const times = new Set(channels.flatMap((channel) => [...channel.times]));
   return {
     loop,
     moves: timeline.moves(node),

@@ -19,7 +19,7 @@ function pieceOf({ frame }: Member, former: StageScenery | undefined, { timeline
   const seconds = timeline.secondsOf(frame);
   const keepsLoop = before !== undefined && [0, lengthOfLoop(before)].includes(seconds);
   const { firstSecond, lastSecond } = keepsLoop ? before : { firstSecond: 0, lastSecond: seconds };
-  const path = pathOf(frame, { firstSecond, lastSecond }, timeline);
+  const path = pathOf(frame, { firstSecond, lastSecond }, timeline, job.budget);
   if (former && follows(path, motionOfScenery(former), job.budget)) return { ...former };
   const piece = { ...(former ?? blankScenery()), ...placeOf(path.at(0)), animation: undefined };
   // glTF cannot show a fade, so its keys stay for as long as their loop does.

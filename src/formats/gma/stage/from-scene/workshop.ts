@@ -1,6 +1,6 @@
 // What the steps that build a stage share.
 import { identityMatrix, type Mat4, matrixFromAxes, multiply } from '../../../../core/matrix.js';
-import { add, scaled, subtract, type Vec3 } from '../../../../core/vector.js';
+import { subtract, type Vec3 } from '../../../../core/vector.js';
 import type { Mesh } from '../../../../scene/types.js';
 import { boundsOf, extremesOf } from '../../../../scene/vertices.js';
 import {
@@ -41,7 +41,7 @@ function fromUnitShape(kind: ObjectKind, mesh: Mesh | undefined): Mat4 {
   const { min, max } = boundsOf(extremesOf(mesh.primitives.map(({ positions }) => positions)));
   const [x, y, z] = subtract(max, min).map((size, axis) => size / (bounds[1][axis] - bounds[0][axis]));
   const corner: Vec3 = [x * bounds[0][0], y * bounds[0][1], z * bounds[0][2]];
-  return matrixFromAxes([x, 0, 0], [0, y, 0], [0, 0, z], add(min, scaled(corner, -1)));
+  return matrixFromAxes([x, 0, 0], [0, y, 0], [0, 0, z], subtract(min, corner));
 }
 
 /** `former` itself, where the node still says the same. */

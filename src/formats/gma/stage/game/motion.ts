@@ -30,8 +30,8 @@ export function frameCount(loop: Loop): number {
   return Math.min(lengthOfLoop(loop) * FRAME_RATE, MOST_FRAMES);
 }
 
-export function spendOnFrames(loop: Loop, budget: Budget): void {
-  budget.spend(frameCount(loop) * BYTES_PER_FRAME, 'Working out the motions');
+export function spendOnFrames(loop: Loop, budget: Budget, nodes = 1): void {
+  budget.spend(nodes * frameCount(loop) * BYTES_PER_FRAME, 'Working out the motions');
 }
 
 function restOf({ angles, position, scale, transparency }: Omit<StageScenery, 'name' | `unknown${string}`>): number[] {

@@ -36,11 +36,9 @@ async function backgroundFor(names: string[], job: StageJob): Promise<ModelFile 
 function hide(nodes: SceneNode[]): void {
   const material = createHelperMaterial();
   const meshes = new Map<Mesh, Mesh>();
-  const unseen = (mesh: Mesh): Mesh => ({
-    ...mesh,
-    primitives: mesh.primitives.map((part) => ({ ...part, material })),
-  });
-  for (const node of nodes) node.mesh &&= getOrCreate(meshes, node.mesh, unseen.bind(undefined, node.mesh));
+  const unseen = (mesh: Mesh): Mesh =>
+    getOrCreate(meshes, mesh, () => ({ ...mesh, primitives: mesh.primitives.map((part) => ({ ...part, material })) }));
+  for (const node of nodes) node.mesh &&= unseen(node.mesh);
 }
 
 function reportStill(objects: CourseObject[], { report }: StageJob): void {
@@ -65,18 +63,17 @@ export async function courseToScene(course: CourseDocument, job: StageJob): Prom
     scenery: createNode(NODE_NAMES.background),
     unseen: createHelperGroup([]),
   };
-  const placed = objects.filter((object) => {
+  for (const object of objects) {
     const model = modelNamed(object.name, files);
     const isScenery = model !== undefined && model.file === background;
-    if (isScenery && job.options.scenery === false) return false;
+    if (isScenery && job.options.scenery === false) continue;
     const node = createNode(unique.take(textOfName(object.name, job)), transformOf(object));
     groups[isShown(object) ? (isScenery ? 'scenery' : 'track') : 'unseen'].children.push(casting.cast(node, model));
-    return isShown(object);
-  });
+  }
   await casting.fill();
   // The extras would tie a placed copy to the slot of its model.
   for (const node of casting.models.keys()) node.extras = undefined;
   hide(groups.unseen.children);
-  reportStill(placed, job);
+  reportStill(objects, job);
   return createScene(stemOf(job.path), { roots: Object.values(groups).filter(({ children }) => children.length > 0) });
 }
