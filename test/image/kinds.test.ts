@@ -67,8 +67,10 @@ describe('an image that does not decode', () => {
   for (const [at, value] of Object.entries({ 10: 86, 14: 64, 18: 8, 22: 1, 26: 0x10001, 30: 3 })) {
     huffmanBmp.writeUInt32LE(value, Number(at));
   }
+  // A stage needs the two frames.
+  const model = `${square(materials([0], material('1;1;1;1', texture('a.png'))))} Frame start {} Frame goal {}`;
   const convertWith = (image: Uint8Array, to: string) =>
-    convert(xFile(square(materials([0], material('1;1;1;1', texture('a.png'))))), 'out/a', {
+    convert(xFile(model), 'out/a', {
       to,
       path: 'a.x',
       scale: 2,
