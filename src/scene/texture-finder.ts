@@ -27,6 +27,8 @@ export interface TextureContext extends Context {
   textures: TextureFinder;
   /** Of the model. */
   path?: string;
+  /** The options that the job's formats take, so that advice names no other. */
+  optionsTaken?: ReadonlySet<string>;
 }
 
 /** The images of the user's texture paths, and those of the model's archive and root. On a tie the earlier wins. */
@@ -132,13 +134,15 @@ export class TextureFinder {
     return usesIndexes ? this.indexes() : [];
   }
 
-  async #reportMissing({ files, report }: TextureContext, name: string, search: TextureSearch): Promise<void> {
+  async #reportMissing(context: TextureContext, name: string, search: TextureSearch): Promise<void> {
+    const { files, report, optionsTaken } = context;
     const { near, folders = near.map(({ folder, relative }) => folderOf(joinPath(folder, relative))) } = search;
     const roots = (await this.#indexesFor(search)).flatMap(({ places }) => places);
     const tried = new Set(folders.map((folder) => quote(describePath(files, folder))));
     const below = roots.length > 0 ? `, nor ${files.list ? 'anywhere in' : 'in'} ${roots.map(quote).join(', ')}` : '';
     const kind = search.whenMissing ?? SCENE.TEXTURE_MISSING;
-    const advice = /[^\0-\x7f]/.test(name) ? `${kind.advice} ${ENCODING_ADVICE}` : kind.advice;
+    const mayBeGarbled = /[^\0-\x7f]/.test(name) && optionsTaken?.has('textEncoding');
+    const advice = mayBeGarbled ? `${kind.advice} ${ENCODING_ADVICE}` : kind.advice;
     report.add({ ...kind, advice }, `${quote(name)} is not in ${[...tried].join(', ') || 'any folder'}${below}.`);
   }
 }

@@ -162,6 +162,12 @@ describe('meshes', () => {
     expect(allPrimitives(scene).map((part) => part.material?.name === 'default')).toEqual([false, true]);
     expect(codes).toContain('X_MATERIAL_MISSING');
   });
+
+  test('a wrong count of materials is reported, and those that are there are used', async () => {
+    const { scene, codes } = await convert(square(`MeshMaterialList { 1; 2; 0,1;; ${material()} ${material()} }`));
+    expect(allPrimitives(scene)).toHaveLength(2);
+    expect(codes).toContain('X_COUNT_CORRECTED');
+  });
 });
 
 describe('materials', () => {

@@ -14,6 +14,7 @@ import type { Material, Mesh, Scene, SceneNode } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { X } from '../codes.js';
 import { isObject, ObjectIndex, topObjects } from '../document/objects.js';
+import { describeObject } from '../document/read-values.js';
 import { INTERPRETED_TYPES, STANDARD_TEMPLATES } from '../document/templates.js';
 import type { XDocument, XObject } from '../document/types.js';
 import {
@@ -42,14 +43,20 @@ function listMaterials(
   materials: Map<XObject, Material>,
   { index, report }: SceneInProgress,
 ): (Material | undefined)[] {
-  const entries = index.children(mesh, 'MeshMaterialList')[0]?.children ?? [];
-  return entries
-    .filter((entry) => entry.kind === 'reference' || isObject(entry, 'Material'))
-    .map((entry) => {
-      const object = index.resolve(entry, 'Material');
-      if (!object) report.add(X.MATERIAL_MISSING, `No material is called ${quote(entry.name ?? entry.guid ?? '')}.`);
-      return object && materials.get(object);
-    });
+  const [list] = index.children(mesh, 'MeshMaterialList');
+  if (!list) return [];
+  const entries = list.children.filter((entry) => entry.kind === 'reference' || isObject(entry, 'Material'));
+  const declared = list.members.nMaterials as number;
+  // A list with no material at all is how some exporters say "none".
+  if (entries.length > 0 && entries.length !== declared) {
+    const message = `${describeObject(mesh)} declares ${plural(declared, 'material')}, but has ${entries.length}.`;
+    report.add(X.COUNT_CORRECTED, message);
+  }
+  return entries.map((entry) => {
+    const object = index.resolve(entry, 'Material');
+    if (!object) report.add(X.MATERIAL_MISSING, `No material is called ${quote(entry.name ?? entry.guid ?? '')}.`);
+    return object && materials.get(object);
+  });
 }
 
 function addMeshes(materials: Map<XObject, Material>, conversion: SceneInProgress): void {
