@@ -1,15 +1,20 @@
 // What users rely on from one release to the next. Add to these; never change or regenerate them.
 // stored-v1.zip has the examples as version 1 of the extras and the manifests stored them.
+// stored-v1-additions.zip has a recipe of version 1, and the keys for B3D, stages, parts, glows and reserved names.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { convert, decodeImage, extract, memoryFiles, pack } from '../src/index.js';
+import { readGma, readLz } from '../src/formats/gma/index.js';
+import { readPak } from '../src/formats/painkiller/index.js';
+import { convert, decodeImage, extract, load, memoryFiles, pack, readRecipe, variantsOf } from '../src/index.js';
+import { allMaterials, pixelsOf } from '../src/scene/index.js';
 import { ROOT } from './support/command.js';
 import { glbJson } from './support/gltf.js';
 import { sourceOf } from './support/scenes.js';
 
-const STORED = unzipSync(readFileSync(new URL('fixtures/stored-v1.zip', import.meta.url)));
+const unzipped = (name: string) => unzipSync(readFileSync(new URL(`fixtures/${name}.zip`, import.meta.url)));
+const STORED = { ...unzipped('stored-v1'), ...unzipped('stored-v1-additions') };
 const files = memoryFiles(STORED);
 
 /** The game's own settings on each material and node, by its name. */
@@ -27,6 +32,7 @@ test.each([
   ['chapel.glb', 'chapel.mpk', 'painkiller'],
   ['islet.glb', 'islet.gma', 'gma'],
   ['reef.glb', 'REEF.DGC', 'totemtech'],
+  ['jellyfish.glb', 'jellyfish.b3d', 'b3d'],
 ])('a stored %s keeps its settings on the way to %s', async (stored, native, family) => {
   const made = await convert(stored, native, { files });
   const again = await convert(native, 'again.glb', { files: sourceOf(made.files) });
@@ -51,10 +57,47 @@ test.each([
   }
 });
 
+test('a stored stage gives back its definition', async () => {
+  const [made] = (await convert('ferry.glb', 'game/STAGE201.lz', { files })).files;
+  expect(readLz(made.bytes).content).toEqualBytes(readLz(STORED['game/STAGE201.lz']).content);
+});
+
+test('a stored part of a GMA goes back among the others', async () => {
+  const [made] = (await convert('part.glb', 'game/islet.gma', { files })).files;
+  const namesIn = (bytes) => readGma(bytes).entries.map((entry) => entry?.name);
+  expect(namesIn(made.bytes)).toEqual(namesIn(STORED['game/islet.gma']));
+});
+
+test('a stored glow gives back its texture', async () => {
+  const [{ additive, textures }] = allMaterials((await load('glow.glb', { files })).scene);
+  expect(additive).toBe(true);
+  expect((await pixelsOf(textures.baseColor.image)).data).toEqualBytes(
+    (await decodeImage(STORED['game/koi.png'])).data,
+  );
+});
+
+test('a stored folder packs a name that Windows refuses', async () => {
+  const [{ bytes }] = (await pack('reserved', 'a.pkm', { files })).files;
+  expect(readPak(bytes).entries).toContainEqual({ name: 'tex/aux.txt', data: Uint8Array.of(1, 2, 3) });
+});
+
+test('a stored recipe gives its variants, with their clips and images', async () => {
+  const recipe = readRecipe(STORED['pond/recipe.json'], 'pond/recipe.json');
+  const made = [];
+  for (const { as, options } of variantsOf(recipe, 'pond/models/carp.x')) {
+    const { scene } = await load('pond/models/carp.x', { ...options, files });
+    made.push([as, scene.clips.map(({ name }) => name), allMaterials(scene)[0].textures.baseColor.image.name]);
+  }
+  expect(made).toEqual([
+    [undefined, ['swim', 'leap'], 'carp.png'],
+    ['golden_carp', ['swim', 'leap'], 'carp_gold.png'],
+  ]);
+});
+
 test.each([
   [
     '',
-    'DEFAULT_LIMITS RelicmeshError Reporter check convert decodeImage detect encodeImage extract formats inspect load loadDocument memoryFiles openArchive pack save',
+    'DEFAULT_LIMITS OutputPlan RelicmeshError Reporter check convert decodeImage detect encodeImage extract formats inspect load loadDocument memoryFiles openArchive pack readRecipe save unmatchedRules variantsOf withCachedListings',
   ],
   [
     'scene/',
@@ -63,8 +106,9 @@ test.each([
   ['node/', 'diskFiles writeFiles'],
   ['three/', 'RelicmeshLoader sceneToThree'],
   ['blitz3d/', 'Blitz3D entityToScene'],
+  ['formats/b3d/', 'readB3d writeB3d'],
   ['formats/directx/', 'readX writeX'],
-  ['formats/gma/', 'readArc readGma readLz readTpl writeArc writeGma writeLz writeTpl'],
+  ['formats/gma/', 'readArc readGma readLz readStage readTpl writeArc writeGma writeLz writeStage writeTpl'],
   ['formats/painkiller/', 'readAni readDat readMpk readPak readPkmdl writeAni writeDat writeMpk writePak writePkmdl'],
   ['formats/totemtech/', 'ANIMATION_SYMBOLS hashName readDgc readNgc writeDgc writeNgc'],
 ])('src/%sindex.ts exports what it has promised', async (folder, names) => {
