@@ -48,7 +48,8 @@ export function nodesUnder<Node extends { children: Node[] }>(roots: readonly No
 
 /** The index of the last of the rising `times` that is not after `time`, or -1. */
 export function keyBefore(times: ArrayLike<number>, time: number): number {
-  let [low, high] = [0, times.length];
+  let low = 0;
+  let high = times.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (times[middle] <= time) low = middle + 1;

@@ -142,7 +142,8 @@ export function decomposeSheared(m: Mat4, previousInner: Quat = [0, 0, 0, 1]): S
       if (cosineBetween(images[a], images[b]) < 1e-6) continue;
       const ratio = (2 * dot(images[a], images[b])) / (dot(images[a], images[a]) - dot(images[b], images[b]));
       const angle = Math.atan(ratio) / 2;
-      const [cosine, sine] = [Math.cos(angle), Math.sin(angle)];
+      const cosine = Math.cos(angle);
+      const sine = Math.sin(angle);
       for (const axes of [basis, images]) {
         [axes[a], axes[b]] = [
           add(scaled(axes[a], cosine), scaled(axes[b], sine)),

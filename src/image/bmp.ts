@@ -69,7 +69,8 @@ function readMasks(reader: ByteReader, { size, bits, compression }: Header): Cha
 function unpackRuns(reader: ByteReader, width: number, height: number, isNibbles: boolean): Uint8Array {
   reader.checkCount(Math.floor((width * height) / 65_536), 1, 'blocks of pixels');
   const indices = new Uint8Array(width * height);
-  let [x, y] = [0, 0];
+  let x = 0;
+  let y = 0;
   const put = (byte: number, position: number): void => {
     if (x < width) indices[y * width + x] = isNibbles ? (position & 1 ? byte & 15 : byte >> 4) : byte;
     x++;

@@ -5,7 +5,8 @@ import { createImage, type RgbaImage } from './rgba.js';
 export function resizeImage(source: RgbaImage, width: number, height: number): RgbaImage {
   const { data } = source;
   const target = createImage(width, height);
-  const [stepX, stepY] = [source.width / width, source.height / height];
+  const stepX = source.width / width;
+  const stepY = source.height / height;
   for (let y = 0, out = 0; y < height; y++) {
     const bottom = Math.min(source.height, Math.ceil((y + 1) * stepY));
     for (let x = 0; x < width; x++, out += 4) {

@@ -50,7 +50,8 @@ export function decodeTga(bytes: Uint8Array, limits: Limits): RgbaImage {
   const descriptor = reader.u8();
   checkImageSize(width, height, limits);
   reader.skip(idLength);
-  const [pixelSize, entrySize] = [Math.ceil(bits / 8), Math.ceil(entryBits / 8)];
+  const pixelSize = Math.ceil(bits / 8);
+  const entrySize = Math.ceil(entryBits / 8);
   const entries = reader.view(hasPalette ? entryCount * entrySize : 0);
 
   let decodeRow: RowDecoder;

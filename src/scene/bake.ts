@@ -115,7 +115,8 @@ export function flattenScene(
 export function transformUvs(uvs: Float32Array, transform: UvTransform | undefined): Float32Array {
   if (!transform) return uvs;
   const { offset, rotation, scale } = transform;
-  const [cosine, sine] = [Math.cos(rotation), Math.sin(rotation)];
+  const cosine = Math.cos(rotation);
+  const sine = Math.sin(rotation);
   const moved = new Float32Array(uvs.length);
   for (let at = 0; at < uvs.length; at += 2) {
     const u = uvs[at] * scale[0];

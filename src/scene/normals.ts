@@ -65,7 +65,10 @@ export function withNormals(primitive: Primitive): Primitive {
   const cornerNormals = new Float32Array(indices.length * 3);
   indices.forEach((vertex, corner) => {
     const own = corner - (corner % 3);
-    let [x, y, z, compared] = [0, 0, 0, 0];
+    let x = 0;
+    let y = 0;
+    let z = 0;
+    let compared = 0;
     for (let near = firstCorner[vertex]; near >= 0 && compared++ < MOST_FACES_COMPARED; near = nextCorner[near]) {
       const other = near - (near % 3);
       const alike = faces[own] * faces[other] + faces[own + 1] * faces[other + 1] + faces[own + 2] * faces[other + 2];

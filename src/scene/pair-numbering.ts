@@ -19,12 +19,10 @@ export class PairNumbering {
 
   number(positions: Uint32Array, normals: Uint32Array, positionCount: number): Pairs {
     this.#makeRoom(positionCount, positions.length);
-    const [newest, older, positionPicks, normalPicks] = [
-      this.#newest,
-      this.#older,
-      this.#positionPicks,
-      this.#normalPicks,
-    ];
+    const newest = this.#newest;
+    const older = this.#older;
+    const positionPicks = this.#positionPicks;
+    const normalPicks = this.#normalPicks;
     const indices = new Uint32Array(positions.length);
     let count = 0;
     for (let corner = 0; corner < indices.length; corner++) {

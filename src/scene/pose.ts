@@ -44,7 +44,8 @@ export function sampleChannel(keys: Keys, time: number): number[] {
       ? slerp(from as Quat, to as Quat, u)
       : from.map((value, i) => value + (to[i] - value) * u);
   }
-  const [leaving, arriving] = [item(3 * key + 2), item(3 * key + 3)];
+  const leaving = item(3 * key + 2);
+  const arriving = item(3 * key + 3);
   const eased = u * u * (3 - 2 * u);
   const curved = from.map(
     (value, i) => value + (to[i] - value) * eased + span * u * (1 - u) * ((1 - u) * leaving[i] - u * arriving[i]),

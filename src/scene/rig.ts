@@ -46,7 +46,8 @@ function commonAncestor([first, ...rest]: SceneNode[], parents: Map<SceneNode, S
 
 /** By their top nodes. No rig lies within another. */
 export function findRigs(scene: Scene): Map<SceneNode, Rig> {
-  const [nodes, parents] = [allNodes(scene), parentsOf(scene)];
+  const nodes = allNodes(scene);
+  const parents = parentsOf(scene);
   const moving = new Set([
     ...allSkins(scene).map((skin) => commonAncestor(skin.joints, parents)),
     ...scene.clips.flatMap((clip) => clip.channels.map((channel) => channel.node)),

@@ -80,7 +80,8 @@ export function splitPrimitive(
   const { indices } = primitive;
   const pieces: Primitive[] = [];
   const lastPieceOf = new Int32Array(vertexCount(primitive)).fill(-1);
-  let [start, used] = [0, 0];
+  let start = 0;
+  let used = 0;
   for (let corner = 0; corner < indices.length; corner++) {
     if (corner % 3 === 0 && (used + 3 > maxVertices || corner - start >= maxTriangles * 3)) {
       pieces.push(withTriangles(primitive, indices.subarray(start, corner)));
@@ -96,7 +97,8 @@ export function splitPrimitive(
 export function batchWithinLimits<Part extends { primitive: Primitive }>(parts: Part[], limits: SplitLimits): Part[][] {
   const { maxVertices, maxTriangles = Infinity } = limits;
   const batches: Part[][] = [];
-  let [vertices, triangles] = [Infinity, 0];
+  let vertices = Infinity;
+  let triangles = 0;
   for (const part of parts) {
     for (const primitive of splitPrimitive(part.primitive, limits)) {
       if (vertices + vertexCount(primitive) > maxVertices || triangles + triangleCount(primitive) > maxTriangles) {

@@ -54,7 +54,9 @@ function drawnBounds(scene: Scene): SceneSummary['bounds'] {
 }
 
 export function summarizeScene(scene: Scene): SceneSummary {
-  const [nodes, materials, skins] = [allNodes(scene), allMaterials(scene), allSkins(scene)];
+  const nodes = allNodes(scene);
+  const materials = allMaterials(scene);
+  const skins = allSkins(scene);
   return {
     counts: {
       nodes: nodes.length,

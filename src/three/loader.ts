@@ -42,7 +42,8 @@ export class RelicmeshLoader extends Loader<RelicmeshResult> {
     onError?: (error: unknown) => void,
   ): void {
     const { manager, resourcePath } = this;
-    const [address, options] = [this.path + url, this.#options];
+    const address = this.path + url;
+    const options = this.#options;
     const file = new FileLoader(manager)
       .setResponseType('arraybuffer')
       .setRequestHeader(this.requestHeader)

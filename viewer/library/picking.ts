@@ -30,7 +30,8 @@ async function collect(entry: FileSystemEntry, files: PickedFiles): Promise<void
 export async function droppedFiles({ items }: DataTransfer): Promise<PickedFiles> {
   const files: PickedFiles = new Map();
   const collecting = [...items].map((item) => {
-    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    const entry = item.webkitGetAsEntry();
+    const file = item.getAsFile();
     return entry ? collect(entry, files) : file && files.set(file.name, file);
   });
   await Promise.all(collecting);

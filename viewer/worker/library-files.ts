@@ -30,7 +30,8 @@ async function openContent(source: string | File): Promise<Content | undefined> 
 async function readContent({ size, stream }: Content, text: string, onProgress: OnProgress): Promise<Uint8Array> {
   const reader = stream.getReader();
   const chunks: Uint8Array[] = [];
-  let [done, reported] = [0, 0];
+  let done = 0;
+  let reported = 0;
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     chunks.push(chunk.value);
     done += chunk.value.length;

@@ -22,7 +22,8 @@ function readBlock(
   matrix: LoaderMatrix,
   report: Reporter,
 ): number {
-  const [type, keys] = [members.keyType as number, members.keys as Float64Array];
+  const type = members.keyType as number;
+  const keys = members.keys as Float64Array;
   let last = 0;
   forEachKey(keys, (time, start, width) => {
     last = Math.max(last, time);

@@ -26,7 +26,8 @@ function readNormalsAndUvs(
   mesh: XObject,
   { matrix, strictCounts, report }: MeshReading,
 ): { normals?: Float32Array; uvs?: Float32Array } {
-  const [normalLists, uvLists] = [childrenOf(mesh, 'MeshNormals'), childrenOf(mesh, 'MeshTextureCoords')];
+  const normalLists = childrenOf(mesh, 'MeshNormals');
+  const uvLists = childrenOf(mesh, 'MeshTextureCoords');
   const { nVertices } = mesh.members;
   let normals = normalLists.findLast(({ members }) => members.nNormals === nVertices)?.members.normals as
     | Floats

@@ -185,7 +185,8 @@ export class BinaryScanner implements Scanner {
       while (end > start && reader.bytes[end - 1] === 0) end--;
       return { kind: token === TOKEN.name ? 'name' : 'string', value: this.names.decode(reader.bytes, start, end) };
     }
-    const [symbol, keyword] = [SYMBOLS.get(token), KEYWORDS.get(token)];
+    const symbol = SYMBOLS.get(token);
+    const keyword = KEYWORDS.get(token);
     if (symbol) return { kind: 'symbol', value: symbol };
     if (keyword) return { kind: 'name', value: keyword };
     reader.offset -= 2;

@@ -162,7 +162,8 @@ export class Parser {
   }
 
   #readReference(): XReference {
-    const [name, guid] = [this.scanner.readName(), this.scanner.readGuid()];
+    const name = this.scanner.readName();
+    const guid = this.scanner.readGuid();
     this.#expect('}', 'the "}" of a reference');
     return { kind: 'reference', ...(name && { name }), ...(guid && { guid }) };
   }
@@ -171,7 +172,8 @@ export class Parser {
     const { scanner } = this;
     checkDepth(this.#open.length + 1, this.context.limits, this.#placeAt(offset));
     const object: XObject = { kind: 'object', type, members: {}, children: [] };
-    const [name, guidBefore] = [scanner.readName(), scanner.readGuid()];
+    const name = scanner.readName();
+    const guidBefore = scanner.readGuid();
     if (name) object.name = name;
     const brace = scanner.next();
     if (!isSymbol(brace, '{'))

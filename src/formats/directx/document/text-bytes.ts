@@ -92,7 +92,8 @@ export function scanPlainNumbers(bytes: Uint8Array, from: number, last: number, 
 }
 
 export function lineAndColumn(bytes: Uint8Array, offset: number): Place {
-  let [line, lineStart] = [1, 0];
+  let line = 1;
+  let lineStart = 0;
   for (let at = 0; at < offset; at++) {
     if (bytes[at] !== 10 && (bytes[at] !== 13 || bytes[at + 1] === 10)) continue;
     line++;

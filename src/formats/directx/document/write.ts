@@ -20,7 +20,8 @@ function writeToken(token: XToken, emitter: Emitter): void {
 }
 
 function writeTokens(tokens: XToken[], emitter: Emitter, outerDepth: number): void {
-  let [depth, startsLine] = [outerDepth, true];
+  let depth = outerDepth;
+  let startsLine = true;
   for (const token of tokens) {
     const brace = token.kind === 'symbol' && token.value;
     if (brace === '}') depth--;

@@ -157,7 +157,8 @@ export function tracksToChannels(
   nodesOf: (target: Track['target']) => FrameNodes[],
 ): Channel[] {
   const channels: Channel[] = [];
-  let [ticks, times]: [Int32Array, Float32Array] = [new Int32Array(), new Float32Array()];
+  let ticks: Int32Array = new Int32Array();
+  let times: Float32Array = new Float32Array();
   for (const track of tracks) {
     if (!areEqual(track.ticks, ticks)) {
       ({ ticks } = track);

@@ -79,7 +79,8 @@ export function buildFrameTree(
     getOrCreate(tree.nodes, frame, () => []).push(nodes);
     const isMirrored = visit.isMirrored !== determinant(matrix) < 0;
     return frame.children.flatMap((child) => {
-      const [mesh, inner] = [index.resolve(child, 'Mesh'), index.resolve(child, 'Frame')];
+      const mesh = index.resolve(child, 'Mesh');
+      const inner = index.resolve(child, 'Frame');
       if (mesh) tree.meshUses.push({ mesh, holder: nodes.inner, isMirrored });
       else if (inner && (inner === child || !isWithin(visit, inner))) {
         return [{ frame: inner, siblings: nodes.inner.children, isMirrored, depth: depth + 1, parent: visit }];

@@ -54,7 +54,8 @@ function listTextures(material: XObject, effects: Effect[], index: ObjectIndex):
 
 function convertColors(object: XObject, hasTexture: boolean, report: Reporter): Partial<Material> {
   const { faceColor, specularColor, emissiveColor } = object.members as Record<string, Floats>;
-  const [color, emissive] = [linearColor(faceColor), linearColor(emissiveColor)];
+  const color = linearColor(faceColor);
+  const emissive = linearColor(emissiveColor);
   const hidesTexture = hasTexture && [...color, ...emissive].every((value) => value === 0);
   if (hidesTexture)
     report.add(X.COLOR_ASSUMED, `${describeObject(object)} is black under its texture; it is made white.`);

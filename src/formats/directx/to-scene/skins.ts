@@ -39,7 +39,8 @@ export function convertSkin(
     vertexCount,
     (add) => {
       bones.forEach(({ members }, joint) => {
-        const [vertices, weights] = [members.vertexIndices as Uint32Array, members.weights as Floats];
+        const vertices = members.vertexIndices as Uint32Array;
+        const weights = members.weights as Floats;
         for (let i = 0; i < vertices.length; i++) {
           if (vertices[i] < vertexCount) add(vertices[i], joint, weights[i]);
           else hasStrays = true;

@@ -62,7 +62,8 @@ function checkRange(
   size: number,
 ): void {
   const view = isSize(source?.bufferView) ? json.bufferViews?.[source.bufferView] : undefined;
-  const [offset, stride] = [source?.byteOffset ?? 0, view?.byteStride ?? size];
+  const offset = source?.byteOffset ?? 0;
+  const stride = view?.byteStride ?? size;
   const fits =
     view &&
     isSize(offset) &&
@@ -78,7 +79,8 @@ export function checkAccessors(json: Schema.IGLTF, buffers: Uint8Array[], packed
     const fits = [buffer, byteOffset, byteLength].every(isSize) && byteOffset + byteLength <= buffers[buffer]?.length;
     if (!fits) throw damaged(`bufferViews[${i}]`, 'does not lie within a buffer');
   });
-  let [stored, implied] = [0, 0];
+  let stored = 0;
+  let implied = 0;
   json.accessors?.forEach((accessor, i) => {
     const { count, sparse } = accessor;
     const field = `accessors[${i}]`;

@@ -47,7 +47,8 @@ export class BufferBuilder {
       this.addView(values, TARGETS[use]);
       if (use === 'keys') this.#sharedView = this.bufferViews.at(-1);
     }
-    const [bufferView, count] = [this.bufferViews.length - 1, values.length / WIDTHS[type]];
+    const bufferView = this.bufferViews.length - 1;
+    const count = values.length / WIDTHS[type];
     return (
       this.accessors.push({ bufferView, byteOffset, componentType: componentTypeOf(values), count, type, ...bounds }) -
       1

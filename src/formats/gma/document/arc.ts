@@ -89,7 +89,8 @@ function buildTree(entries: ArcEntry[]): TreeNode {
   const byPath = new Map<string, TreeNode>();
   for (const entry of entries) {
     const names = entry.path.split('/');
-    let [parent, path] = [root, ''];
+    let parent = root;
+    let path = '';
     names.forEach((name, depth) => {
       path += `/${name}`;
       const data = depth === names.length - 1 ? entry.data : null;

@@ -46,7 +46,8 @@ function detectLayout(reader: RecordReader, flags: number, count: number, end: n
 /** A list is `size` numbers: for each strip its length, then the byte offsets of its vertices. */
 function readStrips(reader: RecordReader, size: number, layout: GmaPool['layout'], vertexCount: number): Uint32Array[] {
   const { stride } = POOL_LAYOUTS[layout];
-  const [start, wordSize] = [reader.offset, layout === 'short' ? 2 : 4];
+  const start = reader.offset;
+  const wordSize = layout === 'short' ? 2 : 4;
   reader.checkCount(size, wordSize, 'strip entries');
   const words = layout === 'short' ? reader.u16s(size) : reader.u32s(size);
   const failAt = (word: number, message: string): never =>

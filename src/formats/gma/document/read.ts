@@ -119,7 +119,8 @@ function headerError(bytes: Uint8Array): RelicmeshError {
   if (hasMagic(bytes, 'GMAD')) return refuse("This is a Garry's Mod add-on, which only shares the extension.");
   if (bytes.length < GMA_HEADER.size)
     return refuse(`The file has only ${plural(bytes.length, 'byte')}.`, CORE.FILE_CUT_SHORT);
-  const [count, next] = [viewOf(bytes).getUint32(0), viewOf(bytes).getUint32(4)];
+  const count = viewOf(bytes).getUint32(0);
+  const next = viewOf(bytes).getUint32(4);
   const entries = plural(count, 'entry', 'entries');
   return GMA_HEADER.size + count * GMA_ENTRY.size > next
     ? refuse(`The header is not that of a GMA: its table of ${entries} would run past its data, at byte ${next}.`)

@@ -52,7 +52,8 @@ export function looksLikeTpl(bytes: Uint8Array): boolean {
 
 export function looksLikeLz(bytes: Uint8Array): boolean {
   if (bytes.length <= LZ_HEADER_SIZE) return false;
-  const [stated, unpacked] = [viewOf(bytes).getUint32(0, true), viewOf(bytes).getUint32(4, true)];
+  const stated = viewOf(bytes).getUint32(0, true);
+  const unpacked = viewOf(bytes).getUint32(4, true);
   const packed = bytes.length - LZ_HEADER_SIZE;
   return (stated === bytes.length || stated === packed) && unpacked <= packed * LZ_BEST_RATIO && unpacked * 2 >= packed;
 }

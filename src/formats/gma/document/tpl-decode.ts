@@ -166,7 +166,8 @@ export class TplDecoder {
       return decodeXbox(entry.xbox, entry.data);
     } catch (error) {
       if (!(error instanceof RelicmeshError) || error.code !== TPL.UNDECODABLE.code) throw error;
-      const [message, place] = [`Texture ${slot}: ${error.message}`, { field: `entries[${slot}]` }];
+      const message = `Texture ${slot}: ${error.message}`;
+      const place = { field: `entries[${slot}]` };
       if (kind.severity === 'error') throw new RelicmeshError(kind, message, place);
       this.context.report.add(kind, message, { place });
       return undefined;

@@ -176,7 +176,8 @@ export function gatherVertices(vertices: GmaVertices, picks: ArrayLike<number>):
   const layout = layoutOf(attributesNamed(Object.keys(vertices)), false);
   const picked = createVertices(layout, picks.length);
   for (const { name, width } of layout.columns) {
-    const [from, to] = [vertices[name] as Values, picked[name] as Values];
+    const from = vertices[name] as Values;
+    const to = picked[name] as Values;
     for (let i = 0; i < picks.length; i++)
       for (let k = 0; k < width; k++) to[i * width + k] = from[picks[i] * width + k];
   }

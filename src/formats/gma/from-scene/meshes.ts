@@ -81,7 +81,8 @@ export function shapeSourceOf(given: Primitive, plan: MaterialPlan, isPooled: bo
 function normalFrames(normals: Float32Array, tangents: Float32Array): Float32Array {
   const frames = new Float32Array(normals.length * 3);
   for (let vertex = 0; vertex < normals.length / 3; vertex++) {
-    const [normal, tangent] = [vec3At(normals, vertex * 3), vec3At(tangents, vertex * 4)];
+    const normal = vec3At(normals, vertex * 3);
+    const tangent = vec3At(tangents, vertex * 4);
     frames.set([...normal, ...scaled(cross(normal, tangent), tangents[vertex * 4 + 3]), ...tangent], vertex * 9);
   }
   return frames;

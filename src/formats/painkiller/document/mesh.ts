@@ -76,7 +76,8 @@ function statedSpans<Of extends Run>(runs: Of[], indexCount: number): Span<Of>[]
 
 /** For files whose offsets count something else, or have wrapped around their 16 bits. */
 function successiveSpans<Of extends Run>(runs: Of[], indexCount: number, mesh: string, report: Reporter): Span<Of>[] {
-  let [next, hasOnlyWrapped] = [0, true];
+  let next = 0;
+  let hasOnlyWrapped = true;
   const spans = runs.map((run) => {
     const start = next;
     next += run.triangleCount * 3;

@@ -57,7 +57,8 @@ export const WEIGHT_SIZE = 6;
 
 function readSkin(reader: RecordReader): PkmdlSkin {
   const counts = new Uint32Array(reader.count(4, 'weighted vertices'));
-  const [bones, weightBits]: number[][] = [[], []];
+  const bones: number[] = [];
+  const weightBits: number[] = [];
   for (let vertex = 0; vertex < counts.length; vertex++) {
     counts[vertex] = reader.count(WEIGHT_SIZE, 'weights');
     for (let i = 0; i < counts[vertex]; i++) {

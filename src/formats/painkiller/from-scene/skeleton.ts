@@ -40,7 +40,9 @@ export function matrixInPose({ chain }: Bone, pose?: Map<SceneNode, Transform>):
 
 /** The bones without a parent, and for each node the nearest bone at or above it. */
 function findBones(scene: Scene, names: GameNames): { roots: Bone[]; nearest: Map<SceneNode, Bone | undefined> } {
-  const [nodes, parents, outers] = [allNodes(scene), parentsOf(scene), outerNodesOf(scene)];
+  const nodes = allNodes(scene);
+  const parents = parentsOf(scene);
+  const outers = outerNodesOf(scene);
   const moved = scene.clips.flatMap(({ channels }) => channels.map(({ node }) => node));
   const needed = new Set(
     [...allSkins(scene).flatMap(({ joints }) => joints), ...moved].map((node) => innerNodeOf(node) ?? node),

@@ -66,7 +66,8 @@ export class TextureSearch {
 
   /** The files that could be meant: those that the game would find, and the rest. */
   async #placesOf(stem: string, folders: SearchFolder[]): Promise<TexturePlace[][]> {
-    const [reachable, others]: TexturePlace[][] = [[], []];
+    const reachable: TexturePlace[] = [];
+    const others: TexturePlace[] = [];
     const stems = new Set([stem, withoutExtension(stem)]);
     for (const { folder, isGames, isEmpty } of folders) {
       for (const tried of isEmpty ? [] : stems) {

@@ -64,10 +64,8 @@ export function portalCorners({ positions, indices }: Primitive): Float32Array |
   if (indices.length !== 6) return undefined;
   const first = indices.subarray(0, 3);
   const second = indices.subarray(3);
-  const [apex, opposite] = [
-    first.findIndex((index) => !second.includes(index)),
-    second.find((index) => !first.includes(index)),
-  ];
+  const apex = first.findIndex((index) => !second.includes(index));
+  const opposite = second.find((index) => !first.includes(index));
   if (new Set(indices).size !== 4 || apex < 0 || opposite === undefined) return gather(positions, 3, indices);
   return gather(positions, 3, [first[(apex + 2) % 3], first[apex], first[(apex + 1) % 3], opposite]);
 }

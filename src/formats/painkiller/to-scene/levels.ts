@@ -39,7 +39,8 @@ function sourceOfMpkMesh(
   { name: stored, matrix, vertices, indices, materials }: MpkMesh,
   report: Reporter,
 ): SourceMesh {
-  const [name, triangles] = [textOf(stored), reversedWinding(indices)];
+  const name = textOf(stored);
+  const triangles = reversedWinding(indices);
   const parts = placeRuns(materials, indices.length, name, report).map(({ run, start, end }) => ({
     triangles: triangles.subarray(start, end),
     slots: run,

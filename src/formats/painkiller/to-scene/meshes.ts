@@ -70,7 +70,8 @@ export async function meshesToNodes(
   report: Reporter,
 ): Promise<SceneNode[]> {
   const restorers = nameExtras(meshes.map(({ name }) => name));
-  const [drawn, hidden]: SceneNode[][] = [[], []];
+  const drawn: SceneNode[] = [];
+  const hidden: SceneNode[] = [];
   for (const [order, mesh] of meshes.entries()) {
     const { name } = mesh;
     const node = createNode(name, {

@@ -46,7 +46,9 @@ export function readNgc(file: Uint8Array, options: DocumentOptions = {}): NgcDoc
   const text = decodeLatin1(bytes, 0, bytes.includes(0) ? bytes.indexOf(0) : bytes.length);
   const lineEnd = text.includes('\r\n') || !text.includes('\n') ? '\r\n' : '\n';
   const entries: NameEntry[] = [];
-  let [end, line, wasBlank] = [0, 0, false];
+  let end = 0;
+  let line = 0;
+  let wasBlank = false;
   for (const { 0: content, index } of text.matchAll(LINES)) {
     line++;
     const entry = parseLine(content);

@@ -26,7 +26,8 @@ function* slotDepartures({ slots, header: { subtype } }: Lod): Generator<string>
     if (only !== subtype) yield `${slot} is set in subtype ${subtype}, and should be only in subtype ${only}`;
     if (slots[name].presenceByte) yield `${slot} is marked by ${slots[name].presenceByte}, not by 1`;
   }
-  const [allowed, index] = [INDICES_BY_SUBTYPE[subtype], slots.sphere15?.index];
+  const allowed = INDICES_BY_SUBTYPE[subtype];
+  const index = slots.sphere15?.index;
   if (allowed && index !== undefined && !allowed.includes(index)) {
     yield `the index of slot 15 is ${index}, and in subtype ${subtype} should be ${allowed.join(' or ')}`;
   }

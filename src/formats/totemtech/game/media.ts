@@ -92,7 +92,8 @@ export function sampleCount({ frames, nibbles }: Sound): number {
 function decodeSamples(sound: Sound): Int16Array {
   const { frames, coefficients } = sound;
   const samples = new Int16Array(sampleCount(sound));
-  let [previous, older] = [0, 0];
+  let previous = 0;
+  let older = 0;
   for (let index = 0; index < samples.length; index++) {
     const frame = Math.floor(index / SAMPLES_PER_FRAME) * FRAME_SIZE;
     const place = index % SAMPLES_PER_FRAME;
@@ -108,7 +109,10 @@ function decodeSamples(sound: Sound): Int16Array {
 
 /** Mono 16-bit PCM. */
 function encodeWav(samples: Int16Array, sampleRate: number): Uint8Array {
-  const [pcm, channels, sampleSize, headerSize] = [1, 1, 2, 44];
+  const pcm = 1;
+  const channels = 1;
+  const sampleSize = 2;
+  const headerSize = 44;
   const size = headerSize + samples.byteLength;
   const writer = new ByteWriter('little', size);
   writer

@@ -37,7 +37,8 @@ export function salvageMesh(record: OpaqueResource, library: Library): Mesh | un
 export function salvageNode(record: OpaqueResource, library: Library): Node | undefined {
   const endOffset = record.payload.length - NODE_END.size;
   if (endOffset <= NODE_START.size) return undefined;
-  const [start, end] = [salvage(NODE_START, 0, record, library), salvage(NODE_END, endOffset, record, library)];
+  const start = salvage(NODE_START, 0, record, library);
+  const end = salvage(NODE_END, endOffset, record, library);
   // The last element of a matrix is 1, unless the end is not where it should be.
   if (!start || !end || end.local[15] !== 1 || end.world[15] !== 1) return undefined;
   const message = `The node ${library.label(record.id)} is used without what it embeds.`;

@@ -113,7 +113,8 @@ export function toUvTransform(matrix: number[]): UvTransform | undefined {
 }
 
 export function toUvMatrix({ offset, rotation, scale }: UvTransform): number[] {
-  const [cosine, sine] = [Math.cos(rotation), Math.sin(rotation)];
+  const cosine = Math.cos(rotation);
+  const sine = Math.sin(rotation);
   return [cosine * scale[0], 0 - sine * scale[0], 0, sine * scale[1], cosine * scale[1], 0, ...offset, 1];
 }
 
@@ -130,7 +131,10 @@ export function applyUvMatrix(m: number[], uvs: Float32Array): Float32Array {
 export function invertUvMatrix([ux, uy, , vx, vy, , u, v]: number[]): number[] | undefined {
   const factor = 1 / (ux * vy - uy * vx);
   if (!Number.isFinite(factor)) return undefined;
-  const [a, b, c, d] = [vy * factor, -uy * factor, -vx * factor, ux * factor];
+  const a = vy * factor;
+  const b = -uy * factor;
+  const c = -vx * factor;
+  const d = ux * factor;
   return [a, b, 0, c, d, 0, -(a * u + c * v), -(b * u + d * v), 1];
 }
 

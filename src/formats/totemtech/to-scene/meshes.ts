@@ -61,7 +61,9 @@ function triangulate(mesh: Mesh, strips: number[], hasCorners: boolean): { corne
   const kept: number[] = [];
   let faulty = 0;
   for (let at = 0; at < triangles.length; at += 3) {
-    const [a, b, c] = [positions[triangles[at]], positions[triangles[at + 1]], positions[triangles[at + 2]]];
+    const a = positions[triangles[at]];
+    const b = positions[triangles[at + 1]];
+    const c = positions[triangles[at + 2]];
     if (Math.max(a, b, c) * 3 >= mesh.positions.length) faulty++;
     else if (a !== b && b !== c && a !== c) kept.push(triangles[at], triangles[at + 1], triangles[at + 2]);
   }
