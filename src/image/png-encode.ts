@@ -4,7 +4,7 @@ import { crc32 } from '../core/bytes.js';
 import { FILTER } from './png-filters.js';
 import { isOpaque, type RgbaImage, wordsOf } from './rgba.js';
 
-const LEVEL = 2;
+const LEVEL = 1;
 const COLOR_TYPE = { rgb: 2, rgba: 6 };
 
 function writeChunk(writer: ByteWriter, type: string, data: Uint8Array): void {

@@ -171,8 +171,10 @@ export function mergePrimitives(parts: Primitive[]): Primitive {
     for (const part of parts) {
       const values = of(part);
       const count = vertexCount(part);
-      for (let vertex = 0, at = 0; values && vertex < count; vertex++) {
-        for (let k = 0; k < values.length / count; k++) joined[out + vertex * width + k] = values[at++];
+      const given = values ? values.length / count : 0;
+      if (values && given === width) joined.set(values, out);
+      for (let vertex = 0, at = 0; values && given < width && vertex < count; vertex++) {
+        for (let k = 0; k < given; k++) joined[out + vertex * width + k] = values[at++];
       }
       out += count * width;
     }
@@ -182,7 +184,7 @@ export function mergePrimitives(parts: Primitive[]): Primitive {
   let corner = 0;
   let base = 0;
   for (const part of parts) {
-    for (const index of part.indices) indices[corner++] = base + index;
+    for (let at = 0; at < part.indices.length; at++) indices[corner++] = base + part.indices[at];
     base += vertexCount(part);
   }
   return { ...merged, indices };

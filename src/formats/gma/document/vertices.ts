@@ -60,17 +60,19 @@ export interface VertexLayout {
 
 function layoutOf(attributes: Attribute[], isShort: boolean): VertexLayout {
   let stride = 0;
-  const columns = attributes.map((attribute) => {
-    const column = { ...attribute, divisor: isShort ? attribute.divisor : 0, offset: stride };
-    stride += column.width * (column.isBytes ? 1 : column.divisor ? 2 : 4);
+  const columns = attributes.map(({ name, width, isBytes, divisor, mask }) => {
+    const column = { name, width, isBytes, divisor: isShort ? divisor : 0, mask, offset: stride };
+    stride += width * (isBytes ? 1 : column.divisor ? 2 : 4);
     return column;
   });
   return { stride, columns };
 }
 
+const NORMAL_FRAME = attributeMask('normalFrame');
+
 /** The layouts of a display list's vertices: with floats, and with 16-bit values. */
 export function inlineLayouts(attributes: number): [VertexLayout, VertexLayout] {
-  const replaced = attributes & attributeMask('normalFrame') ? 'normal' : undefined;
+  const replaced = attributes & NORMAL_FRAME ? 'normal' : undefined;
   const present = ATTRIBUTES.filter(({ name, mask }) => attributes & mask && name !== replaced);
   return [layoutOf(present, false), layoutOf(present, true)];
 }
@@ -115,22 +117,28 @@ export function createVertices({ columns }: VertexLayout, count: number): GmaVer
   return Object.fromEntries(columns.map((column) => [column.name, create(column)]));
 }
 
+/** Reads one attribute of every vertex. It has a loop for each kind of value, since most of a file passes through it. */
+function readColumn(view: DataView, little: boolean, runs: VertexRun[], column: number, values: Values): void {
+  const bits = values instanceof Float32Array ? bitsOf(values) : undefined;
+  let item = 0;
+  for (const { at: start, count, layout } of runs) {
+    const { offset, divisor, width } = layout.columns[column];
+    const { stride } = layout;
+    for (let at = start + offset, end = at + count * stride; at < end; at += stride) {
+      if (!bits) for (let k = 0; k < width; k++) values[item++] = view.getUint8(at + k);
+      else if (divisor) for (let k = 0; k < width; k++) values[item++] = view.getInt16(at + 2 * k, little) / divisor;
+      else for (let k = 0; k < width; k++) bits[item++] = view.getInt32(at + 4 * k, little);
+    }
+  }
+}
+
 /** The runs must lie within `file`. */
 export function readVertices(file: Uint8Array, order: ByteOrder, runs: VertexRun[]): GmaVertices {
   if (runs.length === 0) return {};
   const view = viewOf(file);
-  const little = order === 'little';
   const vertices = createVertices(runs[0].layout, countOf(runs));
-  runs[0].layout.columns.forEach(({ name, width, isBytes }, column) => {
-    const values = vertices[name] as Values;
-    const bits = movable(values);
-    forEachVertex(runs, column, (vertex, at, divisor) => {
-      for (let k = 0, item = vertex * width; k < width; k++, item++) {
-        if (divisor) values[item] = view.getInt16(at + 2 * k, little) / divisor;
-        else bits[item] = isBytes ? file[at + k] : view.getInt32(at + 4 * k, little);
-      }
-    });
-  });
+  for (const [column, { name }] of runs[0].layout.columns.entries())
+    readColumn(view, order === 'little', runs, column, vertices[name] as Values);
   return vertices;
 }
 
