@@ -7,7 +7,8 @@ import { quad } from '../support/features.js';
 import { refusalOf } from '../support/scenes.js';
 
 const many = (count: number, make: (index: number) => unknown) => Array.from({ length: count }, (_, i) => make(i));
-const WRITABLE = FORMATS.filter(({ kind, holds, needsNodes }) => kind === 'model' && holds && !needsNodes);
+// A stage needs a start and a goal, and has tests of its own.
+const WRITABLE = FORMATS.filter(({ kind, holds, stem }) => kind === 'model' && holds && !stem);
 
 function forest(uses: number) {
   const positions = new Float32Array(30_000 * 3).map((_, at) => at % 7);

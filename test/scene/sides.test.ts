@@ -15,7 +15,8 @@ import {
 import { measureDrawn } from '../support/drawn.js';
 import { sourceOf } from '../support/scenes.js';
 
-const ROWS = FORMATS.filter(({ kind, holds, needsNodes }) => kind === 'model' && holds && !needsNodes);
+// A stage needs a start and a goal, and has tests of its own.
+const ROWS = FORMATS.filter(({ kind, holds, stem }) => kind === 'model' && holds && !stem);
 const TARGETS = [...ROWS.map(({ id }) => [id, {}]), ['x', { blitz3dSafe: true }]];
 const QUARTER_TURN = [Math.SQRT1_2, 0, 0, Math.SQRT1_2];
 
