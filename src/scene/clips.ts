@@ -51,7 +51,12 @@ function cubicKeyAt(keys: Keys, time: number, stretch: number): number[] {
   return [...arriving.map(slowed), ...value, ...leaving.map(slowed)];
 }
 
-function cutKeys<Cut extends Keys>(keys: Cut, { start, end, stretch }: Span, { budget }: Context): Cut {
+/** The keys of a span, moved to start at 0, with the exact pose at either end. */
+export function cutKeys<Cut extends Keys>(
+  keys: Cut,
+  { start, end, stretch }: Span,
+  { budget }: Pick<Context, 'budget'>,
+): Cut {
   const first = snapToKey(keys.times, start);
   const last = snapToKey(keys.times, end);
   const between = keys.times.subarray(keyBefore(keys.times, first) + 1, keyBefore(keys.times, last) + 1);

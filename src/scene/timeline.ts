@@ -1,9 +1,9 @@
 // Some engines have one timeline of whole frames, on which a game plays ranges.
-import { groupBy, keyBefore, maxOf } from '../core/collections.js';
+import { groupBy, maxOf } from '../core/collections.js';
 import type { Budget } from '../core/limits.js';
-import { CHANNEL_PATHS, sampleChannel, valueWidth } from './pose.js';
+import { CHANNEL_PATHS } from './pose.js';
 import { isOnTick, spendOnKeys, spendOnResampling, type TickKeys, toTickKeys } from './resample.js';
-import type { Channel, ChannelPath, Clip, SceneNode } from './types.js';
+import type { ChannelPath, Clip, SceneNode } from './types.js';
 
 export type Track = Pick<TickKeys, 'ticks' | 'values'>;
 
@@ -79,21 +79,4 @@ export function placeEndToEnd(clips: TickClip[], budget: Budget, start = 0, held
       eachPath((path) => place(nodes.get(node)?.[path] ?? restTrack(node, path)));
     return { name, first, last: first + length, nodes: new Map(moving.map((node) => [node, tracksOf(node)])) };
   });
-}
-
-/** The part of a linear channel between two times, moved to start at 0, with a key at either end. */
-export function sliceChannel(channel: Channel, from: number, to: number): Channel {
-  const width = valueWidth(channel.path);
-  const start = Math.fround(from);
-  const end = Math.fround(Math.max(from, to));
-  const firstKey = keyBefore(channel.times, start) + 1;
-  const inner = channel.times.subarray(firstKey, keyBefore(channel.times, end) + 1).filter((time) => time < end);
-  const times = new Float32Array(end > start ? inner.length + 2 : 1);
-  const values = new Float32Array(times.length * width);
-  for (const [key, time] of inner.entries()) times[key + 1] = time - from;
-  values.set(channel.values.subarray(firstKey * width, (firstKey + inner.length) * width), width);
-  times[times.length - 1] = end > start ? to - from : 0;
-  values.set(sampleChannel(channel, end), values.length - width);
-  values.set(sampleChannel(channel, start));
-  return { ...channel, times, values };
 }

@@ -2,9 +2,9 @@ import { maxOf } from '../../../core/collections.js';
 import { quote } from '../../../core/diagnostics.js';
 import { dataOf } from '../../../core/layout.js';
 import { UniqueNames } from '../../../core/names.js';
+import { cutKeys } from '../../../scene/clips.js';
 import { mirrorZInPlace } from '../../../scene/handedness.js';
 import { CHANNEL_PATHS } from '../../../scene/pose.js';
-import { sliceChannel } from '../../../scene/timeline.js';
 import type { Channel, ChannelPath, Clip, Scene, SceneNode } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import type { B3dSequence } from '../document.js';
@@ -54,12 +54,9 @@ export function addClips(
     name: names.take(sequence.name || 'sequence'),
   }));
   const clipOf = ({ name, first, last }: B3dSequence): Clip => {
-    const slice = (channel: Channel): Channel => {
-      const part = sliceChannel(channel, first / frameRate, last / frameRate);
-      budget.spend(BYTES_PER_CHANNEL + part.times.byteLength + part.values.byteLength, `The sequence ${quote(name)}`);
-      return part;
-    };
-    return { name, channels: channels.map(slice), frameRate };
+    budget.spend(channels.length * BYTES_PER_CHANNEL, `The sequence ${quote(name)}`);
+    const span = { start: first / frameRate, end: last / frameRate, stretch: 1 };
+    return { name, channels: channels.map((channel) => cutKeys(channel, span, { budget })), frameRate };
   };
   scene.clips = sequences.map(clipOf);
   if (sequences.length > 0 && sequences.every(({ flags }) => flags === SEQUENCE_IS_CLIP))
