@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build, createLogger, preview } from 'vite';
+import { compressGlb } from '../test/gltf/compressed.js';
 import { launchChromium } from './programs.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -74,16 +75,22 @@ function checkImports(project) {
   );
 }
 
-/** The README's three.js example, and every entry point but Node's, bundled with no configuration. */
+/** The README's three.js example, a Draco file and every entry point but Node's, bundled with no configuration. */
 async function checkBundle(project) {
   const [, example] = /```js\n([^`]*relicmesh\/three[^`]*)```/.exec(readFileSync(join(root, 'README.md'), 'utf8'));
-  const ending = 'document.title = [model.scene.children.length > 0, model.animations.length].join();';
+  const ending = `
+    const packed = await new RelicmeshLoader().loadAsync('draco.glb');
+    const [plainMesh, packedMesh] = [model, packed].map(({ scene }) => scene.getObjectByProperty('isMesh', true));
+    const radiusOf = ({ geometry }) => (geometry.computeBoundingSphere(), geometry.boundingSphere.radius);
+    document.title = [model.animations.length, (radiusOf(packedMesh) / radiusOf(plainMesh)).toFixed(2)].join();`;
   writeFileSync(
     join(project, 'page.js'),
     `${importsOf(entryPoints.filter((name) => name !== 'relicmesh/node'))}${example}${ending}`,
   );
   writeFileSync(join(project, 'index.html'), '<script type="module" src="page.js"></script>');
   cpSync(join(root, 'examples'), join(project, 'public/examples'), { recursive: true });
+  const { glb } = await compressGlb(readFileSync(join(project, 'out/directx/koi.glb')), 'draco');
+  writeFileSync(join(project, 'public/draco.glb'), glb);
   const warnings = [];
   const config = {
     root: project,
@@ -94,9 +101,9 @@ async function checkBundle(project) {
     preview: { host: '127.0.0.1', port: 0 },
   };
   await build(config);
-  // glTF-Transform names Node's modules in a part that we never call.
+  // glTF-Transform and Draco's decoder name Node's modules in parts that no browser runs.
   assert.deepEqual(
-    warnings.filter((text) => !text.includes('@gltf-transform/core')),
+    warnings.filter((text) => !/"node:\w+" has been externalized.*(@gltf-transform.core|draco3dgltf)/.test(text)),
     [],
   );
   const [server, browser] = [await preview(config), await launchChromium()];
@@ -105,7 +112,7 @@ async function checkBundle(project) {
     page.on('pageerror', console.error);
     await page.goto(server.resolvedUrls.local[0]);
     await page.waitForFunction('document.title !== ""');
-    assert.equal(await page.title(), 'true,2');
+    assert.equal(await page.title(), '2,1.00');
   } finally {
     await Promise.all([browser.close(), server.close()]);
   }
