@@ -9,7 +9,8 @@ import { PIPELINE } from './codes.js';
 import { causeByContent } from './foreign.js';
 
 export function formatsWithExtension(path: string): Format[] {
-  return FORMATS.filter((format) => format.extensions.includes(extensionOf(path)));
+  const extension = extensionOf(path);
+  return FORMATS.filter((format) => format.extensions.includes(extension));
 }
 
 /** By content, with the extension to break a tie. */

@@ -65,7 +65,6 @@ export function createJob(
   options.signal?.throwIfAborted();
   const cached = withCachedListings(files);
   return {
-    ...createContext(options),
     path: joinPath(path),
     files: options.signal ? withSignal(cached, options.signal) : cached,
     options,
@@ -73,6 +72,7 @@ export function createJob(
     textures: new TextureFinder(),
     glb: GLB,
     optionsTaken: new Set(),
+    ...createContext(options),
   };
 }
 

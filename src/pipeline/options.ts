@@ -69,8 +69,10 @@ export function pathsInOptions(options: object): string[] {
 
 /** Whether the options ask for more than the document of a file in this format can give. */
 export function needsScene(options: object, format: Format): boolean {
-  const specs: OptionSpecs = { ...COMMON_OPTIONS, ...format.options };
-  return givenIn(options).some(([{ name }, value]) => specs[name]?.needsScene && isInForce(specs[name], value));
+  return givenIn(options).some(([{ name }, value]) => {
+    const spec = format.options?.[name] ?? (COMMON_OPTIONS as OptionSpecs)[name];
+    return spec?.needsScene && isInForce(spec, value);
+  });
 }
 
 /** Notes that a job has read or written a format, and so has had a use for its options. */

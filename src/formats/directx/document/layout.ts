@@ -84,9 +84,10 @@ function layoutOfFields(fields: Field[]): Layout {
 
 /** The templates in force in one file: the standard ones, and the first of each name that it declares. */
 export class Layouts {
+  /** Shared by all files, as resolving these takes as long as reading a small one. */
+  static readonly #standard = new Layouts();
   readonly #declared = new Map<string, XTemplate>();
   readonly #resolved = new Map<string, Layout | undefined>();
-  #standard: Layouts | undefined;
 
   constructor(items: XDocument['items'] = []) {
     for (const item of items) if (item.kind === 'template') this.declare(item);
@@ -101,9 +102,8 @@ export class Layouts {
     const name = type.toLowerCase();
     if (this.#resolved.has(name) || depth > DEEPEST_TEMPLATE) return this.#resolved.get(name);
     let layout: Layout | undefined;
-    if (INTERPRETED_TYPES.has(name) && this.#declared.size > 0) {
-      this.#standard ??= new Layouts();
-      layout = this.#standard.of(name);
+    if (INTERPRETED_TYPES.has(name) && this !== Layouts.#standard) {
+      layout = Layouts.#standard.of(name);
     } else {
       const template = this.#declared.get(name) ?? STANDARD_TEMPLATES.get(name);
       layout = template && this.#resolve(template, depth);

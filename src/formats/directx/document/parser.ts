@@ -11,6 +11,8 @@ import type { Scanner } from './scanner.js';
 import { TextScanner } from './text-scanner.js';
 import type { XDocument, XMember, XObject, XReference, XTemplate, XToken } from './types.js';
 
+const KEYWORD_NAMES: ReadonlySet<string> = new Set(KEYWORDS.values());
+
 export function isSymbol(token: XToken | undefined, symbol: string): boolean {
   return token?.kind === 'symbol' && token.value === symbol;
 }
@@ -51,7 +53,7 @@ export function readTemplate(scanner: Scanner): XTemplate {
     const isNameless = token?.separators !== undefined;
     const written = take('name') ?? fail("a member's type");
     // Binary has tokens for the primitive types, which keep no spelling.
-    const type = [...KEYWORDS.values()].find((keyword) => keyword === written.toUpperCase()) ?? written;
+    const type = KEYWORD_NAMES.has(written.toUpperCase()) ? written.toUpperCase() : written;
     const member: XMember = { type, name: (isNameless ? '' : take('name')) ?? '', dimensions: [] };
     // A bracket after the member's semicolon opens the restriction.
     for (let hasEnded = !isArray; !hasEnded && takeSymbol('['); ) {
