@@ -6,8 +6,8 @@ const source = (path) => fileURLToPath(new URL(`src/${path}`, import.meta.url));
 export default defineConfig({
   resolve: {
     alias: {
-      '#deflate': source('core/deflate-node.ts'),
-      '#code-pages': source('core/code-pages-node.ts'),
+      '#deflate': source('core/binary/deflate-node.ts'),
+      '#code-pages': source('core/text/code-pages-node.ts'),
       '#wasm': source('core/wasm-node.ts'),
     },
   },

@@ -1,8 +1,9 @@
 // A seeded crowd: each unit is a skinned tube on 16 bones, three props, and keys for every bone in three clips.
+
+import { CHANNEL_PATHS } from '../dist/scene/animation/pose.js';
+import { linearChannel } from '../dist/scene/animation/shear.js';
+import { withTriangles } from '../dist/scene/geometry/vertices.js';
 import { buildInfluences, createMaterial, createNode, createPrimitive, createScene } from '../dist/scene/index.js';
-import { CHANNEL_PATHS } from '../dist/scene/pose.js';
-import { linearChannel } from '../dist/scene/shear.js';
-import { withTriangles } from '../dist/scene/vertices.js';
 import { createRandom } from '../scripts/random.js';
 
 const { abs, cos, floor, hypot, max, min, PI, round, sin } = Math;

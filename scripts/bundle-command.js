@@ -29,7 +29,9 @@ const bundle = (input) =>
       dynamicImportInCjs: false,
       // Names stay, for stack traces and profiles.
       minify: { mangle: false, compress: true },
-      codeSplitting: { groups: [{ name: 'shared', test: /dist.(core|scene).(?!deflate|json)/, minShareCount: 6 }] },
+      codeSplitting: {
+        groups: [{ name: 'shared', test: /dist.(core|scene|textures).(?!.*deflate|json)/, minShareCount: 6 }],
+      },
     },
   });
 

@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build, createLogger, preview } from 'vite';
-import { compressGlb } from '../test/gltf/compressed.js';
+import { compressGlb } from '../test/formats/gltf/compressed.js';
 import { launchChromium } from './programs.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));

@@ -7,7 +7,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { zipSync } from 'fflate';
 import { readPak, writePak } from 'relicmesh/painkiller';
-import { compressGlb, encodeWebp } from '../test/gltf/compressed.js';
+import { compressGlb, encodeWebp } from '../test/formats/gltf/compressed.js';
 import { WINDOWS_NODE, WINE } from './programs.js';
 
 if (!WINE || !WINDOWS_NODE) {

@@ -105,7 +105,7 @@ test.each([
   ],
   ['node/', 'diskFiles writeFiles'],
   ['three/', 'RelicmeshLoader sceneToThree'],
-  ['blitz3d/', 'Blitz3D entityToScene'],
+  ['games/blitz3d/', 'Blitz3D entityToScene'],
   ['formats/b3d/', 'readB3d writeB3d'],
   ['formats/directx/', 'readX writeX'],
   ['formats/gma/', 'readArc readGma readLz readStage readTpl writeArc writeGma writeLz writeStage writeTpl'],

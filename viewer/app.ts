@@ -1,12 +1,12 @@
 // The page: its header and gallery, its address, and how files get to the workspace.
-import { FORMATS } from '../src/formats/table.js';
+import { FORMATS } from '../src/pipeline/table.js';
 import { type Address, readAddress, writeAddress } from './library/address.js';
 import { Connection } from './library/connection.js';
 import { type Entry, isSurelyModel, mayHoldModels } from './library/entries.js';
 import { fetchLibrary, type Library, type PickedFiles, pickedLibrary, shownPath } from './library/library.js';
 import { pickFiles } from './library/picking.js';
 import { RecipeDraft } from './library/recipe-draft.js';
-import { Mending } from './mending.js';
+import { Mending } from './recipe-editor.js';
 import { button, h, note } from './ui/dom.js';
 import { Drawer } from './ui/drawer.js';
 import { dropZone } from './ui/drop-zone.js';

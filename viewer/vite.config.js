@@ -34,8 +34,8 @@ export default defineConfig({
   plugins: [examples],
   resolve: {
     alias: {
-      '#code-pages': join(ROOT, 'src/core/code-pages-portable.ts'),
-      '#deflate': join(ROOT, 'src/core/deflate-portable.ts'),
+      '#code-pages': join(ROOT, 'src/core/text/code-pages-portable.ts'),
+      '#deflate': join(ROOT, 'src/core/binary/deflate-portable.ts'),
       '#wasm': join(ROOT, 'src/core/wasm-portable.ts'),
     },
   },

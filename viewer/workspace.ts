@@ -1,6 +1,6 @@
 // The open model: the stage, its controls and the inspector.
 import { plural } from '../src/core/diagnostics.js';
-import { stemOf } from '../src/core/paths.js';
+import { stemOf } from '../src/core/files/paths.js';
 import { SELECT } from '../src/formats/select.js';
 import { splitWrapper } from '../src/pipeline/detect.js';
 import { type Entry, formatsOfName } from './library/entries.js';

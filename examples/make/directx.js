@@ -2,6 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import { save } from '../../dist/index.js';
 import { writeFiles } from '../../dist/node/index.js';
+import { mergePrimitives } from '../../dist/scene/geometry/vertices.js';
 import {
   buildInfluences,
   createMaterial,
@@ -12,7 +13,6 @@ import {
   imageFromPixels,
   withNormals,
 } from '../../dist/scene/index.js';
-import { mergePrimitives } from '../../dist/scene/vertices.js';
 
 const { abs, cos, hypot, max, min, PI, sin } = Math;
 const BONES = 5;

@@ -2,6 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import { save } from '../../dist/index.js';
 import { writeFiles } from '../../dist/node/index.js';
+import { mergePrimitives } from '../../dist/scene/geometry/vertices.js';
 import {
   buildInfluences,
   createMaterial,
@@ -11,7 +12,6 @@ import {
   createTexture,
   imageFromPixels,
 } from '../../dist/scene/index.js';
-import { mergePrimitives } from '../../dist/scene/vertices.js';
 
 const { abs, cos, floor, hypot, max, min, PI, sin } = Math;
 const PALM = { x: -0.9, z: -0.5, height: 2.3, lean: 0.6, bones: 5 };

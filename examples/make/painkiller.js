@@ -1,8 +1,9 @@
 // Makes examples/painkiller: a ruined chapel as a PKM, with a baked lightmap, blended ground, a grate and two helpers.
 import { fileURLToPath } from 'node:url';
-import { add, dot, lengthOf, normalized, scaled, subtract } from '../../dist/core/vector.js';
+import { add, dot, lengthOf, normalized, scaled, subtract } from '../../dist/core/math/vector.js';
 import { memoryFiles, pack, save } from '../../dist/index.js';
 import { writeFiles } from '../../dist/node/index.js';
+import { mergePrimitives } from '../../dist/scene/geometry/vertices.js';
 import {
   createMaterial,
   createNode,
@@ -11,7 +12,6 @@ import {
   createTexture,
   imageFromPixels,
 } from '../../dist/scene/index.js';
-import { mergePrimitives } from '../../dist/scene/vertices.js';
 
 const { abs, ceil, floor, hypot, max, min, sin } = Math;
 const ATLAS = 256;

@@ -1,6 +1,6 @@
 // Makes examples/totemtech: a jellyfish with two animations and a sound, above a sea bed of Bézier patches.
 import { fileURLToPath } from 'node:url';
-import { invert } from '../../dist/core/matrix.js';
+import { invert } from '../../dist/core/math/matrix.js';
 import { MATERIAL_ANIMATION } from '../../dist/formats/totemtech/document/records/material.js';
 import { SOUND } from '../../dist/formats/totemtech/document/records/media.js';
 import { SURFACE } from '../../dist/formats/totemtech/document/records/mesh.js';
@@ -8,9 +8,9 @@ import { headerAround } from '../../dist/formats/totemtech/from-scene/meshes.js'
 import { hashName, readDgc, readNgc, writeDgc, writeNgc } from '../../dist/formats/totemtech/index.js';
 import { save } from '../../dist/index.js';
 import { writeFiles } from '../../dist/node/index.js';
+import { mergePrimitives } from '../../dist/scene/geometry/vertices.js';
 import * as create from '../../dist/scene/index.js';
 import { buildInfluences, withNormals, worldMatrices } from '../../dist/scene/index.js';
-import { mergePrimitives } from '../../dist/scene/vertices.js';
 
 const { abs, cos, exp, floor, hypot, max, min, PI, round, sin } = Math;
 const TENTACLES = 5;

@@ -1,10 +1,10 @@
 import { runOnWorkers, workersFor } from '../node/pool.js';
 import { type Outcome, type Task, TaskRunner } from '../node/task.js';
+import { ModelFinder, readRules } from '../run/assets.js';
 import { Batch } from './batch.js';
 import type { CommandFlags } from './command-flags.js';
 import { optionsOf } from './flags.js';
 import { findInputs, formatOfInput } from './inputs.js';
-import { ModelFinder, readRules } from './models.js';
 
 async function* runHere(tasks: Task[], runner: TaskRunner): AsyncGenerator<Outcome> {
   for (const task of tasks) yield runner.run(task);

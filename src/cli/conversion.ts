@@ -1,5 +1,5 @@
+import { extensionOf, fileNameOf, folderOf, foldPath, joinPath } from '../core/files/paths.js';
 import { OutputPlan } from '../core/output-plan.js';
-import { extensionOf, fileNameOf, folderOf, foldPath, joinPath } from '../core/paths.js';
 import { IMAGE_EXTENSIONS } from '../image/formats.js';
 import { runOnWorkers, workersFor } from '../node/pool.js';
 import { statOf } from '../node/stat.js';
@@ -8,10 +8,10 @@ import { FileWriter, wouldChange } from '../node/write.js';
 import { pathsInOptions } from '../pipeline/options.js';
 import { OUTPUT } from '../pipeline/output-codes.js';
 import { checkNoClash, withSharedTextures } from '../pipeline/site.js';
+import { stemOfPlace } from '../run/outputs/model-names.js';
 import type { Batch } from './batch.js';
 import type { CommandFlags } from './command-flags.js';
 import { commit, leaveSignalsToSystem } from './commit.js';
-import { stemOfPlace } from './output-names.js';
 
 export interface OutputTask extends Task {
   output: string;

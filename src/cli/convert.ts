@@ -1,18 +1,26 @@
 import { sep } from 'node:path';
-import { extensionOf, folderOf, foldPath, isBelow, joinPath, portablePath, withoutExtension } from '../core/paths.js';
+import {
+  extensionOf,
+  folderOf,
+  foldPath,
+  isBelow,
+  joinPath,
+  portablePath,
+  withoutExtension,
+} from '../core/files/paths.js';
 import type { Format } from '../formats/format.js';
-import type { Options } from '../formats/table.js';
 import { toSourcePath } from '../node/disk.js';
 import { statOf } from '../node/stat.js';
 import { TaskRunner } from '../node/task.js';
 import { extensionFor, formatsWithExtension, isGltf, targetOf } from '../pipeline/detect.js';
+import type { Options } from '../pipeline/table.js';
+import { type Model, ModelFinder, readRules } from '../run/assets.js';
+import { nameOutputs, stemOfPlace } from '../run/outputs/model-names.js';
 import { Batch } from './batch.js';
 import type { CommandFlags } from './command-flags.js';
 import { Conversion, type OutputTask } from './conversion.js';
 import { optionsOf } from './flags.js';
 import { findInputs, formatOfInput, type InputFile, isInOutputFolder } from './inputs.js';
-import { type Model, ModelFinder, readRules } from './models.js';
-import { nameOutputs, stemOfPlace } from './output-names.js';
 import { asUsage, UsageError } from './status.js';
 
 /** The output is a folder if it is one, ends in a slash, or has no extension; or if there are many inputs. */

@@ -2,7 +2,7 @@
 
 import { groupBy } from '../core/collections.js';
 import { type Diagnostic, plural } from '../core/diagnostics.js';
-import { extensionOf, foldPath } from '../core/paths.js';
+import { extensionOf, foldPath } from '../core/files/paths.js';
 import { splitWrapper } from '../pipeline/detect.js';
 import { SCENE } from '../scene/codes.js';
 

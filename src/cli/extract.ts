@@ -1,20 +1,20 @@
 import { groupBy } from '../core/collections.js';
-import { UniqueNames } from '../core/names.js';
+import { fileNameOf, folderOf, foldPath, joinPath } from '../core/files/paths.js';
 import { OutputPlan } from '../core/output-plan.js';
-import { fileNameOf, folderOf, foldPath, joinPath } from '../core/paths.js';
-import type { Options } from '../formats/table.js';
+import { UniqueNames } from '../core/text/names.js';
 import { diskFiles, toSourcePath } from '../node/disk.js';
 import { outcomeOf } from '../node/task.js';
 import { FileWriter } from '../node/write.js';
 import { splitWrapper } from '../pipeline/detect.js';
 import { extract } from '../pipeline/extract.js';
 import { checkNoClash } from '../pipeline/site.js';
+import type { Options } from '../pipeline/table.js';
+import { stemOfPlace } from '../run/outputs/model-names.js';
 import { Batch } from './batch.js';
 import type { CommandFlags } from './command-flags.js';
 import { commit, leaveSignalsToSystem } from './commit.js';
 import { optionsOf } from './flags.js';
 import { findInputs, formatOfInput, type InputFile, isInOutputFolder } from './inputs.js';
-import { stemOfPlace } from './output-names.js';
 
 async function hasParts(file: InputFile, options: Options): Promise<boolean> {
   const codec = await (await formatOfInput(file, options))?.load();

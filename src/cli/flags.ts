@@ -5,11 +5,11 @@ import { quote } from '../core/diagnostics.js';
 import type { Limits } from '../core/limits.js';
 import type { OptionType } from '../core/options.js';
 import { flagOf, integerIn } from '../core/options.js';
-import type { Options } from '../formats/table.js';
 import { toSourcePath } from '../node/disk.js';
 import { statOf } from '../node/stat.js';
 import type { DeclaredOption } from '../pipeline/options.js';
 import { declaredOptions, mapOptionPaths } from '../pipeline/options.js';
+import type { Options } from '../pipeline/table.js';
 import { UsageError } from './status.js';
 
 /** What commander gives a command. An option of the library stands under its flag's name, in camel case. */

@@ -3,13 +3,13 @@
 import { basename, join, resolve, sep } from 'node:path';
 import { CORE } from '../core/codes.js';
 import { type Diagnostic, quote, RelicmeshError } from '../core/diagnostics.js';
-import { isBelow, isLitter } from '../core/paths.js';
-import { walkFolder } from '../core/walk.js';
+import { isBelow, isLitter } from '../core/files/paths.js';
+import { walkFolder } from '../core/files/walk.js';
 import type { Format } from '../formats/format.js';
-import type { Options } from '../formats/table.js';
 import { diskFiles, toSourcePath } from '../node/disk.js';
 import { statOf } from '../node/stat.js';
 import { createJob, identify } from '../pipeline/open.js';
+import type { Options } from '../pipeline/table.js';
 
 export interface InputFile {
   /** Absolute, with "/". */

@@ -2,8 +2,8 @@
 
 import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
-import { FORMATS } from '../formats/table.js';
 import { builtFile } from '../node/built-files.js';
+import { FORMATS } from '../pipeline/table.js';
 import { recipeFlag, verboseFlag } from './command-flags.js';
 import { countFlag, FLAGS, type Flags } from './flags.js';
 import { UsageError } from './status.js';

@@ -1,5 +1,5 @@
 // A document as JSON. It is made in pieces, since a large one would pass the length of a string.
-import { shortestFloat32 } from '../core/decimal.js';
+import { shortestFloat32 } from '../core/text/decimal.js';
 
 const NUMBERS_PER_PIECE = 4096;
 // Indenting further would make the output of a deep tree grow with the square of its depth.

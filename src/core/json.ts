@@ -1,11 +1,11 @@
 // JSON that users edit, checked by Valibot schemas. A schema's message says what the value must be.
 import * as v from 'valibot';
+import { accepts, type Layout } from './binary/layout.js';
+import { describeField } from './binary/records.js';
 import { CORE } from './codes.js';
 import { isRecord } from './collections.js';
 import { type DiagnosticKind, quote, RelicmeshError, type Reporter } from './diagnostics.js';
-import { accepts, type Layout } from './layout.js';
-import { describeField } from './records.js';
-import { decodeTextFile } from './text.js';
+import { decodeTextFile } from './text/text.js';
 
 const WANTED_BY_TYPE: Record<string, string> = {
   string: 'a string',

@@ -1,7 +1,7 @@
-import { contentKey } from './bytes.js';
+import { contentKey } from './binary/bytes.js';
 import { getOrCreate } from './collections.js';
-import type { OutputFile } from './file-source.js';
-import { extensionOf, folderOf, foldPath, withoutExtension } from './paths.js';
+import type { OutputFile } from './files/file-source.js';
+import { extensionOf, folderOf, foldPath, withoutExtension } from './files/paths.js';
 
 /** A file that a model of the run relies on. */
 export interface PlannedFile {

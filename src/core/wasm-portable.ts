@@ -1,4 +1,4 @@
-import { hasMagic } from './bytes.js';
+import { hasMagic } from './binary/bytes.js';
 import { CORE } from './codes.js';
 import { RelicmeshError } from './diagnostics.js';
 

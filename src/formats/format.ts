@@ -1,12 +1,12 @@
 // What a format gives the pipeline. docs/architecture.md says how to add one.
 
 import type { DiagnosticKind } from '../core/diagnostics.js';
-import type { FileContent, FileSource, FoundFile, OutputFile } from '../core/file-source.js';
-import type { Mat4 } from '../core/matrix.js';
+import type { FileContent, FileSource, FoundFile, OutputFile } from '../core/files/file-source.js';
+import type { Mat4 } from '../core/math/matrix.js';
 import type { OptionSpecs, OptionValues } from '../core/options.js';
 import type { Feature } from '../scene/features.js';
-import type { TextureContext } from '../scene/texture-finder.js';
 import type { Json, Mesh, Scene } from '../scene/types.js';
+import type { TextureContext } from '../textures/finder.js';
 import type { BaseOptions } from './options.js';
 
 /** One file being read or written, with what surrounds it. `Own` are the declarations of a family's own options. */

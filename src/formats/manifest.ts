@@ -1,10 +1,10 @@
 import * as v from 'valibot';
 import { CORE } from '../core/codes.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
-import type { OutputFile } from '../core/file-source.js';
+import type { OutputFile } from '../core/files/file-source.js';
+import { isContainedPath } from '../core/files/paths.js';
 import { checkJson, parseJsonFile } from '../core/json.js';
-import { isContainedPath } from '../core/paths.js';
-import { encodeText } from '../core/text.js';
+import { encodeText } from '../core/text/text.js';
 import type { ExtractedFolder } from './format.js';
 
 export const MANIFEST_NAME = 'relicmesh.json';

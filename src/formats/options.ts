@@ -16,7 +16,7 @@ import {
   toggle,
   toNumber,
 } from '../core/options.js';
-import { encodingOf, TEXT_ENCODINGS, type TextEncoding } from '../core/text.js';
+import { encodingOf, TEXT_ENCODINGS, type TextEncoding } from '../core/text/text.js';
 import { WRITABLE_IMAGE_FORMATS } from '../image/formats.js';
 import { EDIT_OPTIONS } from '../scene/edit-options.js';
 

@@ -1,7 +1,7 @@
 // Each format's code is loaded when an image needs it, which keeps the command's start short.
 import { RelicmeshError } from '../core/diagnostics.js';
+import { standInOf } from '../core/files/failed-downloads.js';
 import { DEFAULT_LIMITS, type Limits } from '../core/limits.js';
-import { standInOf } from '../core/stand-ins.js';
 import { IMAGE } from './codes.js';
 import { detectImageFormat, undecodedKindOf, type WritableImageFormat } from './formats.js';
 import { type AlphaUse, classifyAlpha, type RgbaImage } from './rgba.js';

@@ -1,5 +1,5 @@
 // The 4 × 4 block of two 565 colours and 2-bit indices that DXT and the GameCube's CMPR share.
-import { clamp } from '../core/vector.js';
+import { clamp } from '../core/math/vector.js';
 import type { RgbaImage } from './rgba.js';
 
 export interface ColorBlock {

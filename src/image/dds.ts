@@ -1,8 +1,8 @@
-import { ByteReader } from '../core/byte-reader.js';
-import { ByteWriter } from '../core/byte-writer.js';
+import { ByteReader } from '../core/binary/byte-reader.js';
+import { ByteWriter } from '../core/binary/byte-writer.js';
 import { quote } from '../core/diagnostics.js';
 import type { Limits } from '../core/limits.js';
-import { decodeLatin1 } from '../core/text.js';
+import { decodeLatin1 } from '../core/text/text.js';
 import { IMAGE } from './codes.js';
 import { type DxtFormat, decodeDxt, dxtSize, encodeDxt } from './dxt.js';
 import { type ChannelMasks, MASKS_BGR, MASKS_BGRA, maskedRowDecoder, paletteRowDecoder } from './masked-pixels.js';

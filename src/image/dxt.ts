@@ -1,4 +1,4 @@
-import { viewOf } from '../core/bytes.js';
+import { viewOf } from '../core/binary/bytes.js';
 import { ColorBlockFitter, DXT_BLEND, greenOf, OPAQUE, paintBlock, readBlockPixels, redBlueOf } from './color-block.js';
 import { createImage, type RgbaImage, wordsOf } from './rgba.js';
 

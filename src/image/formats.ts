@@ -1,5 +1,5 @@
-import { hasMagic, viewOf } from '../core/bytes.js';
-import { decodeLatin1 } from '../core/text.js';
+import { hasMagic, viewOf } from '../core/binary/bytes.js';
+import { decodeLatin1 } from '../core/text/text.js';
 
 export type ImageFormat = 'png' | 'jpeg' | 'bmp' | 'tga' | 'dds' | 'pcx' | 'ppm' | 'webp';
 

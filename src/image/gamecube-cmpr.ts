@@ -1,6 +1,6 @@
 // CMPR is DXT1 in tiles of four blocks, big-endian, with the leftmost texel in the top bits and blends in eighths.
 
-import { alignUp, viewOf } from '../core/bytes.js';
+import { alignUp, viewOf } from '../core/binary/bytes.js';
 import {
   CMPR_BLEND,
   ColorBlockFitter,

@@ -1,5 +1,5 @@
 // GameCube textures whose texels index a palette. A palette is held as RGBA bytes, four to an entry.
-import { viewOf } from '../core/bytes.js';
+import { viewOf } from '../core/binary/bytes.js';
 import { type IndexFormat, TEXEL_BITS } from './gamecube.js';
 import { COLOR_PACKINGS, packPixel } from './gamecube-colors.js';
 import { tile, untile, zeroPadded } from './gamecube-tiles.js';

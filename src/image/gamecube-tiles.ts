@@ -1,5 +1,5 @@
 // The GameCube stores texels in tiles. Tiles run left to right and top to bottom, as do the texels in each.
-import { alignUp } from '../core/bytes.js';
+import { alignUp } from '../core/binary/bytes.js';
 
 export type TexelBits = 4 | 8 | 16 | 32;
 

@@ -1,5 +1,5 @@
-import { ByteReader } from '../core/byte-reader.js';
-import { concatBytes } from '../core/bytes.js';
+import { ByteReader } from '../core/binary/byte-reader.js';
+import { concatBytes } from '../core/binary/bytes.js';
 import { RelicmeshError } from '../core/diagnostics.js';
 import type { Limits } from '../core/limits.js';
 import { IMAGE } from './codes.js';

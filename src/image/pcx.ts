@@ -1,7 +1,7 @@
-import { struct } from '../core/layout.js';
-import { bytes as rawBytes, u8, u16 } from '../core/layout-values.js';
+import { struct } from '../core/binary/layout.js';
+import { bytes as rawBytes, u8, u16 } from '../core/binary/layout-values.js';
+import { RecordReader } from '../core/binary/records.js';
 import type { Limits } from '../core/limits.js';
-import { RecordReader } from '../core/records.js';
 import { IMAGE } from './codes.js';
 import { createPalette, MASKS_RGB, maskedRowDecoder, paletteRowDecoder, type RowDecoder } from './masked-pixels.js';
 import { checkImageSize, createImage, fillUnusedAlpha, type RgbaImage } from './rgba.js';

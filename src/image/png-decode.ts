@@ -1,9 +1,9 @@
 import { inflate } from '#deflate';
-import { ByteReader } from '../core/byte-reader.js';
-import { concatBytes } from '../core/bytes.js';
+import { ByteReader } from '../core/binary/byte-reader.js';
+import { concatBytes } from '../core/binary/bytes.js';
 import { sumOf } from '../core/collections.js';
 import type { Limits } from '../core/limits.js';
-import { decodeLatin1 } from '../core/text.js';
+import { decodeLatin1 } from '../core/text/text.js';
 import { IMAGE } from './codes.js';
 import { createPalette, paletteRowDecoder } from './masked-pixels.js';
 import { FILTER, unfilterRow } from './png-filters.js';

@@ -1,6 +1,6 @@
 import { deflate } from '#deflate';
-import { ByteWriter } from '../core/byte-writer.js';
-import { crc32 } from '../core/bytes.js';
+import { ByteWriter } from '../core/binary/byte-writer.js';
+import { crc32 } from '../core/binary/bytes.js';
 import { FILTER } from './png-filters.js';
 import { isOpaque, type RgbaImage, wordsOf } from './rgba.js';
 

@@ -1,5 +1,5 @@
 // Netpbm's PPM and its grey and one-bit siblings, PGM and PBM, each as text or binary.
-import { ByteReader } from '../core/byte-reader.js';
+import { ByteReader } from '../core/binary/byte-reader.js';
 import type { Limits } from '../core/limits.js';
 import { IMAGE } from './codes.js';
 import { paletteRowDecoder } from './masked-pixels.js';

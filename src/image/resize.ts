@@ -1,4 +1,4 @@
-import { clamp } from '../core/vector.js';
+import { clamp } from '../core/math/vector.js';
 import { createImage, type RgbaImage } from './rgba.js';
 
 /** Averages the pixels under each new one. Colour is weighted by alpha, so that clear pixels tint nothing. */

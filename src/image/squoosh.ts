@@ -1,6 +1,6 @@
 // libjpeg and libwebp, as WebAssembly.
 import { readWasm } from '#wasm';
-import { bytesOf } from '../core/bytes.js';
+import { bytesOf } from '../core/binary/bytes.js';
 import type { RgbaImage } from './rgba.js';
 
 const LOADERS = {

@@ -1,5 +1,5 @@
-import { ByteReader } from '../core/byte-reader.js';
-import { ByteWriter } from '../core/byte-writer.js';
+import { ByteReader } from '../core/binary/byte-reader.js';
+import { ByteWriter } from '../core/binary/byte-writer.js';
 import type { Limits } from '../core/limits.js';
 import { IMAGE } from './codes.js';
 import {

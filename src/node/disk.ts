@@ -5,9 +5,9 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { CORE } from '../core/codes.js';
 import { createContext } from '../core/context.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
-import type { FileSource, FolderEntry } from '../core/file-source.js';
+import type { FileSource, FolderEntry } from '../core/files/file-source.js';
+import { isDrive, isLitter } from '../core/files/paths.js';
 import { checkSize, type Limits } from '../core/limits.js';
-import { isDrive, isLitter } from '../core/paths.js';
 import { identityOf, statOf } from './stat.js';
 
 const REASONS: Record<string, string> = {

@@ -1,14 +1,14 @@
 // One model's work, as plain data both ways, so that it can run on the main thread or on a worker.
 
 import { RelicmeshError, Reporter } from '../core/diagnostics.js';
-import { type FileSource, withCachedListings } from '../core/file-source.js';
+import { type FileSource, withCachedListings } from '../core/files/file-source.js';
+import { joinPath } from '../core/files/paths.js';
 import { OutputPlan } from '../core/output-plan.js';
-import { joinPath } from '../core/paths.js';
-import type { Options } from '../formats/table.js';
 import { type MountedArchive, mountOf, openEntry } from '../pipeline/archive.js';
 import { PIPELINE } from '../pipeline/codes.js';
 import { type OpenFile, openInput } from '../pipeline/open.js';
 import { type LoggedFiles, type ReportedDraft, withReadLog } from '../pipeline/site.js';
+import type { Options } from '../pipeline/table.js';
 import { diskFiles } from './disk.js';
 
 /** What all tasks of a run have in common. */

@@ -13,7 +13,7 @@ import {
 import { dirname, join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
-import type { OutputFile } from '../core/file-source.js';
+import type { OutputFile } from '../core/files/file-source.js';
 import { OUTPUT } from '../pipeline/output-codes.js';
 import { displayPath, reasonOf } from './disk.js';
 import { identityOf, statOf } from './stat.js';

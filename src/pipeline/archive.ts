@@ -3,14 +3,13 @@
 import { CORE } from '../core/codes.js';
 import { getOrCreate } from '../core/collections.js';
 import { plural, quote, RelicmeshError, type Reporter } from '../core/diagnostics.js';
-import type { FileContent } from '../core/file-source.js';
-import { type FileSource, memoryFiles, overlayFiles, withCachedListings } from '../core/file-source.js';
+import type { Cause } from '../core/files/failed-downloads.js';
+import type { FileContent } from '../core/files/file-source.js';
+import { type FileSource, memoryFiles, overlayFiles, withCachedListings } from '../core/files/file-source.js';
+import { isContainedPath, isLitter, joinPath, withoutExtension } from '../core/files/paths.js';
 import { checkDepth } from '../core/limits.js';
-import { isContainedPath, isLitter, joinPath, withoutExtension } from '../core/paths.js';
-import type { Cause } from '../core/stand-ins.js';
 import type { ArchiveCodec, Format, Job } from '../formats/format.js';
 import { listNames, SELECT, selectedNames, selectName } from '../formats/select.js';
-import type { LoadOptions } from '../formats/table.js';
 import { PIPELINE } from './codes.js';
 import { formatsWithExtension, splitWrapper } from './detect.js';
 import { causeByName } from './foreign.js';
@@ -26,6 +25,7 @@ import {
   type SourceOptions,
   unwrapBytes,
 } from './open.js';
+import type { LoadOptions } from './table.js';
 
 export interface Archive {
   /** The entries, over the files that were there before. */

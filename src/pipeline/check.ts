@@ -1,10 +1,10 @@
 import { type Diagnostic, RelicmeshError, Reporter } from '../core/diagnostics.js';
-import { bytesOfContent } from '../core/file-source.js';
-import type { LoadOptions } from '../formats/table.js';
+import { bytesOfContent } from '../core/files/file-source.js';
 import { mountOf, openEntry, openModel } from './archive.js';
 import { sceneOf } from './load.js';
 import { type Input, type OpenFile, openInput, type SourceOptions } from './open.js';
 import { finishJob } from './options.js';
+import type { LoadOptions } from './table.js';
 
 async function checkOpened(file: OpenFile): Promise<void> {
   if ('toScene' in file.codec) await sceneOf(file);

@@ -1,10 +1,9 @@
-import { type FileSource, type OutputFile, withCachedListings } from '../core/file-source.js';
+import { type FileSource, type OutputFile, withCachedListings } from '../core/files/file-source.js';
+import { joinPath } from '../core/files/paths.js';
 import { OutputPlan } from '../core/output-plan.js';
-import { joinPath } from '../core/paths.js';
 import type { Job } from '../formats/format.js';
-import type { Options } from '../formats/table.js';
-import type { Surroundings } from '../scene/texture-site.js';
 import { allImages } from '../scene/traverse.js';
+import type { Surroundings } from '../textures/site.js';
 import { openModel } from './archive.js';
 import { isGltf, splitWrapper, type Target, targetOf } from './detect.js';
 import { sceneOf } from './load.js';
@@ -12,6 +11,7 @@ import { type Input, type OpenFile, openInput, type SourceOptions } from './open
 import { finishJob, needsScene } from './options.js';
 import { type PlanOption, type SaveResult, writeScene, writeTarget } from './save.js';
 import { type ReportedDraft, settle, withReadLog, withSite } from './site.js';
+import type { Options } from './table.js';
 
 export type ConvertOptions = Options & SourceOptions & PlanOption;
 

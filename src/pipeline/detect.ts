@@ -1,12 +1,12 @@
-import { toBytes } from '../core/bytes.js';
+import { toBytes } from '../core/binary/bytes.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
-import { extensionOf, fileNameOf, withoutExtension } from '../core/paths.js';
-import { standInOf } from '../core/stand-ins.js';
+import { standInOf } from '../core/files/failed-downloads.js';
+import { extensionOf, fileNameOf, withoutExtension } from '../core/files/paths.js';
 import type { Format, WrapperFormat } from '../formats/format.js';
-import { FORMATS } from '../formats/table.js';
 import type { Feature } from '../scene/features.js';
 import { PIPELINE } from './codes.js';
 import { causeByContent } from './foreign.js';
+import { FORMATS } from './table.js';
 
 export function formatsWithExtension(path: string): Format[] {
   const extension = extensionOf(path);

@@ -1,19 +1,25 @@
 // The changes that options make to a Scene, in their order. Each runs once, on the way in or on the way out.
 
-import { joinPath, stemOf } from '../core/paths.js';
+import { joinPath, stemOf } from '../core/files/paths.js';
 import type { Job } from '../formats/format.js';
-import { FORMATS } from '../formats/table.js';
-import { cutClips } from '../scene/clips.js';
+import { cutClips } from '../scene/animation/clips.js';
+import { makeStill } from '../scene/animation/still.js';
 import { texturesByTarget } from '../scene/edit-options.js';
-import { removeHelpers } from '../scene/helper-geometry.js';
-import { addStandInMaterials, applyColorKey, assignTextures, removeTints, sampleNearest } from '../scene/looks.js';
-import type { AxisTurn } from '../scene/reframe.js';
-import { reframeScene } from '../scene/reframe.js';
-import { repairScene } from '../scene/repair.js';
-import { makeStill } from '../scene/still.js';
-import { findImageAt } from '../scene/texture-finder.js';
+import { removeHelpers } from '../scene/geometry/helper-geometry.js';
+import type { AxisTurn } from '../scene/geometry/reframe.js';
+import { reframeScene } from '../scene/geometry/reframe.js';
+import {
+  addStandInMaterials,
+  applyColorKey,
+  assignTextures,
+  removeTints,
+  sampleNearest,
+} from '../scene/materials/edits.js';
+import { repairScene } from '../scene/repair/index.js';
 import { allImages } from '../scene/traverse.js';
 import type { Scene, SceneImage } from '../scene/types.js';
+import { findImageAt } from '../textures/finder.js';
+import { FORMATS } from './table.js';
 
 async function replaceTextures(scene: Scene, job: Job): Promise<void> {
   const images = new Map<string, SceneImage>();

@@ -5,7 +5,7 @@ import { readGltf } from '../formats/gltf/document/read.js';
 import { writeGlb } from '../formats/gltf/document/write.js';
 import { sceneToGltf } from '../formats/gltf/from-scene/index.js';
 import { cloneScene } from '../scene/clone.js';
-import { repairScene } from '../scene/repair.js';
+import { repairScene } from '../scene/repair/index.js';
 import type { Scene } from '../scene/types.js';
 
 export async function toGlb(scene: Scene, job: Job): Promise<Uint8Array> {

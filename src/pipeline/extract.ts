@@ -1,17 +1,17 @@
 import { CORE } from '../core/codes.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
-import type { OutputFile } from '../core/file-source.js';
-import { bytesOfContent } from '../core/file-source.js';
-import { UniqueNames } from '../core/names.js';
-import { fileNameOf, isContainedPath, joinPath, portablePath, withoutExtension } from '../core/paths.js';
+import type { OutputFile } from '../core/files/file-source.js';
+import { bytesOfContent } from '../core/files/file-source.js';
+import { fileNameOf, isContainedPath, joinPath, portablePath, withoutExtension } from '../core/files/paths.js';
+import { UniqueNames } from '../core/text/names.js';
 import type { ArchiveCodec, Format, Job } from '../formats/format.js';
 import { MANIFEST_NAME, manifestFile, parseManifest } from '../formats/manifest.js';
-import type { LoadOptions } from '../formats/table.js';
 import { PIPELINE } from './codes.js';
 import { bytesOfInput, type Input, jobFor, openBare, type SourceOptions, unwrapBytes } from './open.js';
 import { finishJob } from './options.js';
 import { OUTPUT } from './output-codes.js';
 import type { SaveResult } from './save.js';
+import type { LoadOptions } from './table.js';
 
 async function filesOfArchive(codec: ArchiveCodec, document: unknown, job: Job): Promise<OutputFile[]> {
   const entries = new Map((await codec.mount(document, job)).entries);

@@ -1,8 +1,8 @@
 // The real cause, for a file that is sound but is not what relicmesh reads.
 import { quote, RelicmeshError } from '../core/diagnostics.js';
-import { extensionOf } from '../core/paths.js';
-import { type Cause, standInOf } from '../core/stand-ins.js';
-import { decodeLatin1, withoutEditorEncoding } from '../core/text.js';
+import { type Cause, standInOf } from '../core/files/failed-downloads.js';
+import { extensionOf } from '../core/files/paths.js';
+import { decodeLatin1, withoutEditorEncoding } from '../core/text/text.js';
 import { detectImageFormat, undecodedKindOf } from '../image/formats.js';
 import { PIPELINE } from './codes.js';
 

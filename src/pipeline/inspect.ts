@@ -1,11 +1,11 @@
 import type { Diagnostic } from '../core/diagnostics.js';
-import type { LoadOptions } from '../formats/table.js';
 import { type SceneSummary, summarizeScene } from '../scene/summary.js';
 import type { Json } from '../scene/types.js';
 import { mountOf, openModel } from './archive.js';
 import { sceneOf } from './load.js';
 import { type Input, type OpenFile, openInput, type SourceOptions } from './open.js';
 import { finishJob } from './options.js';
+import type { LoadOptions } from './table.js';
 
 /** The parts of a SceneSummary are there when the file has one model, or one is selected. */
 export interface Inspection extends Partial<SceneSummary> {

@@ -1,8 +1,7 @@
 import { type Diagnostic, RelicmeshError } from '../core/diagnostics.js';
-import type { LoadOptions } from '../formats/table.js';
+import { addClipsByName } from '../scene/animation/retarget.js';
 import { SCENE } from '../scene/codes.js';
-import type { AxisTurn } from '../scene/reframe.js';
-import { addClipsByName } from '../scene/retarget.js';
+import type { AxisTurn } from '../scene/geometry/reframe.js';
 import { allNodes } from '../scene/traverse.js';
 import type { Scene } from '../scene/types.js';
 import { openModel } from './archive.js';
@@ -11,6 +10,7 @@ import { targetOf } from './detect.js';
 import { applyGameRules, editScene } from './edit.js';
 import { createJob, type Input, type OpenFile, openInput, type SourceOptions, withOtherFile } from './open.js';
 import { finishJob, takeOptions } from './options.js';
+import type { LoadOptions } from './table.js';
 import { textureRootsOf } from './texture-roots.js';
 
 export interface LoadResult {
@@ -23,7 +23,9 @@ export interface LoadResult {
 async function readScene({ format, codec, document, job }: OpenFile): Promise<Scene> {
   if (!('toScene' in codec)) throw new RelicmeshError(PIPELINE.NO_MODEL, `A file of ${format.title} holds no model.`);
   const scene = await codec.toScene(document, job);
-  await codec.placeModels?.(scene, job, async (path) => (await import('./blitz3d.js')).loadPlacedMesh(path, job));
+  await codec.placeModels?.(scene, job, async (path) =>
+    (await import('../games/blitz3d/codec.js')).loadPlacedMesh(path, job),
+  );
   return scene;
 }
 
@@ -43,7 +45,9 @@ export async function sceneOf(file: OpenFile, turn: AxisTurn = 'z-up-to-y-up'): 
   const { textures } = file.job;
   textures.roots = await textureRootsOf(file.job);
   if (options.texture) textures.holdReports();
-  const scene = await (options.blitz3d ? (await import('./blitz3d.js')).readAsBlitz3d : readWithAnimations)(file);
+  const scene = await (options.blitz3d
+    ? (await import('../games/blitz3d/codec.js')).readAsBlitz3d
+    : readWithAnimations)(file);
   await applyGameRules(scene, file.job);
   await editScene(scene, file.job, turn);
   if (!allNodes(scene).some((node) => node.mesh)) report.add(SCENE.NO_GEOMETRY, 'The model has no triangles.');

@@ -1,13 +1,13 @@
 // From an input to its document: finding the bytes, telling the format, and taking off wrappers.
 
-import { toBytes } from '../core/bytes.js';
+import { toBytes } from '../core/binary/bytes.js';
 import { CORE } from '../core/codes.js';
 import { createContext } from '../core/context.js';
 import { aboutFile, quote, RelicmeshError, Reporter } from '../core/diagnostics.js';
-import type { FileSource } from '../core/file-source.js';
-import { describePath, memoryFiles, withCachedListings, withSignal } from '../core/file-source.js';
+import type { FileSource } from '../core/files/file-source.js';
+import { describePath, memoryFiles, withCachedListings, withSignal } from '../core/files/file-source.js';
+import { joinPath } from '../core/files/paths.js';
 import { Budget, checkSize } from '../core/limits.js';
-import { joinPath } from '../core/paths.js';
 import type {
   ArchiveCodec,
   FileCodec,
@@ -17,12 +17,12 @@ import type {
   ModelCodec,
   WrapperFormat,
 } from '../formats/format.js';
-import type { Options } from '../formats/table.js';
-import { TextureFinder } from '../scene/texture-finder.js';
+import { TextureFinder } from '../textures/finder.js';
 import { PIPELINE } from './codes.js';
 import { detectFormat, formatsWithExtension, formatToRead, splitWrapper } from './detect.js';
 import { unreadError } from './foreign.js';
 import { checkOptions, takeOptions } from './options.js';
+import type { Options } from './table.js';
 
 /** A file's bytes, or its path in the `files` option. */
 export type Input = Uint8Array | ArrayBuffer | string;

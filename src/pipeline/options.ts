@@ -7,8 +7,8 @@ import { quote, RelicmeshError } from '../core/diagnostics.js';
 import { appliesTo, type Direction, flagOf, isInForce, type OptionSpec, type OptionSpecs } from '../core/options.js';
 import type { Format, Job } from '../formats/format.js';
 import { COMMON_OPTIONS } from '../formats/options.js';
-import { FORMATS } from '../formats/table.js';
 import { PIPELINE } from './codes.js';
+import { FORMATS } from './table.js';
 
 /** Settings of a call, which no row declares. */
 const CALL_SETTINGS = ['limits', 'signal', 'report', 'trace', 'to'];

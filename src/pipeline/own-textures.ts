@@ -1,9 +1,9 @@
 // A model that keeps its format keeps the names of its textures. So their files go along as they are, in their folders.
 
-import { contentKey } from '../core/bytes.js';
+import { contentKey } from '../core/binary/bytes.js';
 import { groupBy } from '../core/collections.js';
 import { quote, RelicmeshError, Reporter } from '../core/diagnostics.js';
-import { describePath, type FoundFile, type OutputFile, spellingsOf } from '../core/file-source.js';
+import { describePath, type FoundFile, type OutputFile, spellingsOf } from '../core/files/file-source.js';
 import {
   extensionOf,
   fileNameOf,
@@ -14,10 +14,10 @@ import {
   pathSegments,
   relativePath,
   stemOf,
-} from '../core/paths.js';
+} from '../core/files/paths.js';
 import type { Job } from '../formats/format.js';
-import { mayDisplace, type Namesake, namesakesIn, showsImage, siteOf } from '../scene/texture-site.js';
 import { allImages } from '../scene/traverse.js';
+import { mayDisplace, type Namesake, namesakesIn, showsImage, siteOf } from '../textures/site.js';
 import { forkJob, type OpenFile } from './open.js';
 import { OUTPUT } from './output-codes.js';
 import { textureRootsOf } from './texture-roots.js';

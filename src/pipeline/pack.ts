@@ -1,18 +1,18 @@
 import { CORE } from '../core/codes.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
-import { describePath, type FolderEntry } from '../core/file-source.js';
-import { joinPath } from '../core/paths.js';
-import { walkFolder } from '../core/walk.js';
+import { describePath, type FolderEntry } from '../core/files/file-source.js';
+import { joinPath } from '../core/files/paths.js';
+import { walkFolder } from '../core/files/walk.js';
 import type { ExtractedFolder, Job } from '../formats/format.js';
 import { toExtractedFolder } from '../formats/manifest.js';
-import type { SaveOptions } from '../formats/table.js';
-import { FORMATS } from '../formats/table.js';
 import { PIPELINE } from './codes.js';
 import { targetOf } from './detect.js';
 import { createJob, readFile, type SourceOptions } from './open.js';
 import { finishJob } from './options.js';
 import { OUTPUT } from './output-codes.js';
 import { type SaveResult, writeTarget } from './save.js';
+import type { SaveOptions } from './table.js';
+import { FORMATS } from './table.js';
 
 async function readFolder(root: string, job: Job): Promise<ExtractedFolder> {
   const { files } = job;

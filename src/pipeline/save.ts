@@ -1,23 +1,23 @@
 import { type Diagnostic, RelicmeshError } from '../core/diagnostics.js';
-import type { OutputFile } from '../core/file-source.js';
+import type { OutputFile } from '../core/files/file-source.js';
+import { joinPath } from '../core/files/paths.js';
 import { OutputPlan } from '../core/output-plan.js';
-import { joinPath } from '../core/paths.js';
 import type { Job, WrittenFiles } from '../formats/format.js';
-import type { SaveOptions } from '../formats/table.js';
 import { cloneScene } from '../scene/clone.js';
 import { spendOnScene } from '../scene/cost.js';
-import { removeStandInMaterials } from '../scene/looks.js';
 import { bakeUnheld, reportLosses } from '../scene/losses.js';
-import { checkScene } from '../scene/repair.js';
+import { removeStandInMaterials } from '../scene/materials/edits.js';
+import { dropUnreadableImages } from '../scene/materials/unreadable-images.js';
+import { checkScene } from '../scene/repair/index.js';
 import { allImages } from '../scene/traverse.js';
 import type { Scene } from '../scene/types.js';
-import { dropUnreadableImages } from '../scene/unreadable-images.js';
 import { PIPELINE } from './codes.js';
 import { isGltf, type Target, targetOf } from './detect.js';
 import { editScene } from './edit.js';
 import { createJob, type OpenFile, type SourceOptions } from './open.js';
 import { finishJob, takeOptions } from './options.js';
 import { settle, withSite } from './site.js';
+import type { SaveOptions } from './table.js';
 
 export interface SaveResult {
   /** The output first, then its textures and companions. Nothing has been written. */

@@ -1,16 +1,16 @@
 // One folder of images for many glTF files. Names are settled after a model is made, since workers cannot agree on them.
 
-import { contentKey } from '../core/bytes.js';
+import { contentKey } from '../core/binary/bytes.js';
 import { createContext } from '../core/context.js';
 import { Reporter } from '../core/diagnostics.js';
-import type { FileSource } from '../core/file-source.js';
+import type { FileSource } from '../core/files/file-source.js';
+import { decodeUriPath, encodeUriPath, fileNameOf, joinPath, stemOf } from '../core/files/paths.js';
 import type { Limits } from '../core/limits.js';
 import { AWAITED, type Draft, type OutputPlan } from '../core/output-plan.js';
-import { decodeUriPath, encodeUriPath, fileNameOf, joinPath, stemOf } from '../core/paths.js';
 import { readGltf } from '../formats/gltf/document/read.js';
 import { withJson } from '../formats/gltf/document/write.js';
-import { TextureOutput } from '../scene/texture-output.js';
-import type { OutputSite } from '../scene/texture-site.js';
+import { TextureOutput } from '../textures/output.js';
+import type { OutputSite } from '../textures/site.js';
 
 /** A missing image must not be given a name under which another model's image stands. */
 function awaitedName(name: string, folder: string, site: OutputSite): string {

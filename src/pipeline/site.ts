@@ -2,18 +2,18 @@
 
 import { areEqual, getOrCreate } from '../core/collections.js';
 import { type Diagnostic, quote, RelicmeshError } from '../core/diagnostics.js';
-import { describePath, type FileSource, listFolder, withCachedListings } from '../core/file-source.js';
+import { describePath, type FileSource, listFolder, withCachedListings } from '../core/files/file-source.js';
+import { extensionOf, folderOf, foldPath, joinPath } from '../core/files/paths.js';
 import type { Draft, OutputPlan } from '../core/output-plan.js';
-import { extensionOf, folderOf, foldPath, joinPath } from '../core/paths.js';
 import type { Job } from '../formats/format.js';
-import type { SaveOptions } from '../formats/table.js';
-import { isMissing } from '../scene/images.js';
-import { splitImageName } from '../scene/texture-output.js';
-import type { OutputSite, Surroundings, TextureUser } from '../scene/texture-site.js';
+import { isMissing } from '../scene/materials/images.js';
 import { allImages } from '../scene/traverse.js';
+import { splitImageName } from '../textures/output.js';
+import type { OutputSite, Surroundings, TextureUser } from '../textures/site.js';
 import { formatsWithExtension, isGltf, targetOf } from './detect.js';
 import { openInput } from './open.js';
 import { OUTPUT } from './output-codes.js';
+import type { SaveOptions } from './table.js';
 
 export interface ReportedDraft extends Draft {
   diagnostics: Diagnostic[];

@@ -2,8 +2,8 @@
 
 import { CORE } from '../core/codes.js';
 import { aboutFile, quote, RelicmeshError, Reporter } from '../core/diagnostics.js';
-import type { FileSource, FolderEntry } from '../core/file-source.js';
-import { describePath, listFolder, oncePerSource, spellingsOf } from '../core/file-source.js';
+import type { FileSource, FolderEntry } from '../core/files/file-source.js';
+import { describePath, listFolder, oncePerSource, spellingsOf } from '../core/files/file-source.js';
 import {
   extensionOf,
   fileNameOf,
@@ -15,17 +15,17 @@ import {
   pathSegments,
   stemOf,
   withoutExtension,
-} from '../core/paths.js';
-import { walkFolder } from '../core/walk.js';
+} from '../core/files/paths.js';
+import { walkFolder } from '../core/files/walk.js';
 import type { Job } from '../formats/format.js';
-import type { Options } from '../formats/table.js';
 import { IMAGE_EXTENSIONS } from '../image/formats.js';
-import type { TextureRoots } from '../scene/texture-finder.js';
-import { type ImageFile, TextureIndex } from '../scene/texture-index.js';
+import type { TextureRoots } from '../textures/finder.js';
+import { type ImageFile, TextureIndex } from '../textures/image-index.js';
 import { type Archive, mountOf } from './archive.js';
 import { PIPELINE } from './codes.js';
 import { formatsWithExtension, splitWrapper } from './detect.js';
 import { createJob, openBytes } from './open.js';
+import type { Options } from './table.js';
 
 const isImage = (path: string): boolean => IMAGE_EXTENSIONS.has(extensionOf(path));
 

@@ -1,6 +1,6 @@
-import { invert, type Mat4, transformVector } from '../core/matrix.js';
-import { type Quat, quatFromAxes } from '../core/quaternion.js';
-import { cross, normalized, perpendicularTo, type Vec3 } from '../core/vector.js';
+import { invert, type Mat4, transformVector } from '../core/math/matrix.js';
+import { type Quat, quatFromAxes } from '../core/math/quaternion.js';
+import { cross, normalized, perpendicularTo, type Vec3 } from '../core/math/vector.js';
 
 /** For a child of the node at `world`: upright, with its +Z along `backwards`. Lights and cameras face the other way. */
 export function aimedRotation(world: Mat4, backwards: Vec3): Quat {

@@ -1,5 +1,5 @@
 // What Blender does to names: it cuts them at 63 bytes, and tells namesakes apart by ".001".
-import { encodeText } from '../core/text.js';
+import { encodeText } from '../core/text/text.js';
 
 const LONGEST_BYTES = 63;
 // It cuts further to make room for the number, and never within a character.

@@ -2,7 +2,7 @@
 
 import { getOrCreate, sumOf } from '../core/collections.js';
 import type { Budget } from '../core/limits.js';
-import { attributesOf } from './attributes.js';
+import { attributesOf } from './geometry/attributes.js';
 import { allMeshes, allNodes } from './traverse.js';
 import type { Mesh, Primitive, Scene } from './types.js';
 

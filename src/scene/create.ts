@@ -1,5 +1,5 @@
-import type { Vec3 } from '../core/vector.js';
-import { scaled } from '../core/vector.js';
+import type { Vec3 } from '../core/math/vector.js';
+import { scaled } from '../core/math/vector.js';
 import { factsOfPixels } from '../image/codec.js';
 import type { RgbaImage } from '../image/rgba.js';
 import type { Material, Primitive, Scene, SceneImage, SceneNode, Texture } from './types.js';

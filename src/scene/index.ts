@@ -1,15 +1,16 @@
 /** Tools to walk, build, pose and measure a Scene. */
 
 export { nodesUnder } from '../core/collections.js';
-export { flattenScene, type PlacedMesh } from './bake.js';
+export { clipDuration, poseAt, weightsAt } from './animation/pose.js';
+export { addClipsByName } from './animation/retarget.js';
 export { cloneScene } from './clone.js';
 export { createMaterial, createNode, createPrimitive, createScene, createTexture, imageFromPixels } from './create.js';
-export { helperNodes } from './helper-geometry.js';
-export { isMissing, pixelsOf } from './images.js';
-export { type AddWeight, buildInfluences } from './influences.js';
-export { withNormals } from './normals.js';
-export { clipDuration, poseAt, weightsAt } from './pose.js';
-export { addClipsByName } from './retarget.js';
+export { flattenScene, type PlacedMesh } from './geometry/bake.js';
+export { helperNodes } from './geometry/helper-geometry.js';
+export { type AddWeight, buildInfluences } from './geometry/influences.js';
+export { withNormals } from './geometry/normals.js';
+export { triangleCount, vertexCount } from './geometry/vertices.js';
+export { isMissing, pixelsOf } from './materials/images.js';
 export { summarizeScene } from './summary.js';
 export {
   allImages,
@@ -22,4 +23,3 @@ export {
   worldMatrices,
 } from './traverse.js';
 export type * from './types.js';
-export { triangleCount, vertexCount } from './vertices.js';

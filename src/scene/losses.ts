@@ -6,9 +6,9 @@ import { SCENE } from './codes.js';
 import { highlightColor } from './create.js';
 import type { Feature } from './features.js';
 import { ALL_FEATURES, FEATURE_NAMES } from './features.js';
-import { helperNodes, removeHelpers } from './helper-geometry.js';
-import { bakeMorphs, targetCount } from './morphs.js';
-import { mirroredByKeys, unmirrorSkinnedNodes } from './sides.js';
+import { helperNodes, removeHelpers } from './geometry/helper-geometry.js';
+import { bakeMorphs, targetCount } from './geometry/morphs.js';
+import { mirroredByKeys, unmirrorSkinnedNodes } from './geometry/sides.js';
 import { allMaterials, allNodes, allPrimitives, allSkins } from './traverse.js';
 import type { Material, Scene, SceneNode, Texture } from './types.js';
 

@@ -1,12 +1,12 @@
 import { sumOf } from '../core/collections.js';
-import type { Vec3 } from '../core/vector.js';
-import { flattenScene } from './bake.js';
-import { helperNodes } from './helper-geometry.js';
-import { isMissing } from './images.js';
-import { clipDuration } from './pose.js';
+import type { Vec3 } from '../core/math/vector.js';
+import { clipDuration } from './animation/pose.js';
+import { flattenScene } from './geometry/bake.js';
+import { helperNodes } from './geometry/helper-geometry.js';
+import { boundsOf, extremesOf, triangleCount, vertexCount } from './geometry/vertices.js';
+import { isMissing } from './materials/images.js';
 import { allImages, allMaterials, allMeshes, allNodes, allSkins, texturesOf } from './traverse.js';
 import type { Scene, SceneNode } from './types.js';
-import { boundsOf, extremesOf, triangleCount, vertexCount } from './vertices.js';
 
 /** The tree in a flat list: each node before its children, with its depth. */
 export interface NodeSummary {

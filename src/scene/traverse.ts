@@ -1,5 +1,5 @@
 import { nodesUnder } from '../core/collections.js';
-import { compose, identityMatrix, type Mat4, multiply, type Transform } from '../core/matrix.js';
+import { compose, identityMatrix, type Mat4, multiply, type Transform } from '../core/math/matrix.js';
 import type { Material, Mesh, Primitive, Scene, SceneImage, SceneNode, Skin, Texture } from './types.js';
 
 function distinct<Item>(items: (Item | undefined)[]): Item[] {

@@ -1,7 +1,7 @@
 // The one neutral model, in glTF's conventions: right-handed, Y up, counter-clockwise, linear colours, seconds.
 // Parts refer to each other directly. Typed arrays may be shared, so they are replaced and never changed in place.
-import type { Mat4, Transform } from '../core/matrix.js';
-import type { Vec2, Vec3, Vec4 } from '../core/vector.js';
+import type { Mat4, Transform } from '../core/math/matrix.js';
+import type { Vec2, Vec3, Vec4 } from '../core/math/vector.js';
 import type { AlphaUse, RgbaImage } from '../image/rgba.js';
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json | undefined };

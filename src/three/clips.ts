@@ -8,8 +8,8 @@ import {
   QuaternionKeyframeTrack,
   VectorKeyframeTrack,
 } from 'three';
-import type { Keys } from '../scene/pose.js';
-import { clipDuration, sampleChannel } from '../scene/pose.js';
+import type { Keys } from '../scene/animation/pose.js';
+import { clipDuration, sampleChannel } from '../scene/animation/pose.js';
 import type { Channel, ChannelPath, Clip, SceneNode } from '../scene/types.js';
 
 const PROPERTIES: Record<ChannelPath, string> = { translation: 'position', rotation: 'quaternion', scale: 'scale' };

@@ -1,9 +1,9 @@
 import { FileLoader, Loader } from 'three';
 import { type Diagnostic, Reporter } from '../core/diagnostics.js';
-import { fileNameOf, folderOf, joinPath } from '../core/paths.js';
-import type { LoadOptions } from '../formats/table.js';
+import { fileNameOf, folderOf, joinPath } from '../core/files/paths.js';
 import { load } from '../pipeline/load.js';
 import { mapOptionPaths } from '../pipeline/options.js';
+import type { LoadOptions } from '../pipeline/table.js';
 import { sceneToThree, type ThreeModel } from './scene-to-three.js';
 import { splitUrl, urlFiles } from './url-files.js';
 

@@ -13,8 +13,8 @@ import {
 import { getOrCreate } from '../core/collections.js';
 import type { Context } from '../core/context.js';
 import { quote, type Reporter } from '../core/diagnostics.js';
+import { readablePixelsOf } from '../scene/materials/unreadable-images.js';
 import type { SceneImage, Texture, UvTransform, Wrap } from '../scene/types.js';
-import { readablePixelsOf } from '../scene/unreadable-images.js';
 import { THREE } from './codes.js';
 import { UV_ATTRIBUTES } from './geometry.js';
 

@@ -1,8 +1,16 @@
 // A web server as a FileSource. It cannot list folders, so every place where a texture may lie costs a request.
 import type { Loader } from 'three';
 import { getOrCreate } from '../core/collections.js';
-import type { FileSource } from '../core/file-source.js';
-import { decodeUriPath, encodeUriPath, extensionOf, fileNameOf, folderOf, joinPath, stemOf } from '../core/paths.js';
+import type { FileSource } from '../core/files/file-source.js';
+import {
+  decodeUriPath,
+  encodeUriPath,
+  extensionOf,
+  fileNameOf,
+  folderOf,
+  joinPath,
+  stemOf,
+} from '../core/files/paths.js';
 import { IMAGE_EXTENSIONS } from '../image/formats.js';
 
 const MOST_MISSES_PER_NAME = 9;

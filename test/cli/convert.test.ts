@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { material, materials, pixelTga, square, texture, triangle, xFile } from '../directx/fixtures.js';
+import { material, materials, pixelTga, square, texture, triangle, xFile } from '../formats/directx/fixtures.js';
 import { filesIn, relicmesh, scratchFolder } from '../support/command.js';
 import { expectValidGlb } from '../support/gltf.js';
 

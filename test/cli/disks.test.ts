@@ -4,10 +4,10 @@ import { once } from 'node:events';
 import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { folderOf, relativePath } from '../../src/core/paths.js';
+import { folderOf, relativePath } from '../../src/core/files/paths.js';
 import { readPak, writePak } from '../../src/formats/painkiller/index.js';
 import { extract, memoryFiles, pack } from '../../src/index.js';
-import { triangle, xFile } from '../directx/fixtures.js';
+import { triangle, xFile } from '../formats/directx/fixtures.js';
 import { COMMAND, filesIn, relicmesh, scratchFolder } from '../support/command.js';
 import { sourceOf } from '../support/scenes.js';
 

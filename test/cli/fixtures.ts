@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { encodeImage, type FileSource, load, save } from '../../src/index.js';
-import { pixelsOf } from '../../src/scene/images.js';
 import { allMaterials, createMaterial, createNode, createScene, createTexture } from '../../src/scene/index.js';
-import { material, materials, square, texture, xFile } from '../directx/fixtures.js';
+import { pixelsOf } from '../../src/scene/materials/images.js';
+import { material, materials, square, texture, xFile } from '../formats/directx/fixtures.js';
 import { filesIn } from '../support/command.js';
 import { quad } from '../support/features.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { clip, keys, material, materials, pixelTga, square, texture, xFile } from '../directx/fixtures.js';
+import { clip, keys, material, materials, pixelTga, square, texture, xFile } from '../formats/directx/fixtures.js';
 import { filesIn, relicmesh, scratchFolder } from '../support/command.js';
 
 const textured = (name: string) => material('0.1;1;1;1', texture(name));

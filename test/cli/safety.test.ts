@@ -5,7 +5,7 @@ import { chmodSync, readdirSync, readFileSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { writeFiles } from '../../src/node/index.js';
-import { triangle, xFile } from '../directx/fixtures.js';
+import { triangle, xFile } from '../formats/directx/fixtures.js';
 import { COMMAND, filesIn, relicmesh, scratchFolder } from '../support/command.js';
 import { expectValidGlb } from '../support/gltf.js';
 import { refusalOf } from '../support/scenes.js';

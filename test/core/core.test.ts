@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { plainDecimal, shortestFloat32 } from '../../src/core/decimal.js';
-import { decomposeSheared } from '../../src/core/decompose.js';
-import * as onNode from '../../src/core/deflate-node.js';
-import * as portable from '../../src/core/deflate-portable.js';
-import { compose, matrixAt, multiply } from '../../src/core/matrix.js';
-import { isContainedPath, safeFileName } from '../../src/core/paths.js';
-import { decodeText, encodeText, guessEncoding } from '../../src/core/text.js';
+import * as onNode from '../../src/core/binary/deflate-node.js';
+import * as portable from '../../src/core/binary/deflate-portable.js';
+import { isContainedPath, safeFileName } from '../../src/core/files/paths.js';
+import { decomposeSheared } from '../../src/core/math/decompose.js';
+import { compose, matrixAt, multiply } from '../../src/core/math/matrix.js';
+import { plainDecimal, shortestFloat32 } from '../../src/core/text/decimal.js';
+import { decodeText, encodeText, guessEncoding } from '../../src/core/text/text.js';
 import { refusalOf } from '../support/scenes.js';
 
 test('any matrix is exactly two nested transforms', () => {

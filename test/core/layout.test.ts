@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { chunk, readAt, struct, untilEnd } from '../../src/core/binary/layout.js';
+import { terminatedText, u8, u16 } from '../../src/core/binary/layout-values.js';
+import { describeField, RecordReader, RecordWriter } from '../../src/core/binary/records.js';
 import { CORE } from '../../src/core/codes.js';
 import { createContext } from '../../src/core/context.js';
-import { chunk, readAt, struct, untilEnd } from '../../src/core/layout.js';
-import { terminatedText, u8, u16 } from '../../src/core/layout-values.js';
-import { describeField, RecordReader, RecordWriter } from '../../src/core/records.js';
 import { readGma, readTpl } from '../../src/formats/gma/index.js';
 import { readMpk } from '../../src/formats/painkiller/index.js';
 import { readDgc } from '../../src/formats/totemtech/index.js';

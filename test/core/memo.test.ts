@@ -1,7 +1,7 @@
 import { crc32 as zlibCrc32 } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { contentKey, crc32 } from '../../src/core/bytes.js';
+import { contentKey, crc32 } from '../../src/core/binary/bytes.js';
 import { Memo } from '../../src/core/memo.js';
 
 test('a memo does work once, and forgets what has been unused for longest', async () => {

@@ -1,7 +1,7 @@
 // What every Scene that loads must hold, so that it is safe to use.
 import assert from 'node:assert';
+import { valueWidth } from '../../dist/scene/animation/pose.js';
 import { allNodes } from '../../dist/scene/index.js';
-import { valueWidth } from '../../dist/scene/pose.js';
 
 const isFiniteList = (values) => values.every((value) => Number.isFinite(value));
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { convert, decodeImage, formats, memoryFiles } from '../../src/index.js';
-import { material, materials, square, texture, xFile } from '../directx/fixtures.js';
-import { encodeWebp } from '../gltf/compressed.js';
+import { material, materials, square, texture, xFile } from '../formats/directx/fixtures.js';
+import { encodeWebp } from '../formats/gltf/compressed.js';
 import { refusalOf } from '../support/scenes.js';
 import { dds, pcx, pcxPalette, ppm, twoBlockJpeg } from './fixtures.js';
 

@@ -1,8 +1,8 @@
 // Every skinned model of the corpus through every format that holds skins, measured by three.js.
 import { expect, test } from 'vitest';
-import { FORMATS } from '../../src/formats/table.js';
 import { convert, load, save } from '../../src/index.js';
 import { detectFormat } from '../../src/pipeline/detect.js';
+import { FORMATS } from '../../src/pipeline/table.js';
 import { measureDrawn } from '../support/drawn.js';
 import { corpusBytes, corpusJson, describeWith } from '../support/outside.js';
 import { sourceOf } from '../support/scenes.js';

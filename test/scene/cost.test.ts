@@ -1,7 +1,7 @@
 // Small scenes that would be huge as files are refused before anything is made of them.
 import { expect, test } from 'vitest';
-import { FORMATS } from '../../src/formats/table.js';
 import { save } from '../../src/index.js';
+import { FORMATS } from '../../src/pipeline/table.js';
 import { createNode, createPrimitive, createScene } from '../../src/scene/index.js';
 import { quad } from '../support/features.js';
 import { refusalOf } from '../support/scenes.js';

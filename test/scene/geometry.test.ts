@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { save } from '../../src/index.js';
 import { createPrimitive } from '../../src/scene/create.js';
-import { withNormals } from '../../src/scene/normals.js';
-import { splitPrimitive } from '../../src/scene/split.js';
-import { gather, mergePrimitives, vertexCount, weld } from '../../src/scene/vertices.js';
-import { clip, keys, loadX, solid, weights } from '../directx/fixtures.js';
+import { withNormals } from '../../src/scene/geometry/normals.js';
+import { splitPrimitive } from '../../src/scene/geometry/split.js';
+import { gather, mergePrimitives, vertexCount, weld } from '../../src/scene/geometry/vertices.js';
+import { clip, keys, loadX, solid, weights } from '../formats/directx/fixtures.js';
 
 const cornersOf = ({ positions, indices }) => [...gather(positions, 3, indices)];
 const primitives = fc

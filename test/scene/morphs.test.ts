@@ -1,10 +1,10 @@
 import { AnimationMixer } from 'three';
 import { expect, test } from 'vitest';
 import { load, save } from '../../src/index.js';
-import { transformPrimitive } from '../../src/scene/bake.js';
+import { transformPrimitive } from '../../src/scene/geometry/bake.js';
+import { splitPrimitive } from '../../src/scene/geometry/split.js';
+import { mergePrimitives, weld } from '../../src/scene/geometry/vertices.js';
 import { flattenScene, weightsAt } from '../../src/scene/index.js';
-import { splitPrimitive } from '../../src/scene/split.js';
-import { mergePrimitives, weld } from '../../src/scene/vertices.js';
 import { sceneToThree } from '../../src/three/index.js';
 import { quad, sceneWith } from '../support/features.js';
 import { expectValidGlb } from '../support/gltf.js';

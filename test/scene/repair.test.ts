@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { Reporter } from '../../src/index.js';
+import { linearChannel } from '../../src/scene/animation/shear.js';
 import { createMaterial, createNode, createPrimitive, createScene } from '../../src/scene/create.js';
-import { repairScene } from '../../src/scene/repair.js';
-import { linearChannel } from '../../src/scene/shear.js';
+import { repairScene } from '../../src/scene/repair/index.js';
 
 const triangle = (parts: object) =>
   createPrimitive(Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0), Uint32Array.of(0, 1, 2), parts);

@@ -1,8 +1,8 @@
 // Mirrored, turned and scaled rigs keep their side, size and bearing in every format.
 import { describe, expect, test } from 'vitest';
-import { compose, identityMatrix, invert } from '../../src/core/matrix.js';
-import { FORMATS } from '../../src/formats/table.js';
+import { compose, identityMatrix, invert } from '../../src/core/math/matrix.js';
 import { convert, load, memoryFiles, save } from '../../src/index.js';
+import { FORMATS } from '../../src/pipeline/table.js';
 import {
   allMaterials,
   allPrimitives,

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { stripsToTriangles, trianglesToStrips } from '../../src/scene/strips.js';
+import { stripsToTriangles, trianglesToStrips } from '../../src/scene/geometry/strips.js';
 
 /** Each triangle from its lowest corner on, which keeps its winding; sorted. */
 function canonical(indices: ArrayLike<number>) {

@@ -1,6 +1,7 @@
 // A textured quad with one more feature.
 import type { Feature } from '../../src/scene/features.js';
-import { createHelperGroup, createHelperMaterial } from '../../src/scene/helper-geometry.js';
+import { createHelperGroup, createHelperMaterial } from '../../src/scene/geometry/helper-geometry.js';
+import { rigidInfluences } from '../../src/scene/geometry/influences.js';
 import {
   createMaterial,
   createNode,
@@ -9,7 +10,6 @@ import {
   createTexture,
   imageFromPixels,
 } from '../../src/scene/index.js';
-import { rigidInfluences } from '../../src/scene/influences.js';
 
 const four = (...values: number[]) => Float32Array.from([values, values, values, values].flat());
 const texture = (name: string, shade: number, parts = {}) =>

@@ -2,11 +2,11 @@
 
 import { sumOf } from '../../src/core/collections.js';
 import { type Diagnostic, memoryFiles, type OutputFile, RelicmeshError, type Scene } from '../../src/index.js';
-import { flattenScene } from '../../src/scene/bake.js';
-import { faceNormals } from '../../src/scene/normals.js';
-import { poseAt } from '../../src/scene/pose.js';
+import { poseAt } from '../../src/scene/animation/pose.js';
+import { flattenScene } from '../../src/scene/geometry/bake.js';
+import { faceNormals } from '../../src/scene/geometry/normals.js';
+import { boundsOf, extremesOf, triangleCount } from '../../src/scene/geometry/vertices.js';
 import { worldMatrices } from '../../src/scene/traverse.js';
-import { boundsOf, extremesOf, triangleCount } from '../../src/scene/vertices.js';
 
 export const codesOf = (diagnostics: Diagnostic[]) => diagnostics.map(({ code }) => code);
 

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { memoryFiles, pack } from '../../src/index.js';
-import { createHelperGroup, createHelperMaterial } from '../../src/scene/helper-geometry.js';
+import { createHelperGroup, createHelperMaterial } from '../../src/scene/geometry/helper-geometry.js';
 import { scratchFolder } from '../support/command.js';
 import { corpusPath, describeWith } from '../support/outside.js';
 import { filesOf, plainTexture, redSquare, sceneOf, square, swayingFlag } from '../three/fixtures.js';

@@ -2,10 +2,10 @@
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { load } from '../../src/index.js';
-import { pixelsOf } from '../../src/scene/images.js';
 import { allImages } from '../../src/scene/index.js';
-import { material, materials, square, texture, xFile } from '../directx/fixtures.js';
-import { compressGlb, encodeWebp } from '../gltf/compressed.js';
+import { pixelsOf } from '../../src/scene/materials/images.js';
+import { material, materials, square, texture, xFile } from '../formats/directx/fixtures.js';
+import { compressGlb, encodeWebp } from '../formats/gltf/compressed.js';
 import { twoBlockJpeg } from '../image/fixtures.js';
 import { relicmesh, scratchFolder } from '../support/command.js';
 import { describeWith } from '../support/outside.js';

@@ -1,7 +1,7 @@
 import { unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { MONKEY_FILES } from '../gma/game-fixtures.js';
-import { COURSE_GAME, GAME } from '../gma/stage-fixtures.js';
+import { MONKEY_FILES } from '../games/monkey-ball/game-fixtures.js';
+import { COURSE_GAME, GAME } from '../games/monkey-ball/stage-fixtures.js';
 import { describeWith } from '../support/outside.js';
 import { eventually, useBrowser } from './page.js';
 

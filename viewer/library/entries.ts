@@ -1,6 +1,6 @@
 // What the gallery lists.
 import { groupBy } from '../../src/core/collections.js';
-import { extensionOf, fileNameOf, folderOf } from '../../src/core/paths.js';
+import { extensionOf, fileNameOf, folderOf } from '../../src/core/files/paths.js';
 import type { Format } from '../../src/formats/format.js';
 import { IMAGE_EXTENSIONS } from '../../src/image/formats.js';
 import { formatsWithExtension, splitWrapper } from '../../src/pipeline/detect.js';

@@ -1,8 +1,8 @@
 import { areEqual } from '../../src/core/collections.js';
-import { encodeUriPath, extensionOf, fileNameOf, folderOf, joinPath } from '../../src/core/paths.js';
-import type { LoadOptions } from '../../src/formats/table.js';
+import { encodeUriPath, extensionOf, fileNameOf, folderOf, joinPath } from '../../src/core/files/paths.js';
 import { IMAGE_EXTENSIONS } from '../../src/image/formats.js';
 import type { Listing } from '../../src/node/server/types.js';
+import type { LoadOptions } from '../../src/pipeline/table.js';
 
 /** The files that the viewer is showing, served or picked. It is plain data, so that workers can be given it. */
 export interface Library

@@ -1,5 +1,5 @@
 // The `texture` option, as the page changes it.
-import { stemOf } from '../../src/core/paths.js';
+import { stemOf } from '../../src/core/files/paths.js';
 import { EVERY_MATERIAL, type TextureChoice, texturesByTarget } from '../../src/scene/edit-options.js';
 import { allMaterials, type Scene, texturesOf } from '../../src/scene/index.js';
 

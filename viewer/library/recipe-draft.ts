@@ -1,11 +1,11 @@
 // All that the page does to the models, as one recipe. Models are read through it, so the command can do the same.
-import { joinPath, relativePath, safeFileName } from '../../src/core/paths.js';
-import { FORMATS } from '../../src/formats/table.js';
+import { joinPath, relativePath, safeFileName } from '../../src/core/files/paths.js';
 import type { LoadOptions } from '../../src/index.js';
 import { CHARACTER, choiceOf, type RuleTarget } from '../../src/node/server/recipe-options.js';
 import { mapOptionPaths, pathsInOptions } from '../../src/pipeline/options.js';
-import type { Recipe } from '../../src/pipeline/recipe.js';
-import type { RecipeRule } from '../../src/pipeline/recipe-format.js';
+import { FORMATS } from '../../src/pipeline/table.js';
+import type { Recipe } from '../../src/run/recipe.js';
+import type { RecipeRule } from '../../src/run/recipe-format.js';
 import type { Library } from './library.js';
 
 /** A null takes back what an earlier rule gave. */

@@ -1,5 +1,5 @@
 // A TotemTech LOD: what it is made of, and its animations and sounds.
-import type { AnimationDetails, LodDetails, SoundDetails } from '../../src/formats/totemtech/game/lod-details.js';
+import type { AnimationDetails, LodDetails, SoundDetails } from '../../src/formats/totemtech/rules/lod-details.js';
 import type { Clip } from '../../src/scene/types.js';
 import { blobOf } from '../blob.js';
 import { button, facts, h, section } from '../ui/dom.js';

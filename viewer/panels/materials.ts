@@ -1,4 +1,4 @@
-import { linearToSrgb } from '../../src/core/color.js';
+import { linearToSrgb } from '../../src/core/math/color.js';
 import { resizeImage } from '../../src/image/resize.js';
 import type { RgbaImage } from '../../src/image/rgba.js';
 import { allMaterials } from '../../src/scene/traverse.js';

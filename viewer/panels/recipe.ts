@@ -1,9 +1,9 @@
 // What the game's code does to the open model, as options that the user sets by eye.
 import { plural } from '../../src/core/diagnostics.js';
+import { fileNameOf } from '../../src/core/files/paths.js';
 import { isInForce, type OptionSpec } from '../../src/core/options.js';
-import { fileNameOf } from '../../src/core/paths.js';
 import { COMMON_OPTIONS } from '../../src/formats/options.js';
-import { FORMATS } from '../../src/formats/table.js';
+import { FORMATS } from '../../src/pipeline/table.js';
 import { EVERY_MATERIAL, texturesByTarget } from '../../src/scene/edit-options.js';
 import { allMaterials } from '../../src/scene/index.js';
 import type { Changes } from '../library/recipe-draft.js';

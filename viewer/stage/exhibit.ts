@@ -14,7 +14,7 @@ import {
   Vector3,
 } from 'three';
 import { groupBy, nodesUnder } from '../../src/core/collections.js';
-import { helperNodes } from '../../src/scene/helper-geometry.js';
+import { helperNodes } from '../../src/scene/geometry/helper-geometry.js';
 import type { Material, Scene, SceneNode } from '../../src/scene/types.js';
 import type { ThreeModel } from '../../src/three/index.js';
 import { isShown, meshesUnder, radiusOf, samplePoints } from './framing.js';

@@ -9,7 +9,7 @@ import {
   SkinnedMesh,
   Vector3,
 } from 'three';
-import { gather, sequence } from '../../src/scene/vertices.js';
+import { gather, sequence } from '../../src/scene/geometry/vertices.js';
 
 export const ACCENT = 0xffa62b;
 

@@ -1,7 +1,7 @@
 import { plural } from '../../src/core/diagnostics.js';
 import { type Entry, type Filter, listEntries, matcherFor, type Trait } from '../library/entries.js';
+import { type Surroundings, Surveyor } from '../library/gallery-scanner.js';
 import type { Library } from '../library/library.js';
-import { type Surroundings, Surveyor } from '../library/surveyor.js';
 import { type Child, h, icon } from './dom.js';
 import { GalleryFilter } from './gallery-filter.js';
 import type { IconName } from './icons.js';

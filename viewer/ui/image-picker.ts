@@ -1,6 +1,6 @@
 // The dialog in which an image of the game is chosen for a material.
 import { getOrCreate } from '../../src/core/collections.js';
-import { fileNameOf, folderOf } from '../../src/core/paths.js';
+import { fileNameOf, folderOf } from '../../src/core/files/paths.js';
 import { paint } from '../panels/materials.js';
 import type { WorkerClient } from '../worker/client.js';
 import { button, dialog, fill, h, icon, note } from './dom.js';

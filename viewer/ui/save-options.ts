@@ -2,7 +2,7 @@
 
 import type { OptionSpec, OptionSpecs } from '../../src/core/options.js';
 import type { Format } from '../../src/formats/format.js';
-import { FORMATS } from '../../src/formats/table.js';
+import { FORMATS } from '../../src/pipeline/table.js';
 import type { SaveRequest } from '../worker/saving.js';
 import { fill, h } from './dom.js';
 

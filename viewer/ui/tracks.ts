@@ -1,5 +1,5 @@
 // The clips that the timeline offers: the model's own, those that were cut, and what they were cut from.
-import { ASSUMED_FRAME_RATE } from '../../src/scene/clips.js';
+import { ASSUMED_FRAME_RATE } from '../../src/scene/animation/clips.js';
 import { clipDuration } from '../../src/scene/index.js';
 import type { OpenedModel } from '../worker/service.js';
 

@@ -1,5 +1,5 @@
 // Telling what the user means by files that arrive while a model is open.
-import { joinPath, withoutExtension } from '../../src/core/paths.js';
+import { joinPath, withoutExtension } from '../../src/core/files/paths.js';
 import { detect, openArchive } from '../../src/index.js';
 import { blobOf } from '../blob.js';
 import { formatsOfName, isImage, mayHoldModels } from '../library/entries.js';

@@ -1,6 +1,7 @@
 // A document as the rows of a tree. It stays in the worker, and the page asks for one level at a time.
-import { shortestFloat32 } from '../../src/core/decimal.js';
+
 import { plural } from '../../src/core/diagnostics.js';
+import { shortestFloat32 } from '../../src/core/text/decimal.js';
 import type { FieldPath } from '../../src/index.js';
 
 export interface DocumentRow {

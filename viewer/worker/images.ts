@@ -1,5 +1,5 @@
 // The images that can be chosen for a material.
-import { folderOf, joinPath, pathSegments, stemOf } from '../../src/core/paths.js';
+import { folderOf, joinPath, pathSegments, stemOf } from '../../src/core/files/paths.js';
 import { resizeImage } from '../../src/image/resize.js';
 import { decodeImage, type RgbaImage } from '../../src/index.js';
 import { allImages, allPrimitives } from '../../src/scene/index.js';

@@ -1,8 +1,8 @@
 // The models inside a file, for the gallery.
 import { Reporter } from '../../src/core/diagnostics.js';
-import { fileNameOf, folderOf, joinPath } from '../../src/core/paths.js';
+import { fileNameOf, folderOf, joinPath } from '../../src/core/files/paths.js';
 import type { Format } from '../../src/formats/format.js';
-import { monkeyOfPath } from '../../src/formats/gma/monkey/game/cast.js';
+import { monkeyOfPath } from '../../src/games/monkey-ball/monkey/characters.js';
 import { CHARACTER } from '../../src/node/server/recipe-options.js';
 import { type Archive, mountOf, openEntry } from '../../src/pipeline/archive.js';
 import { modelNamesOf } from '../../src/pipeline/inspect.js';

@@ -1,6 +1,6 @@
 // What a model was read without.
-import { stemOf } from '../../src/core/paths.js';
-import { FORMATS } from '../../src/formats/table.js';
+import { stemOf } from '../../src/core/files/paths.js';
+import { FORMATS } from '../../src/pipeline/table.js';
 import { allImages, isMissing } from '../../src/scene/index.js';
 import type { ReadModel } from './model-reader.js';
 

@@ -1,13 +1,13 @@
 // A Library as a FileSource.
 
-import { concatBytes } from '../../src/core/bytes.js';
+import { concatBytes } from '../../src/core/binary/bytes.js';
 import { CORE } from '../../src/core/codes.js';
 import { sumOf } from '../../src/core/collections.js';
 import { createContext } from '../../src/core/context.js';
 import { quote, RelicmeshError } from '../../src/core/diagnostics.js';
-import { type FileSource, memoryFiles, withCachedListings } from '../../src/core/file-source.js';
+import { type FileSource, memoryFiles, withCachedListings } from '../../src/core/files/file-source.js';
+import { fileNameOf, joinPath } from '../../src/core/files/paths.js';
 import { checkSize } from '../../src/core/limits.js';
-import { fileNameOf, joinPath } from '../../src/core/paths.js';
 import { formatsOfName } from '../library/entries.js';
 import { type Library, shownPath } from '../library/library.js';
 import type { OnProgress } from './progress.js';

@@ -1,7 +1,6 @@
 import { Reporter } from '../../src/core/diagnostics.js';
-import type { FileSource } from '../../src/core/file-source.js';
-import { joinPath } from '../../src/core/paths.js';
-import type { LoadOptions } from '../../src/formats/table.js';
+import type { FileSource } from '../../src/core/files/file-source.js';
+import { joinPath } from '../../src/core/files/paths.js';
 import { entryOf, optionsIn, type RuleTarget, withRules } from '../../src/node/server/recipe-options.js';
 import type { Needs } from '../../src/node/server/types.js';
 import { mountOf, openModel } from '../../src/pipeline/archive.js';
@@ -16,8 +15,9 @@ import {
   readFile,
   unwrapBytes,
 } from '../../src/pipeline/open.js';
-import type { Recipe } from '../../src/pipeline/recipe.js';
-import { isMissing } from '../../src/scene/images.js';
+import type { LoadOptions } from '../../src/pipeline/table.js';
+import type { Recipe } from '../../src/run/recipe.js';
+import { isMissing } from '../../src/scene/materials/images.js';
 import { allImages, allMaterials } from '../../src/scene/traverse.js';
 import type { Scene } from '../../src/scene/types.js';
 import { isImage } from '../library/entries.js';

@@ -1,5 +1,5 @@
-import { isContainedPath } from '../../src/core/paths.js';
-import { type RecipeRule, recipeJson } from '../../src/pipeline/recipe-format.js';
+import { isContainedPath } from '../../src/core/files/paths.js';
+import { type RecipeRule, recipeJson } from '../../src/run/recipe-format.js';
 import { blobOf } from '../blob.js';
 import type { PickedFiles } from '../library/library.js';
 

@@ -1,13 +1,13 @@
 import { type Diagnostic, Reporter } from '../../src/core/diagnostics.js';
-import { memoryFiles } from '../../src/core/file-source.js';
+import { memoryFiles } from '../../src/core/files/file-source.js';
 import { OutputPlan } from '../../src/core/output-plan.js';
 import type { Format } from '../../src/formats/format.js';
-import type { SaveOptions } from '../../src/formats/table.js';
 import { draftOutput } from '../../src/pipeline/convert.js';
 import { extensionFor, targetOf } from '../../src/pipeline/detect.js';
 import { forkJob } from '../../src/pipeline/open.js';
 import { needsScene } from '../../src/pipeline/options.js';
 import { type SaveResult, save } from '../../src/pipeline/save.js';
+import type { SaveOptions } from '../../src/pipeline/table.js';
 import { blobOf } from '../blob.js';
 import type { ReadModel } from './model-reader.js';
 

@@ -3,17 +3,17 @@
 import type { Context } from '../../src/core/context.js';
 import { type Diagnostic, Reporter } from '../../src/core/diagnostics.js';
 import { selectedNames } from '../../src/formats/select.js';
-import type { LoadOptions } from '../../src/formats/table.js';
 import type { DgcDocument } from '../../src/formats/totemtech/document/types.js';
-import type { LodDetails } from '../../src/formats/totemtech/game/lod-details.js';
+import type { LodDetails } from '../../src/formats/totemtech/rules/lod-details.js';
 import type { Clip, FieldPath, RgbaImage, SceneSummary } from '../../src/index.js';
 import type { RuleTarget } from '../../src/node/server/recipe-options.js';
 import type { OpenFile } from '../../src/pipeline/open.js';
-import type { Recipe } from '../../src/pipeline/recipe.js';
-import type { RecipeRule } from '../../src/pipeline/recipe-format.js';
+import type { LoadOptions } from '../../src/pipeline/table.js';
+import type { Recipe } from '../../src/run/recipe.js';
+import type { RecipeRule } from '../../src/run/recipe-format.js';
 import { allImages, clipDuration, summarizeScene } from '../../src/scene/index.js';
+import { readablePixelsOf } from '../../src/scene/materials/unreadable-images.js';
 import type { Json, Scene } from '../../src/scene/types.js';
-import { readablePixelsOf } from '../../src/scene/unreadable-images.js';
 import type { Trait } from '../library/entries.js';
 import type { Library, ModelRef, PickedFiles } from '../library/library.js';
 import { accessoriesAmong } from './additions.js';
@@ -59,7 +59,7 @@ async function decodeImages(scene: Scene, job: Context, onProgress: OnProgress):
 async function lodOf({ format, document, job }: OpenFile): Promise<LodDetails | undefined> {
   const [select] = selectedNames(job.options);
   if (select === undefined || format.id !== 'dgc') return undefined;
-  const { describeLod } = await import('../../src/formats/totemtech/game/lod-details.js');
+  const { describeLod } = await import('../../src/formats/totemtech/rules/lod-details.js');
   return describeLod(document as DgcDocument, select, { ...job, report: new Reporter() });
 }
 

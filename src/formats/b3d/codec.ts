@@ -1,7 +1,7 @@
 import type { Json } from '../../scene/types.js';
 import type { ModelCodec } from '../format.js';
 import { type B3dDocument, readB3d, writeB3d } from './document.js';
-import { outline, sequencesOf } from './game/outline.js';
+import { outline, sequencesOf } from './rules/outline.js';
 import { b3dToScene } from './to-scene/index.js';
 
 export const b3dCodec: ModelCodec<B3dDocument> = {

@@ -1,6 +1,5 @@
 // Blitz3D's .b3d: a tree of chunks. The layout is that of the engine's loader (blitz-research/blitz3d).
-import { hasMagic } from '../../core/bytes.js';
-import { createContext, type DocumentOptions } from '../../core/context.js';
+import { hasMagic } from '../../core/binary/bytes.js';
 import {
   type Chunk,
   checked,
@@ -11,12 +10,13 @@ import {
   struct,
   untilEnd,
   varying,
-} from '../../core/layout.js';
-import { numberedColumns, rowsToEnd, triangleList } from '../../core/layout-lists.js';
-import { columns, f32, fixedText, i32, terminatedText, vec2, vec3, vec4 } from '../../core/layout-values.js';
+} from '../../core/binary/layout.js';
+import { numberedColumns, rowsToEnd, triangleList } from '../../core/binary/layout-lists.js';
+import { columns, f32, fixedText, i32, terminatedText, vec2, vec3, vec4 } from '../../core/binary/layout-values.js';
+import { RecordReader, RecordWriter } from '../../core/binary/records.js';
+import { createContext, type DocumentOptions } from '../../core/context.js';
 import { checkSize } from '../../core/limits.js';
-import { RecordReader, RecordWriter } from '../../core/records.js';
-import type { Vec2, Vec3, Vec4 } from '../../core/vector.js';
+import type { Vec2, Vec3, Vec4 } from '../../core/math/vector.js';
 import { B3D } from './codes.js';
 
 export const MAGIC = 'BB3D';

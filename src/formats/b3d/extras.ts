@@ -1,7 +1,7 @@
 // What is read back from `extras.relicmesh.b3d`; docs/blitz3d-formats.md lists it.
 import * as v from 'valibot';
 import { extrasReader, wholeNumber } from '../../core/json.js';
-import { TEXT_ENCODINGS } from '../../core/text.js';
+import { TEXT_ENCODINGS } from '../../core/text/text.js';
 
 const INTEGER = wholeNumber(-(2 ** 31), 2 ** 31 - 1);
 

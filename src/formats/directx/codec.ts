@@ -1,7 +1,7 @@
 import { CORE } from '../../core/codes.js';
 import { quote, RelicmeshError } from '../../core/diagnostics.js';
-import { type FoundFile, findFile } from '../../core/file-source.js';
-import { fileNameOf, folderOf, isAbsolutePath } from '../../core/paths.js';
+import { type FoundFile, findFile } from '../../core/files/file-source.js';
+import { fileNameOf, folderOf, isAbsolutePath } from '../../core/files/paths.js';
 import type { ModelCodec, WrapperCodec } from '../format.js';
 import { redirectOf } from './document/header.js';
 import { readX } from './document/read.js';
@@ -12,7 +12,7 @@ export const xCodec: ModelCodec<XDocument> = {
   read: (bytes, { limits, report, options }) => readX(bytes, { limits, report, textEncoding: options.textEncoding }),
   toScene: xToScene,
   rewrite: async (document, job) => {
-    const [{ reencode }, { writeX }] = await Promise.all([import('./game/rewrite.js'), import('./document/write.js')]);
+    const [{ reencode }, { writeX }] = await Promise.all([import('./rules/rewrite.js'), import('./document/write.js')]);
     return [{ path: job.path, bytes: writeX(reencode(document, job), job) }];
   },
   fromScene: async (scene, job) => (await import('./from-scene/index.js')).sceneToX(scene, job),

@@ -2,7 +2,7 @@
 
 import * as v from 'valibot';
 import { extrasReader, wholeNumber } from '../../core/json.js';
-import { encodingOf } from '../../core/text.js';
+import { encodingOf } from '../../core/text/text.js';
 
 const PARAMETER = v.object({
   name: v.string(),

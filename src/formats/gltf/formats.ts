@@ -1,5 +1,5 @@
-import { hasMagic } from '../../core/bytes.js';
-import { decodeLatin1, withoutEditorEncoding } from '../../core/text.js';
+import { hasMagic } from '../../core/binary/bytes.js';
+import { decodeLatin1, withoutEditorEncoding } from '../../core/text/text.js';
 import { ALL_FEATURES } from '../../scene/features.js';
 import type { Format, ModelCodec } from '../format.js';
 import { GLTF_OPTIONS } from './from-scene/options.js';

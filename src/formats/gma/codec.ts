@@ -1,6 +1,8 @@
 import { groupBy, sumOf } from '../../core/collections.js';
-import { extensionOf, stemOf } from '../../core/paths.js';
-import { repairScene } from '../../scene/repair.js';
+import { extensionOf, stemOf } from '../../core/files/paths.js';
+import { monkeyIn } from '../../games/monkey-ball/monkey/characters.js';
+import { findDefinition } from '../../games/monkey-ball/stage/rules/files.js';
+import { repairScene } from '../../scene/repair/index.js';
 import type { Json, Scene } from '../../scene/types.js';
 import type { ModelCodec, WrittenFiles } from '../format.js';
 import { selectedNames } from '../select.js';
@@ -8,15 +10,13 @@ import { kindOf, shapesOf } from './document/layout.js';
 import { readGma } from './document/read.js';
 import type { GmaDocument } from './document/types.js';
 import { writeGma } from './document/write.js';
-import { withFzeroPools } from './game/fzero-pools.js';
-import { fileForGame, variantAt, withGame } from './game/lz.js';
-import { namedModels, withNames } from './game/names.js';
-import { readReplaced, reportRemoved } from './game/replaced.js';
-import { findTpl, tplOutput, unlessDamaged } from './game/tpl-search.js';
 import { MONKEY } from './monkey/codes.js';
-import { monkeyIn } from './monkey/game/cast.js';
 import type { GmaJob } from './options.js';
-import { findDefinition } from './stage/game/files.js';
+import { withFzeroPools } from './rules/fzero-pools.js';
+import { fileForGame, variantAt, withGame } from './rules/lz.js';
+import { namedModels, withNames } from './rules/names.js';
+import { readReplaced, reportRemoved } from './rules/replaced.js';
+import { findTpl, tplOutput, unlessDamaged } from './rules/tpl-search.js';
 import { gmaToScene } from './to-scene/index.js';
 
 function containerFor({ path, options: { to } }: GmaJob): 'gma' | 'gml' {
@@ -33,7 +33,8 @@ function recontained(document: GmaDocument, job: GmaJob, source: GmaJob): GmaDoc
 
 async function reportStage(written: Uint8Array, job: GmaJob): Promise<void> {
   const definition = await findDefinition(job.path, job);
-  if (definition) await (await import('./stage/codec/compare.js')).reportOutOfStep(definition, written, job);
+  if (definition)
+    await (await import('../../games/monkey-ball/stage/codec/compare.js')).reportOutOfStep(definition, written, job);
 }
 
 async function fromScene(scene: Scene, job: GmaJob): Promise<WrittenFiles> {
@@ -71,7 +72,8 @@ async function toScene(document: GmaDocument, job: GmaJob): Promise<Scene> {
   const { options, report } = job;
   const monkey = monkeyIn(document, job.path);
   if (options.character || options.motions?.length) {
-    if (monkey) return (await import('./monkey/to-scene/index.js')).monkeyToScene(document, monkey, job);
+    if (monkey)
+      return (await import('../../games/monkey-ball/monkey/to-scene/index.js')).monkeyToScene(document, monkey, job);
     report.add(MONKEY.UNKNOWN, 'The models are not those of one of Super Monkey Ball’s four monkeys.');
   } else if (monkey && selectedNames(options).length === 0) {
     report.add(MONKEY.IN_PARTS, `These are the parts of ${monkey.name}; --character puts them together.`);

@@ -1,12 +1,12 @@
 // What travels in `extras.relicmesh.gma`; docs/gma.md lists it. On the way back it is text that users may have edited.
 
 import * as v from 'valibot';
+import type { Fields } from '../../core/binary/layout.js';
 import { isRecord } from '../../core/collections.js';
 import type { Reporter } from '../../core/diagnostics.js';
+import { extensionOf, withoutExtension } from '../../core/files/paths.js';
 import type { ExtrasReader } from '../../core/json.js';
 import { extrasReader, storedAs, wholeNumber } from '../../core/json.js';
-import type { Fields } from '../../core/layout.js';
-import { extensionOf, withoutExtension } from '../../core/paths.js';
 import { IMAGE_EXTENSIONS } from '../../image/formats.js';
 import type { TexelFormat } from '../../image/gamecube.js';
 import { isSameAfterBlender } from '../../scene/blender-names.js';
@@ -16,7 +16,7 @@ import { GML_HEADER, KIND_FLAGS, LAYER, LAYERS_PER_SHAPE, type ModelKind, SHAPE_
 import { LONGEST_NAME } from './document/sections.js';
 import { isTexelFormat } from './document/tpl-decode.js';
 import type { GmaLayer, GmaShapeStyle } from './document/types.js';
-import { LZ_VARIANTS } from './game/lz.js';
+import { LZ_VARIANTS } from './rules/lz.js';
 
 export type KeptBone = { name: string; matrix: number[] };
 

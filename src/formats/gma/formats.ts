@@ -1,4 +1,4 @@
-import { hasMagic } from '../../core/bytes.js';
+import { hasMagic } from '../../core/binary/bytes.js';
 import type { Feature } from '../../scene/features.js';
 import type { ArchiveCodec, FileCodec, Format, ModelCodec, WrapperCodec } from '../format.js';
 import { SHARED_OPTIONS } from '../options.js';
@@ -40,7 +40,7 @@ export const GMA_FORMATS = [
     sniff: (bytes) => (gmaFormOf(bytes)?.container ?? 'gml') !== 'gml',
     ...MODELS,
     // GML has the same extras.
-    reframeExtras: async (scene, change) => (await import('./game/reframe.js')).reframeGmaExtras(scene, change),
+    reframeExtras: async (scene, change) => (await import('./rules/reframe.js')).reframeGmaExtras(scene, change),
   },
   {
     id: 'gml',
@@ -88,6 +88,6 @@ export const GMA_FORMATS = [
     extensions: ['.lz'],
     options: { game: GMA_OPTIONS.game },
     sniff: looksLikeLz,
-    load: async (): Promise<WrapperCodec> => (await import('./game/lz.js')).lzCodec,
+    load: async (): Promise<WrapperCodec> => (await import('./rules/lz.js')).lzCodec,
   },
 ] as const satisfies Format[];

@@ -1,6 +1,5 @@
 // 3D Studio's .3ds: a tree of chunks. A chunk's number means the same wherever it stands.
-import { hasMagic } from '../../core/bytes.js';
-import { createContext, type DocumentOptions } from '../../core/context.js';
+import { hasMagic } from '../../core/binary/bytes.js';
 import {
   adapted,
   type Chunk,
@@ -12,12 +11,13 @@ import {
   struct,
   untilEnd,
   varying,
-} from '../../core/layout.js';
-import { numberList } from '../../core/layout-lists.js';
-import { bytes, f32, i16, i32, terminatedText, u8, u16, u32, vec3, vec4 } from '../../core/layout-values.js';
+} from '../../core/binary/layout.js';
+import { numberList } from '../../core/binary/layout-lists.js';
+import { bytes, f32, i16, i32, terminatedText, u8, u16, u32, vec3, vec4 } from '../../core/binary/layout-values.js';
+import { RecordReader } from '../../core/binary/records.js';
+import { createContext, type DocumentOptions } from '../../core/context.js';
 import { checkSize } from '../../core/limits.js';
-import { RecordReader } from '../../core/records.js';
-import type { Vec3, Vec4 } from '../../core/vector.js';
+import type { Vec3, Vec4 } from '../../core/math/vector.js';
 import { MAX3DS } from './codes.js';
 
 /** Text has one character for each byte. Axes are right-handed, with Z up. */

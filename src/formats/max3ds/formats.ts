@@ -1,4 +1,4 @@
-import { viewOf } from '../../core/bytes.js';
+import { viewOf } from '../../core/binary/bytes.js';
 import type { Format, ModelCodec } from '../format.js';
 import { BLITZ3D_OPTIONS, SHARED_OPTIONS } from '../options.js';
 

@@ -1,12 +1,12 @@
 // Quake II's .md2: one mesh, stored whole for every frame.
-import { hasMagic } from '../../core/bytes.js';
+import { hasMagic } from '../../core/binary/bytes.js';
+import { checked, type Layout, readAt, repeated, struct, type ValueOf } from '../../core/binary/layout.js';
+import { numberList } from '../../core/binary/layout-lists.js';
+import { bytes, fixedText, i32, u32, vec3 } from '../../core/binary/layout-values.js';
+import { RecordReader } from '../../core/binary/records.js';
 import { createContext, type DocumentOptions } from '../../core/context.js';
-import { checked, type Layout, readAt, repeated, struct, type ValueOf } from '../../core/layout.js';
-import { numberList } from '../../core/layout-lists.js';
-import { bytes, fixedText, i32, u32, vec3 } from '../../core/layout-values.js';
 import { checkSize } from '../../core/limits.js';
-import { RecordReader } from '../../core/records.js';
-import type { Vec3 } from '../../core/vector.js';
+import type { Vec3 } from '../../core/math/vector.js';
 import { MD2 } from './codes.js';
 
 const VERSION = 8;

@@ -1,4 +1,4 @@
-import { hasMagic } from '../../core/bytes.js';
+import { hasMagic } from '../../core/binary/bytes.js';
 import type { Format, ModelCodec } from '../format.js';
 import { SHARED_OPTIONS } from '../options.js';
 

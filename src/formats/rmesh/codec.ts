@@ -1,8 +1,8 @@
 import { groupBy } from '../../core/collections.js';
+import { placeProps } from '../../games/scp/props.js';
 import type { ModelCodec } from '../format.js';
 import { type RmeshDocument, readRmesh } from './document.js';
 import { rmeshToScene } from './to-scene/index.js';
-import { placeProps } from './to-scene/props.js';
 
 export const rmeshCodec: ModelCodec<RmeshDocument> = {
   read: readRmesh,

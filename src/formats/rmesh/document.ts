@@ -1,11 +1,12 @@
 // The rooms of SCP: Containment Breach. The layout is that of the game's loader (Regalis11/scpcb).
+
+import { type Layout, list, repeated, struct, type ValueOf, when } from '../../core/binary/layout.js';
+import { triangleList } from '../../core/binary/layout-lists.js';
+import { byteList, countedText, f32, i32, u8, vec3, vectorList } from '../../core/binary/layout-values.js';
+import { RecordReader } from '../../core/binary/records.js';
 import { createContext, type DocumentOptions } from '../../core/context.js';
 import { plural, quote } from '../../core/diagnostics.js';
-import { type Layout, list, repeated, struct, type ValueOf, when } from '../../core/layout.js';
-import { triangleList } from '../../core/layout-lists.js';
-import { byteList, countedText, f32, i32, u8, vec3, vectorList } from '../../core/layout-values.js';
 import { checkSize } from '../../core/limits.js';
-import { RecordReader } from '../../core/records.js';
 import { RMESH } from './codes.js';
 
 const HEADERS = { plain: 'RoomMesh', withTriggers: 'RoomMesh.HasTriggerBox' };

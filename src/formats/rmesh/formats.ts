@@ -1,7 +1,7 @@
-import { hasMagic } from '../../core/bytes.js';
+import { hasMagic } from '../../core/binary/bytes.js';
+import { RMESH_OPTIONS } from '../../games/scp/options.js';
 import type { Format, ModelCodec } from '../format.js';
 import { SHARED_OPTIONS } from '../options.js';
-import { RMESH_OPTIONS } from './options.js';
 
 export const RMESH_FORMATS = [
   {

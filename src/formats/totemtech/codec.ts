@@ -7,10 +7,10 @@ import { readNgc, writeNgc } from './document/ngc.js';
 import { readArchive } from './document/read.js';
 import { typeNameOf } from './document/records/index.js';
 import type { DgcDocument, NgcDocument } from './document/types.js';
-import { checkArchive, checkNameTable } from './game/check.js';
-import { archiveFiles, findNameTable, openLibrary } from './game/library.js';
-import { lodToJson } from './game/lod-json.js';
-import { findModel, listModels } from './game/models.js';
+import { checkArchive, checkNameTable } from './rules/check.js';
+import { archiveFiles, findNameTable, openLibrary } from './rules/library.js';
+import { lodToJson } from './rules/lod-json.js';
+import { findModel, listModels } from './rules/models.js';
 import { dgcToScene } from './to-scene/index.js';
 
 async function describeArchive(document: DgcDocument, job: Job): Promise<Record<string, Json>> {

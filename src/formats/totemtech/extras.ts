@@ -1,17 +1,17 @@
 // What travels in `extras.relicmesh.totemtech`, as far as it is read back; docs/totemtech.md lists it all.
 
 import * as v from 'valibot';
+import { i32 } from '../../core/binary/layout-values.js';
 import { isRecord } from '../../core/collections.js';
 import { extrasReader, storedAs, wholeNumber } from '../../core/json.js';
-import { i32 } from '../../core/layout-values.js';
-import type { Mat4 } from '../../core/matrix.js';
-import { identityMatrix, multiply, transformPoint, transformVector } from '../../core/matrix.js';
-import type { Vec2, Vec3 } from '../../core/vector.js';
-import { lengthOf, scaled, vec3At } from '../../core/vector.js';
+import type { Mat4 } from '../../core/math/matrix.js';
+import { identityMatrix, multiply, transformPoint, transformVector } from '../../core/math/matrix.js';
+import type { Vec2, Vec3 } from '../../core/math/vector.js';
+import { lengthOf, scaled, vec3At } from '../../core/math/vector.js';
 import { allNodes } from '../../scene/traverse.js';
 import type { Extras, Json, Scene } from '../../scene/types.js';
 import { TOTEM } from './codes.js';
-import { numbersLike, numbersToJson, SYMBOL, slotsSchema } from './game/lod-json.js';
+import { numbersLike, numbersToJson, SYMBOL, slotsSchema } from './rules/lod-json.js';
 
 const text = v.optional(v.string());
 const anyList = v.optional(v.array(v.unknown()), []);

@@ -1,4 +1,4 @@
-import { hasMagic } from '../../core/bytes.js';
+import { hasMagic } from '../../core/binary/bytes.js';
 import type { FileCodec, Format, ModelCodec } from '../format.js';
 import { SHARED_OPTIONS } from '../options.js';
 import { ARCHIVE_EXTENSIONS, MAGIC, NAME_TABLE_EXTENSIONS } from './document/container.js';

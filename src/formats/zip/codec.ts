@@ -1,6 +1,6 @@
 import { quote } from '../../core/diagnostics.js';
+import { folderOf, isLitter, joinPath, pathSegments } from '../../core/files/paths.js';
 import { checkDepth } from '../../core/limits.js';
-import { folderOf, isLitter, joinPath, pathSegments } from '../../core/paths.js';
 import type { ArchiveCodec, Job, Mount } from '../format.js';
 import { ZIP } from './codes.js';
 import { readZip } from './document/read.js';

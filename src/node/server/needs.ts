@@ -1,13 +1,13 @@
 import { RelicmeshError } from '../../core/diagnostics.js';
-import { type FileSource, withCachedListings } from '../../core/file-source.js';
-import type { LoadOptions } from '../../formats/table.js';
+import { type FileSource, withCachedListings } from '../../core/files/file-source.js';
 import { openModel } from '../../pipeline/archive.js';
 import { modelNamesOf } from '../../pipeline/inspect.js';
 import { sceneOf } from '../../pipeline/load.js';
 import { openInput } from '../../pipeline/open.js';
 import { pathsInOptions } from '../../pipeline/options.js';
-import type { Recipe } from '../../pipeline/recipe.js';
-import { isMissing } from '../../scene/images.js';
+import type { LoadOptions } from '../../pipeline/table.js';
+import type { Recipe } from '../../run/recipe.js';
+import { isMissing } from '../../scene/materials/images.js';
 import { allImages, allMaterials } from '../../scene/traverse.js';
 import { diskFiles } from '../disk.js';
 import { optionsIn, type RuleTarget, withRules } from './recipe-options.js';

@@ -1,10 +1,10 @@
 // What a recipe says about one model of the gallery. The server and the page share it, so that they read the same files.
-import { joinPath } from '../../core/paths.js';
-import type { LoadOptions } from '../../formats/table.js';
+import { joinPath } from '../../core/files/paths.js';
 import { type Archive, mountOf } from '../../pipeline/archive.js';
 import { forkJob, type OpenFile } from '../../pipeline/open.js';
 import { declaredOptions } from '../../pipeline/options.js';
-import { type Recipe, type Variant, variantsOf } from '../../pipeline/recipe.js';
+import type { LoadOptions } from '../../pipeline/table.js';
+import { type Recipe, type Variant, variantsOf } from '../../run/recipe.js';
 
 /** A model as rules know it: a file or an archive's entry, and perhaps one of the models in that. */
 export interface RuleTarget {

@@ -6,7 +6,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
-import { decodeUriPath } from '../../core/paths.js';
+import { decodeUriPath } from '../../core/files/paths.js';
 import { builtFile } from '../built-files.js';
 import { reasonOf, toSourcePath } from '../disk.js';
 import { filesBelow, type SharedFiles } from './shared-files.js';

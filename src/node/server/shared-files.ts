@@ -2,13 +2,13 @@
 
 import { realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, relative, sep } from 'node:path';
-import { listFolder } from '../../core/file-source.js';
-import { extensionOf, folderOf, joinPath } from '../../core/paths.js';
-import { walkFolder } from '../../core/walk.js';
-import type { LoadOptions } from '../../formats/table.js';
+import { listFolder } from '../../core/files/file-source.js';
+import { extensionOf, folderOf, joinPath } from '../../core/files/paths.js';
+import { walkFolder } from '../../core/files/walk.js';
 import { IMAGE_EXTENSIONS } from '../../image/formats.js';
 import { pathsInOptions } from '../../pipeline/options.js';
-import type { Recipe } from '../../pipeline/recipe.js';
+import type { LoadOptions } from '../../pipeline/table.js';
+import type { Recipe } from '../../run/recipe.js';
 import { diskFiles, toSourcePath } from '../disk.js';
 import { statOf } from '../stat.js';
 import { ModelTracer } from './needs.js';

@@ -1,20 +1,20 @@
 import { getOrCreate, maxOf } from '../../../core/collections.js';
-import { linearToSrgb } from '../../../core/color.js';
 import { quote } from '../../../core/diagnostics.js';
-import { folderOf } from '../../../core/paths.js';
-import { clamp, type Vec4 } from '../../../core/vector.js';
+import { folderOf } from '../../../core/files/paths.js';
+import { linearToSrgb } from '../../../core/math/color.js';
+import { clamp, type Vec4 } from '../../../core/math/vector.js';
 import { SCENE } from '../../../scene/codes.js';
-import { powerOfRoughness } from '../../../scene/highlights.js';
-import { isMissing, pixelsOf } from '../../../scene/images.js';
-import { madeAlpha } from '../../../scene/made-alpha.js';
-import { TextureOutput } from '../../../scene/texture-output.js';
+import { powerOfRoughness } from '../../../scene/materials/highlights.js';
+import { isMissing, pixelsOf } from '../../../scene/materials/images.js';
+import { madeAlpha } from '../../../scene/materials/made-alpha.js';
 import type { LayerRole, Material, SceneImage, Texture, TextureLayer } from '../../../scene/types.js';
+import { TextureOutput } from '../../../textures/output.js';
 import type { Job } from '../../format.js';
 import { B3D } from '../codes.js';
 import { type B3dBrush, type B3dChunk, type B3dTexture, MOST_LAYERS } from '../document.js';
 import { materialExtras, type Slot } from '../extras.js';
-import { BRUSH_BLEND, FX, SHARPEST_POWER, scaleAcrossTurn, TEXTURE_BLEND, TEXTURE_FLAGS } from '../game/brushes.js';
-import { roleOf } from '../game/materials.js';
+import { BRUSH_BLEND, FX, SHARPEST_POWER, scaleAcrossTurn, TEXTURE_BLEND, TEXTURE_FLAGS } from '../rules/brushes.js';
+import { roleOf } from '../rules/materials.js';
 
 export const MOST_VERTICES = 65_535;
 // Too small to see, and large enough to survive as a 32-bit float.

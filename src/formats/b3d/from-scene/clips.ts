@@ -1,17 +1,23 @@
 // All clips on the file's one timeline.
 import { areEqual, getOrCreate, groupBy, sumOf } from '../../../core/collections.js';
 import { quote, RelicmeshError } from '../../../core/diagnostics.js';
-import type { Transform } from '../../../core/matrix.js';
-import { LEFT_HANDED_VALUES } from '../../../scene/handedness.js';
-import { CHANNEL_PATHS, clipDuration, sampleChannel } from '../../../scene/pose.js';
-import { fittingRate, type PlacedClip, placeEndToEnd, type Track, toTickClips } from '../../../scene/timeline.js';
+import type { Transform } from '../../../core/math/matrix.js';
+import { CHANNEL_PATHS, clipDuration, sampleChannel } from '../../../scene/animation/pose.js';
+import {
+  fittingRate,
+  type PlacedClip,
+  placeEndToEnd,
+  type Track,
+  toTickClips,
+} from '../../../scene/animation/timeline.js';
+import { LEFT_HANDED_VALUES } from '../../../scene/geometry/handedness.js';
 import type { Channel, ChannelPath, Clip, Scene, SceneNode } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { B3D } from '../codes.js';
 import { type B3dAnimation, type B3dKeys, type B3dSequence, KEY_FLAGS } from '../document.js';
 import { sceneExtras, type Timeline } from '../extras.js';
-import { KEY_KINDS } from '../game/keys.js';
-import { SEQUENCE_IS_CLIP, USUAL_RATE } from '../game/outline.js';
+import { KEY_KINDS } from '../rules/keys.js';
+import { SEQUENCE_IS_CLIP, USUAL_RATE } from '../rules/outline.js';
 
 const LAST_FRAME = 2 ** 31 - 1;
 // A rate above this counts ticks, and no game would step through them.

@@ -1,12 +1,12 @@
 import { checkDepth } from '../../../core/limits.js';
-import { compose, isIdentity, type Transform } from '../../../core/matrix.js';
-import { storedName } from '../../../core/stored-names.js';
-import type { Vec3, Vec4 } from '../../../core/vector.js';
+import { compose, isIdentity, type Transform } from '../../../core/math/matrix.js';
+import type { Vec3, Vec4 } from '../../../core/math/vector.js';
+import { storedName } from '../../../core/text/stored-names.js';
 import { createNode } from '../../../scene/create.js';
-import { LEFT_HANDED_VALUES } from '../../../scene/handedness.js';
+import { LEFT_HANDED_VALUES } from '../../../scene/geometry/handedness.js';
+import { removeMirrors } from '../../../scene/geometry/unmirror.js';
 import { allNodes } from '../../../scene/traverse.js';
 import type { Primitive, Scene, SceneNode } from '../../../scene/types.js';
-import { removeMirrors } from '../../../scene/unmirror.js';
 import type { Job, WrittenFiles } from '../../format.js';
 import { type B3dNode, type B3dNodeChunk, writeB3d } from '../document.js';
 import { sceneExtras } from '../extras.js';

@@ -1,10 +1,10 @@
-import { linearToSrgb } from '../../../core/color.js';
+import { linearToSrgb } from '../../../core/math/color.js';
 import { createMaterial } from '../../../scene/create.js';
-import { mirrorZ } from '../../../scene/handedness.js';
-import { withNormals } from '../../../scene/normals.js';
-import { splitPrimitive } from '../../../scene/split.js';
+import { mirrorZ } from '../../../scene/geometry/handedness.js';
+import { withNormals } from '../../../scene/geometry/normals.js';
+import { splitPrimitive } from '../../../scene/geometry/split.js';
+import { mergePrimitives, reversedWinding, vertexCount } from '../../../scene/geometry/vertices.js';
 import type { Influences, Material, Primitive } from '../../../scene/types.js';
-import { mergePrimitives, reversedWinding, vertexCount } from '../../../scene/vertices.js';
 import { type B3dMesh, type B3dMeshChunk, type B3dVertices, VERTEX_FLAGS } from '../document.js';
 import { type BrushTable, MOST_VERTICES, uvSetsOf } from './brushes.js';
 

@@ -1,14 +1,14 @@
 // Blitz3D gives a skeleton to one mesh, and Irrlicht moves only skinned vertices. So a model that moves is written as
 // one skinned mesh on an untransformed root, with a bone for every node that moves or carries a part.
 import { getOrCreate } from '../../../core/collections.js';
-import { decompose, hasShear } from '../../../core/decompose.js';
 import { plural, quote, type Reporter } from '../../../core/diagnostics.js';
-import { compose, type Mat4, type Transform } from '../../../core/matrix.js';
-import { moveVertices } from '../../../scene/bake.js';
-import { forEachWeight, withJoints } from '../../../scene/influences.js';
-import { areAlike, findBindPose } from '../../../scene/rig.js';
+import { decompose, hasShear } from '../../../core/math/decompose.js';
+import { compose, type Mat4, type Transform } from '../../../core/math/matrix.js';
+import { areAlike, findBindPose } from '../../../scene/animation/rig.js';
+import { moveVertices } from '../../../scene/geometry/bake.js';
+import { forEachWeight, withJoints } from '../../../scene/geometry/influences.js';
+import { vertexCount } from '../../../scene/geometry/vertices.js';
 import type { Influences, Primitive, SceneNode } from '../../../scene/types.js';
-import { vertexCount } from '../../../scene/vertices.js';
 import { B3D } from '../codes.js';
 import type { B3dBone } from '../document.js';
 

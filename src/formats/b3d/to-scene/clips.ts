@@ -1,16 +1,16 @@
+import { dataOf } from '../../../core/binary/layout.js';
 import { maxOf } from '../../../core/collections.js';
 import { quote } from '../../../core/diagnostics.js';
-import { dataOf } from '../../../core/layout.js';
-import { UniqueNames } from '../../../core/names.js';
-import { cutKeys } from '../../../scene/clips.js';
-import { mirrorZInPlace } from '../../../scene/handedness.js';
-import { CHANNEL_PATHS } from '../../../scene/pose.js';
+import { UniqueNames } from '../../../core/text/names.js';
+import { cutKeys } from '../../../scene/animation/clips.js';
+import { CHANNEL_PATHS } from '../../../scene/animation/pose.js';
+import { mirrorZInPlace } from '../../../scene/geometry/handedness.js';
 import type { Channel, ChannelPath, Clip, Scene, SceneNode } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import type { B3dSequence } from '../document.js';
 import type { Timeline } from '../extras.js';
-import { keysOf } from '../game/keys.js';
-import { type Branch, type Outline, SEQUENCE_IS_CLIP, sequencesOf, USUAL_RATE } from '../game/outline.js';
+import { keysOf } from '../rules/keys.js';
+import { type Branch, type Outline, SEQUENCE_IS_CLIP, sequencesOf, USUAL_RATE } from '../rules/outline.js';
 
 // What a channel takes in memory and in a glTF's JSON, besides its keys.
 const BYTES_PER_CHANNEL = 1000;

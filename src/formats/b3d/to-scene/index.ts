@@ -1,10 +1,10 @@
-import { stemOf } from '../../../core/paths.js';
-import { normalizedQuat } from '../../../core/quaternion.js';
+import { stemOf } from '../../../core/files/paths.js';
+import { normalizedQuat } from '../../../core/math/quaternion.js';
 import { createNode, createScene } from '../../../scene/create.js';
 import type { Scene, SceneNode } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import type { B3dDocument } from '../document.js';
-import { type Branch, outline } from '../game/outline.js';
+import { type Branch, outline } from '../rules/outline.js';
 import { addClips } from './clips.js';
 import { addMeshes } from './meshes.js';
 

@@ -1,25 +1,25 @@
+import { dataOf } from '../../../core/binary/layout.js';
 import { getOrCreate } from '../../../core/collections.js';
-import { srgbToLinear } from '../../../core/color.js';
 import { plural, quote, RelicmeshError } from '../../../core/diagnostics.js';
-import { dataOf } from '../../../core/layout.js';
-import { determinant, identityMatrix, invert, type Mat4, multiply } from '../../../core/matrix.js';
+import { srgbToLinear } from '../../../core/math/color.js';
+import { determinant, identityMatrix, invert, type Mat4, multiply } from '../../../core/math/matrix.js';
 import { SCENE } from '../../../scene/codes.js';
 import { createNode } from '../../../scene/create.js';
-import { mirrorZ } from '../../../scene/handedness.js';
-import { anchorUnweighted } from '../../../scene/influences.js';
-import { withNormals } from '../../../scene/normals.js';
-import { partitionPrimitive } from '../../../scene/split.js';
-import { findTexture } from '../../../scene/texture-finder.js';
+import { mirrorZ } from '../../../scene/geometry/handedness.js';
+import { anchorUnweighted } from '../../../scene/geometry/influences.js';
+import { withNormals } from '../../../scene/geometry/normals.js';
+import { partitionPrimitive } from '../../../scene/geometry/split.js';
+import { reversedWinding, vertexCount } from '../../../scene/geometry/vertices.js';
 import { worldMatrices } from '../../../scene/traverse.js';
 import type { Influences, Material, Primitive, Scene, SceneNode, Skin } from '../../../scene/types.js';
-import { reversedWinding, vertexCount } from '../../../scene/vertices.js';
+import { findTexture } from '../../../textures/finder.js';
 import type { Job } from '../../format.js';
 import { B3D } from '../codes.js';
 import type { B3dBone } from '../document.js';
-import { brushFinder, combineBrushes, FX, PLAIN_BRUSH } from '../game/brushes.js';
-import { materialOfBrush } from '../game/materials.js';
-import { geometryOf, influencesOf } from '../game/meshes.js';
-import type { Branch, Outline } from '../game/outline.js';
+import { brushFinder, combineBrushes, FX, PLAIN_BRUSH } from '../rules/brushes.js';
+import { materialOfBrush } from '../rules/materials.js';
+import { geometryOf, influencesOf } from '../rules/meshes.js';
+import type { Branch, Outline } from '../rules/outline.js';
 
 const MOST_JOINTS = 65_535;
 

@@ -1,8 +1,8 @@
-import { ByteReader } from '../../../core/byte-reader.js';
-import type { ByteWriter } from '../../../core/byte-writer.js';
-import { viewOf } from '../../../core/bytes.js';
+import { ByteReader } from '../../../core/binary/byte-reader.js';
+import type { ByteWriter } from '../../../core/binary/byte-writer.js';
+import { viewOf } from '../../../core/binary/bytes.js';
 import { type Place, RelicmeshError } from '../../../core/diagnostics.js';
-import type { TextEncoding } from '../../../core/text.js';
+import type { TextEncoding } from '../../../core/text/text.js';
 import { X } from '../codes.js';
 import { isJunk, NameDecoder, type Scanner, ValueRun } from './scanner.js';
 import type { XToken } from './types.js';

@@ -1,8 +1,8 @@
 // What the writer needs from either encoding.
-import { ByteWriter } from '../../../core/byte-writer.js';
-import { plainDecimal, shortestFloat32 } from '../../../core/decimal.js';
+import { ByteWriter } from '../../../core/binary/byte-writer.js';
 import { quote, type Reporter } from '../../../core/diagnostics.js';
-import { encodeText } from '../../../core/text.js';
+import { plainDecimal, shortestFloat32 } from '../../../core/text/decimal.js';
+import { encodeText } from '../../../core/text/text.js';
 import { X } from '../codes.js';
 import { KEYWORDS, SYMBOLS, TOKEN, writeGuid } from './binary-scanner.js';
 import type { XDocument } from './types.js';

@@ -1,4 +1,4 @@
-import { decodeLatin1, decodeTextFile, withoutEditorEncoding } from '../../../core/text.js';
+import { decodeLatin1, decodeTextFile, withoutEditorEncoding } from '../../../core/text/text.js';
 import type { XDocument, XEncoding } from './types.js';
 
 const HEADER = /^\s*xof\s+(\d{4})\s*(txt|bin|tzip|bzip)\s*00(32|64)/i;

@@ -1,9 +1,9 @@
 // MSZip: raw deflate in blocks of 32 KiB, each with the output before it as its dictionary.
 import { deflate, inflate } from '#deflate';
-import { ByteReader } from '../../../core/byte-reader.js';
-import type { ByteWriter } from '../../../core/byte-writer.js';
+import { ByteReader } from '../../../core/binary/byte-reader.js';
+import type { ByteWriter } from '../../../core/binary/byte-writer.js';
+import { inflateError } from '../../../core/binary/deflate-types.js';
 import { CORE } from '../../../core/codes.js';
-import { inflateError } from '../../../core/deflate-types.js';
 import { checkSize, type Limits } from '../../../core/limits.js';
 
 const BLOCK_SIZE = 32_768;

@@ -11,7 +11,7 @@ import {
   isMultiByte,
   type TextEncoding,
   withoutEditorEncoding,
-} from '../../../core/text.js';
+} from '../../../core/text/text.js';
 import { X } from '../codes.js';
 import { BinaryScanner } from './binary-scanner.js';
 import { isBinary, isCompressed, looksLikeX, parseHeader } from './header.js';

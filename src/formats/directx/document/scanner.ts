@@ -1,6 +1,6 @@
 // What the parser needs from either encoding.
 import type { Place } from '../../../core/diagnostics.js';
-import { decodeLatin1, decodeText, guessEncoding, isPlainByte, type TextEncoding } from '../../../core/text.js';
+import { decodeLatin1, decodeText, guessEncoding, isPlainByte, type TextEncoding } from '../../../core/text/text.js';
 import type { XToken } from './types.js';
 
 /** The values at the start of an object. One buffer serves a whole file, so no number costs an allocation. */

@@ -1,5 +1,5 @@
 // The standard templates of Direct3D's retained mode and of D3DX. Files need not declare them.
-import type { Transform } from '../../../core/matrix.js';
+import type { Transform } from '../../../core/math/matrix.js';
 import type { XMember, XTemplate } from './types.js';
 
 const A = '-62DA-11CF-AB39-0020AF71E433';

@@ -1,6 +1,6 @@
 // The lexical facts of text .x, and the loop that reads most of its bytes.
 import type { Place } from '../../../core/diagnostics.js';
-import { decodeLatin1 } from '../../../core/text.js';
+import { decodeLatin1 } from '../../../core/text/text.js';
 import type { ValueRun } from './scanner.js';
 
 export const byteOf = (character: string): number => character.charCodeAt(0);

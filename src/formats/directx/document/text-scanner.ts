@@ -1,6 +1,6 @@
 import { CORE } from '../../../core/codes.js';
 import { type DiagnosticKind, type Place, quote, RelicmeshError, type Reporter } from '../../../core/diagnostics.js';
-import { decodeLatin1, isShiftJisLead, type TextEncoding } from '../../../core/text.js';
+import { decodeLatin1, isShiftJisLead, type TextEncoding } from '../../../core/text/text.js';
 import { X } from '../codes.js';
 import type { Scanner, ValueRun } from './scanner.js';
 import { isJunk, NameDecoder } from './scanner.js';

@@ -1,5 +1,5 @@
 // The .x document. docs/directx.md describes the format and credits its sources.
-import type { TextEncoding } from '../../../core/text.js';
+import type { TextEncoding } from '../../../core/text/text.js';
 
 export type XEncoding = 'text' | 'binary' | 'tzip' | 'bzip';
 

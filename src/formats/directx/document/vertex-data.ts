@@ -1,5 +1,5 @@
 // DeclData and FVFData: further attributes of each vertex, as the bit patterns of Direct3D's vertex formats.
-import { bytesOf, viewOf } from '../../../core/bytes.js';
+import { bytesOf, viewOf } from '../../../core/binary/bytes.js';
 import { sumOf } from '../../../core/collections.js';
 import type { XObject } from './types.js';
 

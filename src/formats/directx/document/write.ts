@@ -1,4 +1,4 @@
-import { ByteWriter } from '../../../core/byte-writer.js';
+import { ByteWriter } from '../../../core/binary/byte-writer.js';
 import { createContext, type DocumentOptions } from '../../../core/context.js';
 import { RelicmeshError } from '../../../core/diagnostics.js';
 import { X } from '../codes.js';

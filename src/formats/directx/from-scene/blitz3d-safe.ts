@@ -1,15 +1,15 @@
 // What a scene needs so that Blitz3D's reading of it is the right one.
 import { getOrCreate } from '../../../core/collections.js';
 import { plural, type Reporter } from '../../../core/diagnostics.js';
+import { bindInOnePose, blendsJoints } from '../../../scene/animation/rig.js';
 import { createMaterial } from '../../../scene/create.js';
-import { isMissing } from '../../../scene/images.js';
-import { withNormals } from '../../../scene/normals.js';
-import { bindInOnePose, blendsJoints } from '../../../scene/rig.js';
-import { splitPrimitive } from '../../../scene/split.js';
+import { withNormals } from '../../../scene/geometry/normals.js';
+import { splitPrimitive } from '../../../scene/geometry/split.js';
+import { removeMirrors } from '../../../scene/geometry/unmirror.js';
+import { triangleCount, vertexCount } from '../../../scene/geometry/vertices.js';
+import { isMissing } from '../../../scene/materials/images.js';
 import { allNodes, allSkins } from '../../../scene/traverse.js';
 import type { Material, Primitive, Scene } from '../../../scene/types.js';
-import { removeMirrors } from '../../../scene/unmirror.js';
-import { triangleCount, vertexCount } from '../../../scene/vertices.js';
 import { X } from '../codes.js';
 
 export const SURFACE_LIMITS = { maxVertices: 65_535, maxTriangles: 65_535 };

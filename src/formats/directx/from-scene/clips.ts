@@ -1,5 +1,5 @@
-import { LEFT_HANDED_VALUES } from '../../../scene/handedness.js';
-import type { TickClip, Track } from '../../../scene/timeline.js';
+import type { TickClip, Track } from '../../../scene/animation/timeline.js';
+import { LEFT_HANDED_VALUES } from '../../../scene/geometry/handedness.js';
 import type { ChannelPath, SceneNode } from '../../../scene/types.js';
 import { createObject } from '../document/objects.js';
 import { KEY_PATHS } from '../document/templates.js';

@@ -1,7 +1,7 @@
 // What a scene needs so that Irrlicht's reading of it, and so Luanti's, is the right one.
 import { CORE } from '../../../core/codes.js';
 import { defineCodes, RelicmeshError } from '../../../core/diagnostics.js';
-import { bindInOnePose, blendsJoints } from '../../../scene/rig.js';
+import { bindInOnePose, blendsJoints } from '../../../scene/animation/rig.js';
 import { allNodes } from '../../../scene/traverse.js';
 import type { Scene } from '../../../scene/types.js';
 import { isCompressed } from '../document/header.js';

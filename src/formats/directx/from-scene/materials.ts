@@ -1,16 +1,16 @@
-import { linearToSrgb } from '../../../core/color.js';
 import type { Reporter } from '../../../core/diagnostics.js';
-import { stemOf } from '../../../core/paths.js';
-import { clamp } from '../../../core/vector.js';
+import { stemOf } from '../../../core/files/paths.js';
+import { linearToSrgb } from '../../../core/math/color.js';
+import { clamp } from '../../../core/math/vector.js';
 import { highlightColor } from '../../../scene/create.js';
-import { powerOfRoughness } from '../../../scene/highlights.js';
-import type { TextureOutput } from '../../../scene/texture-output.js';
+import { powerOfRoughness } from '../../../scene/materials/highlights.js';
 import { texturesOf } from '../../../scene/traverse.js';
 import type { Material, SceneImage, Texture } from '../../../scene/types.js';
+import type { TextureOutput } from '../../../textures/output.js';
 import { createObject } from '../document/objects.js';
 import type { XObject } from '../document/types.js';
 import { materialExtras } from '../extras.js';
-import { type EffectParameter, namesImage } from '../game/effects.js';
+import { type EffectParameter, namesImage } from '../rules/effects.js';
 
 const SHARPEST_POWER = 10_000;
 // An alpha of 0 is read as opaque.

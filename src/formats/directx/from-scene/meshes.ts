@@ -1,11 +1,11 @@
 // Primitives as one Mesh, with one normal for each vertex, which every reader takes.
 import { sumOf } from '../../../core/collections.js';
-import { linearToSrgb } from '../../../core/color.js';
-import { cross, scaled, vec3At } from '../../../core/vector.js';
-import { sampledUvs } from '../../../scene/bake.js';
-import { mirrorZ } from '../../../scene/handedness.js';
+import { linearToSrgb } from '../../../core/math/color.js';
+import { cross, scaled, vec3At } from '../../../core/math/vector.js';
+import { sampledUvs } from '../../../scene/geometry/bake.js';
+import { mirrorZ } from '../../../scene/geometry/handedness.js';
+import { mergePrimitives, triangleCount, vertexCount } from '../../../scene/geometry/vertices.js';
 import type { Primitive } from '../../../scene/types.js';
-import { mergePrimitives, triangleCount, vertexCount } from '../../../scene/vertices.js';
 import type { XChild } from '../document/objects.js';
 import { createObject } from '../document/objects.js';
 import type { XObject } from '../document/types.js';

@@ -1,9 +1,10 @@
 // The attributes that a Mesh holds for each position, in the Scene's conventions.
-import { srgbToLinear } from '../../../core/color.js';
+
 import { plural, type Reporter } from '../../../core/diagnostics.js';
-import { cross, dot, vec3At } from '../../../core/vector.js';
+import { srgbToLinear } from '../../../core/math/color.js';
+import { cross, dot, vec3At } from '../../../core/math/vector.js';
 import { createPrimitive } from '../../../scene/create.js';
-import { mirrorZ } from '../../../scene/handedness.js';
+import { mirrorZ } from '../../../scene/geometry/handedness.js';
 import type { Primitive } from '../../../scene/types.js';
 import { X } from '../codes.js';
 import type { Floats, ObjectIndex } from '../document/objects.js';

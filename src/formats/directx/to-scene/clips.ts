@@ -1,8 +1,8 @@
 import { areEqual, groupBy, maxOf, sumOf } from '../../../core/collections.js';
-import { hasShear } from '../../../core/decompose.js';
 import { plural, quote, type Reporter } from '../../../core/diagnostics.js';
-import { MIRRORED_ELEMENTS } from '../../../scene/handedness.js';
-import { type FrameNodes, matrixChannels, shearFreeChannel } from '../../../scene/shear.js';
+import { hasShear } from '../../../core/math/decompose.js';
+import { type FrameNodes, matrixChannels, shearFreeChannel } from '../../../scene/animation/shear.js';
+import { MIRRORED_ELEMENTS } from '../../../scene/geometry/handedness.js';
 import type { Channel } from '../../../scene/types.js';
 import { X } from '../codes.js';
 import { isObject, type ObjectIndex } from '../document/objects.js';

@@ -3,12 +3,12 @@
 import { CORE } from '../../../core/codes.js';
 import { getOrCreate } from '../../../core/collections.js';
 import type { Context } from '../../../core/context.js';
-import { hasShear } from '../../../core/decompose.js';
 import { plural, quote, RelicmeshError } from '../../../core/diagnostics.js';
 import { checkDepth } from '../../../core/limits.js';
-import { determinant, identityMatrix } from '../../../core/matrix.js';
-import { mirrorMatrix } from '../../../scene/handedness.js';
-import { createFrameNodes, type FrameNodes } from '../../../scene/shear.js';
+import { hasShear } from '../../../core/math/decompose.js';
+import { determinant, identityMatrix } from '../../../core/math/matrix.js';
+import { createFrameNodes, type FrameNodes } from '../../../scene/animation/shear.js';
+import { mirrorMatrix } from '../../../scene/geometry/handedness.js';
 import type { SceneNode } from '../../../scene/types.js';
 import { X } from '../codes.js';
 import { descendantsOf, type Floats, isObject, type ObjectIndex } from '../document/objects.js';

@@ -1,16 +1,16 @@
-import { linearColor } from '../../../core/color.js';
 import type { Reporter } from '../../../core/diagnostics.js';
-import type { Vec3 } from '../../../core/vector.js';
+import { linearColor } from '../../../core/math/color.js';
+import type { Vec3 } from '../../../core/math/vector.js';
 import { alphaModeFor, createMaterial, createTexture } from '../../../scene/create.js';
-import { roughnessOfPower } from '../../../scene/highlights.js';
-import { findTexture } from '../../../scene/texture-finder.js';
+import { roughnessOfPower } from '../../../scene/materials/highlights.js';
 import type { LayerRole, Material, TextureSlot } from '../../../scene/types.js';
+import { findTexture } from '../../../textures/finder.js';
 import type { Job } from '../../format.js';
 import { X } from '../codes.js';
 import type { Floats, ObjectIndex } from '../document/objects.js';
 import { describeObject } from '../document/read-values.js';
 import type { XObject } from '../document/types.js';
-import { type Effect, namesImage, readEffects, slotOfParameter } from '../game/effects.js';
+import { type Effect, namesImage, readEffects, slotOfParameter } from '../rules/effects.js';
 
 interface NamedTexture {
   name: string;

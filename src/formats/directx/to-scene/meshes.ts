@@ -1,12 +1,12 @@
 // A Mesh as primitives: polygons become fans, each material gets its own, and a vertex splits where its normals differ.
 import { plural, type Reporter } from '../../../core/diagnostics.js';
-import type { Mat4 } from '../../../core/matrix.js';
+import type { Mat4 } from '../../../core/math/matrix.js';
 import { SCENE } from '../../../scene/codes.js';
 import { createPrimitive } from '../../../scene/create.js';
-import { outwardsUnder, withNormals } from '../../../scene/normals.js';
-import type { PairNumbering } from '../../../scene/pair-numbering.js';
+import { outwardsUnder, withNormals } from '../../../scene/geometry/normals.js';
+import type { PairNumbering } from '../../../scene/geometry/pair-numbering.js';
+import { gather, lookUp, pickVertices, vertexCount } from '../../../scene/geometry/vertices.js';
 import type { Influences, Material, Primitive } from '../../../scene/types.js';
-import { gather, lookUp, pickVertices, vertexCount } from '../../../scene/vertices.js';
 import { X } from '../codes.js';
 import { forEachFace, type ObjectIndex } from '../document/objects.js';
 import { describeObject } from '../document/read-values.js';

@@ -1,10 +1,10 @@
 // Frames that mirror, and the keys that move them.
 
 import { getOrCreate, groupBy } from '../../../core/collections.js';
-import { multiplyQuats, type Quat, quatDot } from '../../../core/quaternion.js';
-import { type Vec3, vec3At, vec4At } from '../../../core/vector.js';
+import { multiplyQuats, type Quat, quatDot } from '../../../core/math/quaternion.js';
+import { type Vec3, vec3At, vec4At } from '../../../core/math/vector.js';
+import { innerNodeOf } from '../../../scene/animation/shear.js';
 import { createMaterial } from '../../../scene/create.js';
-import { innerNodeOf } from '../../../scene/shear.js';
 import type { Channel, Clip, Material, Mesh, SceneNode } from '../../../scene/types.js';
 
 type Split = Pick<SceneNode, 'rotation' | 'scale'>;

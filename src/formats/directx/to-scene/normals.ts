@@ -1,7 +1,7 @@
 // The normals of a MeshNormals. Where its faces do not all fit its mesh, the corners that have a normal keep it.
 import { areEqual } from '../../../core/collections.js';
 import { plural, type Reporter } from '../../../core/diagnostics.js';
-import { mirrorZ } from '../../../scene/handedness.js';
+import { mirrorZ } from '../../../scene/geometry/handedness.js';
 import type { Primitive } from '../../../scene/types.js';
 import { X } from '../codes.js';
 import { type Floats, forEachFace } from '../document/objects.js';

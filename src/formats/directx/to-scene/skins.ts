@@ -1,8 +1,8 @@
 import type { Context } from '../../../core/context.js';
 import { plural, quote } from '../../../core/diagnostics.js';
-import { identityMatrix } from '../../../core/matrix.js';
-import { mirrorMatrix } from '../../../scene/handedness.js';
-import { anchorUnweighted, buildInfluences } from '../../../scene/influences.js';
+import { identityMatrix } from '../../../core/math/matrix.js';
+import { mirrorMatrix } from '../../../scene/geometry/handedness.js';
+import { anchorUnweighted, buildInfluences } from '../../../scene/geometry/influences.js';
 import type { Influences, SceneNode, Skin } from '../../../scene/types.js';
 import { X } from '../codes.js';
 import type { Floats, ObjectIndex } from '../document/objects.js';

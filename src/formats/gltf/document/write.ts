@@ -1,9 +1,9 @@
 import type { GLTF } from '@gltf-transform/core';
-import { ByteWriter } from '../../../core/byte-writer.js';
-import { alignUp, bytesOf, hasMagic, viewOf } from '../../../core/bytes.js';
-import type { OutputFile } from '../../../core/file-source.js';
-import { encodeUriPath, fileNameOf, withoutExtension } from '../../../core/paths.js';
-import { encodeText } from '../../../core/text.js';
+import { ByteWriter } from '../../../core/binary/byte-writer.js';
+import { alignUp, bytesOf, hasMagic, viewOf } from '../../../core/binary/bytes.js';
+import type { OutputFile } from '../../../core/files/file-source.js';
+import { encodeUriPath, fileNameOf, withoutExtension } from '../../../core/files/paths.js';
+import { encodeText } from '../../../core/text/text.js';
 import { GLB_CHUNK, type GltfDocument } from './types.js';
 
 type AccessorValues = Float32Array | Uint32Array | Uint16Array | Uint8Array;

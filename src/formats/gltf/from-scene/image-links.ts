@@ -1,9 +1,9 @@
 import { CORE } from '../../../core/codes.js';
 import { quote, RelicmeshError } from '../../../core/diagnostics.js';
-import type { OutputFile } from '../../../core/file-source.js';
-import { UniqueNames } from '../../../core/names.js';
-import { encodeUriPath, folderOf, joinPath, relativePath, safeFileName } from '../../../core/paths.js';
-import { splitImageName } from '../../../scene/texture-output.js';
+import type { OutputFile } from '../../../core/files/file-source.js';
+import { encodeUriPath, folderOf, joinPath, relativePath, safeFileName } from '../../../core/files/paths.js';
+import { UniqueNames } from '../../../core/text/names.js';
+import { splitImageName } from '../../../textures/output.js';
 
 /** The images of one glTF as files in a folder. The pipeline then fits their names to what else is in that folder. */
 export class ImageLinks {

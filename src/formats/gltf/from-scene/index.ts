@@ -3,13 +3,13 @@
 import type { GLTF } from '@gltf-transform/core';
 import { areEqual } from '../../../core/collections.js';
 import type { Context } from '../../../core/context.js';
+import { boundsOf, vertexCount } from '../../../scene/geometry/vertices.js';
 import { allImages, allNodes } from '../../../scene/traverse.js';
 import type { Camera, Clip, Light, Mesh, Primitive, Scene, SceneNode, Skin } from '../../../scene/types.js';
-import { boundsOf, vertexCount } from '../../../scene/vertices.js';
 import { INTERPOLATIONS } from '../document/types.js';
 import { BufferBuilder, type PendingGltf } from '../document/write.js';
 import { packExtras } from '../extras.js';
-import { approximateAdditive } from '../game/additive.js';
+import { approximateAdditive } from '../rules/additive.js';
 import type { ImageLinks } from './image-links.js';
 import { IndexedList, MaterialWriter, type UseExtensions, unlessDefault, unlessNone } from './materials.js';
 

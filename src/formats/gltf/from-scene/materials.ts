@@ -1,10 +1,10 @@
 import type { GLTF } from '@gltf-transform/core';
 import { getOrCreate } from '../../../core/collections.js';
 import type { Context } from '../../../core/context.js';
-import { UniqueNames } from '../../../core/names.js';
-import { withoutExtension } from '../../../core/paths.js';
-import { clamp } from '../../../core/vector.js';
-import { isMissing, toWebImage } from '../../../scene/images.js';
+import { withoutExtension } from '../../../core/files/paths.js';
+import { clamp } from '../../../core/math/vector.js';
+import { UniqueNames } from '../../../core/text/names.js';
+import { isMissing, toWebImage } from '../../../scene/materials/images.js';
 import type { Extras, Json, Material, SceneImage, Texture, TextureLayer } from '../../../scene/types.js';
 import { NEAREST, NEAREST_MIPMAP_NEAREST, WRAP_MODES } from '../document/types.js';
 import type { BufferBuilder } from '../document/write.js';

@@ -2,8 +2,8 @@
 import type { Camera as GltfCamera, Skin as GltfSkin, Node, GLTF as Schema } from '@gltf-transform/core';
 import type { Light as GltfLight, InstancedMesh } from '@gltf-transform/extensions';
 import { quote } from '../../../core/diagnostics.js';
-import { identityMatrix, matrixAt, type Transform } from '../../../core/matrix.js';
-import { vec3At, vec4At } from '../../../core/vector.js';
+import { identityMatrix, matrixAt, type Transform } from '../../../core/math/matrix.js';
+import { vec3At, vec4At } from '../../../core/math/vector.js';
 import type { Camera, Light, SceneNode, Skin } from '../../../scene/types.js';
 import { damaged } from '../document/precheck.js';
 import { floatsOf, numberOr, numbersOr, textOf } from './values.js';

@@ -1,8 +1,8 @@
 import type { Animation, Node } from '@gltf-transform/core';
 import { quote, type Reporter } from '../../../core/diagnostics.js';
-import { targetCount } from '../../../scene/morphs.js';
-import { CHANNEL_PATHS, valueWidth } from '../../../scene/pose.js';
-import type { FrameNodes } from '../../../scene/shear.js';
+import { CHANNEL_PATHS, valueWidth } from '../../../scene/animation/pose.js';
+import type { FrameNodes } from '../../../scene/animation/shear.js';
+import { targetCount } from '../../../scene/geometry/morphs.js';
 import type { Channel, Clip, MorphChannel } from '../../../scene/types.js';
 import { GLTF } from '../codes.js';
 import { damaged } from '../document/precheck.js';

@@ -7,19 +7,19 @@ import type {
   GLTF as Schema,
 } from '@gltf-transform/core';
 import { getOrCreate, isRecord, nodesUnder } from '../../../core/collections.js';
-import { hasShear } from '../../../core/decompose.js';
 import { plural } from '../../../core/diagnostics.js';
-import { identityMatrix, matrixAt } from '../../../core/matrix.js';
-import { stemOf } from '../../../core/paths.js';
+import { stemOf } from '../../../core/files/paths.js';
+import { hasShear } from '../../../core/math/decompose.js';
+import { identityMatrix, matrixAt } from '../../../core/math/matrix.js';
+import { createFrameNodes, type FrameNodes } from '../../../scene/animation/shear.js';
 import { createNode, createScene } from '../../../scene/create.js';
-import { targetCount } from '../../../scene/morphs.js';
-import { createFrameNodes, type FrameNodes } from '../../../scene/shear.js';
+import { targetCount } from '../../../scene/geometry/morphs.js';
 import type { Material, Mesh, Scene, SceneNode, Skin } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { GLTF } from '../codes.js';
 import type { GltfDocument } from '../document/types.js';
 import { unlessEmpty, unpackExtras } from '../extras.js';
-import { restoreAdditive } from '../game/additive.js';
+import { restoreAdditive } from '../rules/additive.js';
 import { readCamera, readInstances, readLight, readSkin } from './attachments.js';
 import { readClip } from './clips.js';
 import { MaterialReader } from './materials.js';

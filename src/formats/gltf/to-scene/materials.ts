@@ -3,8 +3,8 @@ import type { EmissiveStrength, PBRSpecularGlossiness, Specular, Transform } fro
 import { isRecord } from '../../../core/collections.js';
 import type { Reporter } from '../../../core/diagnostics.js';
 import { quote } from '../../../core/diagnostics.js';
-import { withoutExtension } from '../../../core/paths.js';
-import { clamp, scaled } from '../../../core/vector.js';
+import { withoutExtension } from '../../../core/files/paths.js';
+import { clamp, scaled } from '../../../core/math/vector.js';
 import { createMaterial, createTexture, missingImage } from '../../../scene/create.js';
 import type {
   LayerRole,

@@ -2,9 +2,9 @@ import type { Accessor, Primitive as GltfPrimitive, PrimitiveTarget } from '@glt
 import { getOrCreate } from '../../../core/collections.js';
 import { quote, type Reporter } from '../../../core/diagnostics.js';
 import { createPrimitive } from '../../../scene/create.js';
-import { buildInfluences } from '../../../scene/influences.js';
+import { buildInfluences } from '../../../scene/geometry/influences.js';
+import { sequence, vertexCount, withTriangles } from '../../../scene/geometry/vertices.js';
 import type { Influences, Primitive } from '../../../scene/types.js';
-import { sequence, vertexCount, withTriangles } from '../../../scene/vertices.js';
 import { GLTF } from '../codes.js';
 import { damaged } from '../document/precheck.js';
 import { floatsOf } from './values.js';

@@ -3,12 +3,12 @@ import { type Document, Logger, type GLTF as Schema, WebIO } from '@gltf-transfo
 import * as extensions from '@gltf-transform/extensions';
 import { CORE } from '../../../core/codes.js';
 import { aboutFile, quote, RelicmeshError } from '../../../core/diagnostics.js';
-import { describePath, findFile } from '../../../core/file-source.js';
-import { decodeUriPath, fileNameOf, folderOf, isAbsolutePath } from '../../../core/paths.js';
-import { refuseStandIn } from '../../../core/stand-ins.js';
+import { refuseStandIn } from '../../../core/files/failed-downloads.js';
+import { describePath, findFile } from '../../../core/files/file-source.js';
+import { decodeUriPath, fileNameOf, folderOf, isAbsolutePath } from '../../../core/files/paths.js';
 import { missingImage } from '../../../scene/create.js';
-import { findTexture, imageFromFile } from '../../../scene/texture-finder.js';
 import type { SceneImage } from '../../../scene/types.js';
+import { findTexture, imageFromFile } from '../../../textures/finder.js';
 import type { Job } from '../../format.js';
 import { GLTF } from '../codes.js';
 import { MESHOPT_EXTENSIONS, meshoptOf, unpackViews } from '../document/meshopt.js';

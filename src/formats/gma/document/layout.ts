@@ -1,8 +1,8 @@
 // The records of a GCMF model, and the meaning of their bits. docs/gma.md names the sources.
-import { repeated, struct } from '../../../core/layout.js';
-import { f32, floats, i8, u8, u16, u32 } from '../../../core/layout-values.js';
-import { type Mat4, matrixFromAxes } from '../../../core/matrix.js';
-import type { Vec3 } from '../../../core/vector.js';
+import { repeated, struct } from '../../../core/binary/layout.js';
+import { f32, floats, i8, u8, u16, u32 } from '../../../core/binary/layout-values.js';
+import { type Mat4, matrixFromAxes } from '../../../core/math/matrix.js';
+import type { Vec3 } from '../../../core/math/vector.js';
 import type { GmaLayer, GmaModel, GmaShape, GmaWeight } from './types.js';
 
 export const MODEL_FLAG = { SIXTEEN_BIT: 0x01, STITCHING: 0x04, SKIN: 0x08, EFFECTIVE: 0x10 } as const;

@@ -1,6 +1,6 @@
 // Amusement Vision's LZSS. The packer finds the longest match at every byte, then takes the cheapest way through them all.
-import { ByteReader } from '../../../core/byte-reader.js';
-import { viewOf } from '../../../core/bytes.js';
+import { ByteReader } from '../../../core/binary/byte-reader.js';
+import { viewOf } from '../../../core/binary/bytes.js';
 import { CORE } from '../../../core/codes.js';
 import { createContext, type DocumentOptions } from '../../../core/context.js';
 import { plural, RelicmeshError } from '../../../core/diagnostics.js';

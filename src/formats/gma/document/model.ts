@@ -1,10 +1,10 @@
 // One GCMF model: its header, layers and matrices, then its shapes.
 
-import type { ByteOrder } from '../../../core/byte-reader.js';
+import type { ByteOrder } from '../../../core/binary/byte-reader.js';
+import { readRecords, repeated } from '../../../core/binary/layout.js';
+import type { RecordReader } from '../../../core/binary/records.js';
+import { RecordWriter } from '../../../core/binary/records.js';
 import { RelicmeshError } from '../../../core/diagnostics.js';
-import { readRecords, repeated } from '../../../core/layout.js';
-import type { RecordReader } from '../../../core/records.js';
-import { RecordWriter } from '../../../core/records.js';
 import { GMA } from '../codes.js';
 import { isPooled, kindOf, LAYER, MATRIX, MODEL_HEADER, MODEL_MAGIC, SHAPE_HEADER, shapesOf } from './layout.js';
 import { readPool, writePool } from './pool.js';

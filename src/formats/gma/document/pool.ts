@@ -1,11 +1,11 @@
 // The body of a skin or effective model: a header, the shapes' headers, vertices, weights, parents and strips.
-import { viewOf } from '../../../core/bytes.js';
+import { viewOf } from '../../../core/binary/bytes.js';
+import { readRecords } from '../../../core/binary/layout.js';
+import { u16, u32 } from '../../../core/binary/layout-values.js';
+import { type RecordReader, RecordWriter } from '../../../core/binary/records.js';
 import { sumOf } from '../../../core/collections.js';
 import type { FieldPath } from '../../../core/context.js';
 import { plural, RelicmeshError } from '../../../core/diagnostics.js';
-import { readRecords } from '../../../core/layout.js';
-import { u16, u32 } from '../../../core/layout-values.js';
-import { type RecordReader, RecordWriter } from '../../../core/records.js';
 import { GMA } from '../codes.js';
 import { MODEL_FLAG, POOL_HEADER, WEIGHT } from './layout.js';
 import { paddingAfter, readGap, writeGap } from './sections.js';

@@ -1,13 +1,13 @@
-import { ByteWriter } from '../../../core/byte-writer.js';
-import { hasMagic, viewOf } from '../../../core/bytes.js';
+import { ByteWriter } from '../../../core/binary/byte-writer.js';
+import { hasMagic, viewOf } from '../../../core/binary/bytes.js';
+import { readRecords } from '../../../core/binary/layout.js';
+import { RecordReader } from '../../../core/binary/records.js';
 import { CORE } from '../../../core/codes.js';
 import { areEqual, getOrCreate } from '../../../core/collections.js';
 import { createContext, type DocumentOptions } from '../../../core/context.js';
 import { plural, RelicmeshError, type Reporter } from '../../../core/diagnostics.js';
-import { readRecords } from '../../../core/layout.js';
 import { checkSize } from '../../../core/limits.js';
-import { RecordReader } from '../../../core/records.js';
-import { encodeLatin1 } from '../../../core/text.js';
+import { encodeLatin1 } from '../../../core/text/text.js';
 import { GMA } from '../codes.js';
 import { EMPTY_ENTRY, GMA_ENTRY, GMA_HEADER, GML_ENTRY, GML_HEADER } from './layout.js';
 import { readModel } from './model.js';

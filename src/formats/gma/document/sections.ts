@@ -1,10 +1,10 @@
 // What lies between the parts of a file, and in which order they come. Both are kept only where they are unusual.
 
-import { alignUp } from '../../../core/bytes.js';
+import { alignUp } from '../../../core/binary/bytes.js';
+import type { RecordReader, RecordWriter } from '../../../core/binary/records.js';
 import { CORE } from '../../../core/codes.js';
 import { plural } from '../../../core/diagnostics.js';
-import type { RecordReader, RecordWriter } from '../../../core/records.js';
-import { decodeLatin1 } from '../../../core/text.js';
+import { decodeLatin1 } from '../../../core/text/text.js';
 
 /** The GameCube reads from the disc, and feeds its GPU, in blocks of this size. */
 export const ALIGNMENT = 32;

@@ -1,9 +1,9 @@
 // A display list is a run of GPU commands, each with its vertices inline. A zero byte is a command that does nothing.
 // A shape's header, and the display lists that follow it in a basic or stitching model.
-import type { ByteOrder } from '../../../core/byte-reader.js';
+import type { ByteOrder } from '../../../core/binary/byte-reader.js';
+import { u8, u16 } from '../../../core/binary/layout-values.js';
+import { type RecordReader, RecordWriter } from '../../../core/binary/records.js';
 import { plural } from '../../../core/diagnostics.js';
-import { u8, u16 } from '../../../core/layout-values.js';
-import { type RecordReader, RecordWriter } from '../../../core/records.js';
 import { GMA } from '../codes.js';
 import { SECOND_HEADER, SHAPE_HEADER, SLOT_COUNT, UNSET_SLOT } from './layout.js';
 import { paddingAfter } from './sections.js';

@@ -1,6 +1,6 @@
 // Telling this family's files by their content. GMA, GML, TPL and .lz have no signature.
-import type { ByteOrder } from '../../../core/byte-reader.js';
-import { hasMagic, viewOf } from '../../../core/bytes.js';
+import type { ByteOrder } from '../../../core/binary/byte-reader.js';
+import { hasMagic, viewOf } from '../../../core/binary/bytes.js';
 import type { GmaDocument } from './types.js';
 
 export type GmaForm = Pick<GmaDocument, 'container' | 'byteOrder'>;

@@ -1,5 +1,5 @@
 // The texels of a TPL. Those of Deluxe are DXT, or intensity and alpha in Morton order; either may be compressed.
-import { concatBytes } from '../../../core/bytes.js';
+import { concatBytes } from '../../../core/binary/bytes.js';
 import type { Context } from '../../../core/context.js';
 import { type DiagnosticKind, plural, RelicmeshError } from '../../../core/diagnostics.js';
 import { type DxtFormat, decodeDxt, dxtSize, encodeDxt } from '../../../image/dxt.js';

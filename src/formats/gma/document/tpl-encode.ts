@@ -1,4 +1,4 @@
-import { concatBytes } from '../../../core/bytes.js';
+import { concatBytes } from '../../../core/binary/bytes.js';
 import { quote, type Reporter } from '../../../core/diagnostics.js';
 import { chooseTexelFormat, encodeTexels, holdsExactly, type TexelFormat } from '../../../image/gamecube.js';
 import { fitImage, mipmapsOf, nearestPowerOfTwo } from '../../../image/resize.js';

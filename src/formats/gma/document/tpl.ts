@@ -1,10 +1,10 @@
-import { concatBytes, hasMagic, viewOf } from '../../../core/bytes.js';
+import { concatBytes, hasMagic, viewOf } from '../../../core/binary/bytes.js';
+import { list, struct } from '../../../core/binary/layout.js';
+import { u16, u32 } from '../../../core/binary/layout-values.js';
+import { RecordReader, RecordWriter } from '../../../core/binary/records.js';
 import { areEqual } from '../../../core/collections.js';
 import { createContext, type DocumentOptions } from '../../../core/context.js';
-import { list, struct } from '../../../core/layout.js';
-import { u16, u32 } from '../../../core/layout-values.js';
 import { checkSize } from '../../../core/limits.js';
-import { RecordReader, RecordWriter } from '../../../core/records.js';
 import { GMA, TPL } from '../codes.js';
 import { ALIGNMENT, inFileOrder, paddingAfter, splitAt, unusualOrder } from './sections.js';
 import { hasTplMark, XTPL_MAGIC } from './sniff.js';

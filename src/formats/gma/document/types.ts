@@ -1,5 +1,5 @@
 // Fields called "unknown" carry their offset in hexadecimal. Gaps are there only where they are not the usual zeros.
-import type { ByteOrder } from '../../../core/byte-reader.js';
+import type { ByteOrder } from '../../../core/binary/byte-reader.js';
 
 export interface GmaDocument {
   /** `gcmf` is one bare model, which Super Monkey Ball also loads. */

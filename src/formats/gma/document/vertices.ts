@@ -1,7 +1,7 @@
 // Vertices, between a file's interleaved bytes and one array for each attribute.
 
-import type { ByteOrder } from '../../../core/byte-reader.js';
-import { bitsOf, viewOf } from '../../../core/bytes.js';
+import type { ByteOrder } from '../../../core/binary/byte-reader.js';
+import { bitsOf, viewOf } from '../../../core/binary/bytes.js';
 import { plural, RelicmeshError } from '../../../core/diagnostics.js';
 import { GMA } from '../codes.js';
 import type { GmaPool, GmaVertices } from './types.js';

@@ -1,8 +1,8 @@
-import { concatBytes } from '../../../core/bytes.js';
+import { concatBytes } from '../../../core/binary/bytes.js';
+import { RecordWriter } from '../../../core/binary/records.js';
 import type { DocumentOptions } from '../../../core/context.js';
 import { createContext } from '../../../core/context.js';
 import { RelicmeshError } from '../../../core/diagnostics.js';
-import { RecordWriter } from '../../../core/records.js';
 import { GMA } from '../codes.js';
 import { EMPTY_ENTRY, GMA_ENTRY, GMA_HEADER, GML_ENTRY, GML_HEADER } from './layout.js';
 import { writeModel } from './model.js';

@@ -1,12 +1,12 @@
 import * as v from 'valibot';
 import { sumOf } from '../../../core/collections.js';
-import type { OutputFile } from '../../../core/file-source.js';
+import type { OutputFile } from '../../../core/files/file-source.js';
+import { folderOf, joinPath } from '../../../core/files/paths.js';
 import { checkJson, storedAs } from '../../../core/json.js';
-import { folderOf, joinPath } from '../../../core/paths.js';
 import type { ArchiveCodec, ExtractedFolder, Job, WrittenFiles } from '../../format.js';
 import { MANIFEST_NAME, manifestFile } from '../../manifest.js';
 import { ARC_HEADER, type ArcDocument, type ArcEntry, readArc, writeArc } from '../document/arc.js';
-import { fileForGame, LZ_VARIANTS, variantAt, withGame } from '../game/lz.js';
+import { fileForGame, LZ_VARIANTS, variantAt, withGame } from '../rules/lz.js';
 
 function filesOf({ entries }: ArcDocument): OutputFile[] {
   return entries.flatMap(({ path, data }) => (data ? [{ path: joinPath(path), bytes: data }] : []));

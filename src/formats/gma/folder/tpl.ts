@@ -2,14 +2,14 @@
 import * as v from 'valibot';
 import { CORE } from '../../../core/codes.js';
 import { aboutFile, quote, RelicmeshError, Reporter } from '../../../core/diagnostics.js';
-import type { OutputFile } from '../../../core/file-source.js';
+import type { OutputFile } from '../../../core/files/file-source.js';
+import { extensionOf, stemOf } from '../../../core/files/paths.js';
 import { checkJson } from '../../../core/json.js';
-import { extensionOf, stemOf } from '../../../core/paths.js';
 import { decodeImage, encodeImage } from '../../../image/codec.js';
 import { IMAGE_EXTENSIONS } from '../../../image/formats.js';
 import type { TexelFormat } from '../../../image/gamecube.js';
 import type { RgbaImage } from '../../../image/rgba.js';
-import { equalPixels } from '../../../scene/images.js';
+import { equalPixels } from '../../../scene/materials/images.js';
 import type { ExtractedFolder, FileCodec, Job, WrittenFiles } from '../../format.js';
 import { MANIFEST_NAME, manifestFile, toExtractedFolder } from '../../manifest.js';
 import { TPL } from '../codes.js';
@@ -23,7 +23,7 @@ import {
   texelFormatOf,
 } from '../document/tpl-decode.js';
 import { encodeTexture, formatFor, isPowerOfTwo, withEntries } from '../document/tpl-encode.js';
-import { fileForGame, LZ_VARIANTS, variantAt, withGame } from '../game/lz.js';
+import { fileForGame, LZ_VARIANTS, variantAt, withGame } from '../rules/lz.js';
 
 const ORIGINAL_NAME = 'original.bin';
 

@@ -1,13 +1,13 @@
 // From a material to a shape's style and layers. The extras give what glTF lacks, and the material wins where they differ.
 
-import { crc32 } from '../../../core/bytes.js';
+import { crc32 } from '../../../core/binary/bytes.js';
 import { getOrCreate } from '../../../core/collections.js';
-import { linearToSrgb } from '../../../core/color.js';
 import type { Context } from '../../../core/context.js';
 import { quote } from '../../../core/diagnostics.js';
+import { linearToSrgb } from '../../../core/math/color.js';
 import type { RgbaImage } from '../../../image/rgba.js';
 import { SCENE } from '../../../scene/codes.js';
-import { isMissing, pixelsOf } from '../../../scene/images.js';
+import { isMissing, pixelsOf } from '../../../scene/materials/images.js';
 import type { LayerRole, Material, SceneImage, Texture } from '../../../scene/types.js';
 import { COMBINE, LAYER_FLAG, LAYERS_PER_SHAPE, SHAPE_FLAG } from '../document/layout.js';
 import { solid } from '../document/tpl-encode.js';
@@ -28,7 +28,7 @@ import {
   isDiffuse,
   withBits,
   withSampling,
-} from '../game/material-rules.js';
+} from '../rules/material-rules.js';
 
 export interface LayerPlan {
   /** Its texture slot is filled in when the textures are placed. */

@@ -2,20 +2,20 @@
 // Triangles as the games store them: in display lists, or as strips over a pool.
 
 import { sumOf } from '../../../core/collections.js';
-import { linearToSrgb } from '../../../core/color.js';
-import { transformPoint, transformVector } from '../../../core/matrix.js';
-import { cross, scaled, vec3At } from '../../../core/vector.js';
-import { sampledUvs } from '../../../scene/bake.js';
-import { forEachWeight } from '../../../scene/influences.js';
-import { withNormals } from '../../../scene/normals.js';
-import { trianglesToStrips } from '../../../scene/strips.js';
+import { linearToSrgb } from '../../../core/math/color.js';
+import { transformPoint, transformVector } from '../../../core/math/matrix.js';
+import { cross, scaled, vec3At } from '../../../core/math/vector.js';
+import { sampledUvs } from '../../../scene/geometry/bake.js';
+import { forEachWeight } from '../../../scene/geometry/influences.js';
+import { withNormals } from '../../../scene/geometry/normals.js';
+import { trianglesToStrips } from '../../../scene/geometry/strips.js';
+import { vertexCount, weld } from '../../../scene/geometry/vertices.js';
 import type { Primitive } from '../../../scene/types.js';
-import { vertexCount, weld } from '../../../scene/vertices.js';
 import { LAYERS_PER_SHAPE, SHAPE_FLAG } from '../document/layout.js';
 import { DRAW, SHORT_VALUES } from '../document/shape.js';
 import type { GmaDisplayList, GmaPool, GmaShapeStyle, GmaVertices, GmaWeight } from '../document/types.js';
 import { attributeMask, createVertices, gatherVertices, POOL_LAYOUTS, UV_NAMES } from '../document/vertices.js';
-import { readsUvs } from '../game/material-rules.js';
+import { readsUvs } from '../rules/material-rules.js';
 import { type MaterialPlan, toByte, withColor } from './materials.js';
 import type { ModelBone } from './skins.js';
 

@@ -1,9 +1,9 @@
 import { getOrCreate, sumOf } from '../../../core/collections.js';
 import { plural, quote } from '../../../core/diagnostics.js';
-import { add, lengthOf, lerp, scaled, subtract, type Vec3, vec3At } from '../../../core/vector.js';
+import { add, lengthOf, lerp, scaled, subtract, type Vec3, vec3At } from '../../../core/math/vector.js';
 import { SCENE } from '../../../scene/codes.js';
+import { boundsOf, extremesOf, vertexCount } from '../../../scene/geometry/vertices.js';
 import type { Primitive } from '../../../scene/types.js';
-import { boundsOf, extremesOf, vertexCount } from '../../../scene/vertices.js';
 import { GMA } from '../codes.js';
 import {
   isPooled,

@@ -3,12 +3,12 @@
 
 import { groupBy } from '../../../core/collections.js';
 import { plural, quote, RelicmeshError, type Reporter } from '../../../core/diagnostics.js';
-import { identityMatrix, invert, isIdentity, type Mat4, multiply } from '../../../core/matrix.js';
-import { jointMatrices, moveVertices, skinPrimitive } from '../../../scene/bake.js';
-import { rigidInfluences, withJoints } from '../../../scene/influences.js';
-import { areAlike, bindSkin, weightedJoints } from '../../../scene/rig.js';
+import { identityMatrix, invert, isIdentity, type Mat4, multiply } from '../../../core/math/matrix.js';
+import { areAlike, bindSkin, weightedJoints } from '../../../scene/animation/rig.js';
+import { jointMatrices, moveVertices, skinPrimitive } from '../../../scene/geometry/bake.js';
+import { rigidInfluences, withJoints } from '../../../scene/geometry/influences.js';
+import { sequence, triangleCount, vertexCount, withTriangles } from '../../../scene/geometry/vertices.js';
 import type { Influences, Primitive, SceneNode, Skin } from '../../../scene/types.js';
-import { sequence, triangleCount, vertexCount, withTriangles } from '../../../scene/vertices.js';
 import { GMA } from '../codes.js';
 import { matrixFromRows, SELECTOR_STEP, SLOT_COUNT, UNSET_SLOT } from '../document/layout.js';
 import { isNameKept, type KeptBone, type ModelExtras } from '../extras.js';

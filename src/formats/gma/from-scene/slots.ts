@@ -1,14 +1,14 @@
 // Games address models by slot, and some by name. This settles both for each model of a scene.
 import { groupBy, maxOf } from '../../../core/collections.js';
 import { quote } from '../../../core/diagnostics.js';
-import { UniqueNames } from '../../../core/names.js';
-import { weightedJoints } from '../../../scene/rig.js';
+import { UniqueNames } from '../../../core/text/names.js';
+import { weightedJoints } from '../../../scene/animation/rig.js';
 import type { SceneNode } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { GMA } from '../codes.js';
 import { kindOf } from '../document/layout.js';
 import { type FormerModel, isNameKept, type ModelExtras } from '../extras.js';
-import { boneName, fixedJointName, type NamedModel, storedNameOf } from '../game/names.js';
+import { boneName, fixedJointName, type NamedModel, storedNameOf } from '../rules/names.js';
 
 /** A node that becomes a model. */
 export interface Candidate {

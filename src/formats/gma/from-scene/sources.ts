@@ -1,8 +1,8 @@
 // Which nodes of a scene become models, of what kind, and with what geometry.
 import { plural, quote } from '../../../core/diagnostics.js';
-import { flattenScene } from '../../../scene/bake.js';
+import { innerNodeOf } from '../../../scene/animation/shear.js';
 import { SCENE } from '../../../scene/codes.js';
-import { innerNodeOf } from '../../../scene/shear.js';
+import { flattenScene } from '../../../scene/geometry/bake.js';
 import { parentsOf, worldMatrices } from '../../../scene/traverse.js';
 import type { Primitive, Scene, SceneNode } from '../../../scene/types.js';
 import { GMA } from '../codes.js';

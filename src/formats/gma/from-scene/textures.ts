@@ -1,11 +1,12 @@
 // Gives every layer its slot in the TPL, and fills those slots.
 
-import { crc32 } from '../../../core/bytes.js';
+import { crc32 } from '../../../core/binary/bytes.js';
 import { areEqual, groupBy } from '../../../core/collections.js';
 import { quote, Reporter } from '../../../core/diagnostics.js';
+import { isCommon } from '../../../games/f-zero/tpl-search.js';
 import type { RgbaImage } from '../../../image/rgba.js';
 import { imageFromPixels } from '../../../scene/create.js';
-import { equalPixels, isMissing, pixelsOf } from '../../../scene/images.js';
+import { equalPixels, isMissing, pixelsOf } from '../../../scene/materials/images.js';
 import type { SceneImage } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { GMA } from '../codes.js';
@@ -14,8 +15,7 @@ import type { TplDocument, TplEntry } from '../document/tpl.js';
 import { isFilled, TplDecoder, texelFormatOf } from '../document/tpl-decode.js';
 import { encodeTexture, formatFor, isPowerOfTwo, withAlpha, withEntries } from '../document/tpl-encode.js';
 import { isNameKept, type SceneExtras } from '../extras.js';
-import { isCommon } from '../game/common-textures.js';
-import { withBits } from '../game/material-rules.js';
+import { withBits } from '../rules/material-rules.js';
 import type { LayerPlan } from './materials.js';
 
 /** An image, and the layers that show it. */

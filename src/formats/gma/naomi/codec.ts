@@ -1,9 +1,9 @@
 import { sumOf } from '../../../core/collections.js';
 import { RelicmeshError } from '../../../core/diagnostics.js';
-import { extensionOf } from '../../../core/paths.js';
+import { extensionOf } from '../../../core/files/paths.js';
 import type { Job, ModelCodec } from '../../format.js';
 import { GMA } from '../codes.js';
-import { namedModels } from '../game/names.js';
+import { namedModels } from '../rules/names.js';
 import { type NaomiDocument, readNaomi } from './document/read.js';
 import { naomiAsGma, naomiToScene } from './to-scene.js';
 

@@ -1,16 +1,16 @@
 // A NaomiLib mesh says nothing that a GMA shape cannot. So it becomes one, and a scene of it can be written as a GMA.
 import { getOrCreate, groupBy } from '../../../core/collections.js';
 import { quote, type Reporter } from '../../../core/diagnostics.js';
-import { clamp } from '../../../core/vector.js';
+import { clamp } from '../../../core/math/vector.js';
 import type { Scene } from '../../../scene/types.js';
 import { LAYER_FLAG, NO_LAYER, SHAPE_FLAG, SLOT_COUNT, UNSET_SLOT } from '../document/layout.js';
 import { DRAW } from '../document/shape.js';
 import type { GmaDisplayList, GmaDocument, GmaLayer, GmaModel, GmaShape, GmaVertices } from '../document/types.js';
 import { attributeMask } from '../document/vertices.js';
 import { DEFAULT_LAYER, DEFAULT_STYLE } from '../extras.js';
-import { CUSTOM_BLEND, withSampling } from '../game/material-rules.js';
-import { NAOMI_TPL } from '../game/tpl-search.js';
 import type { GmaJob } from '../options.js';
+import { CUSTOM_BLEND, withSampling } from '../rules/material-rules.js';
+import { NAOMI_TPL } from '../rules/tpl-search.js';
 import { gmaToScene } from '../to-scene/index.js';
 import { NAOMI } from './codes.js';
 import type { NaomiDocument, NaomiList, NaomiMesh, NaomiModel, NaomiVertex } from './document/read.js';

@@ -16,7 +16,7 @@ import {
   readsUvs,
   roleOf,
   samplingOf,
-} from '../game/material-rules.js';
+} from '../rules/material-rules.js';
 import type { TextureBank } from './textures.js';
 
 /** How one shape is drawn. */

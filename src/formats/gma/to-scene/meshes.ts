@@ -1,15 +1,16 @@
 // The shapes of a model as primitives: inline in basic and stitching models, pooled in skin and effective ones.
-import { srgbToLinear } from '../../../core/color.js';
+
 import type { Context } from '../../../core/context.js';
 import { plural, quote, type Reporter } from '../../../core/diagnostics.js';
-import type { Mat4 } from '../../../core/matrix.js';
-import { cross, dot, vec3At } from '../../../core/vector.js';
-import { skinPrimitive } from '../../../scene/bake.js';
+import { srgbToLinear } from '../../../core/math/color.js';
+import type { Mat4 } from '../../../core/math/matrix.js';
+import { cross, dot, vec3At } from '../../../core/math/vector.js';
 import { createPrimitive } from '../../../scene/create.js';
-import { BYTES_PER_WEIGHT, rigidInfluences } from '../../../scene/influences.js';
-import { type Strip, stripsToTriangles } from '../../../scene/strips.js';
+import { skinPrimitive } from '../../../scene/geometry/bake.js';
+import { BYTES_PER_WEIGHT, rigidInfluences } from '../../../scene/geometry/influences.js';
+import { type Strip, stripsToTriangles } from '../../../scene/geometry/strips.js';
+import { mergePrimitives, sequence, vertexCount, weld, withTriangles } from '../../../scene/geometry/vertices.js';
 import type { Influences, Primitive } from '../../../scene/types.js';
-import { mergePrimitives, sequence, vertexCount, weld, withTriangles } from '../../../scene/vertices.js';
 import { GMA } from '../codes.js';
 import { SELECTOR_STEP, shapesOf, UNSET_SLOT } from '../document/layout.js';
 import { DRAW, SHORT_VALUES } from '../document/shape.js';

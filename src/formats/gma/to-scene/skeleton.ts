@@ -1,13 +1,13 @@
-import { hasShear } from '../../../core/decompose.js';
 import { quote, type Reporter } from '../../../core/diagnostics.js';
-import { identityMatrix, invert, type Mat4, multiply } from '../../../core/matrix.js';
+import { hasShear } from '../../../core/math/decompose.js';
+import { identityMatrix, invert, type Mat4, multiply } from '../../../core/math/matrix.js';
+import { createFrameNodes } from '../../../scene/animation/shear.js';
 import { createNode } from '../../../scene/create.js';
-import { createFrameNodes } from '../../../scene/shear.js';
 import type { SceneNode, Skin } from '../../../scene/types.js';
 import { GMA } from '../codes.js';
 import { matrixFromRows } from '../document/layout.js';
 import type { GmaModel } from '../document/types.js';
-import { boneName, fixedJointName } from '../game/names.js';
+import { boneName, fixedJointName } from '../rules/names.js';
 
 const ROOT = -1;
 

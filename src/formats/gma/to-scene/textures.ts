@@ -1,8 +1,9 @@
-import { crc32 } from '../../../core/bytes.js';
+import { crc32 } from '../../../core/binary/bytes.js';
 import { getOrCreate, maxOf } from '../../../core/collections.js';
 import { plural, quote } from '../../../core/diagnostics.js';
-import { describePath } from '../../../core/file-source.js';
-import { fileNameOf, folderOf, stemOf } from '../../../core/paths.js';
+import { describePath } from '../../../core/files/file-source.js';
+import { fileNameOf, folderOf, stemOf } from '../../../core/files/paths.js';
+import { COMMON_STEM, commonSlotOf, findCommonTpl, isCommon } from '../../../games/f-zero/tpl-search.js';
 import { resizeImage } from '../../../image/resize.js';
 import type { RgbaImage } from '../../../image/rgba.js';
 import { imageFromPixels, missingImage } from '../../../scene/create.js';
@@ -14,10 +15,9 @@ import { isFilled, slotName, TplDecoder, texelFormatOf } from '../document/tpl-d
 import { isPowerOfTwo, withAlpha } from '../document/tpl-encode.js';
 import type { GmaLayer } from '../document/types.js';
 import type { KeptLayer, SceneExtras } from '../extras.js';
-import { COMMON_STEM, commonSlotOf, findCommonTpl, isCommon } from '../game/common-textures.js';
-import { maskChannelOf } from '../game/material-rules.js';
-import { GMA_TPL, parseTpl, type TplFile, type TplSearch, unlessDamaged } from '../game/tpl-search.js';
 import type { GmaJob } from '../options.js';
+import { maskChannelOf } from '../rules/material-rules.js';
+import { GMA_TPL, parseTpl, type TplFile, type TplSearch, unlessDamaged } from '../rules/tpl-search.js';
 
 export interface BakedImage {
   image: SceneImage;

@@ -3,11 +3,11 @@
 import { groupBy, sumOf } from '../../../core/collections.js';
 import type { Context } from '../../../core/context.js';
 import { plural, quote } from '../../../core/diagnostics.js';
-import { type Mat4, transformPoint, transformVector } from '../../../core/matrix.js';
-import { add, lengthOf, normalized, scaled, subtract, type Vec3, vec3At } from '../../../core/vector.js';
-import { anchorUnweighted, buildInfluences } from '../../../scene/influences.js';
+import { type Mat4, transformPoint, transformVector } from '../../../core/math/matrix.js';
+import { add, lengthOf, normalized, scaled, subtract, type Vec3, vec3At } from '../../../core/math/vector.js';
+import { anchorUnweighted, buildInfluences } from '../../../scene/geometry/influences.js';
+import { boundsOf } from '../../../scene/geometry/vertices.js';
 import type { Primitive } from '../../../scene/types.js';
-import { boundsOf } from '../../../scene/vertices.js';
 import { GMA } from '../codes.js';
 import type { GmaPool, GmaWeight } from '../document/types.js';
 

@@ -1,18 +1,18 @@
 // Lights and cameras. Their nodes only move; a child turns towards the target, which is a node of its own.
 import { keyBefore } from '../../../core/collections.js';
-import { linearColor } from '../../../core/color.js';
 import type { Budget } from '../../../core/limits.js';
-import { compose, identityMatrix, type Mat4, multiply } from '../../../core/matrix.js';
-import { multiplyQuats, type Quat, quatFromTurn } from '../../../core/quaternion.js';
-import { lengthOf, subtract, type Vec3, vec3At } from '../../../core/vector.js';
+import { linearColor } from '../../../core/math/color.js';
+import { compose, identityMatrix, type Mat4, multiply } from '../../../core/math/matrix.js';
+import { multiplyQuats, type Quat, quatFromTurn } from '../../../core/math/quaternion.js';
+import { lengthOf, subtract, type Vec3, vec3At } from '../../../core/math/vector.js';
 import { aimedRotation } from '../../../scene/aim.js';
+import { sampleChannel } from '../../../scene/animation/pose.js';
+import { spendOnKeys } from '../../../scene/animation/resample.js';
+import { linearChannel } from '../../../scene/animation/shear.js';
 import { createNode } from '../../../scene/create.js';
-import { sampleChannel } from '../../../scene/pose.js';
-import { spendOnKeys } from '../../../scene/resample.js';
-import { linearChannel } from '../../../scene/shear.js';
 import type { Camera, Light, SceneNode } from '../../../scene/types.js';
 import type { Contents, Max3dsChunk } from '../document.js';
-import { colorIn, firstOf } from '../game/outline.js';
+import { colorIn, firstOf } from '../rules/outline.js';
 import { type Tree, upright } from './nodes.js';
 import { sampleCurve, vectorCurve } from './splines.js';
 

@@ -1,10 +1,10 @@
 import { getOrCreate, groupBy } from '../../../core/collections.js';
 import { quote } from '../../../core/diagnostics.js';
-import { identityMatrix, type Mat4 } from '../../../core/matrix.js';
-import { stemOf } from '../../../core/paths.js';
+import { stemOf } from '../../../core/files/paths.js';
+import { identityMatrix, type Mat4 } from '../../../core/math/matrix.js';
+import { clipDuration } from '../../../scene/animation/pose.js';
+import { linearChannel } from '../../../scene/animation/shear.js';
 import { createNode, createScene } from '../../../scene/create.js';
-import { clipDuration } from '../../../scene/pose.js';
-import { linearChannel } from '../../../scene/shear.js';
 import type { Clip, Material, Mesh, Scene, SceneNode } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { MAX3DS } from '../codes.js';
@@ -17,7 +17,7 @@ import {
   type KeyframerNode,
   type Outline,
   outline,
-} from '../game/outline.js';
+} from '../rules/outline.js';
 import { attach, attachmentOf } from './attachments.js';
 import { materialOf } from './materials.js';
 import { primitivesOf, toNodeSpace } from './meshes.js';

@@ -1,18 +1,18 @@
-import { linearColor } from '../../../core/color.js';
 import { quote } from '../../../core/diagnostics.js';
-import { extensionOf, fileNameOf, stemOf } from '../../../core/paths.js';
-import { clamp, lerp, scaled, type Vec2 } from '../../../core/vector.js';
-import { transformUvs } from '../../../scene/bake.js';
+import { extensionOf, fileNameOf, stemOf } from '../../../core/files/paths.js';
+import { linearColor } from '../../../core/math/color.js';
+import { clamp, lerp, scaled, type Vec2 } from '../../../core/math/vector.js';
 import { alphaModeFor, createMaterial, createTexture } from '../../../scene/create.js';
-import { roughnessOfPower } from '../../../scene/highlights.js';
-import { longerStems } from '../../../scene/neighbour-images.js';
+import { transformUvs } from '../../../scene/geometry/bake.js';
+import { roughnessOfPower } from '../../../scene/materials/highlights.js';
 import { PORTING } from '../../../scene/porting-codes.js';
-import { findTexture } from '../../../scene/texture-finder.js';
 import type { LayerRole, Material, SceneImage, Texture, UvTransform } from '../../../scene/types.js';
+import { findTexture } from '../../../textures/finder.js';
+import { longerStems } from '../../../textures/neighbours.js';
 import type { Job } from '../../format.js';
 import { MAX3DS } from '../codes.js';
 import type { Max3dsChunk } from '../document.js';
-import { colorIn, firstOf, type Outline } from '../game/outline.js';
+import { colorIn, firstOf, type Outline } from '../rules/outline.js';
 
 const TILING = { mirror: 2, none: 16 };
 const OTHER_MAPS = ['opacityMap', 'reflectionMap', 'bumpMap', 'specularMap'] as const;

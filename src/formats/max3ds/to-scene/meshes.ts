@@ -1,13 +1,20 @@
 import { getOrCreate } from '../../../core/collections.js';
-import { determinant, invert, type Mat4, matrixFromAxes, multiply, transformPoints } from '../../../core/matrix.js';
-import { add, normalized, scaled, type Vec3, vec3At } from '../../../core/vector.js';
+import {
+  determinant,
+  invert,
+  type Mat4,
+  matrixFromAxes,
+  multiply,
+  transformPoints,
+} from '../../../core/math/matrix.js';
+import { add, normalized, scaled, type Vec3, vec3At } from '../../../core/math/vector.js';
 import { createPrimitive } from '../../../scene/create.js';
-import { Z_UP_TO_Y_UP } from '../../../scene/handedness.js';
-import { faceNormals } from '../../../scene/normals.js';
-import { partitionPrimitive } from '../../../scene/split.js';
+import { Z_UP_TO_Y_UP } from '../../../scene/geometry/handedness.js';
+import { faceNormals } from '../../../scene/geometry/normals.js';
+import { partitionPrimitive } from '../../../scene/geometry/split.js';
+import { findEqualItems, gather, sequence, weld } from '../../../scene/geometry/vertices.js';
 import type { Primitive } from '../../../scene/types.js';
-import { findEqualItems, gather, sequence, weld } from '../../../scene/vertices.js';
-import type { Geometry } from '../game/outline.js';
+import type { Geometry } from '../rules/outline.js';
 
 // Comparing every pair of masks around a hub would take quadratic time.
 const MOST_MASKS_COMPARED = 64;

@@ -2,13 +2,13 @@
 import { nodesUnder } from '../../../core/collections.js';
 import { quote } from '../../../core/diagnostics.js';
 import { checkDepth } from '../../../core/limits.js';
-import type { Vec3 } from '../../../core/vector.js';
+import type { Vec3 } from '../../../core/math/vector.js';
+import { linearChannel } from '../../../scene/animation/shear.js';
 import { createNode } from '../../../scene/create.js';
-import { linearChannel } from '../../../scene/shear.js';
 import type { Channel, ChannelPath, SceneNode } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { MAX3DS } from '../codes.js';
-import { DUMMY, firstOf, type KeyframerNode, NO_PARENT, type Outline } from '../game/outline.js';
+import { DUMMY, firstOf, type KeyframerNode, NO_PARENT, type Outline } from '../rules/outline.js';
 import { type Curve, sampleCurve, turnCurve, vectorCurve } from './splines.js';
 
 const HIDDEN = 0x800;

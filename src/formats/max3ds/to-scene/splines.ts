@@ -1,7 +1,7 @@
 // The keyframer's Kochanek-Bartels splines, as straight keys. Values stay in the file's axes.
 import { keyBefore } from '../../../core/collections.js';
 import type { Budget } from '../../../core/limits.js';
-import { multiplyQuats, normalizedQuat, type Quat, quatFromTurn } from '../../../core/quaternion.js';
+import { multiplyQuats, normalizedQuat, type Quat, quatFromTurn } from '../../../core/math/quaternion.js';
 import {
   add,
   clamp,
@@ -12,8 +12,8 @@ import {
   type Vec3,
   type Vec4,
   vec3At,
-} from '../../../core/vector.js';
-import { spendOnKeys } from '../../../scene/resample.js';
+} from '../../../core/math/vector.js';
+import { spendOnKeys } from '../../../scene/animation/resample.js';
 import { type Key, SPLINE_BITS } from '../document.js';
 
 // A curve that spans hours is not worth a key for every frame.

@@ -1,4 +1,4 @@
-import { UniqueNames } from '../../../core/names.js';
+import { UniqueNames } from '../../../core/text/names.js';
 import type { Clip, SceneNode } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 

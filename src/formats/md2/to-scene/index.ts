@@ -1,8 +1,8 @@
 import { plural } from '../../../core/diagnostics.js';
-import { transformPoints } from '../../../core/matrix.js';
-import { UniqueNames } from '../../../core/names.js';
-import { stemOf } from '../../../core/paths.js';
-import { nameDecoder } from '../../../core/stored-names.js';
+import { stemOf } from '../../../core/files/paths.js';
+import { transformPoints } from '../../../core/math/matrix.js';
+import { UniqueNames } from '../../../core/text/names.js';
+import { nameDecoder } from '../../../core/text/stored-names.js';
 import {
   alphaModeFor,
   createMaterial,
@@ -11,12 +11,12 @@ import {
   createScene,
   createTexture,
 } from '../../../scene/create.js';
-import { Z_UP_TO_Y_UP } from '../../../scene/handedness.js';
-import { meanNormals } from '../../../scene/normals.js';
-import { PairNumbering } from '../../../scene/pair-numbering.js';
-import { soundTriangles } from '../../../scene/stray-triangles.js';
+import { Z_UP_TO_Y_UP } from '../../../scene/geometry/handedness.js';
+import { meanNormals } from '../../../scene/geometry/normals.js';
+import { PairNumbering } from '../../../scene/geometry/pair-numbering.js';
+import { gather } from '../../../scene/geometry/vertices.js';
+import { soundTriangles } from '../../../scene/repair/stray-triangles.js';
 import type { Material, MorphTarget, Primitive, Scene } from '../../../scene/types.js';
-import { gather } from '../../../scene/vertices.js';
 import type { Job } from '../../format.js';
 import type { Md2Document, Md2Frame } from '../document.js';
 import { clipsOf } from './clips.js';

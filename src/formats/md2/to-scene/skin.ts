@@ -1,10 +1,10 @@
 import { quote, Reporter } from '../../../core/diagnostics.js';
-import { foldName } from '../../../core/file-source.js';
-import { stemOf } from '../../../core/paths.js';
-import { isMissing } from '../../../scene/images.js';
-import { imagesBeside } from '../../../scene/neighbour-images.js';
-import { findTexture } from '../../../scene/texture-finder.js';
+import { foldName } from '../../../core/files/file-source.js';
+import { stemOf } from '../../../core/files/paths.js';
+import { isMissing } from '../../../scene/materials/images.js';
 import type { SceneImage } from '../../../scene/types.js';
+import { findTexture } from '../../../textures/finder.js';
+import { imagesBeside } from '../../../textures/neighbours.js';
 import type { Job } from '../../format.js';
 import { MD2 } from '../codes.js';
 

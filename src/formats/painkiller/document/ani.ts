@@ -1,7 +1,7 @@
-import { hasMagic } from '../../../core/bytes.js';
+import { hasMagic } from '../../../core/binary/bytes.js';
+import { adapted, list, struct } from '../../../core/binary/layout.js';
+import { columns, countedText, f32 } from '../../../core/binary/layout-values.js';
 import type { DocumentOptions } from '../../../core/context.js';
-import { adapted, list, struct } from '../../../core/layout.js';
-import { columns, countedText, f32 } from '../../../core/layout-values.js';
 import { PAINKILLER } from '../codes.js';
 import { MATRIX_FLOATS, openReader, openWriter, readUnused } from './fields.js';
 

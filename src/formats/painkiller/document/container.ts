@@ -1,10 +1,10 @@
 // What DAT and PKMDL share: a table of strings, a table of objects, and the body of a mesh.
 
+import { checked, type Fields, type Layout, list, struct, type ValueOf } from '../../../core/binary/layout.js';
+import { indexList, u32, vectorList } from '../../../core/binary/layout-values.js';
 import { CORE } from '../../../core/codes.js';
 import type { DocumentOptions } from '../../../core/context.js';
 import { quote } from '../../../core/diagnostics.js';
-import { checked, type Fields, type Layout, list, struct, type ValueOf } from '../../../core/layout.js';
-import { indexList, u32, vectorList } from '../../../core/layout-values.js';
 import { PAINKILLER } from '../codes.js';
 import { NAME, openReader, openWriter, readUnused, type StoredName, textOf } from './fields.js';
 import type { Vertices } from './mesh.js';

@@ -1,6 +1,6 @@
+import { adapted, struct, type ValueOf, varying } from '../../../core/binary/layout.js';
+import { indexList, u32, vectorList } from '../../../core/binary/layout-values.js';
 import type { DocumentOptions } from '../../../core/context.js';
-import { adapted, struct, type ValueOf, varying } from '../../../core/layout.js';
-import { indexList, u32, vectorList } from '../../../core/layout-values.js';
 import {
   type Container,
   type ContentLayouts,

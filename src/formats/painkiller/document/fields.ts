@@ -1,13 +1,13 @@
 // The small fields that all of Painkiller's files share.
 
+import type { Layout } from '../../../core/binary/layout.js';
+import { countedText, floats } from '../../../core/binary/layout-values.js';
+import { RecordReader, RecordWriter } from '../../../core/binary/records.js';
 import type { DocumentOptions } from '../../../core/context.js';
 import { createContext } from '../../../core/context.js';
 import type { Place } from '../../../core/diagnostics.js';
 import { plural, quote } from '../../../core/diagnostics.js';
-import type { Layout } from '../../../core/layout.js';
-import { countedText, floats } from '../../../core/layout-values.js';
 import { checkSize } from '../../../core/limits.js';
-import { RecordReader, RecordWriter } from '../../../core/records.js';
 import { PAINKILLER } from '../codes.js';
 
 /** Latin-1 text. An empty name is stored in two ways: `''` is a lone NUL, and `null` is no bytes at all. */

@@ -1,9 +1,9 @@
 // The vertex block, which is the same in MPK, DAT and PKMDL.
 // Material runs: which of a mesh's triangles each one draws.
 
+import type { Layout } from '../../../core/binary/layout.js';
+import { columns, vectorList } from '../../../core/binary/layout-values.js';
 import { plural, quote, type Reporter } from '../../../core/diagnostics.js';
-import type { Layout } from '../../../core/layout.js';
-import { columns, vectorList } from '../../../core/layout-values.js';
 import { PAINKILLER } from '../codes.js';
 import { MAX_U16 } from './fields.js';
 

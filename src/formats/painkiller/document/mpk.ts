@@ -1,9 +1,9 @@
+import { adapted, checked, list, struct, varying, when } from '../../../core/binary/layout.js';
+import { floats, indexList, u16, u32 } from '../../../core/binary/layout-values.js';
+import type { RecordReader } from '../../../core/binary/records.js';
 import { CORE } from '../../../core/codes.js';
 import type { DocumentOptions } from '../../../core/context.js';
 import { plural, RelicmeshError } from '../../../core/diagnostics.js';
-import { adapted, checked, list, struct, varying, when } from '../../../core/layout.js';
-import { floats, indexList, u16, u32 } from '../../../core/layout-values.js';
-import type { RecordReader } from '../../../core/records.js';
 import { PAINKILLER } from '../codes.js';
 import { BOX, MATRIX, NAME, openReader, openWriter, readUnused, type StoredName } from './fields.js';
 import { ONE_UV_SET, TWO_UV_SETS, type Vertices, WITH_TANGENTS } from './mesh.js';

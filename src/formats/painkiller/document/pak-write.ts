@@ -1,11 +1,11 @@
-import { ByteWriter } from '../../../core/byte-writer.js';
+import { ByteWriter } from '../../../core/binary/byte-writer.js';
+import { deflate } from '../../../core/binary/deflate-portable.js';
 import { sumOf } from '../../../core/collections.js';
 import type { Context, DocumentOptions } from '../../../core/context.js';
 import { createContext } from '../../../core/context.js';
-import { deflate } from '../../../core/deflate-portable.js';
 import { RelicmeshError } from '../../../core/diagnostics.js';
 import { checkSize } from '../../../core/limits.js';
-import { encodeLatin1 } from '../../../core/text.js';
+import { encodeLatin1 } from '../../../core/text/text.js';
 import { PAINKILLER } from '../codes.js';
 import {
   HEADER_SIZE,

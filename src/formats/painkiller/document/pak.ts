@@ -1,14 +1,14 @@
 import { inflate } from '#deflate';
-import { hasMagic } from '../../../core/bytes.js';
+import { hasMagic } from '../../../core/binary/bytes.js';
+import { struct } from '../../../core/binary/layout.js';
+import { u8, u32 } from '../../../core/binary/layout-values.js';
+import type { RecordReader } from '../../../core/binary/records.js';
 import { CORE } from '../../../core/codes.js';
 import { sumOf } from '../../../core/collections.js';
 import { createContext, type DocumentOptions } from '../../../core/context.js';
 import { plural, quote, RelicmeshError } from '../../../core/diagnostics.js';
-import { struct } from '../../../core/layout.js';
-import { u8, u32 } from '../../../core/layout-values.js';
 import { checkDepth, checkSize, type Limits } from '../../../core/limits.js';
-import type { RecordReader } from '../../../core/records.js';
-import { decodeLatin1 } from '../../../core/text.js';
+import { decodeLatin1 } from '../../../core/text/text.js';
 import { PAINKILLER } from '../codes.js';
 import { openReader } from './fields.js';
 

@@ -1,10 +1,10 @@
-import { bitsOf } from '../../../core/bytes.js';
+import { bitsOf } from '../../../core/binary/bytes.js';
+import { checked, type Layout, list, struct } from '../../../core/binary/layout.js';
+import { u8, u16 } from '../../../core/binary/layout-values.js';
+import type { RecordReader, RecordWriter } from '../../../core/binary/records.js';
 import { sumOf } from '../../../core/collections.js';
 import type { DocumentOptions } from '../../../core/context.js';
 import { plural } from '../../../core/diagnostics.js';
-import { checked, type Layout, list, struct } from '../../../core/layout.js';
-import { u8, u16 } from '../../../core/layout-values.js';
-import type { RecordReader, RecordWriter } from '../../../core/records.js';
 import { PAINKILLER } from '../codes.js';
 import {
   type Container,

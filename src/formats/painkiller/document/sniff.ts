@@ -1,5 +1,5 @@
 // Telling the formats by their content. Every command loads this, so it parses no more than it must.
-import { hasMagic, viewOf } from '../../../core/bytes.js';
+import { hasMagic, viewOf } from '../../../core/binary/bytes.js';
 
 const MPK_MAGICS = ['\xbe\xba\xaf\xde', '\xbe\xba\xad\xde'];
 const MPK_END = '\xef\xbe\xad\xde';

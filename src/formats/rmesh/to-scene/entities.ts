@@ -1,7 +1,7 @@
-import { linearColor } from '../../../core/color.js';
-import { stemOf } from '../../../core/paths.js';
-import { multiplyQuats, type Quat, quatFromTurn } from '../../../core/quaternion.js';
-import { scaled, type Vec3 } from '../../../core/vector.js';
+import { stemOf } from '../../../core/files/paths.js';
+import { linearColor } from '../../../core/math/color.js';
+import { multiplyQuats, type Quat, quatFromTurn } from '../../../core/math/quaternion.js';
+import { scaled, type Vec3 } from '../../../core/math/vector.js';
 import { createNode } from '../../../scene/create.js';
 import type { Json, Light, SceneNode } from '../../../scene/types.js';
 import type { RmeshEntity } from '../document.js';

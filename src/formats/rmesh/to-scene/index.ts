@@ -1,11 +1,11 @@
-import { stemOf } from '../../../core/paths.js';
-import { nameDecoder } from '../../../core/stored-names.js';
+import { stemOf } from '../../../core/files/paths.js';
+import { nameDecoder } from '../../../core/text/stored-names.js';
 import { createNode, createPrimitive, createScene } from '../../../scene/create.js';
-import { mirrorZ } from '../../../scene/handedness.js';
-import { createHelperGroup, createHelperMaterial } from '../../../scene/helper-geometry.js';
-import { withoutStrays } from '../../../scene/stray-triangles.js';
+import { mirrorZ } from '../../../scene/geometry/handedness.js';
+import { createHelperGroup, createHelperMaterial } from '../../../scene/geometry/helper-geometry.js';
+import { reversedWinding } from '../../../scene/geometry/vertices.js';
+import { withoutStrays } from '../../../scene/repair/stray-triangles.js';
 import type { Primitive, Scene, SceneNode } from '../../../scene/types.js';
-import { reversedWinding } from '../../../scene/vertices.js';
 import type { Job } from '../../format.js';
 import type { RmeshDocument, RmeshSolid } from '../document.js';
 import { entityNode } from './entities.js';

@@ -1,15 +1,15 @@
-import { viewOf } from '../../../core/bytes.js';
+import { viewOf } from '../../../core/binary/bytes.js';
 import { getOrCreate } from '../../../core/collections.js';
-import { srgbToLinear } from '../../../core/color.js';
-import { stemOf } from '../../../core/paths.js';
+import { stemOf } from '../../../core/files/paths.js';
+import { srgbToLinear } from '../../../core/math/color.js';
 import { createMaterial, createNode, createPrimitive, createTexture } from '../../../scene/create.js';
-import { mirrorZInPlace } from '../../../scene/handedness.js';
-import { withMadeAlpha } from '../../../scene/made-alpha.js';
-import { withNormals } from '../../../scene/normals.js';
-import { withoutStrays } from '../../../scene/stray-triangles.js';
-import { findTexture } from '../../../scene/texture-finder.js';
+import { mirrorZInPlace } from '../../../scene/geometry/handedness.js';
+import { withNormals } from '../../../scene/geometry/normals.js';
+import { reversedWinding } from '../../../scene/geometry/vertices.js';
+import { withMadeAlpha } from '../../../scene/materials/made-alpha.js';
+import { withoutStrays } from '../../../scene/repair/stray-triangles.js';
 import type { Material, Primitive, SceneImage, SceneNode } from '../../../scene/types.js';
-import { reversedWinding } from '../../../scene/vertices.js';
+import { findTexture } from '../../../textures/finder.js';
 import type { Job } from '../../format.js';
 import { type RmeshSurface, TRANSPARENT, VERTEX_SIZE } from '../document.js';
 

@@ -1,6 +1,6 @@
 // The fixed parts of an archive, and what its file name says.
-import type { ByteOrder } from '../../../core/byte-reader.js';
-import { extensionOf, withoutExtension } from '../../../core/paths.js';
+import type { ByteOrder } from '../../../core/binary/byte-reader.js';
+import { extensionOf, withoutExtension } from '../../../core/files/paths.js';
 import type { DgcDocument, Resource } from './types.js';
 
 export const MAGIC = 'TotemTech Data v';

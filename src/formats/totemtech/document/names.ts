@@ -1,6 +1,6 @@
 // An archive holds no names, only their hashes.
-import { crc32 } from '../../../core/bytes.js';
-import { encodeLatin1 } from '../../../core/text.js';
+import { crc32 } from '../../../core/binary/bytes.js';
+import { encodeLatin1 } from '../../../core/text/text.js';
 
 const HEX_ID = /^0x[0-9a-f]{8}$/i;
 

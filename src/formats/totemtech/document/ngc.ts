@@ -1,11 +1,11 @@
 // Lines such as: -853289997 "WORLD"
 
-import { concatBytes } from '../../../core/bytes.js';
+import { concatBytes } from '../../../core/binary/bytes.js';
 import type { DocumentOptions } from '../../../core/context.js';
 import { createContext } from '../../../core/context.js';
 import { quote, RelicmeshError } from '../../../core/diagnostics.js';
 import { checkSize } from '../../../core/limits.js';
-import { decodeLatin1, decodeText, encodeLatin1, withoutEditorEncoding } from '../../../core/text.js';
+import { decodeLatin1, decodeText, encodeLatin1, withoutEditorEncoding } from '../../../core/text/text.js';
 import { TOTEM } from '../codes.js';
 import type { NameEntry } from './names.js';
 import { hashName } from './names.js';

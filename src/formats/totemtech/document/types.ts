@@ -1,6 +1,6 @@
 // The documents. Each payload's type follows from its layout in records/.
 
-import type { ByteOrder } from '../../../core/byte-reader.js';
+import type { ByteOrder } from '../../../core/binary/byte-reader.js';
 import type { NameEntry } from './names.js';
 import type { Animation } from './records/animation.js';
 import type * as level from './records/level.js';

@@ -1,12 +1,12 @@
-import type { ByteOrder } from '../../../core/byte-reader.js';
-import { ByteWriter } from '../../../core/byte-writer.js';
-import { alignUp } from '../../../core/bytes.js';
+import type { ByteOrder } from '../../../core/binary/byte-reader.js';
+import { ByteWriter } from '../../../core/binary/byte-writer.js';
+import { alignUp } from '../../../core/binary/bytes.js';
+import type { Layout } from '../../../core/binary/layout.js';
+import { RecordWriter } from '../../../core/binary/records.js';
 import { maxOf } from '../../../core/collections.js';
 import { createContext, type DocumentOptions } from '../../../core/context.js';
 import { RelicmeshError } from '../../../core/diagnostics.js';
-import type { Layout } from '../../../core/layout.js';
 import { checkSize } from '../../../core/limits.js';
-import { RecordWriter } from '../../../core/records.js';
 import { TOTEM } from '../codes.js';
 import { BANNER_SIZE, CHUNK_HEADER_SIZE, CHUNK_UNIT, HEADER_SIZE, MAGIC, RECORD_HEADER_SIZE } from './container.js';
 import { hexOf } from './names.js';

@@ -1,11 +1,11 @@
 // Taking a changed PNG, JSON or GLB into its record.
 
 import { plural, quote, RelicmeshError } from '../../../core/diagnostics.js';
+import { extensionOf } from '../../../core/files/paths.js';
 import { parseJsonFile } from '../../../core/json.js';
-import { extensionOf } from '../../../core/paths.js';
 import { decodeImage } from '../../../image/codec.js';
-import { flattenScene } from '../../../scene/bake.js';
 import { spendOnScene } from '../../../scene/cost.js';
+import { flattenScene } from '../../../scene/geometry/bake.js';
 import { bakeUnheld, reportLosses } from '../../../scene/losses.js';
 import type { Material, Primitive } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
@@ -19,11 +19,11 @@ import { imageToBitmap } from '../from-scene/bitmaps.js';
 import { type MaterialResources, makeMaterials, reflectionLayers } from '../from-scene/materials.js';
 import { batchToMesh, MOST_ITEMS, toBatches } from '../from-scene/meshes.js';
 import type { NewResources } from '../from-scene/new-resources.js';
-import type { Library } from '../game/library.js';
-import { lodFromJson } from '../game/lod-json.js';
-import { skinnedMeshIds } from '../game/models.js';
-import { applyUvMatrix, hasUvShear, invertUvMatrix } from '../game/transform.js';
 import { MESH_HOLDS } from '../options.js';
+import type { Library } from '../rules/library.js';
+import { lodFromJson } from '../rules/lod-json.js';
+import { skinnedMeshIds } from '../rules/models.js';
+import { applyUvMatrix, hasUvShear, invertUvMatrix } from '../rules/transform.js';
 
 /** A changed file, and where new materials and bitmaps go. */
 export interface Edit {

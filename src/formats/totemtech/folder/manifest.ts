@@ -1,10 +1,10 @@
 // The manifest of an extracted folder, and how `pack` tells that a file has changed.
 import * as v from 'valibot';
-import { crc32 } from '../../../core/bytes.js';
+import { crc32 } from '../../../core/binary/bytes.js';
+import { extensionOf } from '../../../core/files/paths.js';
 import { parseJsonFile, wholeNumber } from '../../../core/json.js';
 import type { Limits } from '../../../core/limits.js';
-import { extensionOf } from '../../../core/paths.js';
-import { encodeText } from '../../../core/text.js';
+import { encodeText } from '../../../core/text/text.js';
 import { decodeImage } from '../../../image/codec.js';
 
 export const PADDING_FILE = 'padding.bin';

@@ -1,7 +1,7 @@
 import { CORE } from '../../../core/codes.js';
 import { aboutFile, quote, RelicmeshError } from '../../../core/diagnostics.js';
+import { joinPath, stemOf } from '../../../core/files/paths.js';
 import { checkJson } from '../../../core/json.js';
-import { joinPath, stemOf } from '../../../core/paths.js';
 import type { ExtractedFolder, Job, WrittenFiles } from '../../format.js';
 import { MANIFEST_NAME } from '../../manifest.js';
 import { TOTEM } from '../codes.js';
@@ -12,7 +12,7 @@ import { parseRecord, reportOpaque } from '../document/read.js';
 import type { Chunk, DgcDocument, Resource } from '../document/types.js';
 import { toRecord } from '../document/write.js';
 import { folderNamed, NewResources } from '../from-scene/new-resources.js';
-import { archiveFiles, Library } from '../game/library.js';
+import { archiveFiles, Library } from '../rules/library.js';
 import { applyEdit } from './edits.js';
 import {
   fingerprintOf,

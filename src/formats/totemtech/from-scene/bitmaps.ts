@@ -5,7 +5,7 @@ import { encodeIndexed, encodePalette } from '../../../image/gamecube-palette.js
 import { zeroPadded } from '../../../image/gamecube-tiles.js';
 import { fitImage } from '../../../image/resize.js';
 import { checkImageSize, classifyAlpha, isOpaque, type RgbaImage } from '../../../image/rgba.js';
-import { equalPixels } from '../../../scene/images.js';
+import { equalPixels } from '../../../scene/materials/images.js';
 import type { Job } from '../../format.js';
 import { TOTEM } from '../codes.js';
 import type { Names } from '../document/names.js';
@@ -18,7 +18,7 @@ import {
   PALETTE_FORMATS,
 } from '../document/records/media.js';
 import type { DgcDocument, Resource } from '../document/types.js';
-import { decodePixels, TEXEL_FORMATS_BY_CODE } from '../game/media.js';
+import { decodePixels, TEXEL_FORMATS_BY_CODE } from '../rules/media.js';
 
 type Colors = keyof typeof PALETTE_FORMATS;
 type Storage = { texels: 'c4' | 'c8'; palette: Colors } | { texels: Colors | 'cmpr'; palette?: undefined };

@@ -1,11 +1,11 @@
 import { groupBy } from '../../../core/collections.js';
 import { quote, RelicmeshError } from '../../../core/diagnostics.js';
 import type { Budget } from '../../../core/limits.js';
-import { encodeLatin1 } from '../../../core/text.js';
+import { encodeLatin1 } from '../../../core/text/text.js';
+import { CHANNEL_PATHS, clipDuration } from '../../../scene/animation/pose.js';
+import { spendOnKeys, spendOnResampling } from '../../../scene/animation/resample.js';
+import { linearChannel } from '../../../scene/animation/shear.js';
 import { SCENE } from '../../../scene/codes.js';
-import { CHANNEL_PATHS, clipDuration } from '../../../scene/pose.js';
-import { spendOnKeys, spendOnResampling } from '../../../scene/resample.js';
-import { linearChannel } from '../../../scene/shear.js';
 import type { Channel, ChannelPath, Clip, Scene, SceneNode } from '../../../scene/types.js';
 import { TOTEM } from '../codes.js';
 import {

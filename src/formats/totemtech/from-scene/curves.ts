@@ -1,9 +1,9 @@
 // glTF's channels as the curves of a bone track.
 
 import { RelicmeshError, type Reporter } from '../../../core/diagnostics.js';
-import { normalizedQuat, type Quat, quatDot } from '../../../core/quaternion.js';
-import { clamp, lerp, scaled, subtract, type Vec3, type Vec4, vec3At } from '../../../core/vector.js';
-import { toTickKeys } from '../../../scene/resample.js';
+import { normalizedQuat, type Quat, quatDot } from '../../../core/math/quaternion.js';
+import { clamp, lerp, scaled, subtract, type Vec3, type Vec4, vec3At } from '../../../core/math/vector.js';
+import { toTickKeys } from '../../../scene/animation/resample.js';
 import type { Channel } from '../../../scene/types.js';
 import { TOTEM } from '../codes.js';
 import {
@@ -17,7 +17,7 @@ import {
   VECTOR_UNIT,
   type VectorKey,
 } from '../document/records/animation.js';
-import { rotationOfKey } from '../game/transform.js';
+import { rotationOfKey } from '../rules/transform.js';
 
 export const MOST_SHORT = 0x7fff;
 const MOST_VECTOR = MOST_SHORT * VECTOR_UNIT;

@@ -2,14 +2,14 @@
 
 import { groupBy, nodesUnder } from '../../../core/collections.js';
 import { quote } from '../../../core/diagnostics.js';
-import { compose, identityMatrix, invert, type Mat4, multiply, type Transform } from '../../../core/matrix.js';
-import { fileNameOf, stemOf } from '../../../core/paths.js';
-import { multiplyQuats, type Quat } from '../../../core/quaternion.js';
-import { encodeLatin1 } from '../../../core/text.js';
+import { fileNameOf, stemOf } from '../../../core/files/paths.js';
+import { compose, identityMatrix, invert, type Mat4, multiply, type Transform } from '../../../core/math/matrix.js';
+import { multiplyQuats, type Quat } from '../../../core/math/quaternion.js';
+import { encodeLatin1 } from '../../../core/text/text.js';
+import { findRigs, type Rig } from '../../../scene/animation/rig.js';
+import { innerNodeOf } from '../../../scene/animation/shear.js';
 import { spendOnMeshes } from '../../../scene/cost.js';
 import { createNode } from '../../../scene/create.js';
-import { findRigs, type Rig } from '../../../scene/rig.js';
-import { innerNodeOf } from '../../../scene/shear.js';
 import { allNodes, allPrimitives } from '../../../scene/traverse.js';
 import type { Scene, SceneNode } from '../../../scene/types.js';
 import type { Job, WrittenFiles } from '../../format.js';
@@ -20,8 +20,8 @@ import { createNameTable, writeNgc } from '../document/ngc.js';
 import { LOD_DATA, NODE, NODE_FLAGS, type Node } from '../document/records/node.js';
 import type { DgcDocument } from '../document/types.js';
 import { nodeExtras } from '../extras.js';
-import { linkForest } from '../game/forest.js';
-import { archiveFiles } from '../game/library.js';
+import { linkForest } from '../rules/forest.js';
+import { archiveFiles } from '../rules/library.js';
 import {
   composeGame,
   decomposeGame,
@@ -30,7 +30,7 @@ import {
   splitForGame,
   splitMatrixForGame,
   toStored,
-} from '../game/transform.js';
+} from '../rules/transform.js';
 import { AnimationMaker } from './clips.js';
 import { makeMaterials, reflectionLayers } from './materials.js';
 import { type Model, ModelMaker } from './models.js';

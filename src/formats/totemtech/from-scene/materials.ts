@@ -1,9 +1,9 @@
 import { getOrCreate } from '../../../core/collections.js';
-import { linearToSrgb } from '../../../core/color.js';
-import { withoutExtension } from '../../../core/paths.js';
-import { type Vec3, vec3At } from '../../../core/vector.js';
+import { withoutExtension } from '../../../core/files/paths.js';
+import { linearToSrgb } from '../../../core/math/color.js';
+import { type Vec3, vec3At } from '../../../core/math/vector.js';
 import { createMaterial } from '../../../scene/create.js';
-import { pixelsOf } from '../../../scene/images.js';
+import { pixelsOf } from '../../../scene/materials/images.js';
 import { allMaterials } from '../../../scene/traverse.js';
 import type {
   Material,
@@ -19,7 +19,7 @@ import { RENDER_FLAGS } from '../document/records/material.js';
 import { ALPHA_LEVELS, BILINEAR_FILTER } from '../document/records/media.js';
 import type { TypedResource } from '../document/types.js';
 import { materialExtras } from '../extras.js';
-import { toUvMatrix } from '../game/transform.js';
+import { toUvMatrix } from '../rules/transform.js';
 import { imageToBitmap } from './bitmaps.js';
 import type { NewResources } from './new-resources.js';
 

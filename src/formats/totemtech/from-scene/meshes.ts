@@ -1,10 +1,9 @@
 import { getOrCreate } from '../../../core/collections.js';
-import { matrixFromAxes } from '../../../core/matrix.js';
-import { lengthOf, lerp, subtract } from '../../../core/vector.js';
-import { withNormals } from '../../../scene/normals.js';
-import { batchPrimitives } from '../../../scene/split.js';
-import { trianglesToStrips } from '../../../scene/strips.js';
-import type { Influences, Primitive } from '../../../scene/types.js';
+import { matrixFromAxes } from '../../../core/math/matrix.js';
+import { lengthOf, lerp, subtract } from '../../../core/math/vector.js';
+import { withNormals } from '../../../scene/geometry/normals.js';
+import { batchPrimitives } from '../../../scene/geometry/split.js';
+import { trianglesToStrips } from '../../../scene/geometry/strips.js';
 import {
   boundsOf,
   findEqualItems,
@@ -13,7 +12,8 @@ import {
   sequence,
   vertexCount,
   weld,
-} from '../../../scene/vertices.js';
+} from '../../../scene/geometry/vertices.js';
+import type { Influences, Primitive } from '../../../scene/types.js';
 import { MESH, type Mesh } from '../document/records/mesh.js';
 import { HEADER_KINDS, type Header, SKINNED_SUBTYPE } from '../document/records/shapes.js';
 import type { TypedResource } from '../document/types.js';

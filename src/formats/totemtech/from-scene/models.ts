@@ -2,11 +2,11 @@
 
 import { getOrCreate } from '../../../core/collections.js';
 import { quote } from '../../../core/diagnostics.js';
+import type { Rig } from '../../../scene/animation/rig.js';
 import { SCENE } from '../../../scene/codes.js';
-import { forEachWeight } from '../../../scene/influences.js';
-import type { Rig } from '../../../scene/rig.js';
+import { forEachWeight } from '../../../scene/geometry/influences.js';
+import { extremesOf } from '../../../scene/geometry/vertices.js';
 import type { Mesh, Scene, SceneNode } from '../../../scene/types.js';
-import { extremesOf } from '../../../scene/vertices.js';
 import { stemOfName } from '../document/names.js';
 import { LOD, type TableEntry, withConsistentFlags } from '../document/records/lod.js';
 import { SKIN, type Skin } from '../document/records/mesh.js';

@@ -1,6 +1,6 @@
-import { asciiName } from '../../../core/ascii.js';
 import { quote, type Reporter } from '../../../core/diagnostics.js';
-import { UniqueNames } from '../../../core/names.js';
+import { asciiName } from '../../../core/text/ascii.js';
+import { UniqueNames } from '../../../core/text/names.js';
 import { TOTEM } from '../codes.js';
 import { type Names, stemOfName } from '../document/names.js';
 import type { Embedded } from '../document/records/node.js';

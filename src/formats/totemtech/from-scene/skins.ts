@@ -2,12 +2,10 @@
 
 import { nodesUnder } from '../../../core/collections.js';
 import { quote } from '../../../core/diagnostics.js';
-import { compose, identityMatrix, type Mat4, multiply, type Transform } from '../../../core/matrix.js';
-import { multiplyQuats, type Quat } from '../../../core/quaternion.js';
-import { vec3At } from '../../../core/vector.js';
-import { transformPrimitive } from '../../../scene/bake.js';
-import { rigidInfluences } from '../../../scene/influences.js';
-import { CHANNEL_PATHS } from '../../../scene/pose.js';
+import { compose, identityMatrix, type Mat4, multiply, type Transform } from '../../../core/math/matrix.js';
+import { multiplyQuats, type Quat } from '../../../core/math/quaternion.js';
+import { vec3At } from '../../../core/math/vector.js';
+import { CHANNEL_PATHS } from '../../../scene/animation/pose.js';
 import {
   areAlike,
   type BindPose,
@@ -16,13 +14,15 @@ import {
   posedSkin,
   type Rig,
   worldsOf,
-} from '../../../scene/rig.js';
-import { turnedOver } from '../../../scene/sides.js';
+} from '../../../scene/animation/rig.js';
+import { transformPrimitive } from '../../../scene/geometry/bake.js';
+import { rigidInfluences } from '../../../scene/geometry/influences.js';
+import { turnedOver } from '../../../scene/geometry/sides.js';
+import { vertexCount } from '../../../scene/geometry/vertices.js';
 import type { Channel, ChannelPath, Mesh, Primitive, SceneNode, Skin } from '../../../scene/types.js';
-import { vertexCount } from '../../../scene/vertices.js';
 import { TOTEM } from '../codes.js';
 import { BONE, type Bone } from '../document/records/node.js';
-import { linkForest } from '../game/forest.js';
+import { linkForest } from '../rules/forest.js';
 import {
   composeGame,
   decomposeGame,
@@ -33,7 +33,7 @@ import {
   splitForGame,
   splitMatrixForGame,
   toStored,
-} from '../game/transform.js';
+} from '../rules/transform.js';
 import type { NewResources } from './new-resources.js';
 
 /** A mesh in the space of its rig, in the bind pose. Its influences index `joints`. */

@@ -1,13 +1,13 @@
 // ANIMATIONs as clips, and the curves of their bone tracks as channels.
 
 import { getOrCreate } from '../../../core/collections.js';
-import { shortestFloat32 } from '../../../core/decimal.js';
 import { plural } from '../../../core/diagnostics.js';
 import type { Budget } from '../../../core/limits.js';
-import { UniqueNames } from '../../../core/names.js';
-import { decodeLatin1 } from '../../../core/text.js';
-import { clipDuration, valueWidth } from '../../../scene/pose.js';
-import { type FrameNodes, linearChannel } from '../../../scene/shear.js';
+import { shortestFloat32 } from '../../../core/text/decimal.js';
+import { UniqueNames } from '../../../core/text/names.js';
+import { decodeLatin1 } from '../../../core/text/text.js';
+import { clipDuration, valueWidth } from '../../../scene/animation/pose.js';
+import { type FrameNodes, linearChannel } from '../../../scene/animation/shear.js';
 import type { Channel, Clip, Json } from '../../../scene/types.js';
 import { TOTEM } from '../codes.js';
 import type { Names } from '../document/names.js';
@@ -23,9 +23,9 @@ import {
 } from '../document/records/animation.js';
 import { symbolToJson } from '../document/symbols.js';
 import type { TypedResource } from '../document/types.js';
-import type { Library } from '../game/library.js';
-import { type AnimationUse, clipNameOf } from '../game/models.js';
-import { isUniform, type KeyEffects, rotationOfKey } from '../game/transform.js';
+import type { Library } from '../rules/library.js';
+import { type AnimationUse, clipNameOf } from '../rules/models.js';
+import { isUniform, type KeyEffects, rotationOfKey } from '../rules/transform.js';
 
 export type Keys = Omit<Channel, 'node'>;
 

@@ -1,13 +1,13 @@
 import { plural } from '../../../core/diagnostics.js';
-import { stemOf } from '../../../core/paths.js';
+import { stemOf } from '../../../core/files/paths.js';
 import { createNode, createScene } from '../../../scene/create.js';
 import type { Scene, SceneNode } from '../../../scene/types.js';
 import { selectedNames } from '../../select.js';
 import { TOTEM } from '../codes.js';
 import type { DgcDocument, Resource } from '../document/types.js';
-import { ofType, openLibrary } from '../game/library.js';
-import { selectModel, topModels } from '../game/models.js';
 import type { DgcJob } from '../options.js';
+import { ofType, openLibrary } from '../rules/library.js';
+import { selectModel, topModels } from '../rules/models.js';
 import { buildLevel, levelNodes } from './level.js';
 import { ModelBuilder, SharedParts } from './models.js';
 import { skyPrimitives } from './props.js';

@@ -1,6 +1,6 @@
 import { getOrCreate } from '../../../core/collections.js';
-import { linearColor } from '../../../core/color.js';
-import { shortestFloat32 } from '../../../core/decimal.js';
+import { linearColor } from '../../../core/math/color.js';
+import { shortestFloat32 } from '../../../core/text/decimal.js';
 import { createMaterial, createTexture, imageFromPixels, missingImage } from '../../../scene/create.js';
 import type { Material, Primitive, SceneImage, Texture, Wrap } from '../../../scene/types.js';
 import { TOTEM } from '../codes.js';
@@ -8,9 +8,9 @@ import { leafOfName } from '../document/names.js';
 import { type MaterialAnimation, RENDER_FLAGS } from '../document/records/material.js';
 import { ALPHA_LEVELS, BILINEAR_FILTER } from '../document/records/media.js';
 import type { TypedResource } from '../document/types.js';
-import type { Library } from '../game/library.js';
-import { decodeBitmap } from '../game/media.js';
-import { applyUvMatrix, hasUvShear, toUvTransform } from '../game/transform.js';
+import type { Library } from '../rules/library.js';
+import { decodeBitmap } from '../rules/media.js';
+import { applyUvMatrix, hasUvShear, toUvTransform } from '../rules/transform.js';
 
 function isAnimated({ texture, scroll, stretch, rotation, color, emission, alpha }: MaterialAnimation): boolean {
   return [texture, scroll, stretch, rotation, color, emission, alpha].some(({ keys }) => keys.length > 1);

@@ -2,16 +2,16 @@
 import { groupBy, sumOf } from '../../../core/collections.js';
 import { plural } from '../../../core/diagnostics.js';
 import type { Budget } from '../../../core/limits.js';
-import { add, normalized, subtract, type Vec3, vec3At } from '../../../core/vector.js';
+import { add, normalized, subtract, type Vec3, vec3At } from '../../../core/math/vector.js';
 import { createPrimitive } from '../../../scene/create.js';
-import { stripsToTriangles } from '../../../scene/strips.js';
+import { stripsToTriangles } from '../../../scene/geometry/strips.js';
+import { findEqualItems, gather } from '../../../scene/geometry/vertices.js';
 import type { Primitive } from '../../../scene/types.js';
-import { findEqualItems, gather } from '../../../scene/vertices.js';
 import { TOTEM } from '../codes.js';
 import type { Mesh, Patch, Surface } from '../document/records/mesh.js';
 import { isSkinned } from '../document/records/shapes.js';
 import type { TypedResource } from '../document/types.js';
-import type { Library } from '../game/library.js';
+import type { Library } from '../rules/library.js';
 import type { MaterialConverter } from './materials.js';
 
 /** A primitive, and for each of its vertices the stored position whose skin weights it takes. */

@@ -1,12 +1,12 @@
 // What a level has besides models: billboards, the sky box, volumes, lights and cameras.
-import { type Mat4, matrixAt } from '../../../core/matrix.js';
-import { add, type Vec3 } from '../../../core/vector.js';
+import { type Mat4, matrixAt } from '../../../core/math/matrix.js';
+import { add, type Vec3 } from '../../../core/math/vector.js';
 import { aimedRotation } from '../../../scene/aim.js';
-import { transformPrimitive } from '../../../scene/bake.js';
 import { createNode, createPrimitive } from '../../../scene/create.js';
-import { withNormals } from '../../../scene/normals.js';
+import { transformPrimitive } from '../../../scene/geometry/bake.js';
+import { withNormals } from '../../../scene/geometry/normals.js';
+import { mergePrimitives } from '../../../scene/geometry/vertices.js';
 import type { Material, Primitive, SceneNode } from '../../../scene/types.js';
-import { mergePrimitives } from '../../../scene/vertices.js';
 import type { TypedResource } from '../document/types.js';
 import type { MaterialConverter } from './materials.js';
 

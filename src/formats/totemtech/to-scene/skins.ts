@@ -4,17 +4,17 @@
 import { getOrCreate, maxOf } from '../../../core/collections.js';
 import { plural } from '../../../core/diagnostics.js';
 import type { Budget } from '../../../core/limits.js';
-import { compose, identityMatrix, invert, type Mat4, multiply } from '../../../core/matrix.js';
-import { anchorUnweighted, BYTES_PER_WEIGHT, buildInfluences } from '../../../scene/influences.js';
-import type { FrameNodes } from '../../../scene/shear.js';
+import { compose, identityMatrix, invert, type Mat4, multiply } from '../../../core/math/matrix.js';
+import type { FrameNodes } from '../../../scene/animation/shear.js';
+import { anchorUnweighted, BYTES_PER_WEIGHT, buildInfluences } from '../../../scene/geometry/influences.js';
 import type { Primitive, SceneNode } from '../../../scene/types.js';
 import { TOTEM } from '../codes.js';
 import { textOf } from '../document/records/media.js';
 import type { Node, Skeleton } from '../document/records/node.js';
 import type { TypedResource } from '../document/types.js';
-import { walkForest } from '../game/forest.js';
-import { type Library, ofType } from '../game/library.js';
-import { composeGame, createGameFrame, fromStored, type KeyEffects } from '../game/transform.js';
+import { walkForest } from '../rules/forest.js';
+import { type Library, ofType } from '../rules/library.js';
+import { composeGame, createGameFrame, fromStored, type KeyEffects } from '../rules/transform.js';
 import type { SourcedPrimitive } from './meshes.js';
 
 export interface Joint {

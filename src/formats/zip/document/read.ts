@@ -4,7 +4,7 @@ import { CORE } from '../../../core/codes.js';
 import { sumOf } from '../../../core/collections.js';
 import type { Context } from '../../../core/context.js';
 import { quote, RelicmeshError } from '../../../core/diagnostics.js';
-import { checkedEncoding, decodeText, guessEncoding, type TextEncoding } from '../../../core/text.js';
+import { checkedEncoding, decodeText, guessEncoding, type TextEncoding } from '../../../core/text/text.js';
 import { ZIP } from '../codes.js';
 import { Allowance, type Work } from './allowance.js';
 

@@ -1,8 +1,9 @@
 // motlabel.bin, which names the motions, and the unpacked motdat.lz, which has their keys.
+
+import { readRecords, struct } from '../../../../core/binary/layout.js';
+import { f32, u8, u16, u32 } from '../../../../core/binary/layout-values.js';
+import { RecordReader } from '../../../../core/binary/records.js';
 import type { Context } from '../../../../core/context.js';
-import { readRecords, struct } from '../../../../core/layout.js';
-import { f32, u8, u16, u32 } from '../../../../core/layout-values.js';
-import { RecordReader } from '../../../../core/records.js';
 import { readName } from '../../document/sections.js';
 import { MONKEY } from '../codes.js';
 import { JOINT_COUNT } from './skeletons.js';

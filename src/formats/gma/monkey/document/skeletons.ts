@@ -1,9 +1,10 @@
 // motskl.bin. docs/monkeys.md names the source of the layouts.
+
+import { readAt, repeated, struct } from '../../../../core/binary/layout.js';
+import { u8, u32, vec3 } from '../../../../core/binary/layout-values.js';
+import { RecordReader } from '../../../../core/binary/records.js';
 import type { Context } from '../../../../core/context.js';
-import { readAt, repeated, struct } from '../../../../core/layout.js';
-import { u8, u32, vec3 } from '../../../../core/layout-values.js';
-import { RecordReader } from '../../../../core/records.js';
-import type { Vec3 } from '../../../../core/vector.js';
+import type { Vec3 } from '../../../../core/math/vector.js';
 import { MONKEY } from '../codes.js';
 
 export const JOINT_COUNT = 28;

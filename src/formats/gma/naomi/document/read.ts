@@ -1,8 +1,9 @@
 // The models of Sega's NaomiLib, which Super Monkey Ball kept from its arcade version. docs/naomi.md names the source.
+
+import { type Layout, readAt, readRecords, repeated, struct, type ValueOf } from '../../../../core/binary/layout.js';
+import { floats, i32, u8, u32 } from '../../../../core/binary/layout-values.js';
+import { RecordReader } from '../../../../core/binary/records.js';
 import { createContext, type DocumentOptions } from '../../../../core/context.js';
-import { type Layout, readAt, readRecords, repeated, struct, type ValueOf } from '../../../../core/layout.js';
-import { floats, i32, u8, u32 } from '../../../../core/layout-values.js';
-import { RecordReader } from '../../../../core/records.js';
 import { readName, splitAt } from '../../document/sections.js';
 import { NAOMI } from '../codes.js';
 import { EMPTY_MODEL, looksLikeNaomi, MODEL_PREFIX_SIZE } from './sniff.js';

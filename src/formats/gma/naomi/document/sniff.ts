@@ -1,4 +1,4 @@
-import { viewOf } from '../../../../core/bytes.js';
+import { viewOf } from '../../../../core/binary/bytes.js';
 
 /** Two words stand before each model. The first leads to its name. */
 export const MODEL_PREFIX_SIZE = 8;

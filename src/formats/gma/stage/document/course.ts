@@ -1,9 +1,10 @@
 // An F-Zero GX course, as far as drawing it needs: its objects. The track's own data is not read.
+
+import { readAt, struct } from '../../../../core/binary/layout.js';
+import { bytes, f32, u16, u32, vec3 } from '../../../../core/binary/layout-values.js';
+import { RecordReader } from '../../../../core/binary/records.js';
 import { createContext, type DocumentOptions } from '../../../../core/context.js';
-import { readAt, struct } from '../../../../core/layout.js';
-import { bytes, f32, u16, u32, vec3 } from '../../../../core/layout-values.js';
-import { RecordReader } from '../../../../core/records.js';
-import type { Vec3 } from '../../../../core/vector.js';
+import type { Vec3 } from '../../../../core/math/vector.js';
 import { STAGE } from '../codes.js';
 import { ANGLES, LIST } from './layout.js';
 import { NameReader, readList } from './lists.js';

@@ -1,7 +1,7 @@
 // The records of a stage definition. All is big-endian, and an offset of 0 means none.
-import { type Layout, repeated, struct } from '../../../../core/layout.js';
-import { bytes, f32, i8, i16, i32, u16, u32, vec2, vec3 } from '../../../../core/layout-values.js';
-import type { Vec2, Vec3 } from '../../../../core/vector.js';
+import { type Layout, repeated, struct } from '../../../../core/binary/layout.js';
+import { bytes, f32, i8, i16, i32, u16, u32, vec2, vec3 } from '../../../../core/binary/layout-values.js';
+import type { Vec2, Vec3 } from '../../../../core/math/vector.js';
 import type { StageDocument, StageGroup, StageItems, StageScenery } from './types.js';
 
 export interface List {

@@ -1,6 +1,6 @@
 // Following offsets. Any number of them may point at one place, so all that they reach counts against the budget.
-import { type Layout, readRecords } from '../../../../core/layout.js';
-import type { RecordReader } from '../../../../core/records.js';
+import { type Layout, readRecords } from '../../../../core/binary/layout.js';
+import type { RecordReader } from '../../../../core/binary/records.js';
 import { readName } from '../../document/sections.js';
 import type { List } from './layout.js';
 

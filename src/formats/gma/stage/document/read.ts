@@ -1,8 +1,8 @@
+import { type Layout, readAt, type ValueOf } from '../../../../core/binary/layout.js';
+import { f32, i16, u32 } from '../../../../core/binary/layout-values.js';
+import { RecordReader } from '../../../../core/binary/records.js';
 import { maxOf, sumOf } from '../../../../core/collections.js';
 import { createContext, type DocumentOptions } from '../../../../core/context.js';
-import { type Layout, readAt, type ValueOf } from '../../../../core/layout.js';
-import { f32, i16, u32 } from '../../../../core/layout-values.js';
-import { RecordReader } from '../../../../core/records.js';
 import { STAGE } from '../codes.js';
 import {
   ANIMATION,

@@ -1,5 +1,5 @@
 // Neither a stage definition nor a course has a signature, but each has offsets that never vary.
-import { viewOf } from '../../../../core/bytes.js';
+import { viewOf } from '../../../../core/binary/bytes.js';
 
 export const STAGE_HEADER_SIZE = 0xa0;
 const SECOND_GAME_HEADER_SIZE = 0x89c;

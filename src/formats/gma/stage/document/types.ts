@@ -1,5 +1,5 @@
 // Fields called "unknown" carry their offset in hexadecimal. Names are one character a byte.
-import type { Vec2, Vec3 } from '../../../../core/vector.js';
+import type { Vec2, Vec3 } from '../../../../core/math/vector.js';
 
 /** A STAGEnnn.lz of Super Monkey Ball, unpacked. */
 export interface StageDocument {

@@ -1,10 +1,11 @@
 // Lays a stage out in the order of the game's own files.
+
+import { type Layout, repeated, type ValueOf } from '../../../../core/binary/layout.js';
+import { f32, i16, terminatedText, u32 } from '../../../../core/binary/layout-values.js';
+import { RecordWriter } from '../../../../core/binary/records.js';
 import { maxOf } from '../../../../core/collections.js';
 import { createContext, type DocumentOptions } from '../../../../core/context.js';
 import type { Reporter } from '../../../../core/diagnostics.js';
-import { type Layout, repeated, type ValueOf } from '../../../../core/layout.js';
-import { f32, i16, terminatedText, u32 } from '../../../../core/layout-values.js';
-import { RecordWriter } from '../../../../core/records.js';
 import { STAGE } from '../codes.js';
 import {
   ANIMATION,

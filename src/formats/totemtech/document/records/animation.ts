@@ -1,9 +1,9 @@
 // Read from the game's loader; no retail file has confirmed it.
 
-import type { Layout, ValueOf } from '../../../../core/layout.js';
-import { list, repeated, struct, when } from '../../../../core/layout.js';
-import { byteList, f32, i16, i32, u16, u32 } from '../../../../core/layout-values.js';
-import type { Vec3, Vec4 } from '../../../../core/vector.js';
+import type { Layout, ValueOf } from '../../../../core/binary/layout.js';
+import { list, repeated, struct, when } from '../../../../core/binary/layout.js';
+import { byteList, f32, i16, i32, u16, u32 } from '../../../../core/binary/layout-values.js';
+import type { Vec3, Vec4 } from '../../../../core/math/vector.js';
 import { id } from './shapes.js';
 
 export const FRAMES_PER_SECOND = 60;

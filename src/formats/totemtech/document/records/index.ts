@@ -1,4 +1,4 @@
-import type { Fields } from '../../../../core/layout.js';
+import type { Fields } from '../../../../core/binary/layout.js';
 import { hashName, hexOf, typesById } from '../names.js';
 import type { Payloads, Resource, ResourceType } from '../types.js';
 import { ANIMATION } from './animation.js';

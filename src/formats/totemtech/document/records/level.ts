@@ -1,8 +1,20 @@
 // The small things that a level is furnished with.
 
-import type { ValueOf } from '../../../../core/layout.js';
-import { list, repeated, struct, varying } from '../../../../core/layout.js';
-import { byteList, bytes, f32, i32, mat4, u8, u16, u32, vec2, vec3, vec4 } from '../../../../core/layout-values.js';
+import type { ValueOf } from '../../../../core/binary/layout.js';
+import { list, repeated, struct, varying } from '../../../../core/binary/layout.js';
+import {
+  byteList,
+  bytes,
+  f32,
+  i32,
+  mat4,
+  u8,
+  u16,
+  u32,
+  vec2,
+  vec3,
+  vec4,
+} from '../../../../core/binary/layout-values.js';
 import { EMBEDDED } from './node.js';
 import { HEADER, id } from './shapes.js';
 

@@ -1,7 +1,7 @@
-import type { Fields, Layout, ValueOf } from '../../../../core/layout.js';
-import { list, optional, struct } from '../../../../core/layout.js';
-import { f32, i32, u16, u32, vec2, vec3 } from '../../../../core/layout-values.js';
-import type { RecordReader } from '../../../../core/records.js';
+import type { Fields, Layout, ValueOf } from '../../../../core/binary/layout.js';
+import { list, optional, struct } from '../../../../core/binary/layout.js';
+import { f32, i32, u16, u32, vec2, vec3 } from '../../../../core/binary/layout-values.js';
+import type { RecordReader } from '../../../../core/binary/records.js';
 import { ANIMATED_SUBTYPE, BOX, CYLINDER, HEADER, id, SPHERE } from './shapes.js';
 
 /** The bit of `flags` by which the game knows that there is an animation table. */

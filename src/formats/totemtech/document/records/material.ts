@@ -1,6 +1,6 @@
-import type { Layout, ValueOf } from '../../../../core/layout.js';
-import { repeated, struct } from '../../../../core/layout.js';
-import { f32, mat3, u8, u16, u32, vec2, vec3, vec4 } from '../../../../core/layout-values.js';
+import type { Layout, ValueOf } from '../../../../core/binary/layout.js';
+import { repeated, struct } from '../../../../core/binary/layout.js';
+import { f32, mat3, u8, u16, u32, vec2, vec3, vec4 } from '../../../../core/binary/layout-values.js';
 import { type Curve, curve } from './animation.js';
 import { id } from './shapes.js';
 

@@ -1,10 +1,10 @@
 // Images, sounds and texts.
 
+import type { ValueOf } from '../../../../core/binary/layout.js';
+import { repeated, struct, varying } from '../../../../core/binary/layout.js';
+import { byteList, bytes, i16, u8, u32 } from '../../../../core/binary/layout-values.js';
 import { sumOf } from '../../../../core/collections.js';
-import type { ValueOf } from '../../../../core/layout.js';
-import { repeated, struct, varying } from '../../../../core/layout.js';
-import { byteList, bytes, i16, u8, u32 } from '../../../../core/layout-values.js';
-import { decodeLatin1 } from '../../../../core/text.js';
+import { decodeLatin1 } from '../../../../core/text/text.js';
 
 export const BITMAP_FORMATS = {
   c4: 1,

@@ -1,5 +1,14 @@
-import { type Layout, list, optional, repeated, struct, type ValueOf, varying, when } from '../../../../core/layout.js';
-import { byteList, bytes, f32, u8, u16, u32, vec2, vec3, vectorList } from '../../../../core/layout-values.js';
+import {
+  type Layout,
+  list,
+  optional,
+  repeated,
+  struct,
+  type ValueOf,
+  varying,
+  when,
+} from '../../../../core/binary/layout.js';
+import { byteList, bytes, f32, u8, u16, u32, vec2, vec3, vectorList } from '../../../../core/binary/layout-values.js';
 import { TABLE } from './lod.js';
 import { BOX, CYLINDER, HEADER, type Header, id, isSkinned, SPHERE } from './shapes.js';
 

@@ -1,8 +1,8 @@
 // NODE, and the resources that are embedded in it.
 
-import type { Fields, Layout, ValueOf } from '../../../../core/layout.js';
-import { list, repeated, struct, varying } from '../../../../core/layout.js';
-import { byteList, bytes, mat3, mat4, u16, u32, vec3, vec4 } from '../../../../core/layout-values.js';
+import type { Fields, Layout, ValueOf } from '../../../../core/binary/layout.js';
+import { list, repeated, struct, varying } from '../../../../core/binary/layout.js';
+import { byteList, bytes, mat3, mat4, u16, u32, vec3, vec4 } from '../../../../core/binary/layout-values.js';
 import { checkDepth } from '../../../../core/limits.js';
 import { TOTEM } from '../../codes.js';
 import { hashName, hexOf, typesById } from '../names.js';

@@ -1,8 +1,8 @@
 // The volumes that many payloads share. Junk is stale memory, kept so that a rewrite is exact.
 
-import type { ValueOf } from '../../../../core/layout.js';
-import { struct } from '../../../../core/layout.js';
-import { f32, mat4, u16, u32, vec3 } from '../../../../core/layout-values.js';
+import type { ValueOf } from '../../../../core/binary/layout.js';
+import { struct } from '../../../../core/binary/layout.js';
+import { f32, mat4, u16, u32, vec3 } from '../../../../core/binary/layout-values.js';
 
 /** The hash of a name; 0 for none. */
 export const id = u32;

@@ -1,0 +1,21 @@
+// Monkey Ball and F-Zero keep each kind of file in a folder of its own, straight below the game's.
+import { type FoundFile, findFile } from '../../../core/files/file-source.js';
+import { folderOf, joinPath } from '../../../core/files/paths.js';
+import type { GmaJob } from '../options.js';
+
+/** The file's own folder, and those that may be the game's. */
+export function gameFolders({ path, options: { root } }: GmaJob): string[] {
+  const own = folderOf(path);
+  return [...new Set([own, folderOf(own), ...(root === undefined ? [] : [joinPath(root)])])];
+}
+
+/** The first of these paths that leads from one of the folders to a file. */
+export async function findAmong(job: GmaJob, folders: string[], paths: string[]): Promise<FoundFile | undefined> {
+  for (const path of paths) {
+    for (const folder of folders) {
+      const file = await findFile(job.files, folder, path);
+      if (file) return file;
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,200 @@
+// Finding the TPL that goes with a model, and placing the one that is written with it.
+
+import { hasMagic } from '../../../core/binary/bytes.js';
+import { CORE } from '../../../core/codes.js';
+import { areEqual } from '../../../core/collections.js';
+import { aboutFile, quote, RelicmeshError } from '../../../core/diagnostics.js';
+import { refuseStandIn } from '../../../core/files/failed-downloads.js';
+import {
+  describePath,
+  type FoundFile,
+  findFile,
+  listFolder,
+  type OutputFile,
+} from '../../../core/files/file-source.js';
+import { extensionOf, fileNameOf, folderOf, joinPath, stemOf } from '../../../core/files/paths.js';
+import { GMA, TPL } from '../codes.js';
+import { readArc } from '../document/arc.js';
+import { readLz } from '../document/lz.js';
+import { ARC_MAGIC, looksLikeLz } from '../document/sniff.js';
+import type { TplDocument } from '../document/tpl.js';
+import { readTpl } from '../document/tpl.js';
+import type { GmaJob } from '../options.js';
+import { LZ_EXTENSION, type LzVariant, packLz, withoutLzExtension } from './lz.js';
+
+const TPL_EXTENSION = '.tpl';
+
+/** A TPL file, with its bytes unpacked. */
+export interface TplFile extends FoundFile {
+  stem: string;
+  /** Set when it was packed. */
+  variant?: LzVariant;
+}
+
+function unpack({ path, bytes }: FoundFile, job: GmaJob): TplFile {
+  aboutFile(describePath(job.files, path), () => refuseStandIn(bytes));
+  const stem = stemOf(withoutLzExtension(path));
+  if (extensionOf(path) !== LZ_EXTENSION && !looksLikeLz(bytes)) return { path, bytes, stem };
+  const { content, variant } = aboutFile(describePath(job.files, path), () => readLz(bytes, job));
+  return { path, bytes: content, stem, variant };
+}
+
+export function parseTpl({ path, bytes }: TplFile, job: GmaJob): TplDocument {
+  return aboutFile(describePath(job.files, path), () => readTpl(bytes, job));
+}
+
+/** From "vehicle/bfalcon/bfalcon.gma" in an archive of the game's vehicle folder, this reaches the game's own. */
+const MOST_FOLDERS_UP = 3;
+
+/** The model's folder, those above it, and the game's. */
+export function foldersAround({ path, options: { root } }: GmaJob): string[] {
+  const folders = [folderOf(path)];
+  while (folders.length <= MOST_FOLDERS_UP) folders.push(folderOf(folders[folders.length - 1]));
+  return [...new Set(root === undefined ? folders : [...folders, joinPath(root)])];
+}
+
+/** The first of these stems that an unpacked U8 archive has a TPL for. Of namesakes, one in the model's folder wins. */
+function tplOfArchive({ path, bytes }: FoundFile, stems: string[], job: GmaJob): TplFile | undefined {
+  const { entries } = aboutFile(describePath(job.files, path), () => readArc(bytes, job));
+  for (const stem of stems) {
+    const name = (stem + TPL_EXTENSION).toLowerCase();
+    const namesakes = entries.filter((entry) => fileNameOf(withoutLzExtension(entry.path)).toLowerCase() === name);
+    const entry = namesakes.find((each) => folderOf(job.path).endsWith(folderOf(each.path))) ?? namesakes.at(0);
+    if (entry?.data) return unpack({ path: joinPath(path, entry.path), bytes: entry.data }, job);
+  }
+  return undefined;
+}
+
+/** Looks into the U8 archives in these folders whose names fit `pattern`. */
+export async function tplInArchives(
+  job: GmaJob,
+  folders: string[],
+  pattern: RegExp,
+  stems: string[],
+): Promise<TplFile | undefined> {
+  for (const folder of folders) {
+    const names = (await listFolder(job.files, folder)).filter(
+      (name) => /\.arc(\.lz)?$/i.test(name) && pattern.test(name),
+    );
+    for (const name of names.sort()) {
+      const found = await findFile(job.files, folder, name);
+      const archive = found && unpack(found, job);
+      const file = archive && hasMagic(archive.bytes, ARC_MAGIC) && tplOfArchive(archive, stems, job);
+      if (file) return file;
+    }
+  }
+  return undefined;
+}
+
+/** The file that the `tpl` option names, if it is given; or the model's TPL in the archive that it names. */
+export async function namedTpl(job: GmaJob): Promise<TplFile | undefined> {
+  const { tpl } = job.options;
+  if (tpl === undefined) return undefined;
+  const shown = quote(describePath(job.files, tpl));
+  const bytes = await job.files.read(joinPath(tpl));
+  if (!bytes) throw new RelicmeshError(CORE.FILE_NOT_FOUND, `There is no file ${shown}.`);
+  const file = unpack({ path: joinPath(tpl), bytes }, job);
+  if (!hasMagic(file.bytes, ARC_MAGIC)) return file;
+  const entry = tplOfArchive(file, stemsOf(job.path), job);
+  if (entry) return entry;
+  throw new RelicmeshError(TPL.BAD_HEADER, `The archive ${shown} has no ${quote(stemOf(job.path) + TPL_EXTENSION)}.`);
+}
+
+/** The TPL of a stem in a folder. One that is packed as the model is comes first. */
+export async function tplIn(job: GmaJob, folder: string, stem: string): Promise<TplFile | undefined> {
+  for (const wrapper of new Set([job.wrapperExtension, '', LZ_EXTENSION])) {
+    const file = await findFile(job.files, folder, stem + TPL_EXTENSION + wrapper);
+    if (file) return unpack(file, job);
+  }
+  return undefined;
+}
+
+export function tplBeside(job: GmaJob, stem: string): Promise<TplFile | undefined> {
+  return tplIn(job, folderOf(job.path), stem);
+}
+
+/** "danc_02_emb" gives itself, "danc_02" and "danc". */
+function stemsOf(path: string): string[] {
+  const parts = stemOf(path).split('_');
+  return parts.map((_, dropped) => parts.slice(0, parts.length - dropped).join('_'));
+}
+
+/**
+ * The stems of the TPLs that a model may use, likeliest first. F-Zero's machines share one among their levels of
+ * detail: bfalcon_02.gma uses bfalcon.tpl, or a numbered colour variant such as bfalcon_sv0.tpl.
+ */
+export async function tplStemsFor({ files, path }: GmaJob): Promise<string[]> {
+  const stems = stemsOf(path);
+  const shortest = stems[stems.length - 1].toLowerCase();
+  const names = (await listFolder(files, folderOf(path))).map(withoutLzExtension);
+  const isVariant = (stem: string): boolean => /^(.*)_[cs]v\d$/i.exec(stem)?.[1].toLowerCase() === shortest;
+  return [
+    ...stems,
+    ...names
+      .filter((name) => extensionOf(name) === TPL_EXTENSION)
+      .map(stemOf)
+      .filter(isVariant)
+      .sort(),
+  ];
+}
+
+/** F-Zero keeps some models in one archive and their TPLs in another, as face_gma.arc and face_tpl.arc. */
+export async function findTpl(job: GmaJob): Promise<TplFile | undefined> {
+  let file = await namedTpl(job);
+  for (const stem of file ? [] : await tplStemsFor(job)) file ??= await tplBeside(job, stem);
+  return file ?? tplInArchives(job, foldersAround(job), /tpl/i, stemsOf(job.path));
+}
+
+/** How a kind of model file comes by its TPL. */
+export interface TplSearch {
+  /** What the game calls that file. */
+  nameFor(job: GmaJob): string;
+  find(job: GmaJob): Promise<TplFile | undefined>;
+}
+
+export const GMA_TPL: TplSearch = { nameFor: ({ path }) => stemOf(path) + TPL_EXTENSION, find: findTpl };
+
+/** That of NAME_p.lz is NAME.lz. */
+export const NAOMI_TPL: TplSearch = {
+  nameFor: ({ path }) => stemOf(path).replace(/_p$/i, '') + LZ_EXTENSION,
+  async find(job): Promise<TplFile | undefined> {
+    if (job.options.tpl !== undefined || !/_p$/i.test(stemOf(job.path))) return namedTpl(job);
+    const name = NAOMI_TPL.nameFor(job);
+    const file = await findFile(job.files, folderOf(job.path), name);
+    return file && { ...unpack(file, job), stem: stemOf(name) };
+  },
+};
+
+/** A damaged TPL costs a model its textures, and no more: `read` then gives null, with a warning. */
+export async function unlessDamaged<Result>(job: GmaJob, read: () => Promise<Result>): Promise<Result | null> {
+  try {
+    return await read();
+  } catch (error) {
+    const isFatal = (code: string): boolean => [CORE.LIMIT_EXCEEDED.code, CORE.FILE_NOT_FOUND.code].includes(code);
+    if (!(error instanceof RelicmeshError) || isFatal(error.code)) throw error;
+    const { file } = error.diagnostic;
+    job.report.add(
+      GMA.TPL_UNREADABLE,
+      file ? `${quote(fileNameOf(file))} cannot be read: ${error.message}` : error.message,
+    );
+    return null;
+  }
+}
+
+/** The TPL to write beside the job's model, packed if that is. There is none when the file is there already. */
+export async function tplOutput(
+  job: GmaJob,
+  stem: string,
+  bytes: Uint8Array,
+  variant?: LzVariant,
+): Promise<OutputFile[]> {
+  const name = stem + TPL_EXTENSION + job.wrapperExtension;
+  const existing = await findFile(job.files, folderOf(job.path), name);
+  const isPacked = job.wrapperExtension !== '';
+  const before = existing && isPacked && looksLikeLz(existing.bytes) ? unpack(existing, job) : undefined;
+  const isHeaderRight =
+    job.options.game === undefined || (job.options.game === 'fzero') === (before?.variant === 'fzero');
+  if (existing && areEqual((before ?? existing).bytes, bytes) && (!isPacked || isHeaderRight)) return [];
+  const path = joinPath(folderOf(job.path), existing ? fileNameOf(existing.path) : name);
+  return [{ path, bytes: isPacked ? packLz(bytes, job, variant) : bytes }];
+}

@@ -1,0 +1,84 @@
+// An F-Zero GX course: its track and scenery, each object where the course puts it.
+import { getOrCreate } from '../../core/collections.js';
+import { plural, Reporter } from '../../core/diagnostics.js';
+import { stemOf } from '../../core/files/paths.js';
+import { UniqueNames } from '../../core/text/names.js';
+import { textOfName } from '../../formats/gma/rules/names.js';
+import { STAGE } from '../../formats/gma/stage/codes.js';
+import type { CourseDocument, CourseObject } from '../../formats/gma/stage/document/course.js';
+import { isShown } from '../../formats/gma/stage/document/layout.js';
+import { createNode, createScene } from '../../scene/create.js';
+import { createHelperGroup, createHelperMaterial } from '../../scene/geometry/helper-geometry.js';
+import type { Mesh, Scene, SceneNode } from '../../scene/types.js';
+import type { StageJob } from '../monkey-ball/options.js';
+import { backgroundOfCourse } from '../monkey-ball/stage/rules/backgrounds.js';
+import { digitsOf, gmaNames, modelStemOf } from '../monkey-ball/stage/rules/files.js';
+import { NODE_NAMES } from '../monkey-ball/stage/rules/objects.js';
+import { transformOf } from '../monkey-ball/stage/rules/places.js';
+import { Casting, modelNamed, reportUnresolved } from '../monkey-ball/stage/to-scene/mesh-assignments.js';
+import {
+  findBackground,
+  findModelFile,
+  guessBackground,
+  type ModelFile,
+} from '../monkey-ball/stage/to-scene/model-files.js';
+
+const FACES_CAMERA = 0x100;
+
+const lacking = (names: string[], files: (ModelFile | undefined)[]): string[] =>
+  names.filter((name) => !modelNamed(name, files));
+
+/** The venue's own, unless it lacks most of the names and another has more: mods swap them. */
+async function backgroundFor(names: string[], job: StageJob): Promise<ModelFile | undefined> {
+  const venue = backgroundOfCourse(digitsOf(job.path));
+  const usual = venue === undefined ? undefined : await findBackground({ ...job, report: new Reporter() }, venue);
+  const isFitting = lacking(names, [usual]).length * 2 <= names.length;
+  const stem = (isFitting ? undefined : await guessBackground(job, names)) ?? venue;
+  return stem === undefined ? undefined : findBackground(job, stem);
+}
+
+/** What only several players see is kept, unseen. */
+function hide(nodes: SceneNode[]): void {
+  const material = createHelperMaterial();
+  const meshes = new Map<Mesh, Mesh>();
+  const unseen = (mesh: Mesh): Mesh =>
+    getOrCreate(meshes, mesh, () => ({ ...mesh, primitives: mesh.primitives.map((part) => ({ ...part, material })) }));
+  for (const node of nodes) node.mesh &&= unseen(node.mesh);
+}
+
+function reportStill(objects: CourseObject[], { report }: StageJob): void {
+  const count = objects.filter(({ isAnimated, flags }) => isAnimated || flags & FACES_CAMERA).length;
+  report.add(STAGE.NOT_SHOWN, `The game moves ${plural(count, 'object')}, or turns them to the camera.`, { count });
+}
+
+export async function courseToScene(course: CourseDocument, job: StageJob): Promise<Scene> {
+  const objects = course.objects.filter(({ name }) => name !== '');
+  const names = [...new Set(objects.map(({ name }) => name))];
+  const own = await findModelFile(job, gmaNames(modelStemOf(job.path)).reverse(), false);
+  const wanted = lacking(names, [own]);
+  const background = wanted.length > 0 ? await backgroundFor(wanted, job) : undefined;
+  const needsCommon = lacking(wanted, [background]).length > 0;
+  const files = [needsCommon ? await findModelFile(job, gmaNames('init/race'), true) : undefined, background, own];
+  reportUnresolved(lacking(names, files), job);
+
+  const casting = new Casting();
+  const unique = new UniqueNames();
+  const groups = {
+    track: createNode('course'),
+    scenery: createNode(NODE_NAMES.background),
+    unseen: createHelperGroup([]),
+  };
+  for (const object of objects) {
+    const model = modelNamed(object.name, files);
+    const isScenery = model !== undefined && model.file === background;
+    if (isScenery && job.options.scenery === false) continue;
+    const node = createNode(unique.take(textOfName(object.name, job)), transformOf(object));
+    groups[isShown(object) ? (isScenery ? 'scenery' : 'track') : 'unseen'].children.push(casting.cast(node, model));
+  }
+  await casting.fill();
+  // The extras would tie a placed copy to the slot of its model.
+  for (const node of casting.models.keys()) node.extras = undefined;
+  hide(groups.unseen.children);
+  reportStill(objects, job);
+  return createScene(stemOf(job.path), { roots: Object.values(groups).filter(({ children }) => children.length > 0) });
+}

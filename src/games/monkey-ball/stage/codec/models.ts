@@ -1,0 +1,154 @@
+// The GMA and the TPL that go with a written definition. They start from those of the stage that the scene came from,
+// so that the models which no node shows survive, and those that were not edited keep their bytes.
+import { areEqual } from '../../../../core/collections.js';
+import { quote, Reporter } from '../../../../core/diagnostics.js';
+import { findFile, type OutputFile } from '../../../../core/files/file-source.js';
+import { fileNameOf, folderOf, foldPath, joinPath } from '../../../../core/files/paths.js';
+import { type TplDocument, writeTpl } from '../../../../formats/gma/document/tpl.js';
+import { withEntries } from '../../../../formats/gma/document/tpl-encode.js';
+import type { GmaDocument } from '../../../../formats/gma/document/types.js';
+import { writeGma } from '../../../../formats/gma/document/write.js';
+import { type SceneExtras, sceneExtrasOf } from '../../../../formats/gma/extras.js';
+import { type BuiltGma, buildGma } from '../../../../formats/gma/from-scene/index.js';
+import { findAmong, gameFolders } from '../../../../formats/gma/rules/neighbours.js';
+import { namedTpl, parseTpl } from '../../../../formats/gma/rules/tpl-search.js';
+import { STAGE } from '../../../../formats/gma/stage/codes.js';
+import { sceneryOf } from '../../../../formats/gma/stage/document/layout.js';
+import type { StageDocument } from '../../../../formats/gma/stage/document/types.js';
+import { namesIn } from '../../../../formats/gma/stage/document/write.js';
+import { createScene } from '../../../../scene/create.js';
+import type { Scene } from '../../../../scene/types.js';
+import type { StageJob } from '../../options.js';
+import type { Origin } from '../extras.js';
+import type { BuiltStage } from '../from-scene/index.js';
+import { definitionIn, digitsOf, findDefinition, modelNames, modelStemOf } from '../rules/files.js';
+import { type ModelFile, openModelFile } from '../to-scene/model-files.js';
+import { differenceOf } from './compare.js';
+
+export interface StageFiles {
+  /** By their names in the stage's folder. */
+  contents: Map<string, Uint8Array>;
+  stored: Set<object>;
+  /** Of the GMA and the TPL that they start from. */
+  baseSize: number;
+}
+
+async function findBase({ number }: Origin, job: StageJob): Promise<ModelFile | undefined> {
+  const stem = number === undefined || number === digitsOf(job.path) ? modelStemOf(job.path) : `st${number}`;
+  const inGame = number === undefined ? [] : modelNames(`st${number}/st${number}`);
+  const found =
+    (await findAmong(job, [folderOf(job.path)], modelNames(stem))) ?? (await findAmong(job, gameFolders(job), inGame));
+  return found && found.bytes.length > 0 ? openModelFile(found, { ...job, report: new Reporter() }, false) : undefined;
+}
+
+const shownBy = (stage: StageDocument | undefined): string[] =>
+  stage ? [...stage.groups.flatMap(({ parts }) => parts), ...sceneryOf(stage)].map(({ name }) => name) : [];
+
+/** Without the models that a definition showed and the new one does not. They would count against the game's memory. */
+async function withoutRemoved(
+  base: ModelFile,
+  built: BuiltStage,
+  origin: Origin,
+  slots: number,
+  job: StageJob,
+): Promise<GmaDocument> {
+  const beside = definitionIn((await findDefinition(base.job.path, job))?.bytes, job);
+  const shown = new Set([...shownBy(origin.definition), ...shownBy(beside)]);
+  const needed = new Set([...built.models.map(({ storedName }) => storedName), ...namesIn(built.stage)]);
+  const isRemoved = (name: string): boolean => (base.isNaomi || shown.has(name)) && !needed.has(name);
+  const { document } = base;
+  if (!document.entries.some(({ name, model }) => model && isRemoved(name))) return document;
+  const entries = document.entries.map((entry) => (isRemoved(entry.name) ? { name: '', model: null } : entry));
+  const length = Math.max(slots, entries.findLastIndex(({ model }) => model) + 1);
+  return { container: 'gma', byteOrder: document.byteOrder, entries: entries.slice(0, length) };
+}
+
+const texturesOf = ({ entries }: GmaDocument): Set<number> =>
+  new Set(entries.flatMap(({ model }) => model?.layers.map(({ texture }) => texture) ?? []));
+
+/** Textures that have fallen out of use go, but for those of the scene's own TPL, which a later edit may want back. */
+function withoutOrphans(
+  tpl: TplDocument,
+  before: GmaDocument,
+  after: GmaDocument,
+  { textureSlots = 0 }: SceneExtras,
+): TplDocument {
+  const wasUsed = texturesOf(before);
+  const isUsed = texturesOf(after);
+  const entries = tpl.entries.map((entry, slot) =>
+    slot >= textureSlots && wasUsed.has(slot) && !isUsed.has(slot) ? undefined : entry,
+  );
+  return withEntries(tpl, entries.slice(0, entries.findLastIndex(Boolean) + 1));
+}
+
+/** Each model takes the name that the definition has for it, and one that was not edited is the base's own. */
+function settled(
+  { document, models }: BuiltGma,
+  built: BuiltStage,
+  base: GmaDocument | undefined,
+  job: StageJob,
+): GmaDocument {
+  const names = new Map(built.models.map(({ node, storedName }) => [node, storedName]));
+  const entries = [...document.entries];
+  for (const { node, slot, model } of models) {
+    const name = names.get(node) as string;
+    const old = base?.entries[slot];
+    const difference = old?.model && old.name === name && differenceOf(old.model, model, job);
+    if (difference === 'colors') job.report.add(STAGE.COLORS_CHANGED, `${quote(node.name)} has other vertex colours.`);
+    entries[slot] = old && difference === 'none' ? old : { ...entries[slot], name };
+  }
+  return { ...document, entries };
+}
+
+export async function buildModelFiles(
+  scene: Scene,
+  built: BuiltStage,
+  origin: Origin,
+  job: StageJob,
+): Promise<StageFiles> {
+  const kept = sceneExtrasOf(scene, job.report);
+  const stem = modelStemOf(job.path);
+  const base = await findBase(origin, job);
+  if (!base && built.models.length === 0) return { contents: new Map(), stored: new Set(), baseSize: 0 };
+  if (!base && kept.partial && origin.definition)
+    job.report.add(STAGE.MODELS_LOST, 'The stage’s own GMA was not found, so only what the scene shows is written.');
+  const tplFile = await (base ? base.search.find(base.job) : namedTpl(job));
+  const before = tplFile && parseTpl(tplFile, job);
+  const replaced = base && (await withoutRemoved(base, built, origin, kept.slots ?? 0, job));
+  const site = { kept, replaced, isMerge: base !== undefined, tpl: before, namedGame: 'smb1' as const };
+  const models = createScene(stem, { roots: built.models.map(({ node }) => node) });
+  const made = await buildGma(models, 'gma', site, job);
+  const merged = settled(made, built, replaced, job);
+  const result = { stored: made.stored, baseSize: (base?.bytes.length ?? 0) + (tplFile?.bytes.length ?? 0) };
+
+  // NaomiLib models are not written. They stay in use unless one was edited, and then a GMA takes over.
+  const isAtHome = base && foldPath(base.job.path) === foldPath(joinPath(folderOf(job.path), `${stem}_p`));
+  const isUnchanged = made.models.every(({ slot }) => merged.entries[slot] === base?.document.entries[slot]);
+  if (isAtHome && isUnchanged && made.tpl === before) return { ...result, contents: new Map() };
+  const document = base?.isNaomi ? settled(made, built, undefined, job) : merged;
+  const tpl = made.tpl && base ? withoutOrphans(made.tpl, base.document, document, kept) : made.tpl;
+  const textures = writeTpl(tpl ?? { platform: 'gamecube', entries: [] });
+  return {
+    contents: new Map([
+      [`${stem}.gma`, writeGma(document, job)],
+      [`${stem}.tpl`, textures],
+    ]),
+    ...result,
+  };
+}
+
+/** The files that would change, in the spelling that they have. They belong to a definition that is being replaced. */
+export async function filesBeside(
+  contents: Map<string, Uint8Array>,
+  attached: boolean,
+  job: StageJob,
+): Promise<OutputFile[]> {
+  const folder = folderOf(job.path);
+  const files: OutputFile[] = [];
+  for (const [name, bytes] of contents) {
+    const existing = await findFile(job.files, folder, name);
+    if (existing && areEqual(existing.bytes, bytes)) continue;
+    files.push({ path: joinPath(folder, fileNameOf(existing?.path ?? name)), bytes, attached });
+  }
+  return files;
+}

@@ -1,0 +1,71 @@
+// What each node of a scene is to a stage: by its extras, or else by its name.
+import type { Reporter } from '../../../../core/diagnostics.js';
+import { quote } from '../../../../core/diagnostics.js';
+import { STAGE } from '../../../../formats/gma/stage/codes.js';
+import { innerNodeOf } from '../../../../scene/animation/shear.js';
+import { helperNodes } from '../../../../scene/geometry/helper-geometry.js';
+import { allNodes, parentsOf } from '../../../../scene/traverse.js';
+import type { Mesh, Scene, SceneNode } from '../../../../scene/types.js';
+import { type NodeExtras, nodeExtrasOf, type Role } from '../extras.js';
+import { NODE_NAMES, OBJECT_KINDS, OBJECTS, type ObjectKind, wordsOf } from '../rules/objects.js';
+
+export interface Actor {
+  node: SceneNode;
+  /** The node that places it and has its mesh: the inner one of a sheared pair. */
+  frame: SceneNode;
+  role: Role;
+  kept: NodeExtras;
+}
+
+const byName = new Intl.Collator('en', { numeric: true }).compare;
+
+export const isObject = (role: Role | undefined): role is ObjectKind => role !== undefined && role in OBJECTS;
+
+/** "Goal_red.001" is a goal. With `isLoose`, so is "goal_behind_the_wall". */
+function objectNamed(name: string, isLoose: boolean): ObjectKind | undefined {
+  const words = wordsOf(name);
+  return OBJECT_KINDS.find((kind) => {
+    const { name: start, sorts = [] } = OBJECTS[kind];
+    return isLoose ? words.startsWith(start) : words === start || sorts.some((sort) => words === `${start}_${sort}`);
+  });
+}
+
+function otherNamed(name: string): Role | undefined {
+  const words = wordsOf(name);
+  return (Object.keys(NODE_NAMES) as (keyof typeof NODE_NAMES)[]).find((role) => NODE_NAMES[role] === words);
+}
+
+/** `objectMeshes` are those of known goals and the like. Any other mesh with a name such as "start_ramp" is a part. */
+function ownRole(node: SceneNode, { role }: NodeExtras, objectMeshes: Set<Mesh | undefined>): Role | undefined {
+  if (role && !isObject(role)) return role;
+  if (!role && node.extras?.gma) return undefined;
+  const isMarker = node.mesh ? objectMeshes.has(node.mesh) : node.children.length === 0;
+  return objectNamed(node.name, isMarker) ?? role ?? otherNamed(node.name);
+}
+
+/** The nodes that mean something, in the order of their records. Editors sort nodes as they like. */
+export function actorsOf(scene: Scene, report: Reporter): Actor[] {
+  const extras = new Map(allNodes(scene).map((node) => [node, nodeExtrasOf(node, report)]));
+  const objectMeshes = new Set([...extras].map(([{ mesh }, { role }]) => (isObject(role) ? mesh : undefined)));
+  const inner = new Set([...extras.keys()].map(innerNodeOf));
+  const helpers = helperNodes(scene);
+  const parents = parentsOf(scene);
+  // What the meshes below a node are.
+  const handedDown = new Map<SceneNode | undefined, Role | undefined>();
+  const actors: Actor[] = [];
+  for (const [node, kept] of extras) {
+    const frame = innerNodeOf(node) ?? node;
+    const above = handedDown.get(parents.get(node));
+    const own = inner.has(node) ? undefined : ownRole(node, kept, objectMeshes);
+    const below = own === 'background' ? 'scenery' : own === 'collision' ? own : above;
+    handedDown.set(node, below);
+    if (inner.has(node)) continue;
+    const isPlain = own === undefined || own === 'part' || own === 'background' || own === 'group';
+    if (own && !(own === 'part' && frame.mesh)) actors.push({ node, frame, role: own, kept });
+    if (!isPlain || !frame.mesh) continue;
+    if (!below && helpers.has(node)) report.add(STAGE.EDIT_IGNORED, `The helper ${quote(node.name)} was left out.`);
+    else actors.push({ node, frame, role: below ?? 'part', kept: own === 'part' && !below ? kept : {} });
+  }
+  const rankOf = ({ kept, role }: Actor): number => (kept.role === role ? kept.number : undefined) ?? 2 ** 32;
+  return actors.sort((a, b) => rankOf(a) - rankOf(b) || byName(a.node.name, b.node.name));
+}

@@ -1,0 +1,96 @@
+// Where the keys of a group or a piece of scenery put it, frame by frame.
+import type { Budget } from '../../../../core/limits.js';
+import type { Transform } from '../../../../core/math/matrix.js';
+import { scaled, vec3At } from '../../../../core/math/vector.js';
+import { FRAME_RATE, hermite, quatFromAngles } from '../../../../formats/gma/rules/curves.js';
+import type {
+  StageAnimation,
+  StageGroup,
+  StageKey,
+  StageScenery,
+} from '../../../../formats/gma/stage/document/types.js';
+import { RADIANS_PER_STEP } from './places.js';
+
+export type Loop = Pick<StageAnimation, 'firstSecond' | 'lastSecond'>;
+
+/** Where each quantity stands among the key lists of scenery. A group has those of rotation and position. */
+export const LIST_AT = { SCALE: 0, ROTATION: 3, POSITION: 6, VISIBLE: 9, TRANSPARENCY: 10 } as const;
+export const KEY_KIND = { HOLD: 0, LINEAR: 1 } as const;
+export const RADIANS_PER_DEGREE = Math.PI / 180;
+
+/** Ten minutes. A longer loop is sampled more thinly. */
+const MOST_FRAMES = 600 * FRAME_RATE;
+const BYTES_PER_FRAME = 256;
+
+export interface Motion extends StageAnimation {
+  /** For each list, the value without keys. */
+  rest: number[];
+}
+
+export const lengthOfLoop = ({ firstSecond, lastSecond }: Loop): number => Math.max(0, lastSecond - firstSecond);
+export const wrapped = (value: number, length: number): number => value - length * Math.floor(value / length);
+
+/** Into how many steps a loop is cut. */
+export function frameCount(loop: Loop): number {
+  return Math.min(lengthOfLoop(loop) * FRAME_RATE, MOST_FRAMES);
+}
+
+export function spendOnFrames(loop: Loop, budget: Budget, nodes = 1): void {
+  budget.spend(nodes * frameCount(loop) * BYTES_PER_FRAME, 'Working out the motions');
+}
+
+function restOf({ angles, position, scale, transparency }: Omit<StageScenery, 'name' | `unknown${string}`>): number[] {
+  return [...scale, ...scaled(angles, RADIANS_PER_STEP / RADIANS_PER_DEGREE), ...position, 1, transparency];
+}
+
+export function motionOfGroup(group: StageGroup, { firstSecond, lastSecond }: Loop): Motion {
+  const rest = restOf({ ...group, scale: [1, 1, 1], transparency: 0 });
+  return { firstSecond, lastSecond, keys: [[], [], [], ...(group.keys ?? [])], rest };
+}
+
+export function motionOfScenery(object: StageScenery): Motion {
+  return { ...(object.animation ?? { firstSecond: 0, lastSecond: 0, keys: [] }), rest: restOf(object) };
+}
+
+export function mayMove(motion: Motion): boolean {
+  return lengthOfLoop(motion) > 0 && motion.keys.some((keys) => keys.length > 1);
+}
+
+function valueAt(keys: StageKey[], seconds: number): number {
+  let low = 0;
+  for (let high = keys.length; high - low > 1; ) {
+    const middle = (low + high) >> 1;
+    if (keys[middle].seconds <= seconds) low = middle;
+    else high = middle;
+  }
+  const from = keys[low];
+  const to = keys.at(low + 1);
+  if (!to || seconds <= from.seconds || from.kind === KEY_KIND.HOLD) return from.value;
+  const span = to.seconds - from.seconds;
+  const share = (seconds - from.seconds) / span;
+  if (from.kind === KEY_KIND.LINEAR) return from.value + (to.value - from.value) * share;
+  return hermite(from.value, from.slopeOut * span, to.value, to.slopeIn * span, share);
+}
+
+/** The game adds the first second twice. The last frame runs on from the one before, so that a clip ends with no jump. */
+function keyTimeOf(loop: Loop, frame: number): number {
+  const frames = frameCount(loop);
+  if (frames === 0) return loop.firstSecond;
+  const rate = frames / lengthOfLoop(loop);
+  const past = frame === frames ? 1 : 0;
+  return Math.fround((wrapped(frame - past + loop.firstSecond * rate, frames) + past) / rate + loop.firstSecond);
+}
+
+/** After `frame` frames of play, from 0 to `frameCount`. What the game hides has no size. */
+export function poseAtFrame(motion: Motion, frame: number): Transform {
+  const seconds = keyTimeOf(motion, frame);
+  const values = motion.rest.map((rest, list) =>
+    motion.keys[list]?.length ? valueAt(motion.keys[list], seconds) : rest,
+  );
+  const isShown = values[LIST_AT.VISIBLE] >= 0.5 && values[LIST_AT.TRANSPARENCY] < 1;
+  return {
+    translation: vec3At(values, LIST_AT.POSITION),
+    rotation: quatFromAngles(scaled(vec3At(values, LIST_AT.ROTATION), RADIANS_PER_DEGREE)),
+    scale: isShown ? vec3At(values, LIST_AT.SCALE) : [0, 0, 0],
+  };
+}

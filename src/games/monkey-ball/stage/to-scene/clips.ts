@@ -1,0 +1,81 @@
+// The game keys each axis alone, on curves that may pass a whole turn. So every frame is worked out, and then thinned.
+import { getOrCreate } from '../../../../core/collections.js';
+import type { Budget } from '../../../../core/limits.js';
+import { quatDot } from '../../../../core/math/quaternion.js';
+import { vec4At } from '../../../../core/math/vector.js';
+import { FRAME_RATE } from '../../../../formats/gma/rules/curves.js';
+import { CHANNEL_PATHS, valueWidth } from '../../../../scene/animation/pose.js';
+import { linearChannel } from '../../../../scene/animation/shear.js';
+import { gather } from '../../../../scene/geometry/vertices.js';
+import type { Channel, ChannelPath, Clip, SceneNode } from '../../../../scene/types.js';
+import {
+  frameCount,
+  type Loop,
+  lengthOfLoop,
+  type Motion,
+  mayMove,
+  poseAtFrame,
+  spendOnFrames,
+} from '../rules/motion.js';
+import { keyFrames, type SpanTest, staysWithin } from '../rules/thinning.js';
+
+const TOLERANCES: Record<ChannelPath, number> = { translation: 1e-3, rotation: 2e-5, scale: 1e-4 };
+/** Between keys within 15°, Blender's way of turning and glTF's agree. */
+const LEAST_COSINE = Math.cos(Math.PI / 24);
+
+function sampled(motion: Motion, frames: number): Record<ChannelPath, Float32Array> {
+  const room = (path: ChannelPath): Float32Array => new Float32Array((frames + 1) * valueWidth(path));
+  const values = { translation: room('translation'), rotation: room('rotation'), scale: room('scale') };
+  for (let frame = 0; frame <= frames; frame++) {
+    const { translation, rotation, scale } = poseAtFrame(motion, frame);
+    const isFlipped = frame > 0 && quatDot(rotation, vec4At(values.rotation, 4 * (frame - 1))) < 0;
+    values.translation.set(translation, 3 * frame);
+    values.rotation.set(isFlipped ? rotation.map((value) => -value) : rotation, 4 * frame);
+    values.scale.set(scale, 3 * frame);
+  }
+  return values;
+}
+
+function channelsOf(node: SceneNode, motion: Motion): Channel[] {
+  const frames = frameCount(motion);
+  const all = sampled(motion, frames);
+  return CHANNEL_PATHS.flatMap((path): Channel | [] => {
+    const values = all[path];
+    const width = valueWidth(path);
+    const isStill = values.every((value, at) => Math.abs(value - values[at % width]) <= TOLERANCES[path]);
+    // Blender forgets how a node of no size is turned, unless keys say so.
+    if (isStill && !(path === 'rotation' && node.scale.includes(0))) return [];
+    const isStraight = staysWithin(values, width, TOLERANCES[path], path === 'rotation');
+    const fits: SpanTest = (from, to) =>
+      (path !== 'rotation' || quatDot(vec4At(values, 4 * from), vec4At(values, 4 * to)) >= LEAST_COSINE) &&
+      isStraight(from, to);
+    const kept = keyFrames(frames, fits);
+    const times = Float32Array.from(kept, (frame) => (frame * lengthOfLoop(motion)) / frames);
+    return { node, path, interpolation: 'linear', times, values: gather(values, width, kept) };
+  });
+}
+
+/** The stage's loop, and then a clip for each other length. `ground` is a node that never moves. */
+export function clipsOf(motions: Map<SceneNode, Motion>, loop: Loop, ground: SceneNode, budget: Budget): Clip[] {
+  const moving = [...motions].filter(([, motion]) => mayMove(motion));
+  for (const [, motion] of moving) spendOnFrames(motion, budget);
+  const length = lengthOfLoop(loop);
+  const own: Channel[] = [];
+  const byLength = new Map([[length, own]]);
+  for (const [node, motion] of moving) {
+    const channels = channelsOf(node, motion);
+    if (channels.length > 0) getOrCreate(byLength, lengthOfLoop(motion), () => []).push(...channels);
+  }
+  // glTF has no empty clip, and the scenery's must not pass for the stage's.
+  if (own.length === 0 && byLength.size > 1)
+    own.push(
+      linearChannel(ground, 'translation', Float32Array.of(0, length || 1), [ground.translation, ground.translation]),
+    );
+  return [...byLength]
+    .filter(([, channels]) => channels.length > 0)
+    .map(([seconds, channels]) => ({
+      name: channels === own ? 'loop' : `scenery_${seconds}s`,
+      channels,
+      frameRate: FRAME_RATE,
+    }));
+}

@@ -1,0 +1,161 @@
+// A stage as one player sees it at its start: a node for each group, with all that rides on it below.
+import { getOrCreate, sumOf } from '../../../../core/collections.js';
+import { plural } from '../../../../core/diagnostics.js';
+import { stemOf } from '../../../../core/files/paths.js';
+import { decompose } from '../../../../core/math/decompose.js';
+import { identityMatrix, type Mat4, multiply } from '../../../../core/math/matrix.js';
+import { UniqueNames } from '../../../../core/text/names.js';
+import { textOfName } from '../../../../formats/gma/rules/names.js';
+import { STAGE } from '../../../../formats/gma/stage/codes.js';
+import { isDrawn, isShown, PART_DRAWN, sceneryOf } from '../../../../formats/gma/stage/document/layout.js';
+import type {
+  StageDocument,
+  StageGroup,
+  StagePart,
+  StageScenery,
+} from '../../../../formats/gma/stage/document/types.js';
+import { createNode, createScene } from '../../../../scene/create.js';
+import { createHelperMaterial } from '../../../../scene/geometry/helper-geometry.js';
+import type { Mesh, Primitive, Scene, SceneNode } from '../../../../scene/types.js';
+import type { StageJob } from '../../options.js';
+import { type NodeExtras, storeOrigin } from '../extras.js';
+import { collisionPrimitive } from '../rules/collision.js';
+import { digitsOf } from '../rules/files.js';
+import { type Motion, motionOfGroup, motionOfScenery, poseAtFrame } from '../rules/motion.js';
+import type { ObjectKind, StageObject } from '../rules/objects.js';
+import { GROUP_OBJECT_KINDS, NODE_NAMES, nameOfObject, OBJECTS, placeOfObject } from '../rules/objects.js';
+import { inverseOf, matrixOf } from '../rules/places.js';
+import { shapeChecksum } from '../rules/shapes.js';
+import { clipsOf } from './clips.js';
+import { Casting, reportUnresolved } from './mesh-assignments.js';
+import { Wardrobe } from './model-lookup.js';
+import { unitVolume } from './volumes.js';
+
+const LIKE_AN_OBJECT = /^(start|goal|banana|bumper|jamabar)/;
+
+class StageConverter {
+  readonly motions = new Map<SceneNode, Motion>();
+  readonly casting = new Casting();
+  readonly #kept = new Map<SceneNode, NodeExtras>();
+  readonly #names = new UniqueNames();
+  readonly #helperMaterial = createHelperMaterial();
+  readonly #volumes = new Map<ObjectKind, Mesh>();
+
+  constructor(
+    private readonly stage: StageDocument,
+    private readonly wardrobe: Wardrobe,
+    private readonly job: StageJob,
+  ) {}
+
+  node(name: string, kept: NodeExtras, parts: Partial<SceneNode>): SceneNode {
+    const node = createNode(this.#names.take(name), { ...parts, extras: { stage: kept } });
+    this.#kept.set(node, kept);
+    return node;
+  }
+
+  /** `toLocal` takes the space that the records are stored in to that of the nodes' parent. */
+  async objects(kind: ObjectKind, items: StageObject[], toLocal: Mat4): Promise<SceneNode[]> {
+    const nodes: SceneNode[] = [];
+    for (const [number, item] of items.entries()) {
+      const name = nameOfObject(kind, item);
+      const mesh = OBJECTS[kind].bounds && getOrCreate(this.#volumes, kind, () => this.#helper(name, unitVolume(kind)));
+      const kept = { role: kind, number, flags: ('flags' in item && item.flags) || undefined };
+      const place = decompose(multiply(toLocal, matrixOf(placeOfObject(kind, item))));
+      const node = this.node(name, kept, { ...place, mesh, helper: mesh && true });
+      nodes.push(this.casting.cast(node, await this.wardrobe.ofObject(name)));
+    }
+    return nodes;
+  }
+
+  async group(group: StageGroup, number: number): Promise<SceneNode> {
+    const motion = motionOfGroup(group, this.stage);
+    const node = this.node(`${NODE_NAMES.group}_${number}`, { role: 'group', number }, poseAtFrame(motion, 0));
+    this.motions.set(node, motion);
+    const toLocal = inverseOf(matrixOf(group));
+    node.children = this.#partsOf(group).map((part, i) =>
+      this.#showing(part.name, { role: 'part', number: i }, decompose(toLocal), isDrawn(part)),
+    );
+    for (const kind of GROUP_OBJECT_KINDS)
+      node.children = node.children.concat(await this.objects(kind, group[kind], toLocal));
+    if (group.triangles.length === 0) return node;
+    const name = `${NODE_NAMES.collision}_${number}`;
+    const mesh = this.#helper(name, collisionPrimitive(group.triangles));
+    node.children.push(this.node(name, { role: 'collision' }, { ...decompose(toLocal), mesh, helper: true }));
+    return node;
+  }
+
+  scenery(object: StageScenery, number: number): SceneNode {
+    const motion = motionOfScenery(object);
+    const node = this.#showing(object.name, { role: 'scenery', number }, poseAtFrame(motion, 0), true);
+    this.motions.set(node, motion);
+    return node;
+  }
+
+  /** Once the nodes have their meshes: notes what will tell an edit from no edit. */
+  remember(): void {
+    const checksums = new Map<Mesh, number>();
+    const checksumOf = (mesh: Mesh): number => getOrCreate(checksums, mesh, () => shapeChecksum(mesh.primitives));
+    const isPart = (node: SceneNode): boolean => this.#kept.get(node)?.role === 'part';
+    const unresolved: string[] = [];
+    for (const [node, kept] of this.#kept) {
+      const model = this.casting.models.get(node);
+      if (node.mesh && model?.file.isShared) kept.shared = checksumOf(node.mesh);
+      if (kept.name !== undefined && !node.mesh) kept.bare = true;
+      if (kept.name !== undefined && !model) unresolved.push(kept.name);
+      if (kept.role === 'group')
+        kept.drawn = node.children.filter(isPart).flatMap(({ mesh }) => (mesh ? checksumOf(mesh) : []));
+    }
+    reportUnresolved(unresolved, this.job);
+  }
+
+  /** A stage with no parts at all draws its name tables. */
+  #partsOf({ parts, nameTable }: StageGroup): Omit<StagePart, 'unknown08'>[] {
+    const usesTables = this.wardrobe.hasNaomiModels && this.stage.groups.every((group) => group.parts.length === 0);
+    return usesTables ? nameTable.map((name) => ({ name, flags: PART_DRAWN })) : parts;
+  }
+
+  #showing(name: string, kept: NodeExtras, parts: Partial<SceneNode>, hasModel: boolean): SceneNode {
+    const text = textOfName(name, this.job);
+    const node = this.node(LIKE_AN_OBJECT.test(text) ? `${kept.role}_${text}` : text, { ...kept, name }, parts);
+    return this.casting.cast(node, hasModel ? this.wardrobe.named(name) : undefined);
+  }
+
+  #helper(name: string, primitive: Primitive): Mesh {
+    return { name, primitives: [{ ...primitive, material: this.#helperMaterial }] };
+  }
+}
+
+function reportNotShown({ groups }: StageDocument, scenery: StageScenery[], { report }: StageJob): void {
+  const fades = ({ transparency, animation }: StageScenery): boolean =>
+    transparency > 0 || (animation?.keys.at(-1) ?? []).some(({ value }) => value > 0);
+  const effects = {
+    mirror: sumOf(groups, ({ mirrors }) => mirrors.length),
+    'set of lit windows or flames': scenery.filter(({ flipBook }) => flipBook).length,
+    'fade of scenery': scenery.filter(fades).length,
+  };
+  for (const [what, count] of Object.entries(effects)) {
+    const many = what.replace(/^\w+/, '$&s');
+    report.add(STAGE.NOT_SHOWN, `The stage has ${plural(count, what, many)}.`, { count });
+  }
+}
+
+export async function stageToScene(stage: StageDocument, job: StageJob): Promise<Scene> {
+  const numbered = job.options.scenery === false ? [] : [...sceneryOf(stage).entries()];
+  const shown = numbered.filter(([, object]) => isShown(object));
+  const scenery = shown.map(([, object]) => object);
+  const converter = new StageConverter(stage, await Wardrobe.open(stage, scenery, job), job);
+  const roots = await converter.objects('starts', stage.starts, identityMatrix());
+  const fallOut = converter.node(
+    NODE_NAMES.fallOutHeight,
+    { role: 'fallOutHeight' },
+    { translation: [0, stage.fallOutY, 0], helper: true },
+  );
+  for (const [number, group] of stage.groups.entries()) roots.push(await converter.group(group, number));
+  const children = shown.map(([number, object]) => converter.scenery(object, number));
+  if (children.length > 0) roots.push(converter.node(NODE_NAMES.background, { role: 'background' }, { children }));
+  const extras = { ...(await converter.casting.fill()), ...storeOrigin(stage, digitsOf(job.path)) };
+  converter.remember();
+  reportNotShown(stage, scenery, job);
+  const clips = clipsOf(converter.motions, stage, roots[0], job.budget);
+  return createScene(stemOf(job.path), { roots: [...roots, fallOut], clips, extras });
+}

@@ -1,0 +1,53 @@
+import type { Context } from '../../../core/context.js';
+import { quote } from '../../../core/diagnostics.js';
+import {
+  extensionOf,
+  fileNameOf,
+  folderOf,
+  isContainedPath,
+  joinPath,
+  pathSegments,
+  stemOf,
+} from '../../../core/files/paths.js';
+import { checkDepth } from '../../../core/limits.js';
+import type { Job, Mount } from '../../../formats/format.js';
+import { PAINKILLER } from '../../../formats/painkiller/codes.js';
+import type { PackedArchive, PackedEntry } from '../../../formats/painkiller/document/pak.js';
+import { isFolderName, sortKeyOf, unpackEntry } from '../../../formats/painkiller/document/pak.js';
+import { parseLevelFile } from './level-file.js';
+
+type LazyFiles = Map<string, () => Uint8Array>;
+
+/** The files of an archive, each unpacked when it is asked for. Of two that share a name, the later counts. */
+export function filesOf(archive: PackedArchive, { limits, report }: Context): LazyFiles {
+  const kept = new Map<string, PackedEntry>();
+  for (const entry of archive.entries) {
+    if (isFolderName(entry.name)) continue;
+    checkDepth(pathSegments(entry.name).length, limits);
+    const key = sortKeyOf(joinPath(entry.name));
+    if (kept.has(key)) report.add(PAINKILLER.ENTRY_SKIPPED, `${quote(entry.name)} occurs twice.`);
+    if (isContainedPath(entry.name)) kept.set(key, entry);
+    else report.add(PAINKILLER.ENTRY_SKIPPED, `${quote(entry.name)} leads outside the archive.`);
+  }
+  return new Map([...kept.values()].map((entry) => [joinPath(entry.name), () => unpackEntry(archive, entry, limits)]));
+}
+
+/** The map that the archive's level files name, if it is there and is the only one. Others are skies or items. */
+function findMainMap(files: LazyFiles): string | undefined {
+  const withExtension = (extension: string): string[] =>
+    [...files.keys()].filter((name) => extensionOf(name) === extension);
+  const levels = withExtension('.clevel').map((name) => parseLevelFile(files.get(name)?.() as Uint8Array));
+  const named = new Set(levels.map(({ map }) => map.toLowerCase()));
+  const maps = [...withExtension('.mpk'), ...withExtension('.dat')].filter((name) =>
+    named.has(fileNameOf(name).toLowerCase()),
+  );
+  return maps.length === 1 ? maps[0] : undefined;
+}
+
+/** A PKM is laid over the Data folder that it stands in; "Textures2.pak" over that folder's Textures. */
+export async function mountPak(archive: PackedArchive, job: Job): Promise<Mount> {
+  const data = folderOf(job.path);
+  const folder = extensionOf(job.path) === '.pak' ? joinPath(data, stemOf(job.path).replace(/\d{1,3}$/, '')) : data;
+  const entries = filesOf(archive, job);
+  return { folder, entries, main: findMainMap(entries) };
+}

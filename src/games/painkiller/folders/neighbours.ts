@@ -1,0 +1,120 @@
+// The files around a model that the game would load with it. One that is damaged must not stop the model.
+// A model's clips stand beside it as <model>.<clip>.ani.
+import { quote, RelicmeshError } from '../../../core/diagnostics.js';
+import { refuseStandIn } from '../../../core/files/failed-downloads.js';
+import {
+  type FileSource,
+  listFolder,
+  memoryFiles,
+  type OutputFile,
+  overlayFiles,
+  withCachedListings,
+} from '../../../core/files/file-source.js';
+import { extensionOf, fileNameOf, folderOf, joinPath, stemOf, withoutExtension } from '../../../core/files/paths.js';
+import { Memo } from '../../../core/memo.js';
+import type { Job } from '../../../formats/format.js';
+import { PAINKILLER } from '../../../formats/painkiller/codes.js';
+
+/** What `parse` makes of a file; undefined, with a warning, if it cannot. */
+export async function readNeighbour<Result>(
+  { files, report }: Job,
+  path: string,
+  parse: (bytes: Uint8Array) => Result,
+): Promise<Result | undefined> {
+  try {
+    const bytes = await files.read(path);
+    if (bytes) refuseStandIn(bytes);
+    return bytes && parse(bytes);
+  } catch (error) {
+    if (!(error instanceof RelicmeshError)) throw error;
+    report.add(PAINKILLER.NEIGHBOUR_UNREADABLE, `${quote(fileNameOf(path))}: ${error.message}`);
+    return undefined;
+  }
+}
+
+interface MountedFolder {
+  files: FileSource;
+  /** Of the archives, which stay in memory. */
+  bytes: number;
+  isWhole: boolean;
+}
+
+const MOST_BYTES_KEPT = 2 ** 30;
+/** The models of a run share their FileSource, and so each archive is read and indexed once for all of them. */
+const mountedFolders = new WeakMap<FileSource, Memo<MountedFolder>>();
+
+async function mountArchives(job: Job, data: string, folder: string): Promise<MountedFolder> {
+  const pattern = new RegExp(`^${folder}(\\d*)\\.pak$`, 'i');
+  const rankOf = (name: string): number => Number(pattern.exec(name)?.[1]);
+  const archives = (await listFolder(job.files, data)).filter((name) => pattern.test(name));
+  const mounted: MountedFolder = { files: job.files, bytes: 0, isWhole: true };
+  for (const name of archives.sort((a, b) => rankOf(b) - rankOf(a))) {
+    const [{ readDirectory }, { filesOf }] = await Promise.all([
+      import('../../../formats/painkiller/document/pak.js'),
+      import('./mount.js'),
+    ]);
+    const entries = await readNeighbour(job, joinPath(data, name), (bytes) => {
+      mounted.bytes += bytes.length;
+      return [...filesOf(readDirectory(bytes, job), job)];
+    });
+    mounted.isWhole &&= entries !== undefined;
+    const inside = memoryFiles((entries ?? []).map(([entry, content]) => [joinPath(data, folder, entry), content]));
+    mounted.files = withCachedListings({ ...overlayFiles(mounted.files, inside), describe: job.files.describe });
+  }
+  return mounted;
+}
+
+/** The job's files over those of an installed game's archives for a folder: Textures2.pak, Textures1.pak, Textures.pak. */
+export async function withGameArchives(job: Job, data: string, folder: 'Textures' | 'Levels'): Promise<FileSource> {
+  const memo = mountedFolders.get(job.files) ?? new Memo<MountedFolder>(MOST_BYTES_KEPT, ({ bytes }) => bytes);
+  mountedFolders.set(job.files, memo);
+  const key = `${job.limits.maxBytes} ${joinPath(data, folder)}`;
+  const { files, isWhole } = await memo.get(key, () => mountArchives(job, data, folder));
+  // Each model that an archive fails gets the warning.
+  if (!isWhole) memo.take(key);
+  return files;
+}
+
+/** The model that a clip's file belongs to. Names may have dots of their own, so the longest that fits is meant. */
+function ownerOf(clipFile: string, models: string[]): string | undefined {
+  const name = stemOf(clipFile).toLowerCase();
+  const fitting = models.filter((model) => name.startsWith(`${stemOf(model).toLowerCase()}.`));
+  return fitting.sort((a, b) => b.length - a.length)[0];
+}
+
+async function filesBeside({ files, path }: Job, extension: string): Promise<string[]> {
+  const names = (await listFolder(files, folderOf(path))).filter((name) => extensionOf(name) === extension);
+  return names.sort().map((name) => joinPath(folderOf(path), name));
+}
+
+/** The paths of the clips of the model at `job.path`. */
+export async function findClipFiles(job: Job): Promise<string[]> {
+  const models = [
+    job.path,
+    ...(await filesBeside(job, '.pkmdl')).filter((path) => stemOf(path).length > stemOf(job.path).length),
+  ];
+  const candidates = (await filesBeside(job, '.ani')).filter((path) => ownerOf(path, [job.path]));
+  return candidates.filter((path) => ownerOf(path, models) === job.path);
+}
+
+/** The clips of the model at `source.path` as they are, named for its copy at `path`. */
+export async function copyClips(source: Job, path: string): Promise<OutputFile[]> {
+  const copies: OutputFile[] = [];
+  for (const clip of await findClipFiles(source)) {
+    const bytes = await readNeighbour(source, clip, (same) => same);
+    if (bytes)
+      copies.push({ path: withoutExtension(path) + fileNameOf(clip).slice(stemOf(source.path).length), bytes });
+  }
+  return copies;
+}
+
+/** The path of the model of the clip at `job.path`. */
+export async function findModelFile(job: Job): Promise<string | undefined> {
+  return ownerOf(job.path, await filesBeside(job, '.pkmdl'));
+}
+
+/** Without a model, its name is taken to end at the first dot. */
+export function clipNameOf(clipPath: string, modelPath?: string): string {
+  const stem = stemOf(clipPath);
+  return stem.slice((modelPath === undefined ? stem.indexOf('.') : stemOf(modelPath).length) + 1);
+}

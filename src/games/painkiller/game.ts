@@ -1,0 +1,65 @@
+import type { ArchiveCodec, Format, ModelCodec } from '../../formats/format.js';
+import { SHARED_OPTIONS } from '../../formats/options.js';
+import { looksLikeAni, looksLikeMpk, looksLikePak, namesClass } from '../../formats/painkiller/document/sniff.js';
+import type { Feature } from '../../scene/features.js';
+
+const { select, imageFormat } = SHARED_OPTIONS;
+const MESH_HOLDS: Feature[] = ['singleSided', 'doubleSided', 'opaqueAlpha', 'softMask'];
+const LEVEL_HOLDS: Feature[] = [...MESH_HOLDS, 'helpers', 'secondUvSet'];
+
+const ARCHIVE = {
+  kind: 'archive' as const,
+  options: { select },
+  sniff: looksLikePak,
+  load: async (): Promise<ArchiveCodec> => (await import('./pak.js')).pakCodec,
+};
+
+export const PAINKILLER_FORMATS = [
+  {
+    id: 'mpk',
+    title: 'Painkiller level (MPK)',
+    kind: 'model',
+    extensions: ['.mpk'],
+    options: { imageFormat },
+    holds: LEVEL_HOLDS,
+    async reframeExtras(scene, change): Promise<void> {
+      if (scene.extras?.painkiller) (await import('./extras.js')).reframeMatrices(scene, change);
+    },
+    sniff: looksLikeMpk,
+    load: async (): Promise<ModelCodec> => (await import('./codec.js')).mpkCodec,
+  },
+  {
+    id: 'pkmdl',
+    title: 'Painkiller model (PKMDL)',
+    kind: 'model',
+    extensions: ['.pkmdl'],
+    options: { imageFormat },
+    holds: [...MESH_HOLDS, 'skins', 'clips'],
+    sniff: (bytes) => namesClass(bytes, ['AnimatedMesh']),
+    load: async (): Promise<ModelCodec> => (await import('./codec.js')).pkmdlCodec,
+  },
+  {
+    id: 'dat',
+    title: 'Painkiller item (DAT)',
+    kind: 'model',
+    extensions: ['.dat'],
+    sharesExtension: true,
+    options: { imageFormat },
+    holds: LEVEL_HOLDS,
+    sniff: (bytes) => namesClass(bytes, ['WorldMesh', 'Zone', 'Portal', 'AntiPortal']),
+    load: async (): Promise<ModelCodec> => (await import('./codec.js')).datCodec,
+  },
+  {
+    id: 'ani',
+    title: 'Painkiller clip (ANI)',
+    kind: 'companion',
+    extensions: ['.ani'],
+    // With the animated cursors of Windows.
+    sharesExtension: true,
+    holds: ['clips'],
+    sniff: looksLikeAni,
+    load: async (): Promise<ModelCodec> => (await import('./codec.js')).aniCodec,
+  },
+  { id: 'pak', title: 'Painkiller archive (PAK)', extensions: ['.pak'], sharesExtension: true, ...ARCHIVE },
+  { id: 'pkm', title: 'Painkiller mod archive (PKM)', extensions: ['.pkm'], ...ARCHIVE },
+] as const satisfies Format[];

@@ -1,0 +1,102 @@
+// A recipe as a file: its check and its JSON Schema, both from the declared options.
+
+import * as v from 'valibot';
+import { isRecord } from '../core/collections.js';
+import { safeFileName } from '../core/files/paths.js';
+import { checkJson } from '../core/json.js';
+import { anyText, flagOf, type OptionType, oneOrMore, toggle } from '../core/options.js';
+import { declaredOptions } from '../pipeline/options.js';
+import type { Options } from '../pipeline/table.js';
+
+type RuleOptions = Omit<Options, 'limits' | 'signal' | 'to'>;
+
+/** Options for the models that `match`. A null takes back what an earlier rule gave. */
+export type RecipeRule = { [Name in keyof RuleOptions]?: RuleOptions[Name] | null } & {
+  /** Paths or globs from the recipe's folder, in any letter case. */
+  match: string | string[];
+  /** The rule makes a further variant of the model, whose file has this name without an extension. */
+  as?: string;
+  skip?: boolean;
+  comment?: string;
+};
+
+const VERSION = 1;
+const LONGEST_PATTERN = 1000;
+
+const PATTERN: OptionType<string> = {
+  ...anyText,
+  wanted: 'a path or a glob',
+  accepts: (value): value is string => anyText.accepts(value) && value !== '' && value.length <= LONGEST_PATTERN,
+};
+
+const FILE_NAME: OptionType<string> = {
+  ...anyText,
+  wanted: 'a name for a file, with no folder',
+  accepts: (value): value is string => anyText.accepts(value) && safeFileName(value) === value,
+};
+
+const RULE_KEYS: Record<string, { type: OptionType<unknown>; help: string }> = {
+  match: { type: oneOrMore(PATTERN), help: "the models that the rule is for: paths or globs from the recipe's folder" },
+  as: { type: FILE_NAME, help: "make a further variant with this name; {name} is the model's" },
+  skip: { type: toggle, help: 'leave the model out' },
+  comment: { type: anyText, help: 'a note for people' },
+};
+
+/** In a value that is a table, such as dozens of clips, the error's place is the wrong entry. */
+function valueOfType({ accepts, wanted }: OptionType<unknown>): v.GenericSchema {
+  return v.lazy((value): v.GenericSchema => {
+    const entries = isRecord(value) && accepts({}) ? Object.entries(value) : [];
+    const [wrong] = entries.find(([key, item]) => !accepts({ [key]: item })) ?? [];
+    return wrong ? v.object({ [wrong]: v.never(wanted) }) : v.custom(accepts, wanted);
+  });
+}
+
+/** The rules of a parsed recipe. The first wrong key or value is an error with its place in the file `what`. */
+export function checkRecipe(json: unknown, what: string): RecipeRule[] {
+  const rule = v.strictObject({
+    ...Object.fromEntries([...declaredOptions()].map(([name, { type }]) => [name, v.nullish(valueOfType(type))])),
+    ...Object.fromEntries(Object.entries(RULE_KEYS).map(([name, { type }]) => [name, v.optional(valueOfType(type))])),
+    match: valueOfType(RULE_KEYS.match.type),
+  });
+  const recipe = v.strictObject({
+    version: v.literal(VERSION, `the number ${VERSION}, the only version that this release reads`),
+    $schema: v.optional(v.string()),
+    comment: v.optional(v.string()),
+    rules: v.array(rule),
+  });
+  const whole = v.pipe(v.custom<v.InferInput<typeof recipe>>(isRecord, 'an object with "version" and "rules"'), recipe);
+  return checkJson(whole, json, what).rules as RecipeRule[];
+}
+
+/** The text of a recipe's file, one rule to a line. The rules are checked. */
+export function recipeJson(rules: RecipeRule[]): string {
+  const lines = rules.map(({ match, ...rest }) => `\n    ${JSON.stringify({ match, ...rest })}`);
+  const text = `{\n  "version": ${VERSION},\n  "rules": [${lines.join(',')}\n  ]\n}\n`;
+  checkRecipe(JSON.parse(text), 'the recipe');
+  return text;
+}
+
+export function recipeSchema(): object {
+  const own = Object.entries(RULE_KEYS).map(([name, { type, help }]) => [name, { description: help, ...type.schema }]);
+  const options = [...declaredOptions()].map(([name, option]) => [
+    name,
+    {
+      description: `${option.usual === true ? 'false: ' : ''}${option.help} (${flagOf(name, option)})`,
+      anyOf: [option.type.schema ?? {}, { type: 'null' }],
+    },
+  ]);
+  const properties = Object.fromEntries([...own, ...options]);
+  return {
+    $schema: 'http://json-schema.org/draft-07/schema#',
+    title: 'A relicmesh recipe',
+    type: 'object',
+    required: ['version', 'rules'],
+    additionalProperties: false,
+    properties: {
+      $schema: { type: 'string' },
+      version: { const: VERSION },
+      comment: { type: 'string' },
+      rules: { type: 'array', items: { type: 'object', required: ['match'], additionalProperties: false, properties } },
+    },
+  };
+}

@@ -1,0 +1,122 @@
+/// <reference path="./picomatch.d.ts" />
+import picomatch from 'picomatch';
+import { getOrCreate } from '../core/collections.js';
+import { type Diagnostic, quote, Reporter } from '../core/diagnostics.js';
+import { foldName } from '../core/files/file-source.js';
+import { fileNameOf, folderOf, isAbsolutePath, joinPath, pathSegments, stemOf } from '../core/files/paths.js';
+import { parseJsonFile } from '../core/json.js';
+import { splitWrapper } from '../pipeline/detect.js';
+import { mapOptionPaths } from '../pipeline/options.js';
+import type { Options } from '../pipeline/table.js';
+import { PORTING } from '../scene/porting-codes.js';
+import { checkRecipe, type RecipeRule } from './recipe-format.js';
+
+/** Options model by model. It is plain data, and must not be changed once it has been used. */
+export interface Recipe {
+  /** Where its paths start, among the same files as the models. */
+  folder: string;
+  rules: RecipeRule[];
+}
+
+/** One output to make of a model. */
+export interface Variant {
+  /** The name of a further variant's file, without an extension. The model itself has none. */
+  as?: string;
+  options: Options;
+}
+
+/** `path` is where the file stands among the models' files. */
+export function readRecipe(bytes: Uint8Array, path: string): Recipe {
+  const what = quote(fileNameOf(path));
+  return { folder: folderOf(path), rules: checkRecipe(parseJsonFile(bytes, what), what) };
+}
+
+/** Gives the numbers of the rules that match a path, rising. */
+type Matcher = (path: string) => number[];
+
+const GLOB_SIGN = /[*?[{]/;
+const GLOB_OPTIONS = { nocase: true, dot: true, windows: false, nonegate: true, noextglob: true };
+
+const keyOf = (path: string): string => foldName(pathSegments(path).join('/'));
+const placed = (folder: string, path: string): string =>
+  isAbsolutePath(path) ? joinPath(path) : joinPath(folder, path);
+
+/** Whether the key of a path fits a pattern. The part before the first wildcard is a folder, compared as it stands. */
+function globMatcher(folder: string, pattern: string): (key: string) => boolean {
+  const parts = pattern.split(/[\\/]/);
+  const firstWild = parts.findIndex((part) => GLOB_SIGN.test(part));
+  // Names such as "Guard (armed).x" are common, and picomatch would read them as regular expressions.
+  const fits = picomatch(keyOf(parts.slice(firstWild).join('/')).replace(/[()|+]/g, '\\$&'), GLOB_OPTIONS);
+  // A pattern that starts with "**" also reaches models outside the recipe's folder.
+  if (parts[0] === '**') return (key) => fits(key.replace(/^(\.\.\/)+/, ''));
+  const base = keyOf(placed(folder, parts.slice(0, firstWild).join('/')));
+  const prefix = base && `${base}/`;
+  return (key) => key.startsWith(prefix) && fits(key.slice(prefix.length));
+}
+
+/** A generated recipe has a rule for each of thousands of models, so plain paths are looked up and not compared. */
+function createMatcher({ folder, rules }: Recipe): Matcher {
+  const byPath = new Map<string, number[]>();
+  const globs: { rule: number; fits: (key: string) => boolean }[] = [];
+  for (const [rule, { match }] of rules.entries()) {
+    for (const pattern of [match].flat()) {
+      getOrCreate(byPath, keyOf(placed(folder, pattern)), () => []).push(rule);
+      if (GLOB_SIGN.test(pattern)) globs.push({ rule, fits: globMatcher(folder, pattern) });
+    }
+  }
+  return (path) => {
+    const key = keyOf(joinPath(path));
+    const matched = [...(byPath.get(key) ?? []), ...globs.filter(({ fits }) => fits(key)).map(({ rule }) => rule)];
+    return [...new Set(matched)].sort((a, b) => a - b);
+  };
+}
+
+const matchers = new WeakMap<Recipe, Matcher>();
+
+function rulesMatching(recipe: Recipe, path: string): number[] {
+  const matcher = matchers.get(recipe) ?? createMatcher(recipe);
+  matchers.set(recipe, matcher);
+  return matcher(path);
+}
+
+const withValues = (options: object): object =>
+  Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined && value !== null));
+
+/**
+ * What to make of the model at `path`: itself, then its further variants, without those that are skipped. Later rules
+ * win, and `overrides` win over all.
+ *
+ * ```ts
+ * for (const { as, options } of variantsOf(recipe, path)) await convert(path, `out/${as ?? name}.glb`, { ...options, files });
+ * ```
+ */
+export function variantsOf(recipe: Recipe, path: string, overrides: Options = {}): Variant[] {
+  const withName = (text: string): string => text.replaceAll('{name}', () => stemOf(splitWrapper(path).inner));
+  const resolve = (given: string): string => {
+    const [beside, rest] = given.split(/^\{folder\}/);
+    return rest === undefined
+      ? placed(recipe.folder, withName(beside))
+      : joinPath(folderOf(path), `.${withName(rest)}`);
+  };
+  const rules = rulesMatching(recipe, path).map((rule) => recipe.rules[rule]);
+  return [...new Set([undefined, ...rules.map((rule) => rule.as)])].flatMap((variant): Variant[] => {
+    const own = rules.filter((rule) => rule.as === undefined || rule.as === variant);
+    // A variant is made even of a model that an earlier rule skips.
+    const merged: RecipeRule = Object.assign({}, ...own.map((rule) => (rule.as ? { skip: false, ...rule } : rule)));
+    const { match: _match, as: _as, comment: _comment, skip, ...given } = merged;
+    const options = { ...mapOptionPaths(withValues(given), resolve), ...withValues(overrides) };
+    return skip ? [] : [{ ...(variant && { as: withName(variant) }), options }];
+  });
+}
+
+/** A warning about the rules that match none of these models, if there are any. */
+export function unmatchedRules(recipe: Recipe, paths: Iterable<string>): Diagnostic[] {
+  const matched = new Set([...paths].flatMap((path) => rulesMatching(recipe, path)));
+  const report = new Reporter();
+  for (const [rule, { match }] of recipe.rules.entries()) {
+    const field = `rules[${rule}].match`;
+    const message = `No model matches ${quote([match].flat().join(', '))} of rules[${rule}].`;
+    if (!matched.has(rule)) report.add(PORTING.RULE_UNMATCHED, message, { place: { field } });
+  }
+  return report.diagnostics;
+}

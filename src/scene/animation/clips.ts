@@ -1,0 +1,132 @@
+// Cutting one long timeline into named clips, as a game's code does when it plays a range of frames.
+
+import { keyBefore } from '../../core/collections.js';
+import type { Context } from '../../core/context.js';
+import { plural, quote } from '../../core/diagnostics.js';
+import { UniqueNames } from '../../core/text/names.js';
+import type { ClipRange, ClipTime } from '../edit-options.js';
+import { PORTING } from '../porting-codes.js';
+import type { Clip, Scene } from '../types.js';
+import { clipDuration, type Keys, keyWidth, sampleChannel } from './pose.js';
+
+/** For frame numbers in a file that counts only seconds. */
+export const ASSUMED_FRAME_RATE = 30;
+
+/** Key times are 32-bit floats, so a frame's time and its key's differ by up to this share. */
+const TIME_ERROR = 4e-7;
+
+/** A stretch of a clip, in its seconds, and how many times as long it is to take. */
+interface Span {
+  start: number;
+  end: number;
+  stretch: number;
+}
+
+/** The time of the key that is meant by `time`, if there is one. */
+function snapToKey(times: Float32Array, time: number): number {
+  const key = keyBefore(times, time * (1 + TIME_ERROR));
+  return key >= 0 && times[key] >= time * (1 - TIME_ERROR) ? times[key] : time;
+}
+
+/** The tangent in, value and tangent out that keep a cubic curve's shape when it gets a key at `time`. */
+function cubicKeyAt(keys: Keys, time: number, stretch: number): number[] {
+  const { times, values } = keys;
+  const width = keyWidth(keys);
+  const item = (index: number): number[] => Array.from(values.subarray(index * width, (index + 1) * width));
+  const value = sampleChannel(keys, time);
+  const key = keyBefore(times, time);
+  const isInside = key >= 0 && key < times.length - 1;
+  let leaving = value.map(() => 0);
+  if (isInside) {
+    const span = times[key + 1] - times[key];
+    const u = (time - times[key]) / span;
+    const [from, out, into, to] = [1, 2, 3, 4].map((place) => item(3 * key + place));
+    leaving = from.map(
+      (_, i) =>
+        (6 * u * (1 - u) * (to[i] - from[i])) / span + (1 - u) * (1 - 3 * u) * out[i] + u * (3 * u - 2) * into[i],
+    );
+  }
+  const arriving = times[key] !== time ? leaving : key > 0 ? item(3 * key) : value.map(() => 0);
+  const slowed = (slope: number): number => slope / stretch;
+  return [...arriving.map(slowed), ...value, ...leaving.map(slowed)];
+}
+
+/** The keys of a span, moved to start at 0, with the exact pose at either end. */
+export function cutKeys<Cut extends Keys>(
+  keys: Cut,
+  { start, end, stretch }: Span,
+  { budget }: Pick<Context, 'budget'>,
+): Cut {
+  const first = snapToKey(keys.times, start);
+  const last = snapToKey(keys.times, end);
+  const between = keys.times.subarray(keyBefore(keys.times, first) + 1, keyBefore(keys.times, last) + 1);
+  budget.spend((between.length + 2) * 4 * (1 + keys.values.length / keys.times.length), 'Cutting the clips');
+  const sources = last > first ? [first, ...between.filter((time) => time < last), last] : [first];
+  const placeOf = (time: number): number => (time === first ? 0 : ((time === last ? end : time) - start) * stretch);
+  const keyAt = (time: number): number[] =>
+    keys.interpolation === 'cubic' ? cubicKeyAt(keys, time, stretch) : sampleChannel(keys, time);
+  return { ...keys, times: Float32Array.from(sources, placeOf), values: new Float32Array(sources.flatMap(keyAt)) };
+}
+
+function cutClip(name: string, range: ClipRange, source: Clip, rate: number | undefined, context: Context): Clip {
+  const ownRate = source.frameRate ?? rate ?? ASSUMED_FRAME_RATE;
+  const stretch = ownRate / (rate ?? ownRate);
+  const secondsOf = (time: ClipTime): number =>
+    typeof time === 'number' ? time / ownRate : Number.parseFloat(time) / stretch;
+  const span = { start: secondsOf(range[0]), end: secondsOf(range[1]), stretch };
+  const isInFrames = typeof range[0] === 'number';
+  if (isInFrames && !source.frameRate && !rate) {
+    context.report.add(
+      PORTING.CLIP_RATE_ASSUMED,
+      `A second of ${quote(source.name)} is taken to be ${ownRate} frames.`,
+    );
+  }
+  const duration = clipDuration(source);
+  if (span.end > duration * (1 + TIME_ERROR)) {
+    const last = isInFrames ? Math.round(duration * ownRate) : `${Number((duration * stretch).toPrecision(5))}s`;
+    const message = `${quote(name)} ends at ${range[1]}, but ${quote(source.name)} at ${last}; its last pose is held.`;
+    context.report.add(PORTING.CLIP_OUT_OF_RANGE, message);
+  }
+  return {
+    name,
+    channels: source.channels.map((keys) => cutKeys(keys, span, context)),
+    ...(source.morphs && { morphs: source.morphs.map((keys) => cutKeys(keys, span, context)) }),
+    frameRate: rate ?? source.frameRate,
+  };
+}
+
+/**
+ * Puts named ranges in the place of the clips that they are cut from. The scene must be repaired. `rate` is the frames
+ * a second to play them at; in a clip with no frames of its own, it says what a frame is.
+ */
+export function cutClips(
+  scene: Scene,
+  ranges: Record<string, ClipRange>,
+  rate: number | undefined,
+  context: Context,
+): void {
+  const { report } = context;
+  const [longest] = scene.clips.toSorted((a, b) => clipDuration(b) - clipDuration(a));
+  const sources = new Set<Clip>();
+  const cuts = Object.entries(ranges).flatMap(([name, range]) => {
+    const wanted = range[2];
+    const source = wanted === undefined ? longest : scene.clips.find((clip) => clip.name === wanted);
+    if (!source) {
+      const lack = wanted === undefined ? 'no animation' : `no clip ${quote(wanted)}`;
+      report.add(PORTING.CLIP_OUT_OF_RANGE, `The model has ${lack} to cut ${quote(name)} from.`);
+      return [];
+    }
+    if (wanted === undefined && scene.clips.length > 1 && !sources.has(source)) {
+      report.add(
+        PORTING.CLIP_SOURCE_ASSUMED,
+        `Of ${plural(scene.clips.length, 'clip')}, ${quote(source.name)} is cut.`,
+      );
+    }
+    sources.add(source);
+    return cutClip(name, range, source, rate, context);
+  });
+  const names = new UniqueNames();
+  for (const { name } of cuts) names.take(name);
+  const kept = scene.clips.filter((clip) => !sources.has(clip));
+  scene.clips = [...cuts, ...kept.map((clip) => ({ ...clip, name: names.take(clip.name) }))];
+}
