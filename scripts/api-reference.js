@@ -46,6 +46,6 @@ function describeEntry(name, path) {
 export function describeEntryPoints() {
   const { name, exports } = JSON.parse(readFileSync(new URL('package.json', root), 'utf8'));
   return Object.entries(exports)
-    .filter(([, path]) => path.endsWith('.js'))
+    .filter(([entry, path]) => path.endsWith('.js') && entry !== './toolkit')
     .map(([entry, path]) => describeEntry(name + entry.slice(1), path));
 }

@@ -5,6 +5,7 @@ import { isAbsolute } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
 import { plainBindings } from './plain-bindings.js';
+import { stampBuild } from './stamp-build.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -35,6 +36,7 @@ const bundle = (input) =>
     },
   });
 
+stampBuild();
 await bundle({ relicmesh: './dist/cli/launch.js', worker: './dist/node/worker.js' });
 chmodSync('dist/command/relicmesh.cjs', 0o755);
 copyFileSync('node_modules/commander/LICENSE', 'dist/command/commander-license.txt');

@@ -7,13 +7,16 @@ const RANKS = {
   core: 0,
   image: 1,
   scene: 2,
-  formats: 3,
-  blitz3d: 4,
-  pipeline: 5,
-  three: 6,
-  node: 6,
-  cli: 7,
-  'index.ts': 7,
+  textures: 3,
+  formats: 4,
+  games: 5,
+  pipeline: 6,
+  run: 7,
+  three: 8,
+  node: 8,
+  cli: 9,
+  'index.ts': 9,
+  'toolkit.ts': 9,
 };
 
 const imports = filesIn(join(ROOT, 'src')).flatMap((file) => {
@@ -41,7 +44,7 @@ test('no format imports another', () => {
 
 test("Node's modules stay in node/, cli/ and the Node halves of core/", () => {
   const strays = imports.filter(
-    ({ file, name }) => name.startsWith('node:') && !/^(node\/|cli\/|core\/[\w-]+-node\.ts)/.test(file),
+    ({ file, name }) => name.startsWith('node:') && !/^(node\/|cli\/|core\/[\w/-]+-node\.ts)/.test(file),
   );
   expect(strays.map(show)).toEqual([]);
 });
@@ -54,7 +57,7 @@ test('three.js stays in three/, since it is an optional peer', () => {
 
 // A part is one file or a folder. A family may hold a smaller one, as "gma/stage/", with the same parts.
 const PART =
-  /^formats\/\w+\/(?:\w+\/)??(index|formats|options|codes|codec|extras|document|to-scene|from-scene|game|folder)(\.[jt]s$|\/)/;
+  /^formats\/\w+\/(?:\w+\/)??(index|formats|options|codes|codec|extras|document|to-scene|from-scene|rules|folder)(\.[jt]s$|\/)/;
 const partOf = (path: string) => PART.exec(path)?.[1];
 
 test('every family has the one folder layout', () => {
@@ -67,7 +70,7 @@ test('a document knows nothing of the Scene, and neither direction knows the oth
   const isAllowed = ({ file, target }) => {
     const [from, to] = [partOf(file), partOf(target)];
     if (from === 'document') return ['core', 'image'].includes(layerOf(target)) || ['document', 'codes'].includes(to);
-    return !['to-scene', 'from-scene', 'game'].includes(from) || !to?.endsWith('-scene') || from === to;
+    return !['to-scene', 'from-scene', 'rules'].includes(from) || !to?.endsWith('-scene') || from === to;
   };
   expect(own.filter((found) => !isAllowed(found)).map(show)).toEqual([]);
 });
@@ -86,4 +89,23 @@ test('no imports run in a circle, not even of types or in the viewer', () => {
   };
   for (const path of paths.filter((name) => name.endsWith('.ts'))) visit(path, []);
   expect(done.size).toBeGreaterThan(300);
+});
+
+test('no folder has more than 25 files of its own', () => {
+  const folders = filesIn(join(ROOT, 'src')).map((file) => posix.dirname(file));
+  expect([...new Set(folders)].filter((folder) => folders.filter((other) => other === folder).length > 25)).toEqual([]);
+});
+
+test('shared code names no game', () => {
+  const shared = filesIn(join(ROOT, 'src')).filter((file) =>
+    /^(core|image|scene|textures|pipeline|run|node)\//.test(file),
+  );
+  const namesGame = (file: string) =>
+    /blitz|monkey|painkiller|f-zero|totemtech|\bscp\b/i.test(readFileSync(join(ROOT, 'src', file), 'utf8'));
+  expect(shared.filter(namesGame)).toEqual(['pipeline/table.ts']);
+});
+
+test('the viewer imports the library only through its entry points', () => {
+  const reaches = (file: string) => /['"](\.\.\/)+src\//.test(readFileSync(join(ROOT, 'viewer', file), 'utf8'));
+  expect(filesIn(join(ROOT, 'viewer')).filter((file) => file.endsWith('.ts') && reaches(file))).toEqual([]);
 });

@@ -97,13 +97,13 @@ test('a stored recipe gives its variants, with their clips and images', async ()
 test.each([
   [
     '',
-    'DEFAULT_LIMITS OutputPlan RelicmeshError Reporter check convert decodeImage detect encodeImage extract formats inspect load loadDocument memoryFiles openArchive pack readRecipe save unmatchedRules variantsOf withCachedListings',
+    'DEFAULT_LIMITS OutputPlan RelicmeshError Reporter check convert decodeImage detect encodeImage extract formats inspect load loadDocument memoryFiles openArchive openRun pack readRecipe save unmatchedRules variantsOf withCachedListings',
   ],
   [
     'scene/',
     'addClipsByName allImages allMaterials allMeshes allNodes allPrimitives allSkins buildInfluences clipDuration cloneScene createMaterial createNode createPrimitive createScene createTexture flattenScene helperNodes imageFromPixels isMissing nodesUnder pixelsOf poseAt summarizeScene texturesOf triangleCount vertexCount weightsAt withNormals worldMatrices',
   ],
-  ['node/', 'diskFiles writeFiles'],
+  ['node/', 'diskFiles diskTarget writeFiles'],
   ['three/', 'RelicmeshLoader sceneToThree'],
   ['games/blitz3d/', 'Blitz3D entityToScene'],
   ['formats/b3d/', 'readB3d writeB3d'],

@@ -1,12 +1,12 @@
 // The page: its header and gallery, its address, and how files get to the workspace.
-import { FORMATS } from '../src/pipeline/table.js';
+import { FORMATS } from 'relicmesh/toolkit';
 import { type Address, readAddress, writeAddress } from './library/address.js';
 import { Connection } from './library/connection.js';
 import { type Entry, isSurelyModel, mayHoldModels } from './library/entries.js';
 import { fetchLibrary, type Library, type PickedFiles, pickedLibrary, shownPath } from './library/library.js';
 import { pickFiles } from './library/picking.js';
 import { RecipeDraft } from './library/recipe-draft.js';
-import { Mending } from './recipe-editor.js';
+import { RecipeEditor } from './recipe-editor.js';
 import { button, h, note } from './ui/dom.js';
 import { Drawer } from './ui/drawer.js';
 import { dropZone } from './ui/drop-zone.js';
@@ -32,12 +32,12 @@ export class App {
     onChange: () => this.#showState(),
     isServerLost: () => this.#connection.isLost(),
     addFiles: () => this.#attempt(this.#receive(pickFiles('files'), true)),
-    change: (changes) => this.#mending.change(changes),
-    undoChanges: () => this.#mending.undoChanges(),
-    chooseImage: (material) => this.#attempt(this.#mending.chooseImage(material)),
-    downloadRecipe: () => this.#attempt(this.#mending.downloadRecipe()),
+    change: (changes) => this.#recipeEditor.change(changes),
+    undoChanges: () => this.#recipeEditor.undoChanges(),
+    chooseImage: (material) => this.#attempt(this.#recipeEditor.chooseImage(material)),
+    downloadRecipe: () => this.#attempt(this.#recipeEditor.downloadRecipe()),
   });
-  readonly #mending = new Mending(this.#workspace, {
+  readonly #recipeEditor = new RecipeEditor(this.#workspace, {
     onLibrary: (library) => this.#updateLibrary(library),
     onRecipe: () => this.#reopen(),
   });
@@ -77,7 +77,7 @@ export class App {
     this.#showState();
     listenFor(this.#shortcuts());
     addEventListener('popstate', () => this.#goTo(readAddress()));
-    addEventListener('beforeunload', (event) => this.#mending.isUnsaved && event.preventDefault());
+    addEventListener('beforeunload', (event) => this.#recipeEditor.isUnsaved && event.preventDefault());
   }
 
   get #library(): Library {
@@ -121,7 +121,7 @@ export class App {
   async #setLibrary(library: Library, address: Address): Promise<void> {
     this.#workspace.draft = new RecipeDraft(library);
     this.#workspace.worker.setLibrary(library);
-    this.#mending.isUnsaved = false;
+    this.#recipeEditor.isUnsaved = false;
     this.#gallery.setLibrary(library);
     await this.#goTo(address);
   }
@@ -172,7 +172,9 @@ export class App {
   }
 
   async #receiveDrop(files: Promise<PickedFiles>, material?: number): Promise<void> {
-    return material === undefined ? this.#receive(files, false) : this.#mending.useImageAmong(await files, material);
+    return material === undefined
+      ? this.#receive(files, false)
+      : this.#recipeEditor.useImageAmong(await files, material);
   }
 
   /** Files with no model among them join the model that is open. */
@@ -182,8 +184,9 @@ export class App {
     this.#drawer.show(false);
     const { entry, worker } = this.#workspace;
     const accessories = entry && (await worker.call('accessoriesAmong', files, forOpenModel));
-    if (accessories) return this.#mending.addFiles(accessories, files);
-    if (this.#mending.isUnsaved && !confirm('Open other files, and lose the changes that no recipe has yet?')) return;
+    if (accessories) return this.#recipeEditor.addFiles(accessories, files);
+    if (this.#recipeEditor.isUnsaved && !confirm('Open other files, and lose the changes that no recipe has yet?'))
+      return;
     await this.#setLibrary(pickedLibrary(files), { filter: { query: '' } });
   }
 

@@ -1,8 +1,7 @@
 // What the user does to the open model: changing its options, and giving it files.
-import { plural } from '../src/core/diagnostics.js';
-import { fileNameOf } from '../src/core/files/paths.js';
-import { allMaterials } from '../src/scene/index.js';
-import { isImage } from './library/entries.js';
+
+import { allMaterials } from 'relicmesh/scene';
+import { fileNameOf, isImage, plural } from 'relicmesh/toolkit';
 import {
   type Library,
   type PickedFiles,
@@ -27,7 +26,7 @@ interface MendingEvents {
   onRecipe(): void;
 }
 
-export class Mending {
+export class RecipeEditor {
   /** Whether there are changes that no download has. */
   isUnsaved = false;
 

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
+import { ENTRY_POINT_ALIASES } from '../scripts/entry-points.js';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
@@ -33,11 +34,12 @@ export default defineConfig({
   logLevel: 'warn',
   plugins: [examples],
   resolve: {
-    alias: {
-      '#code-pages': join(ROOT, 'src/core/text/code-pages-portable.ts'),
-      '#deflate': join(ROOT, 'src/core/binary/deflate-portable.ts'),
-      '#wasm': join(ROOT, 'src/core/wasm-portable.ts'),
-    },
+    alias: [
+      ...ENTRY_POINT_ALIASES,
+      { find: '#code-pages', replacement: join(ROOT, 'src/core/text/code-pages-portable.ts') },
+      { find: '#deflate', replacement: join(ROOT, 'src/core/binary/deflate-portable.ts') },
+      { find: '#wasm', replacement: join(ROOT, 'src/core/wasm-portable.ts') },
+    ],
   },
   build: {
     outDir: join(ROOT, 'dist/viewer'),

@@ -1,15 +1,11 @@
 // The open model: the stage, its controls and the inspector.
-import { plural } from '../src/core/diagnostics.js';
-import { stemOf } from '../src/core/files/paths.js';
-import { SELECT } from '../src/formats/select.js';
-import { splitWrapper } from '../src/pipeline/detect.js';
+import { plural, SELECT, splitWrapper, stemOf } from 'relicmesh/toolkit';
 import { type Entry, formatsOfName } from './library/entries.js';
 import { pickedLibrary, shownPath } from './library/library.js';
 import { RecipeDraft } from './library/recipe-draft.js';
 import { Inspector } from './panels/inspector.js';
 import type { RecipeActions } from './panels/recipe.js';
 import { Stage } from './stage/stage.js';
-import { pageMessage } from './ui/advice.js';
 import { Banner } from './ui/banner.js';
 import { button, h, note } from './ui/dom.js';
 import { explain, Notice } from './ui/notice.js';
@@ -172,7 +168,7 @@ export class Workspace {
     this.inspector.showFileAlone();
     if (error instanceof WorkerError && error.isSound) {
       const hasModels = error.diagnostic?.code === SELECT.AMBIGUOUS.code;
-      const text = hasModels ? 'It holds several models. Choose one in the gallery.' : pageMessage(error.message);
+      const text = hasModels ? 'It holds several models. Choose one in the gallery.' : error.message;
       this.notice.tell('archive', name, note(text));
     } else this.notice.tell('warning', `${name} cannot be read`, explain(error));
   }

@@ -1,15 +1,17 @@
 // What the commands share: the results of many files, told as they come, and their summary.
+
 import { type Diagnostic, plural, Reporter } from '../core/diagnostics.js';
 import { displayPath } from '../node/disk.js';
 import { PIPELINE } from '../pipeline/codes.js';
 import { OUTPUT } from '../pipeline/output-codes.js';
+import type { AssetResult } from '../run/assets.js';
 import type { CommandFlags } from './command-flags.js';
 import {
   describeMissing,
   describePassedOver,
   extensionsOf,
   missingTexturesOf,
-  type Told,
+  type NamedDiagnostics,
   warningKindsOf,
 } from './digest.js';
 import { hasSeverity, statusOf } from './status.js';
@@ -31,12 +33,13 @@ export class Batch {
   total = 0;
   /** Files that were found, and are not for this command. */
   readonly #passedOver: string[] = [];
-  readonly #heldBack: Told[] = [];
+  readonly #heldBack: NamedDiagnostics[] = [];
   readonly #ofRun = new Reporter();
   readonly #results: FileResult[] = [];
   readonly #terminal: Terminal;
-  /** The notes on options that no file so far has had a use for. */
-  #unusedOptions: string[] | undefined;
+  #upToDate = 0;
+  /** The options that no file so far has had a use for, and the notes that say so. */
+  #unused?: Map<string, string>;
 
   /** Among many files, warnings are told once for each kind at the end, unless the command `listsWarnings`. */
   constructor(
@@ -64,7 +67,8 @@ export class Batch {
     return severity === 'error' || !this.#holdsWarningsBack;
   }
 
-  add(input: string, given: Diagnostic[], { outputs = [], entry }: { outputs?: string[]; entry?: string } = {}): void {
+  add(input: string, given: Diagnostic[], { outputs = [], entry, wasUpToDate }: Partial<AssetResult> = {}): void {
+    if (wasUpToDate) this.#upToDate++;
     const diagnostics = this.total > 1 ? this.#withoutUnusedOptions(given) : given;
     const result = {
       input: displayPath(input),
@@ -88,10 +92,11 @@ export class Batch {
   /** Among many files, an option is worth a note only if it applies to none. */
   #withoutUnusedOptions(diagnostics: Diagnostic[]): Diagnostic[] {
     const note = diagnostics.find(({ code }) => code === PIPELINE.OPTION_UNUSED.code);
+    // A note has one message for each of its subjects.
     const messages = note ? [note.message, ...note.others] : [];
-    if (!hasSeverity(diagnostics, 'error')) {
-      this.#unusedOptions = (this.#unusedOptions ?? messages).filter((message) => messages.includes(message));
-    }
+    const notes = new Map(note?.subjects.map((name, i) => [name, messages[i]]));
+    if (!hasSeverity(diagnostics, 'error'))
+      this.#unused = new Map([...(this.#unused ?? notes)].filter(([name]) => notes.has(name)));
     return diagnostics.filter((diagnostic) => diagnostic !== note);
   }
 
@@ -103,7 +108,8 @@ export class Batch {
     const summary = { succeeded: results.length - failed, warned, failed, skipped: this.#passedOver.length };
     const missing = missingTexturesOf(results.map((result) => ({ ...result, name: nameOf(result) })));
     const passedOver = extensionsOf(this.#passedOver);
-    for (const message of this.#unusedOptions ?? []) this.#ofRun.add(PIPELINE.OPTION_UNUSED, message);
+    for (const [name, message] of this.#unused ?? [])
+      this.#ofRun.add(PIPELINE.OPTION_UNUSED, message, { subjects: [name] });
     if (results.length === 0) this.#ofRun.add(OUTPUT.NOTHING, 'There was no file for this command among the inputs.');
     const { diagnostics } = this.#ofRun;
 
@@ -119,6 +125,7 @@ export class Batch {
     const lines = [
       ...describeMissing(results.length > 1 ? missing : []),
       ...describePassedOver(passedOver),
+      ...(this.#upToDate > 0 ? [`Up to date already: ${plural(this.#upToDate, 'file')}.`] : []),
       `${counts.join(', ')}.`,
     ];
     if (!isToldAlready) for (const line of lines) this.#terminal.tell(line);
@@ -128,6 +135,7 @@ export class Batch {
       diagnostics,
       missingTextures: missing.map(([name, models]) => ({ name, models })),
       passedOver: Object.fromEntries(passedOver),
+      upToDate: this.#upToDate,
     });
     return statusOf([...results.flatMap((result) => result.diagnostics), ...diagnostics], this.flags.strict);
   }

@@ -3,8 +3,11 @@
 
 import { constants } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
-import { type Outcome, outcomeOf } from '../node/task.js';
+import { attempt } from '../core/recover.js';
+import { diskTarget } from '../node/target.js';
 import type { FileWriter } from '../node/write.js';
+import type { SaveResult } from '../pipeline/save.js';
+import type { OutputTarget } from '../run/conversion.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -31,18 +34,31 @@ export async function leaveSignalsToSystem(): Promise<void> {
   isListening = false;
 }
 
-/** Writes an outcome's files. If that fails, the outcome becomes that failure. */
-export async function commit(outcome: Outcome, writer: FileWriter, replaceFirst = false): Promise<Outcome> {
+/** Runs a write that Ctrl-C must not cut short. `signal` then aborts it, and the command ends once it has cleaned up. */
+async function guarded<Result>(write: () => Promise<Result>): Promise<Result> {
   if (!isListening) for (const signal of SIGNALS) process.on(signal, onSignal);
   isListening = true;
   isWriting = true;
   try {
-    return await outcomeOf(async () => {
-      await writer.write(outcome.files, { replaceFirst, signal: interrupt.signal });
-      return outcome;
-    });
+    return await write();
   } finally {
     isWriting = false;
     if (interrupt.signal.aborted) leave(interrupt.signal.reason);
   }
+}
+
+export function guardedTarget(): OutputTarget {
+  const disk = diskTarget('.', interrupt);
+  return { ...disk, write: (files) => guarded(() => disk.write(files)) };
+}
+
+/** Writes what `make` gives. A failure of either is the result's one diagnostic. */
+export function commit(make: () => Promise<SaveResult>, writer: FileWriter, replaceFirst = false): Promise<SaveResult> {
+  const work = async (): Promise<SaveResult> => {
+    await leaveSignalsToSystem();
+    const made = await make();
+    await guarded(() => writer.write(made.files, { replaceFirst, signal: interrupt.signal }));
+    return made;
+  };
+  return attempt(work, ({ diagnostic }) => ({ files: [], diagnostics: [diagnostic] }));
 }

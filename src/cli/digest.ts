@@ -1,7 +1,7 @@
 // The end of a batch: all that thousands of files said, in a few lines.
 
 import { groupBy } from '../core/collections.js';
-import { type Diagnostic, plural } from '../core/diagnostics.js';
+import { type Diagnostic, listSome, plural } from '../core/diagnostics.js';
 import { extensionOf, foldPath } from '../core/files/paths.js';
 import { splitWrapper } from '../pipeline/detect.js';
 import { SCENE } from '../scene/codes.js';
@@ -9,7 +9,7 @@ import { SCENE } from '../scene/codes.js';
 const MOST_TEXTURES_SHOWN = 10;
 const MOST_EXTENSIONS_SHOWN = 16;
 
-export interface Told {
+export interface NamedDiagnostics {
   /** The input, as it is shown. */
   name: string;
   diagnostics: Diagnostic[];
@@ -23,17 +23,10 @@ function tally(names: string[]): Tally {
   return groups.map((same): Tally[number] => [same[0], same.length]).sort((a, b) => b[1] - a[1]);
 }
 
-function listed(items: string[], most: number): string {
-  return items.slice(0, most).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');
-}
-
-/** For each texture that was not found, the number of models that lack it. A message starts with the quoted name. */
-export function missingTexturesOf(results: Told[]): Tally {
-  const namesIn = ({ diagnostics }: Told): string[] =>
-    diagnostics
-      .filter(({ code }) => code === SCENE.TEXTURE_MISSING.code)
-      .flatMap(({ message, others }) => [message, ...others])
-      .flatMap((message) => /^"(.*?)"(?: |$)/s.exec(message)?.[1] ?? []);
+/** For each texture that was not found, the number of models that lack it. */
+export function missingTexturesOf(results: NamedDiagnostics[]): Tally {
+  const namesIn = ({ diagnostics }: NamedDiagnostics): string[] =>
+    diagnostics.flatMap(({ code, subjects }) => (code === SCENE.TEXTURE_MISSING.code ? subjects : []));
   return tally(results.flatMap((result) => [...new Set(namesIn(result))]));
 }
 
@@ -47,7 +40,7 @@ export function extensionsOf(paths: string[]): Tally {
 }
 
 /** One diagnostic for each kind of warning: its first find, and the files that had any. */
-export function warningKindsOf(results: Told[]): { where: string; diagnostic: Diagnostic }[] {
+export function warningKindsOf(results: NamedDiagnostics[]): { where: string; diagnostic: Diagnostic }[] {
   const finds = results.flatMap(({ name, diagnostics }) => diagnostics.map((diagnostic) => ({ name, diagnostic })));
   const warnings = finds.filter(({ diagnostic }) => diagnostic.severity === 'warning');
   return [...groupBy(warnings, ({ diagnostic }) => diagnostic.code).values()].map((all) => {
@@ -62,10 +55,12 @@ export function warningKindsOf(results: Told[]): { where: string; diagnostic: Di
 
 export function describeMissing(missing: Tally): string[] {
   const names = missing.map(([name, count]) => (count > 1 ? `${name} (${plural(count, 'model')})` : name));
-  return names.length > 0 ? [`${plural(names.length, 'texture')} missing: ${listed(names, MOST_TEXTURES_SHOWN)}.`] : [];
+  return names.length > 0
+    ? [`${plural(names.length, 'texture')} missing: ${listSome(names, MOST_TEXTURES_SHOWN)}.`]
+    : [];
 }
 
 export function describePassedOver(extensions: Tally): string[] {
   const kinds = extensions.map(([extension, count]) => `${count} ${extension || 'without extension'}`);
-  return kinds.length > 0 ? [`Passed over: ${listed(kinds, MOST_EXTENSIONS_SHOWN)}.`] : [];
+  return kinds.length > 0 ? [`Passed over: ${listSome(kinds, MOST_EXTENSIONS_SHOWN)}.`] : [];
 }

@@ -1,23 +1,25 @@
 import { groupBy } from '../core/collections.js';
 import { fileNameOf, folderOf, foldPath, joinPath } from '../core/files/paths.js';
-import { OutputPlan } from '../core/output-plan.js';
 import { UniqueNames } from '../core/text/names.js';
 import { diskFiles, toSourcePath } from '../node/disk.js';
-import { outcomeOf } from '../node/task.js';
 import { FileWriter } from '../node/write.js';
-import { splitWrapper } from '../pipeline/detect.js';
+import { splitWrapper, withoutExtensions } from '../pipeline/detect.js';
 import { extract } from '../pipeline/extract.js';
-import { checkNoClash } from '../pipeline/site.js';
+import { createJob } from '../pipeline/input.js';
+import { identify } from '../pipeline/open.js';
 import type { Options } from '../pipeline/table.js';
-import { stemOfPlace } from '../run/outputs/model-names.js';
+import type { InputFile } from '../run/inputs.js';
+import { isNamed } from '../run/inputs.js';
+import { isInOutputFolder } from '../run/outputs/destinations.js';
+import { OutputPlan, plannedFiles } from '../run/outputs/plan.js';
 import { Batch } from './batch.js';
 import type { CommandFlags } from './command-flags.js';
-import { commit, leaveSignalsToSystem } from './commit.js';
+import { commit } from './commit.js';
 import { optionsOf } from './flags.js';
-import { findInputs, formatOfInput, type InputFile, isInOutputFolder } from './inputs.js';
+import { findInputs } from './inputs.js';
 
-async function hasParts(file: InputFile, options: Options): Promise<boolean> {
-  const codec = await (await formatOfInput(file, options))?.load();
+async function hasParts(file: InputFile, { limits }: Options): Promise<boolean> {
+  const codec = await (await identify(createJob(file.path, { limits, files: diskFiles('.', { limits }) })))?.load();
   return codec !== undefined && ('mount' in codec || 'extract' in codec);
 }
 
@@ -33,15 +35,15 @@ async function foldersFor(
   for (const file of files) {
     const isEarlierOutput = isInOutputFolder(file, output);
     if (!isEarlierOutput && (await hasParts(file, options))) archives.add(file);
-    if (archives.has(file) || file.isNamed || (!isEarlierOutput && splitWrapper(file.path).wrapper))
+    if (archives.has(file) || isNamed(file) || (!isEarlierOutput && splitWrapper(file.path).wrapper))
       folders.set(file, folderOf(joinPath(output, file.relative)));
     else batch.passOver(file.path);
   }
   const names = new UniqueNames();
-  for (const namesakes of groupBy(archives, ({ relative }) => foldPath(stemOfPlace(relative))).values()) {
+  for (const namesakes of groupBy(archives, ({ relative }) => foldPath(withoutExtensions(relative))).values()) {
     for (const file of namesakes) {
       const name = fileNameOf(file.relative);
-      const own = namesakes.length > 1 ? name.replaceAll('.', '_') : stemOfPlace(name);
+      const own = namesakes.length > 1 ? name.replaceAll('.', '_') : withoutExtensions(name);
       folders.set(file, names.take(joinPath(folders.get(file) as string, own)));
     }
   }
@@ -54,7 +56,7 @@ export async function run(args: string[], flags: CommandFlags): Promise<number> 
   const batch = new Batch(flags);
   for (const { input, diagnostic } of faults) batch.add(input, [diagnostic]);
   const output = toSourcePath(flags.output as string);
-  const isOneNamed = args.length === 1 && files[0]?.isNamed;
+  const isOneNamed = args.length === 1 && files.length === 1 && isNamed(files[0]);
   const folders = isOneNamed ? new Map([[files[0], output]]) : await foldersFor(files, output, options, batch);
   const writer = new FileWriter({
     force: flags.force,
@@ -63,15 +65,13 @@ export async function run(args: string[], flags: CommandFlags): Promise<number> 
   const plan = new OutputPlan();
   batch.total = folders.size;
   for (const [{ path }, folder] of folders) {
-    await leaveSignalsToSystem();
     const disk = diskFiles('.', options);
-    const made = await outcomeOf(async () => {
-      const draft = { ...(await extract(path, folder, { ...options, files: disk })), kept: [] };
-      checkNoClash(draft, disk, plan);
-      return draft;
-    });
-    const outcome = await commit(made, writer);
-    if (folders.size > 1) plan.accept(outcome);
+    const outcome = await commit(async () => {
+      const made = await extract(path, folder, { ...options, files: disk });
+      if (folders.size > 1) plan.checkFree(plannedFiles(made.files), disk);
+      return made;
+    }, writer);
+    if (folders.size > 1) plan.reserve(plannedFiles(outcome.files));
     batch.add(path, outcome.diagnostics, { outputs: outcome.files.map((file) => file.path) });
   }
   return batch.finish('done');

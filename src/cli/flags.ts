@@ -81,7 +81,8 @@ export function optionsOf(flags: Flags): Options {
     // Commander fills in true for a --no- flag that was not given, which must not overrule a recipe.
     if (value !== undefined && !(value === true && option.usual === true)) given[option.name] = value;
   }
-  for (const option of declared.values()) {
+  // A recipe may give the needed option, so with one this is told model by model.
+  for (const option of 'recipe' in flags ? [] : declared.values()) {
     const needed = declared.get(option.needs ?? '');
     if (!needed || !(option.name in given) || needed.name in given) continue;
     throw new UsageError(`${flagOf(option.name, option)} needs ${flagOf(needed.name, needed)}.`);
@@ -89,7 +90,5 @@ export function optionsOf(flags: Flags): Options {
   const { root, texturePaths = [] } = given as Options;
   const absent = [root ?? [], texturePaths].flat().find((path) => !statOf(path));
   if (absent !== undefined) throw new UsageError(`There is no folder or archive ${quote(absent)} to find textures in.`);
-  // A Blitz3D program looks for textures in the folder that it is started from.
-  if (given.blitz3d) given.programFolder ??= '.';
   return mapOptionPaths({ ...given, to, limits: { maxBytes, maxDepth, maxImageSize } }, toSourcePath);
 }

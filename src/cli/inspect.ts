@@ -1,9 +1,13 @@
+import type { Diagnostic } from '../core/diagnostics.js';
 import { plural } from '../core/diagnostics.js';
+import { attempt } from '../core/recover.js';
 import { diskFiles, displayPath, toSourcePath } from '../node/disk.js';
-import { outcomeOf } from '../node/task.js';
 import { openModel } from '../pipeline/archive.js';
+import { openInput } from '../pipeline/input.js';
 import { type Inspection, inspect } from '../pipeline/inspect.js';
-import { openInput } from '../pipeline/open.js';
+import { withGameDefaults } from '../pipeline/options.js';
+import { InputList } from '../run/inputs.js';
+import { EarlierOutputs } from '../run/ledger/earlier-outputs.js';
 import type { NodeSummary, SceneSummary } from '../scene/summary.js';
 import type { Json } from '../scene/types.js';
 import type { Flags } from './flags.js';
@@ -101,19 +105,22 @@ export async function run(input: string, flags: Flags): Promise<number> {
   const terminal = new Terminal(flags);
   const file = displayPath(input);
   const path = toSourcePath(input);
-  const given = optionsOf(flags);
-  const options = { ...given, files: diskFiles('.', given) };
-  const { diagnostics } = await outcomeOf(async () => {
+  const given = withGameDefaults(optionsOf(flags), toSourcePath('.'));
+  const list = new InputList();
+  list.addFile(path);
+  const options = { ...given, files: new EarlierOutputs(diskFiles('.', given), list.inputs).files };
+  const show = async (): Promise<Diagnostic[]> => {
     if (flags.raw) {
       const opened = await openInput(path, options);
       printDocument((given.select === undefined ? opened : await openModel(opened)).document, terminal);
-      return { files: [], diagnostics: opened.job.report.diagnostics };
+      return opened.job.report.diagnostics;
     }
     const inspection = await inspect(path, options);
     if (flags.json) terminal.json({ file, ...inspection });
     else terminal.print(describe(file, inspection));
-    return { files: [], diagnostics: inspection.diagnostics };
-  });
+    return inspection.diagnostics;
+  };
+  const diagnostics = await attempt(show, ({ diagnostic }) => [diagnostic]);
   terminal.diagnostics(file, diagnostics);
   if (hasSeverity(diagnostics, 'error') && !flags.raw) terminal.json({ file, diagnostics });
   return statusOf(diagnostics);

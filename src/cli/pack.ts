@@ -1,7 +1,7 @@
 import { diskFiles, toSourcePath } from '../node/disk.js';
-import { outcomeOf } from '../node/task.js';
 import { FileWriter } from '../node/write.js';
 import { pack } from '../pipeline/pack.js';
+import type { SaveResult } from '../pipeline/save.js';
 import { Batch } from './batch.js';
 import type { CommandFlags } from './command-flags.js';
 import { commit } from './commit.js';
@@ -10,10 +10,9 @@ import { optionsOf } from './flags.js';
 export async function run(folder: string, flags: CommandFlags): Promise<number> {
   const options = optionsOf(flags);
   const output = toSourcePath(flags.output as string);
-  const made = await outcomeOf(() =>
-    pack(toSourcePath(folder), output, { ...options, files: diskFiles('.', options) }),
-  );
-  const { files, diagnostics } = await commit(made, new FileWriter({ force: flags.force }), true);
+  const make = (): Promise<SaveResult> =>
+    pack(toSourcePath(folder), output, { ...options, files: diskFiles('.', options) });
+  const { files, diagnostics } = await commit(make, new FileWriter({ force: flags.force }), true);
   const batch = new Batch(flags);
   batch.add(folder, diagnostics, { outputs: files.map(({ path }) => path) });
   return batch.finish('done');

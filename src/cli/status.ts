@@ -1,4 +1,5 @@
-import { type Diagnostic, RelicmeshError } from '../core/diagnostics.js';
+import type { Diagnostic } from '../core/diagnostics.js';
+import { attempt } from '../core/recover.js';
 
 export const EXIT = { done: 0, failed: 1, usage: 2 };
 
@@ -7,11 +8,9 @@ export class UsageError extends Error {}
 
 /** Raises a wrong `--to` or output name as wrong usage, before any work is done. */
 export function asUsage<Result>(work: () => Result): Result {
-  try {
-    return work();
-  } catch (error) {
-    throw error instanceof RelicmeshError ? new UsageError(`${error.message} See the formats in --help.`) : error;
-  }
+  return attempt(work, ({ message }) => {
+    throw new UsageError(`${message} See the formats in --help.`);
+  }) as Result;
 }
 
 export function hasSeverity(diagnostics: readonly Diagnostic[], severity: Diagnostic['severity']): boolean {

@@ -4,16 +4,18 @@ import type { AddressInfo } from 'node:net';
 import { dirname } from 'node:path';
 import { CORE } from '../core/codes.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
+import { attempt } from '../core/recover.js';
 import { SERVER } from '../node/codes.js';
-import { diskFiles, reasonOf, toSourcePath } from '../node/disk.js';
+import { reasonOf, toSourcePath } from '../node/disk.js';
 import { LOOPBACK, serveViewer } from '../node/server/server.js';
 import { SharedFiles } from '../node/server/shared-files.js';
 import { statOf } from '../node/stat.js';
-import { createJob, readFile } from '../pipeline/open.js';
+import { withGameDefaults } from '../pipeline/options.js';
 import type { LoadOptions } from '../pipeline/table.js';
-import { type Recipe, readRecipe } from '../run/recipe.js';
+import type { Recipe } from '../run/recipe.js';
 import type { Flags } from './flags.js';
 import { optionsOf } from './flags.js';
+import { recipeAt } from './run.js';
 import { EXIT } from './status.js';
 import { Terminal } from './terminal.js';
 
@@ -30,11 +32,6 @@ function openBrowser(url: string): void {
   spawn(OPENERS[process.platform] ?? 'xdg-open', [url], { stdio: 'ignore', detached: true })
     .on('error', () => {})
     .unref();
-}
-
-async function recipeAt(given: string, options: LoadOptions): Promise<Recipe> {
-  const path = toSourcePath(given);
-  return readRecipe(await readFile(createJob(path, { files: diskFiles('.', options) })), path);
 }
 
 async function start(target: string | undefined, port: number, options: LoadOptions, recipe?: Recipe): Promise<Server> {
@@ -56,8 +53,11 @@ export async function run(
   const terminal = new Terminal(flags);
   // A recipe alone means the game that it lies in.
   const target = given ?? (recipePath && dirname(recipePath));
-  try {
-    const options = optionsOf(flags);
+  const serve = async (): Promise<number> => {
+    const options = withGameDefaults(
+      optionsOf({ ...flags, ...(recipePath && { recipe: recipePath }) }),
+      toSourcePath('.'),
+    );
     const recipe = recipePath === undefined ? undefined : await recipeAt(recipePath, options);
     const server = await start(target, port, options, recipe);
     const url = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`;
@@ -66,10 +66,10 @@ export async function run(
     terminal.tell('Press Ctrl+C to stop.');
     if (open) openBrowser(url);
     return EXIT.done;
-  } catch (error) {
-    if (!(error instanceof RelicmeshError)) throw error;
-    terminal.diagnostics(target ?? 'view', [error.diagnostic]);
-    terminal.json({ diagnostics: [error.diagnostic] });
+  };
+  return attempt(serve, ({ diagnostic }) => {
+    terminal.diagnostics(target ?? 'view', [diagnostic]);
+    terminal.json({ diagnostics: [diagnostic] });
     return EXIT.failed;
-  }
+  });
 }

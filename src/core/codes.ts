@@ -9,8 +9,20 @@ export const CORE = defineCodes('', {
     'error',
     'The input passes a limit on size, nesting or image size.',
     'If the file is sound, raise the limit with --max-bytes, --max-depth or --max-image-size.',
+    { options: ['limits'] },
   ],
-  BAD_OPTION: ['error', 'An option has a value that cannot be used.', 'See relicmesh <command> --help.'],
+  BAD_OPTION: [
+    'error',
+    'An option has a value that cannot be used.',
+    'See relicmesh <command> --help.',
+    { command: 'help' },
+  ],
+  NOT_POSSIBLE: [
+    'error',
+    'A format cannot do what was asked of it.',
+    'relicmesh convert --help lists the formats.',
+    { command: 'convert' },
+  ],
   FILE_NOT_FOUND: ['error', 'A file that is needed does not exist.', 'Check the path.'],
   FILE_UNREADABLE: ['error', 'The system refused to read a file.', 'Check its permissions.'],
   BAD_JSON: ['error', 'A JSON file does not parse, or has the wrong shape.', 'Mend it in a text editor.'],
@@ -20,9 +32,16 @@ export const CORE = defineCodes('', {
     'Mend the "relicmesh" custom property, or remove the value.',
   ],
   UNSAFE_PATH: ['error', 'A name in a file would lead outside the output folder.', 'Do not trust this file.'],
+  TEXT_ENCODING_GUESSED: [
+    'warning',
+    'A file has text that is not UTF-8, and does not say its code page. One was guessed.',
+    'If names look garbled, name the code page with --text-encoding. Naming the guessed one ends this warning.',
+    { options: ['textEncoding'] },
+  ],
   TEXT_NOT_ENCODABLE: [
     'warning',
     'A name has characters that the output encoding lacks; each became "_".',
     'Rename it, or choose another --text-encoding where the format has one.',
+    { options: ['textEncoding'] },
   ],
 });

@@ -1,3 +1,4 @@
+import { getOrCreate } from './collections.js';
 export type Severity = 'error' | 'warning' | 'info';
 
 /** Where in a file something was found: a line and column for text, a byte offset for binary data. */
@@ -20,13 +21,22 @@ export interface Diagnostic {
   advice: string;
   /** How many times it was found. */
   count: number;
-  /** The messages of further finds, where they differ. */
+  /** The messages of further finds, where they differ; at most 50. */
   others: string[];
+  /** The names that it is about, such as the missing textures. All are kept, each once. */
+  subjects: string[];
+  /** The options that the advice names, by their keys in the library. */
+  options: string[];
+  /** The command that the advice names, such as "inspect". */
+  command?: string;
   file?: string;
   place?: Place;
 }
 
-export interface DiagnosticKind {
+/** What the advice of a diagnostic refers to, so that a program with no command line can give its own. */
+type Remedies = Partial<Pick<Diagnostic, 'options' | 'command'>>;
+
+export interface DiagnosticKind extends Remedies {
   code: string;
   severity: Severity;
   meaning: string;
@@ -36,19 +46,20 @@ export interface DiagnosticKind {
 /** Declares a module's diagnostics. docs/diagnostics.md is generated from these tables. */
 export function defineCodes<Name extends string>(
   prefix: string,
-  table: Record<Name, [severity: Severity, meaning: string, advice: string]>,
+  table: Record<Name, [severity: Severity, meaning: string, advice: string, remedies?: Remedies]>,
 ): Record<Name, DiagnosticKind> {
   const kinds = {} as Record<Name, DiagnosticKind>;
   for (const name of Object.keys(table) as Name[]) {
-    const [severity, meaning, advice] = table[name];
-    kinds[name] = { code: prefix ? `${prefix}_${name}` : name, severity, meaning, advice };
+    const [severity, meaning, advice, remedies] = table[name];
+    kinds[name] = { code: prefix ? `${prefix}_${name}` : name, severity, meaning, advice, ...remedies };
   }
   return kinds;
 }
 
 function createDiagnostic(kind: DiagnosticKind, message: string, place?: Place): Diagnostic {
-  const { code, severity, advice } = kind;
-  return { code, severity, message, advice, count: 1, others: [], ...(place && { place }) };
+  const { code, severity, advice, options = [], command } = kind;
+  const found = { code, severity, message, advice, count: 1, others: [], subjects: [], options };
+  return { ...found, ...(command && { command }), ...(place && { place }) };
 }
 
 /** The one error that bad input raises. Any other exception is a bug in relicmesh. */
@@ -82,6 +93,7 @@ const MOST_OTHERS = 50;
 
 interface FindDetails {
   count?: number;
+  subjects?: string[];
   /** Only the first find's place is kept, so one that is costly to work out can be a function. */
   place?: Place | (() => Place);
 }
@@ -89,24 +101,27 @@ interface FindDetails {
 /** Collects diagnostics, one for each kind and file. */
 export class Reporter {
   #found = new Map<string, Diagnostic>();
+  #subjects = new Map<string, Set<string>>();
   #file: string | undefined;
 
   get diagnostics(): Diagnostic[] {
-    return [...this.#found.values()];
+    return [...this.#found].map(([key, found]) => ({ ...found, subjects: [...(this.#subjects.get(key) ?? [])] }));
   }
 
   /** A reporter into the same collection that marks its finds with a file's name. */
   forFile(file: string): Reporter {
     const reporter = new Reporter();
     reporter.#found = this.#found;
+    reporter.#subjects = this.#subjects;
     reporter.#file = file;
     return reporter;
   }
 
   /** Records `count` finds. A count of 0 records nothing, so a tally can be passed unchecked. */
-  add(kind: DiagnosticKind, message: string, { count = 1, place }: FindDetails = {}): void {
+  add(kind: DiagnosticKind, message: string, { count = 1, place, subjects = [] }: FindDetails = {}): void {
     if (count === 0) return;
     const key = `${kind.code} ${this.#file}`;
+    for (const subject of subjects) getOrCreate(this.#subjects, key, () => new Set()).add(subject);
     const known = this.#found.get(key);
     if (!known) {
       const first = createDiagnostic(kind, message, typeof place === 'function' ? place() : place);
@@ -120,10 +135,10 @@ export class Reporter {
 
   /** Takes over what another reporter collected. */
   addAll(diagnostics: readonly Diagnostic[]): void {
-    for (const { message, others, count, place, file, ...rest } of diagnostics) {
+    for (const { message, others, count, place, file, subjects, ...rest } of diagnostics) {
       const reporter = file ? this.forFile(file) : this;
       const kind = { ...rest, meaning: '' };
-      reporter.add(kind, message, { count: count - others.length, place });
+      reporter.add(kind, message, { count: count - others.length, place, subjects });
       for (const other of others) reporter.add(kind, other);
     }
   }
@@ -137,6 +152,12 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 /** Quotes a name from a file for a message, cut to a readable length. */
 export function quote(text: string): string {
   return `"${text.length > 120 ? `${text.slice(0, 120)}…` : text}"`;
+}
+
+/** `listSome(['a', 'b', 'c'], 2)` gives "a, b and 1 more". */
+export function listSome(items: readonly string[], most: number): string {
+  const rest = items.length - most;
+  return items.slice(0, most).join(', ') + (rest > 0 ? ` and ${plural(rest, 'more', 'more')}` : '');
 }
 
 /** The position and the field, as far as they are known. */

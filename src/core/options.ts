@@ -32,6 +32,8 @@ export interface OptionSpec<Value = unknown> {
   usual?: Value;
   /** Only a Scene can do what it asks, so a file that keeps its format is rebuilt and not copied. */
   needsScene?: boolean;
+  /** The file that it names may be updated, and is an input only where it is read. */
+  mayBeWritten?: boolean;
   /** A switch that the viewer turns on, unless a recipe says otherwise. */
   inViewer?: boolean;
   /** Another option, without which it means nothing. */
@@ -133,7 +135,7 @@ export function isInForce({ usual = false }: OptionSpec, value: unknown): boolea
   return value !== undefined && value !== null && value !== usual && !(Array.isArray(value) && value.length === 0);
 }
 
-/** Such as "--gma-model" or "--no-helpers". */
+/** Such as "--texture-path" or "--no-helpers". */
 export function flagOf(name: string, { flag, usual }: OptionSpec): string {
   return `--${usual === true ? 'no-' : ''}${flag ?? name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }

@@ -1,12 +1,14 @@
 // What a format gives the pipeline. docs/architecture.md says how to add one.
 
 import type { DiagnosticKind } from '../core/diagnostics.js';
-import type { FileContent, FileSource, FoundFile, OutputFile } from '../core/files/file-source.js';
+import type { FileContent, FoundFile, OutputFile } from '../core/files/file-source.js';
 import type { Mat4 } from '../core/math/matrix.js';
 import type { OptionSpecs, OptionValues } from '../core/options.js';
 import type { Feature } from '../scene/features.js';
-import type { Json, Mesh, Scene } from '../scene/types.js';
+import type { Json, Scene } from '../scene/types.js';
 import type { TextureContext } from '../textures/finder.js';
+import type { TextureWishes } from '../textures/output.js';
+import type { MountedEntries } from '../textures/roots.js';
 import type { BaseOptions } from './options.js';
 
 /** One file being read or written, with what surrounds it. `Own` are the declarations of a family's own options. */
@@ -16,11 +18,24 @@ export interface Job<Own = object> extends TextureContext {
   readonly options: Readonly<BaseOptions & OptionValues<Own>>;
   /** The extension of the wrapper that the file came in or will go into, such as ".lz"; else empty. */
   readonly wrapperExtension: string;
-  /** The archive that the file is an entry of. `around` are the files without it. */
-  readonly archive?: { files: FileSource; folder: string; entries: string[]; around: FileSource };
+  /** The archive that the file is an entry of. */
+  readonly archive?: MountedEntries & { entries: string[] };
+  /** When writing, it receives the textures that the output needs. */
+  readonly textureWishes: TextureWishes;
   readonly glb: GlbConverter;
+  /** Works on a file of any format, so that what goes wrong there carries that file's name. */
+  withOtherFile<Result>(this: Job, path: string, work: (file: OpenFile) => Promise<Result>): Promise<Result>;
   /** The names of the options that the formats read or written so far take. */
   readonly optionsTaken: Set<string>;
+}
+
+export interface OpenFile {
+  format: Exclude<Format, WrapperFormat>;
+  codec: FileCodec | ModelCodec | ArchiveCodec;
+  document: unknown;
+  job: Job;
+  /** The outermost, if the file came in any. */
+  wrapper?: { format: WrapperFormat; document: unknown };
 }
 
 /** For an archive whose extracted folder holds editable models, since no format may import another. */
@@ -50,6 +65,8 @@ interface Row<Kind, Loaded> {
   holds?: readonly Feature[];
   /** A mesh that many nodes use is written once. Otherwise each use counts against the limit of bytes. */
   sharesMeshes?: boolean;
+  /** An archive that may hold anything, as a folder may, and not only one game's files. */
+  holdsAnything?: boolean;
   /** The ids of the wrappers in which the games keep it. */
   wrappers?: readonly string[];
   /** What stands between the parts of a name that `select` takes, where those are paths. */
@@ -67,7 +84,7 @@ export type Format =
 
 export type WrapperFormat = Row<'wrapper', WrapperCodec>;
 
-/** What a writer gives: the file at `job.path` first, then its textures and companions. */
+/** What a writer gives: the file at `job.path` first, then its companions. Textures go to `job.textureWishes`. */
 export type WrittenFiles = [main: MainFile, ...others: OutputFile[]];
 
 export interface MainFile extends OutputFile {
@@ -84,6 +101,8 @@ export interface FileCodec<Document = unknown> {
   rewrite?(document: Document, job: Job, source: Job): Promise<WrittenFiles>;
   /** Facts about the file for `inspect`, beyond those of its scene. */
   describe?(document: Document, job: Job): Promise<Record<string, Json>>;
+  /** The tables of the one model that `select` names, for the viewer. */
+  describeModel?(document: Document, job: Job): Promise<object | undefined>;
   /** Reports what the game would trip on. */
   check?(document: Document, job: Job): Promise<void>;
   /** The files of an extracted folder, with paths from that folder. An archive's come from `mount` instead. */
@@ -94,8 +113,8 @@ export interface FileCodec<Document = unknown> {
 
 export interface ModelCodec<Document = unknown> extends FileCodec<Document> {
   toScene(document: Document, job: Job): Promise<Scene>;
-  /** Puts models of other formats into a level's scene. `loadMesh` gives a file as Blitz3D's LoadMesh does. */
-  placeModels?(scene: Scene, job: Job, loadMesh: (path: string) => Promise<Mesh | undefined>): Promise<void>;
+  /** Whether `toScene` has itself added the clips of the `animations` option. */
+  addsAnimations?(job: Job): boolean;
   /** The scene is repaired, and may be changed. */
   fromScene?(scene: Scene, job: Job): Promise<WrittenFiles>;
   /** The names that `select` takes. */

@@ -5,7 +5,6 @@ import {
   anyText,
   type Direction,
   filePath,
-  integerIn,
   listOf,
   numberIn,
   type OptionSpecs,
@@ -14,7 +13,6 @@ import {
   oneOf,
   oneOrMore,
   toggle,
-  toNumber,
 } from '../core/options.js';
 import { encodingOf, TEXT_ENCODINGS, type TextEncoding } from '../core/text/text.js';
 import { WRITABLE_IMAGE_FORMATS } from '../image/formats.js';
@@ -27,13 +25,6 @@ const ENCODING_LABEL: OptionType<TextEncoding> = {
   parse: (text) => encodingOf(text) ?? text,
   choices: TEXT_ENCODINGS,
   schema: { type: 'string', examples: TEXT_ENCODINGS },
-};
-
-const NINE_NUMBERS: OptionType<number[]> = {
-  wanted: 'nine numbers',
-  accepts: (value): value is number[] => Array.isArray(value) && value.length === 9 && value.every(Number.isFinite),
-  parse: (text) => text.split(',').map(toNumber),
-  schema: { type: 'array', items: { type: 'number' }, minItems: 9, maxItems: 9 },
 };
 
 /** These work on the Scene or on the search for files, and so for every format. */
@@ -103,7 +94,7 @@ export const SHARED_OPTIONS = {
     type: ENCODING_LABEL,
     on: 'both',
     argument: 'name',
-    help: 'the encoding of names, by any label of the web, such as',
+    help: 'the code page of names, such as',
   },
   /** Ticks in a second. Overrides the file's rate when reading, and sets it when writing. With `clips`, for every format. */
   ticksPerSecond: {
@@ -130,52 +121,9 @@ export const SHARED_OPTIONS = {
   },
 } as const satisfies OptionSpecs;
 
-/** For the formats that Blitz3D loads. */
-export const BLITZ3D_OPTIONS = {
-  /** Read as Blitz3D's LoadMesh or LoadAnimMesh does. */
-  blitz3d: {
-    type: oneOf(['mesh', 'anim']),
-    on: 'load',
-    argument: 'command',
-    needsScene: true,
-    help: "load as Blitz3D's LoadMesh or LoadAnimMesh",
-  },
-  /** Blitz3D: the nine numbers of LoaderMatrix. */
-  loaderMatrix: {
-    type: NINE_NUMBERS,
-    on: 'load',
-    argument: 'numbers',
-    needs: 'blitz3d',
-    help: 'LoaderMatrix, as xx,xy,xz,yx,yy,yz,zx,zy,zz',
-  },
-  /** Blitz3D: EntityFX flags for every entity. */
-  entityFx: {
-    type: integerIn(0),
-    on: 'load',
-    argument: 'flags',
-    needs: 'blitz3d',
-    help: 'EntityFX for every entity; 2 shows vertex colours',
-  },
-  /** Blitz3D: the second place to look for textures. */
-  programFolder: {
-    type: filePath,
-    on: 'load',
-    argument: 'folder',
-    needs: 'blitz3d',
-    help: 'the second place in which Blitz3D looks for textures',
-  },
-  /** Blitz3D: drop both normals and UVs when the count of either is wrong. */
-  strictCounts: {
-    type: toggle,
-    on: 'load',
-    needs: 'blitz3d',
-    help: 'drop both normals and UVs when the count of either is wrong',
-  },
-} as const satisfies OptionSpecs;
-
 /** What any codec may read. Paths are those of the FileSource. */
 export type BaseOptions<On extends Direction = Direction> = Pick<DocumentOptions, 'limits' | 'signal'> &
-  OptionValues<typeof COMMON_OPTIONS & typeof SHARED_OPTIONS & typeof BLITZ3D_OPTIONS, On> &
+  OptionValues<typeof COMMON_OPTIONS & typeof SHARED_OPTIONS, On> &
   ('save' extends On ? TargetOption : unknown);
 
 interface TargetOption {

@@ -1,13 +1,17 @@
-import { defineCodes, plural, quote, RelicmeshError } from '../core/diagnostics.js';
+import { defineCodes, listSome, plural, quote, RelicmeshError } from '../core/diagnostics.js';
 
 export const SELECT = defineCodes('SELECT', {
-  NOT_FOUND: ['error', 'No model has the selected name.', 'relicmesh inspect lists the names.'],
-  AMBIGUOUS: ['error', 'Several models could be meant.', 'Name one with --select, or give a folder as the output.'],
+  NOT_FOUND: ['error', 'No model has the selected name.', 'relicmesh inspect lists the names.', { command: 'inspect' }],
+  AMBIGUOUS: [
+    'error',
+    'Several models could be meant.',
+    'Name one with --select, or give a folder as the output.',
+    { options: ['select'] },
+  ],
 });
 
 export function listNames(names: readonly string[]): string {
-  const more = names.length > 8 ? ` and ${names.length - 8} more` : '';
-  return names.slice(0, 8).map(quote).join(', ') + more;
+  return listSome(names.map(quote), 8);
 }
 
 /** The name that `wanted` means: a whole name, or an end of just one. Letter case counts only to break a tie. */

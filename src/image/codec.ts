@@ -1,6 +1,6 @@
 // Each format's code is loaded when an image needs it, which keeps the command's start short.
 import { RelicmeshError } from '../core/diagnostics.js';
-import { standInOf } from '../core/files/failed-downloads.js';
+import { failedDownloadOf } from '../core/files/failed-downloads.js';
 import { DEFAULT_LIMITS, type Limits } from '../core/limits.js';
 import { IMAGE } from './codes.js';
 import { detectImageFormat, undecodedKindOf, type WritableImageFormat } from './formats.js';
@@ -15,7 +15,7 @@ export interface ImageFacts {
 function whyNotDecoded(bytes: Uint8Array): string {
   const kind = undecodedKindOf(bytes);
   if (kind) return `It is an image of the kind ${kind}, which relicmesh does not decode.`;
-  return standInOf(bytes)?.message ?? 'It is not a PNG, JPEG, BMP, TGA, DDS, PCX, PPM or WebP image.';
+  return failedDownloadOf(bytes)?.message ?? 'It is not a PNG, JPEG, BMP, TGA, DDS, PCX, PPM or WebP image.';
 }
 
 /** Decodes PNG, JPEG, BMP, TGA, DDS, PCX, PPM or WebP, told by content. */

@@ -1,4 +1,5 @@
 import { hasMagic, viewOf } from '../core/binary/bytes.js';
+import { extensionOf } from '../core/files/paths.js';
 import { decodeLatin1 } from '../core/text/text.js';
 
 export type ImageFormat = 'png' | 'jpeg' | 'bmp' | 'tga' | 'dds' | 'pcx' | 'ppm' | 'webp';
@@ -71,3 +72,5 @@ export function undecodedKindOf(bytes: Uint8Array): string | undefined {
   const start = decodeLatin1(bytes.subarray(0, 16));
   return UNDECODED_KINDS.find(([, pattern]) => pattern.test(start))?.[0];
 }
+
+export const isImage = (path: string): boolean => IMAGE_EXTENSIONS.has(extensionOf(path));

@@ -5,6 +5,7 @@ export const WORKER = defineCodes('WORKER', {
     'error',
     'A worker thread ended while it converted a file, most likely for lack of memory.',
     'Try again with --jobs 1.',
+    { options: ['jobs'] },
   ],
 });
 
@@ -13,5 +14,6 @@ export const SERVER = defineCodes('SERVER', {
     'error',
     'The viewer cannot listen on the port that was asked for.',
     'Give another with --port, or leave it out to get a free one.',
+    { options: ['port'] },
   ],
 });

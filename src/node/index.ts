@@ -1,3 +1,4 @@
 /** The disk, for Node. */
 export { diskFiles } from './disk.js';
+export { diskTarget } from './target.js';
 export { type WriteOptions, writeFiles } from './write.js';

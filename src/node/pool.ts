@@ -4,9 +4,12 @@ import { availableParallelism } from 'node:os';
 import type { Tinypool } from 'tinypool';
 import { groupBy, maxOf, sumOf } from '../core/collections.js';
 import { RelicmeshError } from '../core/diagnostics.js';
+import type { Threads, WorkerSettings } from '../run/threads.js';
+import type { Outcome, Task } from '../run/workspace.js';
+import { failureOf } from '../run/workspace.js';
 import { builtFile } from './built-files.js';
 import { WORKER } from './codes.js';
-import type { Outcome, RunSettings, Task } from './task.js';
+import { statOf } from './stat.js';
 
 // A worker needs about as long to start and warm up as this much input takes to convert.
 const BYTES_PER_WORKER = 4 * 2 ** 20;
@@ -20,15 +23,28 @@ const MOST_TASKS_IN_A_SHARE = 12;
 const MOST_BYTES_IN_A_SHARE = 2 * 2 ** 20;
 const SHARES_AHEAD_PER_WORKER = 3;
 
-const workOf = ({ size }: Task): number => size + BYTES_PER_FILE;
+/** `size` is about how many bytes it reads. */
+type SizedTask = Task & { size: number };
+
+/** The assets of one file share its size. */
+function withSizes(tasks: Task[]): SizedTask[] {
+  const byFile = groupBy(tasks, ({ asset }) => asset.path);
+  const sizes = new Map([...byFile.keys()].map((path) => [path, statOf(path)?.size ?? 0]));
+  return tasks.map((task) => {
+    const { path, entry } = task.asset;
+    return { ...task, size: (sizes.get(path) ?? 0) / (entry === undefined ? 1 : (byFile.get(path)?.length ?? 1)) };
+  });
+}
+
+const workOf = ({ size }: SizedTask): number => size + BYTES_PER_FILE;
 
 /** How many workers to start: as many as were asked for, or else as are worth it. With none, the main thread converts. */
-export function workersFor(tasks: readonly Task[], asked?: number): number {
+function workersFor(tasks: readonly SizedTask[], asked?: number): number {
   if (tasks.length <= 1) return 0;
   if (asked !== undefined) return Math.min(asked, tasks.length);
   const archives = groupBy(
-    tasks.filter(({ entry }) => entry !== undefined),
-    ({ input }) => input,
+    tasks.filter(({ asset }) => asset.entry !== undefined),
+    ({ asset }) => asset.path,
   );
   const largest = maxOf(archives.values(), (entries) => sumOf(entries, ({ size }) => size));
   const work = sumOf(tasks, workOf);
@@ -39,8 +55,8 @@ export function workersFor(tasks: readonly Task[], asked?: number): number {
 }
 
 /** Neighbours in a folder mostly share textures, so a worker gets a row of them, and does that work once. */
-export function shareOut(tasks: readonly Task[], workers: number): Task[][] {
-  const shares: Task[][] = [];
+export function shareOut(tasks: readonly SizedTask[], workers: number): SizedTask[][] {
+  const shares: SizedTask[][] = [];
   let left = sumOf(tasks, workOf);
   let room = 0;
   for (const task of tasks) {
@@ -56,26 +72,27 @@ export function shareOut(tasks: readonly Task[], workers: number): Task[][] {
   return shares;
 }
 
-async function runOn(pool: Tinypool, tasks: Task[], settings: RunSettings): Promise<Outcome[]> {
+async function runOn(pool: Tinypool, tasks: Task[]): Promise<Outcome[]> {
   try {
-    return await pool.run({ tasks, settings });
+    return await pool.run(tasks);
   } catch (error) {
-    // One by one, so that only the guilty file fails.
-    if (tasks.length > 1) return (await Promise.all(tasks.map((task) => runOn(pool, [task], settings)))).flat();
+    // One by one, so that only the file that caused it fails.
+    if (tasks.length > 1) return (await Promise.all(tasks.map((task) => runOn(pool, [task])))).flat();
     const crash = new RelicmeshError(WORKER.CRASHED, `The worker failed: ${(error as Error).message}`);
-    return [{ files: [], kept: [], diagnostics: [crash.diagnostic] }];
+    return [{ ...failureOf(crash), lookups: [], shownPaths: [] }];
   }
 }
 
 /** Gives the outcomes in the order of the tasks, so that a run does not depend on which worker is faster. */
-export async function* runOnWorkers(
-  tasks: readonly Task[],
+async function* runOnWorkers(
+  tasks: readonly SizedTask[],
   workers: number,
-  settings: RunSettings,
-): AsyncGenerator<Outcome> {
+  settings: WorkerSettings,
+): AsyncGenerator<Outcome, undefined> {
   const { Tinypool } = await import('tinypool');
   const pool = new Tinypool({
     filename: builtFile('command/worker.cjs').href,
+    workerData: settings,
     minThreads: workers,
     maxThreads: workers,
     // A worker that blocks between tasks never turns its event loop, and is about 4% slower.
@@ -84,11 +101,18 @@ export async function* runOnWorkers(
   try {
     const started: Promise<Outcome[]>[] = [];
     for (const share of shareOut(tasks, workers)) {
-      started.push(runOn(pool, share, settings));
+      started.push(runOn(pool, share));
       if (started.length >= workers * SHARES_AHEAD_PER_WORKER) yield* await (started.shift() as Promise<Outcome[]>);
     }
     for (const outcomes of started) yield* await outcomes;
   } finally {
     await pool.destroy();
   }
+}
+
+/** `jobs` is the number of workers that the user asked for. */
+export function startWorkers(tasks: Task[], settings: WorkerSettings, jobs?: number): ReturnType<Threads['start']> {
+  const sized = withSizes(tasks);
+  const workers = workersFor(sized, jobs);
+  return workers > 0 ? runOnWorkers(sized, workers, settings) : undefined;
 }

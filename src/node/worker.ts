@@ -1,16 +1,14 @@
-import { type Outcome, type RunSettings, type Task, TaskRunner } from './task.js';
+import { workerData } from 'node:worker_threads';
+import { openWorker, type WorkerSettings } from '../run/threads.js';
+import type { Outcome, Task } from '../run/workspace.js';
+import { diskFiles } from './disk.js';
 
-let runner: TaskRunner | undefined;
+// Tinypool puts its own data first.
+const settings: WorkerSettings = workerData[1];
+const perform = openWorker(diskFiles('.', settings), settings);
 
-export default async function runAll({
-  tasks,
-  settings,
-}: {
-  tasks: Task[];
-  settings: RunSettings;
-}): Promise<Outcome[]> {
-  runner ??= new TaskRunner(settings);
+export default async function performAll(tasks: Task[]): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
-  for (const task of tasks) outcomes.push(await runner.run(task));
+  for (const task of tasks) outcomes.push(await perform(task));
   return outcomes;
 }

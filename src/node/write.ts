@@ -2,6 +2,7 @@
 
 import {
   mkdirSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   renameSync,
@@ -43,12 +44,6 @@ function hasContent(path: string, stats: Stats, bytes: Uint8Array): boolean {
   } catch {
     return false;
   }
-}
-
-/** Whether writing a file would replace one with other content. */
-export function wouldChange({ path, bytes }: OutputFile): boolean {
-  const stats = statOf(path);
-  return stats !== undefined && !hasContent(path, stats, bytes);
 }
 
 /** The files that would change. It raises the error for any that must not. */
@@ -151,4 +146,15 @@ export class FileWriter {
 /** Writes what `convert`, `save`, `extract` or `pack` made, and returns the paths that changed. */
 export function writeFiles(files: readonly OutputFile[], options: WriteOptions = {}): Promise<string[]> {
   return new FileWriter(options).write(files);
+}
+
+/** Removes a file, and the folders that this leaves empty. */
+export function removeFile(path: string): void {
+  try {
+    rmSync(path);
+  } catch (error) {
+    throw new RelicmeshError(OUTPUT.FAILED, `${quote(displayPath(path))} cannot be removed: ${reasonOf(error)}.`);
+  }
+  for (let folder = dirname(resolve(path)); readdirSync(folder).length === 0; folder = dirname(folder))
+    rmdirSync(folder);
 }

@@ -1,31 +1,21 @@
 // Archives of whole files, laid over the files around them as a game mounts them.
 
-import { CORE } from '../core/codes.js';
 import { getOrCreate } from '../core/collections.js';
 import { plural, quote, RelicmeshError, type Reporter } from '../core/diagnostics.js';
+import { type CachedFiles, cachedFiles } from '../core/files/cached-files.js';
 import type { Cause } from '../core/files/failed-downloads.js';
 import type { FileContent } from '../core/files/file-source.js';
-import { type FileSource, memoryFiles, overlayFiles, withCachedListings } from '../core/files/file-source.js';
+import { type FileSource, memoryFiles, overlayFiles } from '../core/files/file-source.js';
 import { isContainedPath, isLitter, joinPath, withoutExtension } from '../core/files/paths.js';
 import { checkDepth } from '../core/limits.js';
-import type { ArchiveCodec, Format, Job } from '../formats/format.js';
+import { attempt, recover } from '../core/recover.js';
+import type { ArchiveCodec, Format, Job, OpenFile } from '../formats/format.js';
 import { listNames, SELECT, selectedNames, selectName } from '../formats/select.js';
+import type { MountedEntries } from '../textures/roots.js';
 import { PIPELINE } from './codes.js';
 import { formatsWithExtension, splitWrapper } from './detect.js';
 import { causeByName } from './foreign.js';
-import {
-  forkJob,
-  type Input,
-  identify,
-  type OpenFile,
-  openBare,
-  openBytes,
-  openInput,
-  readFile,
-  type SourceOptions,
-  unwrapBytes,
-} from './open.js';
-import type { LoadOptions } from './table.js';
+import { forkJob, identify, openBare, openBytes, readFile, unwrapBytes } from './open.js';
 
 export interface Archive {
   /** The entries, over the files that were there before. */
@@ -39,7 +29,7 @@ export interface Archive {
   main?: string;
 }
 
-export interface MountedArchive extends Archive {
+export interface MountedArchive extends Archive, MountedEntries {
   format: Format;
   contents: Map<string, FileContent>;
   /** The archives among the entries, each with its models and the one that stands out, by their names here. */
@@ -48,13 +38,12 @@ export interface MountedArchive extends Archive {
   faults: RelicmeshError[];
 }
 
+type GrowingArchive = Omit<MountedArchive, 'files' | 'inside' | 'entries'>;
+
 const MOST_NESTED = 8;
 
 /** By document, so that an archive's faults are reported once however often it is asked for. */
 const mounts = new WeakMap<object, Promise<MountedArchive>>();
-
-/** A game's own archive holds only that game's files, whereas a ZIP may hold anything, as a folder may. */
-const holdsAnything = (format: Format): boolean => format.id === 'zip';
 
 /**
  * What an entry is by its name. Only a wrapper that does not name what it holds has to be looked into, and in a ZIP,
@@ -63,42 +52,38 @@ const holdsAnything = (format: Format): boolean => format.id === 'zip';
 async function kindOfEntry(job: Job, outer: Format): Promise<Format['kind'] | undefined> {
   const { inner, wrapper } = splitWrapper(job.path);
   const [named] = formatsWithExtension(inner);
-  const isInDoubt = named ? named.kind === 'model' && named.sharesExtension && holdsAnything(outer) : wrapper;
+  const isInDoubt = named ? named.kind === 'model' && named.sharesExtension && outer.holdsAnything : wrapper;
   if (!isInDoubt) return named?.kind;
   // One that cannot be unpacked stays a model, so that the cause is told when it is asked for.
-  const bytes = await readFile(job).catch(unlessBadInput);
+  const bytes = await attempt(() => readFile(job));
   return bytes ? (await identify({ ...job, files: memoryFiles([[job.path, bytes]]) }))?.kind : named?.kind;
-}
-
-function unlessBadInput(error: unknown): undefined {
-  if (error instanceof RelicmeshError) return undefined;
-  throw error;
 }
 
 /** Undefined for another program's file of that extension, and the error for one that cannot be opened. */
 async function mountEntry(name: string, job: Job, depth: number): Promise<MountedArchive | RelicmeshError | undefined> {
-  try {
+  const open = async (): Promise<MountedArchive | undefined> => {
     const bytes = await readFile(job);
     job.budget.spend(bytes.length, `The archive ${quote(name)}`);
     const bare = await unwrapBytes(bytes, job);
     if (bare.format?.sharesExtension && !bare.format.sniff(bare.bytes)) return undefined;
     if (bare.wrapper) job.budget.spend(bare.bytes.length, `The archive ${quote(name)}`);
-    return await mountOf(await openBare(bare), depth + 1);
-  } catch (error) {
-    if (!(error instanceof RelicmeshError) || error.code === CORE.LIMIT_EXCEEDED.code) throw error;
-    job.report.add(PIPELINE.ENTRY_SKIPPED, `The archive ${quote(name)} cannot be opened: ${error.message}`);
+    return mountOf(await openBare(bare), depth + 1);
+  };
+  return recover(open, (error) => {
+    const message = `The archive ${quote(name)} cannot be opened: ${error.message}`;
+    job.report.add(PIPELINE.ENTRY_SKIPPED, message, { subjects: [name] });
     error.diagnostic.file ??= name;
     return error;
-  }
+  });
 }
 
 /**
  * Lays an inner archive where the game would. If one of its models would hide another, it gets a folder of its own;
  * so does a ZIP for any such file, since two mods may each bring a "skin.png".
  */
-function addNested(outer: Omit<MountedArchive, 'files' | 'entries'>, name: string, inner: MountedArchive): void {
+function addNested(outer: GrowingArchive, name: string, inner: MountedArchive): void {
   const place = inner.folder.slice(outer.folder.length).replace(/^\/+/, '');
-  const own = holdsAnything(inner.format) ? inner.entries : inner.models;
+  const own = inner.format.holdsAnything ? inner.entries : inner.models;
   const clashes = own.some((entry) => outer.contents.has(joinPath(place, entry)));
   const nameOf = (entry: string): string => joinPath(clashes ? name.replace(/\.(?=[^/]*$)/g, '_') : place, entry);
   for (const [entry, content] of inner.contents) getOrCreate(outer.contents, nameOf(entry), () => content);
@@ -116,12 +101,11 @@ async function mount(codec: ArchiveCodec, { format, document, job }: OpenFile, d
     if (!isContainedPath(name)) job.report.add(PIPELINE.ENTRY_SKIPPED, `${quote(name)} leads outside the archive.`);
     else if (!isLitter(name)) contents.set(name, content);
   }
-  const overlay = (): FileSource => {
-    const inside = memoryFiles([...contents].map(([name, content]) => [joinPath(folder, name), content]));
-    return withCachedListings(overlayFiles(inside, job.files));
-  };
-  const files = overlay();
-  const archive: Omit<MountedArchive, 'files' | 'entries'> = {
+  const entriesSoFar = (): CachedFiles =>
+    cachedFiles(memoryFiles([...contents].map(([name, content]) => [joinPath(folder, name), content])));
+  const files = overlayFiles(entriesSoFar(), job.files);
+  const archive: GrowingArchive = {
+    path: job.path + job.wrapperExtension,
     format,
     folder,
     contents,
@@ -141,9 +125,11 @@ async function mount(codec: ArchiveCodec, { format, document, job }: OpenFile, d
   }
   const { models, nested } = archive;
   const whole = [...nested.values()].find((inner) => inner.models.length === models.length);
+  const inside = entriesSoFar();
   return {
     ...archive,
-    files: nested.size > 0 ? overlay() : files,
+    inside,
+    files: overlayFiles(inside, job.files),
     entries: [...contents.keys()],
     main: main ?? whole?.main ?? (models.length === 1 ? models[0] : undefined),
   };
@@ -158,22 +144,8 @@ export async function mountOf(file: OpenFile, depth = 0): Promise<MountedArchive
   return mounted;
 }
 
-/** Opens an archive, so that its `files` can be passed to `load` and `convert`. */
-export async function openArchive(
-  input: Input,
-  options: SourceOptions & Pick<LoadOptions, 'limits' | 'signal'> = {},
-): Promise<Archive> {
-  const file = await openInput(input, options);
-  const archive = await mountOf(file);
-  if (!archive) {
-    throw new RelicmeshError(PIPELINE.NOT_POSSIBLE, `A file of ${file.format.title} is no archive of files.`);
-  }
-  const { files, folder, entries, models, main } = archive;
-  return { files, folder, entries, models, main };
-}
-
 export async function openEntry(
-  archive: Archive,
+  archive: MountedArchive,
   name: string,
   outer: Job,
   report: Reporter,
@@ -181,7 +153,7 @@ export async function openEntry(
 ): Promise<OpenFile> {
   const job = forkJob(outer, {
     files: archive.files,
-    archive: { ...archive, around: outer.archive?.around ?? outer.files },
+    archive,
     path: joinPath(archive.folder, name),
     report,
     options: { ...outer.options, select },

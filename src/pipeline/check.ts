@@ -1,8 +1,11 @@
-import { type Diagnostic, RelicmeshError, Reporter } from '../core/diagnostics.js';
+import { type Diagnostic, Reporter } from '../core/diagnostics.js';
 import { bytesOfContent } from '../core/files/file-source.js';
+import { attempt } from '../core/recover.js';
+import type { OpenFile } from '../formats/format.js';
 import { mountOf, openEntry, openModel } from './archive.js';
+import type { Input, SourceOptions } from './input.js';
+import { openInput } from './input.js';
 import { sceneOf } from './load.js';
-import { type Input, type OpenFile, openInput, type SourceOptions } from './open.js';
 import { finishJob } from './options.js';
 import type { LoadOptions } from './table.js';
 
@@ -13,25 +16,23 @@ async function checkOpened(file: OpenFile): Promise<void> {
 
 /** Runs `work`, and gives the diagnostic of the error that it raised, if any. */
 async function errorsOf(work: () => Promise<void>, file?: string): Promise<Diagnostic[]> {
-  try {
-    await work();
-    return [];
-  } catch (error) {
-    if (!(error instanceof RelicmeshError)) throw error;
-    return [{ ...(file && { file }), ...error.diagnostic }];
-  }
+  return (await attempt(work, ({ diagnostic }) => [{ ...(file && { file }), ...diagnostic }])) ?? [];
 }
 
 /** Everything that is wrong with a file, or with each model of an archive. Damage is a diagnostic here, not an exception. */
-export async function check(input: Input, options: LoadOptions & SourceOptions = {}): Promise<Diagnostic[]> {
+export function check(input: Input, options: LoadOptions & SourceOptions = {}): Promise<Diagnostic[]> {
+  return checkFile(() => openInput(input, options));
+}
+
+export async function checkFile(open: () => Promise<OpenFile>): Promise<Diagnostic[]> {
   let report = new Reporter();
   const errors: Diagnostic[] = [];
   const checkAll = async (): Promise<void> => {
-    const file = await openInput(input, options);
+    const file = await open();
     report = file.job.report;
     await checkOpened(file);
     const archive = await mountOf(file);
-    if (!archive || options.select !== undefined) {
+    if (!archive || file.job.options.select !== undefined) {
       const model = await openModel(file);
       if (archive) await checkOpened(model);
       return void finishJob(model.job);

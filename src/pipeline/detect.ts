@@ -1,6 +1,6 @@
 import { toBytes } from '../core/binary/bytes.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
-import { standInOf } from '../core/files/failed-downloads.js';
+import { failedDownloadOf } from '../core/files/failed-downloads.js';
 import { extensionOf, fileNameOf, withoutExtension } from '../core/files/paths.js';
 import type { Format, WrapperFormat } from '../formats/format.js';
 import type { Feature } from '../scene/features.js';
@@ -16,7 +16,7 @@ export function formatsWithExtension(path: string): Format[] {
 /** By content, with the extension to break a tie. */
 export function detectFormat(bytes: Uint8Array, path = ''): Format | undefined {
   // Some formats are told by little, and some by their extension alone.
-  if (standInOf(bytes)) return undefined;
+  if (failedDownloadOf(bytes)) return undefined;
   const named = formatsWithExtension(path);
   const others = FORMATS.filter((format) => !named.includes(format) && !format.needsExtension);
   return [...named, ...others].find((format) => format.sniff(bytes));
@@ -92,3 +92,6 @@ export function detect(bytes: Uint8Array | ArrayBuffer, path = ''): FormatInfo |
   const format = detectFormat(toBytes(bytes), path);
   return formats.find(({ id }) => id === format?.id);
 }
+
+/** A path without its extension, and without a wrapper's after that. */
+export const withoutExtensions = (path: string): string => withoutExtension(splitWrapper(path).inner);

@@ -9,7 +9,7 @@ import { removeHelpers } from '../scene/geometry/helper-geometry.js';
 import type { AxisTurn } from '../scene/geometry/reframe.js';
 import { reframeScene } from '../scene/geometry/reframe.js';
 import {
-  addStandInMaterials,
+  addDefaultMaterials,
   applyColorKey,
   assignTextures,
   removeTints,
@@ -19,6 +19,7 @@ import { repairScene } from '../scene/repair/index.js';
 import { allImages } from '../scene/traverse.js';
 import type { Scene, SceneImage } from '../scene/types.js';
 import { findImageAt } from '../textures/finder.js';
+import { PIPELINE } from './codes.js';
 import { FORMATS } from './table.js';
 
 async function replaceTextures(scene: Scene, job: Job): Promise<void> {
@@ -26,7 +27,7 @@ async function replaceTextures(scene: Scene, job: Job): Promise<void> {
   for (const [target, path] of Object.entries(texturesByTarget(job.options.texture))) {
     images.set(target, await findImageAt(job, joinPath(path.replaceAll('{name}', () => stemOf(job.path)))));
   }
-  addStandInMaterials(scene);
+  addDefaultMaterials(scene);
   assignTextures(scene, images, job.report);
   job.textures.releaseReports(new Set([...allImages(scene), ...images.values()]), job.report);
 }
@@ -41,6 +42,10 @@ export async function applyGameRules(scene: Scene, job: Job): Promise<void> {
   if (tint === false) removeTints(scene);
   if (nearest) sampleNearest(scene);
   if (clips) job.optionsTaken.add('ticksPerSecond');
+  if (isStatic && clips)
+    job.report.add(PIPELINE.OPTION_UNUSED, 'The option clips had no effect: static leaves out all clips.', {
+      subjects: ['clips'],
+    });
   if (isStatic) makeStill(scene);
   else if (clips) cutClips(scene, clips, ticksPerSecond, job);
 }
@@ -51,6 +56,6 @@ export async function editScene(scene: Scene, { options, report, signal }: Job, 
   if (options.helpers === false) removeHelpers(scene, report);
   const change = reframeScene(scene, options.scale ?? 1, options.up === 'z' ? turn : 'none');
   for (const format of FORMATS) if (change) await format.reframeExtras?.(scene, change);
-  addStandInMaterials(scene);
+  addDefaultMaterials(scene);
   repairScene(scene, report);
 }

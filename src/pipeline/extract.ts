@@ -7,7 +7,9 @@ import { UniqueNames } from '../core/text/names.js';
 import type { ArchiveCodec, Format, Job } from '../formats/format.js';
 import { MANIFEST_NAME, manifestFile, parseManifest } from '../formats/manifest.js';
 import { PIPELINE } from './codes.js';
-import { bytesOfInput, type Input, jobFor, openBare, type SourceOptions, unwrapBytes } from './open.js';
+import type { Input, SourceOptions } from './input.js';
+import { bytesOfInput, jobFor } from './input.js';
+import { openBare, unwrapBytes } from './open.js';
 import { finishJob } from './options.js';
 import { OUTPUT } from './output-codes.js';
 import type { SaveResult } from './save.js';
@@ -63,7 +65,7 @@ async function contentOf(bytes: Uint8Array, outer: Job): Promise<OutputFile[]> {
   const { format, codec, document, job } = await openBare(bare);
   if ('mount' in codec) return withPortableNames(await filesOfArchive(codec, document, job), format, job);
   if (codec.extract) return withPortableNames(await codec.extract(document, job), format, job);
-  throw new RelicmeshError(PIPELINE.NOT_POSSIBLE, `A file of ${format.title} is no archive; use convert.`);
+  throw new RelicmeshError(CORE.NOT_POSSIBLE, `A file of ${format.title} is no archive; use convert.`);
 }
 
 /** Makes the files of a folder that holds an archive's content, with the manifest that `pack` needs. */

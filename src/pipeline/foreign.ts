@@ -1,22 +1,17 @@
 // The real cause, for a file that is sound but is not what relicmesh reads.
+
 import { quote, RelicmeshError } from '../core/diagnostics.js';
-import { type Cause, standInOf } from '../core/files/failed-downloads.js';
+import { type Cause, failedDownloadOf } from '../core/files/failed-downloads.js';
 import { extensionOf } from '../core/files/paths.js';
 import { decodeLatin1, withoutEditorEncoding } from '../core/text/text.js';
+import type { ForeignKind } from '../games/game.js';
 import { detectImageFormat, undecodedKindOf } from '../image/formats.js';
 import { PIPELINE } from './codes.js';
+import { GAMES } from './table.js';
 
 const UNPACK = 'Unpack it with 7-Zip, then convert the folder.';
 const THROUGH_GLTF = 'Turn it into glTF with Blender or assimp, and convert that.';
 const FROM_ITS_EDITOR = 'Export it as glTF or .x from the program that made it.';
-
-/** A kind with a `start` is told by content; one with `extensions`, by name where nothing else fits. */
-interface ForeignKind {
-  title: string;
-  advice: string;
-  start?: RegExp;
-  extensions?: string[];
-}
 
 const FOREIGN_KINDS: ForeignKind[] = [
   { title: 'a RAR archive', advice: UNPACK, start: /^Rar!\cZ\cG/, extensions: ['.rar'] },
@@ -49,12 +44,7 @@ const FOREIGN_KINDS: ForeignKind[] = [
   { title: 'a LightWave model', advice: THROUGH_GLTF, start: /^FORM.{4}LWO/s, extensions: ['.lwo'] },
   { title: 'a MikuMikuDance PMX or PMD model', advice: THROUGH_GLTF, start: /^(PMX |Pmd\0)/ },
   { title: 'a Metasequoia model', advice: FROM_ITS_EDITOR, start: /^Metasequoia Document/ },
-  {
-    title: 'a stage definition of Super Monkey Ball 2 or Deluxe',
-    advice: 'Convert the stage’s GMA, which has its models.',
-    // A loop from 0 to 1000 or 100, as floats in either byte order.
-    start: /^\0{4}((Dz|B\xc8)\0\0|\0\0(zD|\xc8B))/,
-  },
+  ...GAMES.flatMap(({ unread = [] }) => unread),
   { title: 'a 3ds Max scene', advice: FROM_ITS_EDITOR, extensions: ['.max'] },
 ];
 
@@ -83,7 +73,7 @@ export function causeByContent(bytes: Uint8Array): Cause | undefined {
   const kind = FOREIGN_KINDS.find((known) => texts.some((text) => known.start?.test(text)));
   const image = imageKindOf(bytes);
   const asImage = image && { kind: PIPELINE.FORMAT_UNKNOWN, message: `It is an image (${image}), not a model.` };
-  return standInOf(bytes) ?? (kind && causeOf(kind, 'It')) ?? (asImage || undefined);
+  return failedDownloadOf(bytes) ?? (kind && causeOf(kind, 'It')) ?? (asImage || undefined);
 }
 
 /** The error for a file that no format reads. */

@@ -1,9 +1,11 @@
 import type { Diagnostic } from '../core/diagnostics.js';
+import type { OpenFile } from '../formats/format.js';
 import { type SceneSummary, summarizeScene } from '../scene/summary.js';
 import type { Json } from '../scene/types.js';
 import { mountOf, openModel } from './archive.js';
+import type { Input, SourceOptions } from './input.js';
+import { openInput } from './input.js';
 import { sceneOf } from './load.js';
-import { type Input, type OpenFile, openInput, type SourceOptions } from './open.js';
 import { finishJob } from './options.js';
 import type { LoadOptions } from './table.js';
 

@@ -1,4 +1,6 @@
+import { CORE } from '../core/codes.js';
 import { type Diagnostic, RelicmeshError } from '../core/diagnostics.js';
+import type { OpenFile } from '../formats/format.js';
 import { addClipsByName } from '../scene/animation/retarget.js';
 import { SCENE } from '../scene/codes.js';
 import type { AxisTurn } from '../scene/geometry/reframe.js';
@@ -8,10 +10,10 @@ import { openModel } from './archive.js';
 import { PIPELINE } from './codes.js';
 import { targetOf } from './detect.js';
 import { applyGameRules, editScene } from './edit.js';
-import { createJob, type Input, type OpenFile, openInput, type SourceOptions, withOtherFile } from './open.js';
+import type { Input, SourceOptions } from './input.js';
+import { createJob, openInput } from './input.js';
 import { finishJob, takeOptions } from './options.js';
 import type { LoadOptions } from './table.js';
-import { textureRootsOf } from './texture-roots.js';
 
 export interface LoadResult {
   scene: Scene;
@@ -22,39 +24,33 @@ export interface LoadResult {
 
 async function readScene({ format, codec, document, job }: OpenFile): Promise<Scene> {
   if (!('toScene' in codec)) throw new RelicmeshError(PIPELINE.NO_MODEL, `A file of ${format.title} holds no model.`);
-  const scene = await codec.toScene(document, job);
-  await codec.placeModels?.(scene, job, async (path) =>
-    (await import('../games/blitz3d/codec.js')).loadPlacedMesh(path, job),
-  );
-  return scene;
+  return codec.toScene(document, job);
 }
 
 async function readWithAnimations(file: OpenFile): Promise<Scene> {
-  const { job } = file;
+  const { job, codec } = file;
   const scene = await readScene(file);
+  if ('toScene' in codec && codec.addsAnimations?.(job)) return scene;
   const plain = { ...job, options: { ...job.options, select: undefined } };
   for (const path of job.options.animations ?? []) {
-    addClipsByName(scene, (await withOtherFile(plain, path, readScene)).clips, job.report);
+    addClipsByName(scene, (await plain.withOtherFile(path, readScene)).clips, job.report);
   }
   return scene;
 }
 
 /** The repaired scene of a file that `openModel` gave. `turn` is what `up: 'z'` does to it. */
 export async function sceneOf(file: OpenFile, turn: AxisTurn = 'z-up-to-y-up'): Promise<Scene> {
-  const { report, options } = file.job;
-  const { textures } = file.job;
-  textures.roots = await textureRootsOf(file.job);
+  const { report, options, textures } = file.job;
+  await textures.roots.check(file.job);
   if (options.texture) textures.holdReports();
-  const scene = await (options.blitz3d
-    ? (await import('../games/blitz3d/codec.js')).readAsBlitz3d
-    : readWithAnimations)(file);
+  const scene = await readWithAnimations(file);
   await applyGameRules(scene, file.job);
   await editScene(scene, file.job, turn);
   if (!allNodes(scene).some((node) => node.mesh)) report.add(SCENE.NO_GEOMETRY, 'The model has no triangles.');
   return scene;
 }
 
-async function resultOf(file: OpenFile): Promise<LoadResult> {
+export async function resultOf(file: OpenFile): Promise<LoadResult> {
   return { scene: await sceneOf(file), format: file.format.id, diagnostics: finishJob(file.job) };
 }
 
@@ -83,8 +79,7 @@ export async function loadDocument(
   options: LoadOptions & SourceOptions = {},
 ): Promise<LoadResult> {
   const { format } = targetOf('', id);
-  if (format.kind === 'archive')
-    throw new RelicmeshError(PIPELINE.NOT_POSSIBLE, 'An archive is opened with openArchive.');
+  if (format.kind === 'archive') throw new RelicmeshError(CORE.NOT_POSSIBLE, 'An archive is opened with openArchive.');
   const job = createJob(options.path ?? `model${format.extensions[0]}`, options);
   takeOptions(job, format, 'load');
   return resultOf({ format, codec: await format.load(), document, job });

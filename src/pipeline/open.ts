@@ -1,47 +1,17 @@
-// From an input to its document: finding the bytes, telling the format, and taking off wrappers.
+// From bytes to their document: telling the format, and taking off wrappers.
 
-import { toBytes } from '../core/binary/bytes.js';
 import { CORE } from '../core/codes.js';
-import { createContext } from '../core/context.js';
 import { aboutFile, quote, RelicmeshError, Reporter } from '../core/diagnostics.js';
-import type { FileSource } from '../core/files/file-source.js';
-import { describePath, memoryFiles, withCachedListings, withSignal } from '../core/files/file-source.js';
+import { describePath } from '../core/files/file-source.js';
 import { joinPath } from '../core/files/paths.js';
 import { Budget, checkSize } from '../core/limits.js';
-import type {
-  ArchiveCodec,
-  FileCodec,
-  Format,
-  GlbConverter,
-  Job,
-  ModelCodec,
-  WrapperFormat,
-} from '../formats/format.js';
+import { attempt } from '../core/recover.js';
+import type { Job, OpenFile } from '../formats/format.js';
 import { TextureFinder } from '../textures/finder.js';
 import { PIPELINE } from './codes.js';
 import { detectFormat, formatsWithExtension, formatToRead, splitWrapper } from './detect.js';
 import { unreadError } from './foreign.js';
-import { checkOptions, takeOptions } from './options.js';
-import type { Options } from './table.js';
-
-/** A file's bytes, or its path in the `files` option. */
-export type Input = Uint8Array | ArrayBuffer | string;
-
-export interface SourceOptions {
-  /** Where paths lead, and where textures and companions are looked for. By default there are no other files. */
-  files?: FileSource;
-  /** For an input given as bytes: where it stands among `files`. */
-  path?: string;
-}
-
-export interface OpenFile {
-  format: Exclude<Format, WrapperFormat>;
-  codec: FileCodec | ModelCodec | ArchiveCodec;
-  document: unknown;
-  job: Job;
-  /** The outermost, if the file came in any. */
-  wrapper?: { format: WrapperFormat; document: unknown };
-}
+import { takeOptions } from './options.js';
 
 /** A file with its wrappers taken off. */
 export interface BareFile extends Pick<OpenFile, 'job' | 'wrapper'> {
@@ -52,34 +22,11 @@ export interface BareFile extends Pick<OpenFile, 'job' | 'wrapper'> {
 
 const MOST_WRAPPERS = 4;
 
-const GLB: GlbConverter = {
-  toGlb: async (...args) => (await import('./exchange.js')).toGlb(...args),
-  fromGlb: async (...args) => (await import('./exchange.js')).fromGlb(...args),
-};
-
-export function createJob(
-  path: string,
-  { files = memoryFiles(), path: _path, ...options }: Options & SourceOptions,
-): Job {
-  checkOptions(options);
-  options.signal?.throwIfAborted();
-  const cached = withCachedListings(files);
-  return {
-    path: joinPath(path),
-    files: options.signal ? withSignal(cached, options.signal) : cached,
-    options,
-    wrapperExtension: '',
-    textures: new TextureFinder(),
-    glb: GLB,
-    optionsTaken: new Set(),
-    ...createContext(options),
-  };
-}
-
 /** For a model that is converted apart from the others of its file or archive: it has a budget and textures of its own. */
 export function forkJob(job: Job, changes: Partial<Job>): Job {
   const budget = new Budget(job.limits, job.signal);
-  return { ...job, budget, textures: new TextureFinder(), optionsTaken: new Set(job.optionsTaken), ...changes };
+  const textures = new TextureFinder(job.textures.roots.inputs);
+  return { ...job, budget, textures, optionsTaken: new Set(job.optionsTaken), ...changes };
 }
 
 export async function readFile({ files, path }: Job): Promise<Uint8Array> {
@@ -122,41 +69,20 @@ export async function identify(job: Job): Promise<OpenFile['format'] | undefined
   const { inner, wrapper } = splitWrapper(job.path);
   const named = formatsWithExtension(inner).find((format) => wrapper || !format.sharesExtension);
   if (named && named.kind !== 'wrapper') return named;
-  try {
+  return attempt(async () => {
     const bytes = await job.files.read(job.path);
     if (!bytes || !detectFormat(bytes, job.path)) return undefined;
     const bare = await unwrapBytes(bytes, forkJob(job, { report: new Reporter() }));
     return bare.format?.sniff(bare.bytes) ? bare.format : undefined;
-  } catch (error) {
-    if (error instanceof RelicmeshError) return undefined;
-    throw error;
-  }
+  });
 }
 
-export function jobFor(input: Input, options: Options & SourceOptions): Job {
-  return createJob(typeof input === 'string' ? input : (options.path ?? 'model'), options);
-}
-
-export async function bytesOfInput(input: Input, job: Job): Promise<Uint8Array> {
-  return typeof input === 'string' ? readFile(job) : toBytes(input);
-}
-
-export async function openInput(input: Input, options: Options & SourceOptions): Promise<OpenFile> {
-  if (typeof input === 'string' && !options.files) {
-    const message = `There is no file ${quote(input)}: a path needs the files option, such as diskFiles() of relicmesh/node.`;
-    throw new RelicmeshError(CORE.FILE_NOT_FOUND, message);
-  }
-  const job = jobFor(input, options);
-  return openBytes(await bytesOfInput(input, job), job);
-}
-
-/** Works on a file other than the input, so that what goes wrong there carries that file's name. */
-export async function withOtherFile<Result>(
-  job: Job,
+export function withOtherFile<Result>(
+  this: Job,
   path: string,
   work: (file: OpenFile) => Promise<Result>,
 ): Promise<Result> {
-  const name = describePath(job.files, path);
-  const other: Job = { ...job, path: joinPath(path), report: job.report.forFile(name), wrapperExtension: '' };
+  const name = describePath(this.files, path);
+  const other: Job = { ...this, path: joinPath(path), report: this.report.forFile(name), wrapperExtension: '' };
   return aboutFile(name, async () => work(await openBytes(await readFile(other), other)));
 }

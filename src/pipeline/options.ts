@@ -4,11 +4,12 @@ import { CORE } from '../core/codes.js';
 import { getOrCreate, isRecord } from '../core/collections.js';
 import type { Diagnostic } from '../core/diagnostics.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
+import { joinPath } from '../core/files/paths.js';
 import { appliesTo, type Direction, flagOf, isInForce, type OptionSpec, type OptionSpecs } from '../core/options.js';
 import type { Format, Job } from '../formats/format.js';
 import { COMMON_OPTIONS } from '../formats/options.js';
 import { PIPELINE } from './codes.js';
-import { FORMATS } from './table.js';
+import { FORMATS, GAMES } from './table.js';
 
 /** Settings of a call, which no row declares. */
 const CALL_SETTINGS = ['limits', 'signal', 'report', 'trace', 'to'];
@@ -85,13 +86,28 @@ export function finishJob({ options, optionsTaken, report }: Job): Diagnostic[] 
   const declared = declaredOptions();
   for (const [name, value] of Object.entries(options)) {
     const option = declared.get(name);
-    if (value === undefined || CALL_SETTINGS.includes(name) || optionsTaken.has(name)) continue;
-    if (!option) report.add(PIPELINE.OPTION_UNUSED, `There is no option ${quote(name)}.`);
-    else if (option.formats.length > 0 && isInForce(option, value)) {
+    const note = (message: string): void => report.add(PIPELINE.OPTION_UNUSED, message, { subjects: [name] });
+    if (value === undefined || CALL_SETTINGS.includes(name)) continue;
+    if (!option) note(`There is no option ${quote(name)}.`);
+    else if (isInForce(option, value)) {
+      const idle = `The option ${name} (${flagOf(name, option)}) had no effect`;
       const work = { load: 'reading', save: 'writing', both: 'reading and writing' }[option.on];
-      const message = `The option ${name} (${flagOf(name, option)}) had no effect: it is for ${work} ${option.formats.join(', ')}.`;
-      report.add(PIPELINE.OPTION_UNUSED, message);
+      if (option.formats.length > 0 && !optionsTaken.has(name))
+        note(`${idle}: it is for ${work} ${option.formats.join(', ')}.`);
+      else if (option.needs && !(option.needs in options)) note(`${idle}: it needs ${option.needs}.`);
     }
   }
   return report.diagnostics;
+}
+
+/** The options over the defaults that the games give for them, whose paths start at `workingFolder`. */
+export function withGameDefaults<Given extends object>(options: Given, workingFolder: string): Given {
+  const defaults = Object.assign({}, ...GAMES.map((game) => game.defaults?.(options)));
+  return { ...mapOptionPaths(defaults, (path) => joinPath(workingFolder, path)), ...options };
+}
+
+/** The files that the options name, but for those that a writer may update. */
+export function inputsInOptions(options: object): string[] {
+  const given = givenIn(options).filter(([{ mayBeWritten }]) => !mayBeWritten);
+  return pathsInOptions(Object.fromEntries(given.map(([{ name }, value]) => [name, value])));
 }

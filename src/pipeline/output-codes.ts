@@ -5,6 +5,7 @@ export const OUTPUT = defineCodes('OUTPUT', {
     'error',
     'A file that would change is there already. Nothing was written.',
     'Give --force to replace it, or another output.',
+    { options: ['force'] },
   ],
   IS_INPUT: ['error', 'The output would overwrite an input. Nothing was written.', 'Give another output with -o.'],
   FAILED: [
@@ -27,10 +28,16 @@ export const OUTPUT = defineCodes('OUTPUT', {
     'An entry of an archive has a name that Windows does not allow, and was extracted under another.',
     'Keep the manifest, and pack gives it its name back.',
   ],
+  LEDGER_UNSAVED: [
+    'warning',
+    'The ledger could not be written, so the next run will convert everything again.',
+    'Check the permissions of the .relicmesh folder, or delete it.',
+  ],
   LINK_LOOP: ['warning', 'A link to a folder forms a loop, and was not followed.', 'Remove the link.'],
   NOTHING: [
     'warning',
     'None of the files is one that the command takes.',
     'relicmesh convert --help lists the formats.',
+    { command: 'convert' },
   ],
 });

@@ -5,9 +5,10 @@ import { joinPath } from '../core/files/paths.js';
 import { walkFolder } from '../core/files/walk.js';
 import type { ExtractedFolder, Job } from '../formats/format.js';
 import { toExtractedFolder } from '../formats/manifest.js';
-import { PIPELINE } from './codes.js';
 import { targetOf } from './detect.js';
-import { createJob, readFile, type SourceOptions } from './open.js';
+import type { SourceOptions } from './input.js';
+import { createJob } from './input.js';
+import { readFile } from './open.js';
 import { finishJob } from './options.js';
 import { OUTPUT } from './output-codes.js';
 import { type SaveResult, writeTarget } from './save.js';
@@ -38,10 +39,10 @@ export async function pack(
   const target = targetOf(job.path, options.to, extractedFrom);
   const codec = await target.format.load();
   const write = codec.pack;
-  if (!write) throw new RelicmeshError(PIPELINE.NOT_POSSIBLE, `A folder cannot be packed as ${target.format.title}.`);
+  if (!write) throw new RelicmeshError(CORE.NOT_POSSIBLE, `A folder cannot be packed as ${target.format.title}.`);
   if (content.manifest && (await extractedFrom?.load()) !== codec) {
     const message = `The folder was extracted from ${quote(String(content.manifest.format))}, not from ${target.format.title}.`;
-    throw new RelicmeshError(PIPELINE.NOT_POSSIBLE, message);
+    throw new RelicmeshError(CORE.NOT_POSSIBLE, message);
   }
   return {
     files: await writeTarget(target, job, (inner) => write(content, inner)),

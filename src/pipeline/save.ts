@@ -1,23 +1,20 @@
+import { CORE } from '../core/codes.js';
 import { type Diagnostic, RelicmeshError } from '../core/diagnostics.js';
 import type { OutputFile } from '../core/files/file-source.js';
 import { joinPath } from '../core/files/paths.js';
-import { OutputPlan } from '../core/output-plan.js';
-import type { Job, WrittenFiles } from '../formats/format.js';
+import type { Job, OpenFile, WrittenFiles } from '../formats/format.js';
 import { cloneScene } from '../scene/clone.js';
 import { spendOnScene } from '../scene/cost.js';
 import { bakeUnheld, reportLosses } from '../scene/losses.js';
-import { removeStandInMaterials } from '../scene/materials/edits.js';
+import { removeDefaultMaterials } from '../scene/materials/edits.js';
 import { dropUnreadableImages } from '../scene/materials/unreadable-images.js';
 import { checkScene } from '../scene/repair/index.js';
 import { allImages } from '../scene/traverse.js';
 import type { Scene } from '../scene/types.js';
-import { PIPELINE } from './codes.js';
+import type { TextureName, TextureWish } from '../textures/output.js';
 import { isGltf, type Target, targetOf } from './detect.js';
 import { editScene } from './edit.js';
-import { createJob, type OpenFile, type SourceOptions } from './open.js';
 import { finishJob, takeOptions } from './options.js';
-import { settle, withSite } from './site.js';
-import type { SaveOptions } from './table.js';
 
 export interface SaveResult {
   /** The output first, then its textures and companions. Nothing has been written. */
@@ -25,9 +22,9 @@ export interface SaveResult {
   diagnostics: Diagnostic[];
 }
 
-export interface PlanOption {
-  /** For a batch: one plan for all its models keeps them from harming each other's files. */
-  plan?: OutputPlan;
+/** A model's files, and the textures that it still needs names for. */
+export interface Draft extends SaveResult {
+  wishes: TextureWish[];
 }
 
 /** Runs a writer for a target, and puts its first file into the target's wrapper. `job.path` is the whole output path. */
@@ -53,8 +50,8 @@ export async function writeScene(scene: Scene, target: Target, job: Job, source?
   const { title, kind, holds = [] } = target.format;
   const codec = await target.format.load();
   const fromScene = 'toScene' in codec && codec.fromScene;
-  if (!fromScene) throw new RelicmeshError(PIPELINE.NOT_POSSIBLE, `A model cannot be written as ${title}.`);
-  if (!isGltf(target.format)) removeStandInMaterials(scene);
+  if (!fromScene) throw new RelicmeshError(CORE.NOT_POSSIBLE, `A model cannot be written as ${title}.`);
+  if (!isGltf(target.format)) removeDefaultMaterials(scene);
   spendOnScene(scene, target.format.sharesMeshes ?? false, job.budget);
   if (!isGltf(target.format)) await dropUnreadableImages(allImages(scene), job);
   bakeUnheld(scene, title, holds, job.report);
@@ -67,23 +64,12 @@ export async function writeScene(scene: Scene, target: Target, job: Job, source?
   return writeTarget(target, job, write, source);
 }
 
-/**
- * Makes the files of a scene in the format of the path's extension. The scene stays as it is.
- * `options.files` shows what is there already, so that unchanged textures are left alone.
- *
- * ```ts
- * const { files } = await save(scene, 'out/tiny.glb');
- * ```
- */
-export async function save(
-  scene: Scene,
-  path: string,
-  { plan = new OutputPlan('one model'), ...options }: SaveOptions & Pick<SourceOptions, 'files'> & PlanOption = {},
-): Promise<SaveResult> {
-  const job = withSite(createJob(path, options), plan);
+/** The scene stays as it is. `names` are those of the textures, if a run has given them. */
+export async function draftScene(scene: Scene, given: Job, names?: TextureName[]): Promise<Draft> {
+  const job: Job = { ...given, textureWishes: { wishes: [], names } };
   checkScene(scene);
   const copy = cloneScene(scene);
   await editScene(copy, job, 'y-up-to-z-up');
-  const files = await writeScene(copy, targetOf(job.path, options.to), job);
-  return settle({ files, kept: job.site.kept, diagnostics: finishJob(job) }, job, plan);
+  const files = await writeScene(copy, targetOf(job.path, job.options.to), job);
+  return { files, wishes: job.textureWishes.wishes, diagnostics: finishJob(job) };
 }

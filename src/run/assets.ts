@@ -1,136 +1,147 @@
-// From the input files to the models that a run works on: archives are taken apart, and a recipe gives each its options.
+// From the input files to the models that a run works on: archives are opened, and a recipe gives each its options.
 
-import type { Batch } from '../cli/batch.js';
-import type { InputFile } from '../cli/inputs.js';
 import { groupBy } from '../core/collections.js';
-import { Reporter } from '../core/diagnostics.js';
+import { type Diagnostic, Reporter } from '../core/diagnostics.js';
 import { joinPath, relativePath } from '../core/files/paths.js';
-import type { Format } from '../formats/format.js';
+import { attempt } from '../core/recover.js';
+import type { Format, OpenFile } from '../formats/format.js';
 import { selectedNames } from '../formats/select.js';
-import { isSenior } from '../formats/seniority.js';
-import { diskFiles, toSourcePath } from '../node/disk.js';
-import { outcomeOf, type Task, type TaskRunner } from '../node/task.js';
-import { type MountedArchive, openModel } from '../pipeline/archive.js';
+import { type MountedArchive, mountOf, openModel } from '../pipeline/archive.js';
 import { formatsWithExtension, splitWrapper } from '../pipeline/detect.js';
-import { createJob, forkJob, type OpenFile, readFile } from '../pipeline/open.js';
+import { forkJob } from '../pipeline/open.js';
 import type { Options } from '../pipeline/table.js';
+import { type InputFile, isNamed } from './inputs.js';
 import type { Variant } from './recipe.js';
 
-export interface Model extends Task {
-  file: InputFile;
-  /** Of the entry, if it is one. */
-  format?: Format;
-  /** Of the archive that it is an entry of. */
-  archiveFormat?: Format;
-  /** The name of a recipe's further variant. */
-  as?: string;
+/** One model to load or convert. It is plain data. */
+export interface Asset {
+  /** Differs from that of every other asset of the run. */
+  id: string;
+  /** Of its file, or of the archive that holds it. */
+  path: string;
+  /** Its name in that archive. */
+  entry?: string;
+  /** The name that a recipe gives a further variant of the model. */
+  variant?: string;
+  /** The run's options over the recipe's. */
+  options: Options;
+  /** @internal The code page of the names in its archive. */
+  archiveEncoding?: Options['textEncoding'];
 }
 
-/** A recipe in use. */
-export interface Rules {
-  variantsOf(path: string): Variant[];
-  /** Warns of the rules that no model so far has matched. */
-  finish(): void;
+/** What became of an asset, or of an input that gave none. A failure is a diagnostic of severity "error". */
+export interface AssetResult {
+  input: string;
+  entry?: string;
+  /** The model first. */
+  outputs: string[];
+  diagnostics: Diagnostic[];
+  /** Whether the outputs of an earlier run were still right, so that nothing was converted. */
+  wasUpToDate?: boolean;
 }
 
-/** Without a recipe, each model is made once with the flags' options. Undefined if the recipe is faulty. */
-export async function readRules(given: string | undefined, options: Options, batch: Batch): Promise<Rules | undefined> {
-  if (given === undefined) return { variantsOf: () => [{ options }], finish: () => undefined };
-  const { readRecipe, unmatchedRules, variantsOf } = await import('./recipe.js');
-  const path = toSourcePath(given);
-  const asked: string[] = [];
-  let rules: Rules | undefined;
-  const { diagnostics } = await outcomeOf(async () => {
-    const recipe = readRecipe(await readFile(createJob(path, { files: diskFiles('.', options) })), path);
-    rules = {
-      variantsOf: (model) => {
-        asked.push(model);
-        return variantsOf(recipe, model, options);
-      },
-      finish: () => batch.addToRun(unmatchedRules(recipe, asked)),
-    };
-    return {};
-  });
-  if (!rules) batch.add(path, diagnostics);
-  return rules;
+export function createAsset(asset: Omit<Asset, 'id'>): Asset {
+  return { ...asset, id: JSON.stringify([asset.path, asset.entry, asset.variant]) };
 }
 
-export class ModelFinder {
+/** What the finder asks of its run. */
+export interface AssetSource {
+  variantsOf(path: string, root?: string): Variant[];
+  openFile(path: string, textEncoding: Options['textEncoding']): Promise<OpenFile>;
+}
+
+/** Which files a command has a use for. */
+export interface AssetChoice {
+  takes(format: Format | undefined): boolean;
+  /** Whether each model of such an archive is an asset, and not the archive as a whole. */
+  opens(archive: Format): boolean | Promise<boolean>;
+}
+
+export class AssetFinder {
+  /** Loose models come before the entries of archives, and so have the first choice of names. */
+  readonly #loose = new Map<Asset, InputFile>();
+  readonly #entries = new Map<Asset, InputFile>();
+  /** Files and entries that are not for this command. */
+  readonly passedOver: string[] = [];
+  /** What was wrong with archives. */
+  readonly problems: AssetResult[] = [];
+  /** The paths that the recipe was asked about. */
+  readonly asked: string[] = [];
+
   constructor(
-    private readonly rules: Rules,
-    private readonly runner: TaskRunner,
-    private readonly batch: Batch,
-    /** Whether the run has a use for a file or entry of this format. */
-    private readonly takes: (format: Format | undefined) => boolean,
+    private readonly source: AssetSource,
+    private readonly choice: AssetChoice,
   ) {}
 
-  /** A file as a whole, once for each variant. Its textures are sought all through the folder that it was found in. */
-  variantsOf(file: InputFile, format?: Format): Model[] {
-    const { path: input, root, size } = file;
-    const variants = this.rules.variantsOf(input);
-    if (variants.length === 0) this.batch.passOver(input);
-    return variants.map(({ as, options }) => ({
-      input,
-      file,
-      format,
-      size,
-      as,
-      options: { ...(root && { root }), ...options },
-    }));
+  /** Each asset with the file that it came from. */
+  get found(): Map<Asset, InputFile> {
+    return new Map([...this.#loose, ...this.#entries]);
   }
 
-  /** An archive's models: all, or those that a repeated `select` names. One selected model stands for the archive. */
-  async entriesOf(whole: Model): Promise<Model[]> {
+  async add(file: InputFile, format: Format | undefined): Promise<void> {
+    if (!isNamed(file) && !this.choice.takes(format)) return void this.passedOver.push(file.path);
+    const isOpened = format?.kind === 'archive' && (await this.choice.opens(format));
+    for (const { as, options } of this.#variantsOf(file.path, file.path, file)) {
+      const whole = createAsset({ path: file.path, variant: as, options });
+      if (!isOpened) this.#loose.set(whole, file);
+      else for (const asset of await this.#assetsOfArchive(whole, file)) this.#entries.set(asset, file);
+    }
+  }
+
+  /** Textures are sought all through the folder that a file was found in. */
+  #variantsOf(path: string, shown: string, { argument }: InputFile): Variant[] {
+    this.asked.push(path);
+    const variants = this.source.variantsOf(path, argument.isFolder ? argument.path : undefined);
+    if (variants.length === 0) this.passedOver.push(shown);
+    return variants;
+  }
+
+  /** All its models, or those that a repeated `select` names. With one selected model, the archive itself is the asset. */
+  async #assetsOfArchive(whole: Asset, file: InputFile): Promise<Asset[]> {
     const wishes = selectedNames(whole.options);
-    if (wishes.length === 1 || (wishes.length > 0 && whole.as)) return [whole];
-    if (whole.as) return [];
-    let models: Model[] = [];
-    const { diagnostics } = await outcomeOf(async () => {
-      const { file, archive } = await this.runner.openArchive(whole.input, whole.options);
+    if (wishes.length === 1 || (wishes.length > 0 && whole.variant)) return [whole];
+    if (whole.variant) return [];
+    const tell = (diagnostics: Diagnostic[]): Asset[] => {
+      if (diagnostics.length > 0) this.problems.push({ input: whole.path, outputs: [], diagnostics });
+      return [];
+    };
+    const list = async (): Promise<Asset[]> => {
+      const opened = await this.source.openFile(whole.path, whole.options.textEncoding);
+      const archive = (await mountOf(opened)) as MountedArchive;
       if (archive.models.length === 0) {
-        if (whole.file.isNamed || archive.faults.length > 0) await openModel(file);
-        this.batch.passOver(whole.input);
-        return {};
+        if (isNamed(file) || archive.faults.length > 0) await openModel(opened);
+        this.passedOver.push(whole.path);
+        return [];
       }
-      const selected = wishes.length > 0 ? await selectEntries(file, archive, wishes) : undefined;
-      const entries = selected ?? new Map(this.#takenEntries(archive, whole.file).map((entry) => [entry, undefined]));
-      const size = whole.size / entries.size;
-      models = [...entries].flatMap(([entry, select]) =>
-        this.#variantsOfEntry({ ...whole, size }, archive, entry, select),
+      const selected = wishes.length > 0 ? await selectEntries(opened, archive, wishes) : undefined;
+      const entries = selected ?? new Map(this.#takenEntries(archive, file).map((entry) => [entry, undefined]));
+      const assets = [...entries].flatMap(([entry, select]) =>
+        this.#variantsOf(joinPath(archive.folder, entry), entry, file).map(({ as, options }) =>
+          createAsset({
+            path: whole.path,
+            entry,
+            variant: as,
+            options: { ...whole.options, ...options, ...(selected && { select }) },
+            archiveEncoding: whole.options.textEncoding,
+          }),
+        ),
       );
-      if (selected?.size === 1) models = [whole];
-      return { diagnostics: file.job.report.diagnostics };
-    });
-    if (diagnostics.length > 0) this.batch.add(whole.input, diagnostics);
-    return models;
+      tell(opened.job.report.diagnostics);
+      return selected?.size === 1 ? [whole] : assets;
+    };
+    return attempt(list, ({ diagnostic }) => tell([diagnostic]));
   }
 
-  #takenEntries({ entries, models, nested, format }: MountedArchive, { isNamed }: InputFile): string[] {
-    const wanted = models.filter((entry) => this.takes(formatOfEntry(entry) ?? format));
-    // Whoever names an archive that holds only glTF files means those.
-    const taken = new Set(isNamed && wanted.length === 0 ? models : wanted);
-    // What else a game's own archive holds is no news. A ZIP is like a folder.
-    if (!isSenior(format))
-      for (const entry of entries) if (!taken.has(entry) && !nested.has(entry)) this.batch.passOver(entry);
+  #takenEntries({ entries, models, nested, format }: MountedArchive, file: InputFile): string[] {
+    const formatOf = (entry: string): Format => formatsWithExtension(splitWrapper(entry).inner)[0] ?? format;
+    const wanted = models.filter((entry) => this.choice.takes(formatOf(entry)));
+    // A user who names an archive that holds only glTF files means those.
+    const taken = new Set(isNamed(file) && wanted.length === 0 ? models : wanted);
+    // The other files of a ZIP are counted as those of a folder are.
+    for (const entry of format.holdsAnything ? entries : [])
+      if (!taken.has(entry) && !nested.has(entry)) this.passedOver.push(entry);
     return [...taken];
   }
-
-  #variantsOfEntry(whole: Model, archive: MountedArchive, entry: string, select?: string[]): Model[] {
-    const variants = this.rules.variantsOf(joinPath(archive.folder, entry));
-    if (variants.length === 0) this.batch.passOver(entry);
-    return variants.map(({ as, options }) => ({
-      ...whole,
-      entry,
-      as,
-      format: formatOfEntry(entry),
-      archiveFormat: archive.format,
-      options: { ...whole.options, ...options, ...(whole.options.select !== undefined && { select }) },
-    }));
-  }
-}
-
-function formatOfEntry(entry: string): Format | undefined {
-  return formatsWithExtension(splitWrapper(entry).inner)[0];
 }
 
 /** The entries that the wishes mean, each with the models that are selected within it. */

@@ -31,7 +31,7 @@ export function readRecipe(bytes: Uint8Array, path: string): Recipe {
   return { folder: folderOf(path), rules: checkRecipe(parseJsonFile(bytes, what), what) };
 }
 
-/** Gives the numbers of the rules that match a path, rising. */
+/** Returns the matching rules' indices in ascending order. */
 type Matcher = (path: string) => number[];
 
 const GLOB_SIGN = /[*?[{]/;

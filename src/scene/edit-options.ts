@@ -116,7 +116,7 @@ export const EDIT_OPTIONS = {
   nearest: { ...EDIT, type: toggle, help: 'draw texels as sharp squares' },
   /** The colour that is clear in colour textures, as RRGGBB. */
   colorKey: { ...EDIT, type: COLOR, argument: 'rrggbb', help: 'make this colour of the textures clear' },
-  /** False makes the colour under a texture white, as DarkBASIC and Blitz3D draw it. */
+  /** False makes the colour under a texture white, as many engines draw it. */
   tint: { ...EDIT, type: toggle, usual: true, help: 'make the colour under a texture white' },
   /** Bakes the rest pose, and leaves out skins, morph targets and clips. */
   static: { ...EDIT, type: toggle, help: 'bake the rest pose, with no skins or clips' },

@@ -1,14 +1,14 @@
-// The images of a whole game, by name. A look-up takes about the same time however many images share that name.
+// Images by name. A look-up takes about the same time however many images share that name.
 
 import { getOrCreate, groupBy } from '../core/collections.js';
-import { type FileSource, foldName } from '../core/files/file-source.js';
+import { foldName } from '../core/files/file-source.js';
 import { extensionOf, fileNameOf, folderOf, pathSegments, stemOf, withoutExtension } from '../core/files/paths.js';
 import { IMAGE_EXTENSIONS } from '../image/formats.js';
 
 export interface ImageFile {
   path: string;
-  /** The archive that holds it. By default it is among the job's files. */
-  archive?: FileSource;
+  /** For an image that is not among the job's files. */
+  read?(): Promise<Uint8Array | undefined>;
   /** Its folders as a name would spell them, where those are not its path's. */
   folder?: string;
 }
@@ -74,11 +74,8 @@ export class TextureIndex {
   readonly #byStem: Map<string, ImageFile[]>;
   readonly #shortlists = new Map<string, Shortlist>();
 
-  /** Of files that are otherwise equal, the earlier wins. `places` are what was indexed, for messages. */
-  constructor(
-    images: ImageFile[],
-    readonly places: string[],
-  ) {
+  /** Of files that are otherwise equal, the earlier wins. */
+  constructor(images: ImageFile[]) {
     this.#byStem = groupBy(images, ({ path }) => foldName(stemOf(path)));
   }
 

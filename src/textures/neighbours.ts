@@ -1,13 +1,14 @@
 // For a model whose file does not say all of its textures' names.
+
 import { foldName, listFolder } from '../core/files/file-source.js';
-import { extensionOf, folderOf, stemOf } from '../core/files/paths.js';
-import { IMAGE_EXTENSIONS } from '../image/formats.js';
+import { folderOf, stemOf } from '../core/files/paths.js';
+import { IMAGE_EXTENSIONS, isImage } from '../image/formats.js';
 import type { TextureContext } from './finder.js';
 
 /** The names of the images in the model's folder, in order. */
 export async function imagesBeside({ files, path = '' }: TextureContext): Promise<string[]> {
-  const names = await listFolder(files, folderOf(path));
-  return names.filter((name) => IMAGE_EXTENSIONS.has(extensionOf(name))).sort();
+  const names = await listFolder(files, folderOf(path), [...IMAGE_EXTENSIONS.keys()]);
+  return names.filter(isImage).sort();
 }
 
 /**
@@ -18,9 +19,9 @@ export async function longerStems(context: TextureContext, start: string): Promi
   const folded = foldName(start);
   const beside = (await imagesBeside(context)).map((name) => foldName(stemOf(name)));
   if (beside.includes(folded)) return [];
-  const indexes = await context.textures.indexes();
-  if (indexes.some((index) => index.match(start))) return [];
+  const { roots } = context.textures;
+  if (await roots.match(start, context)) return [];
   const startsSo = (stem: string): boolean => stem.startsWith(folded);
   const near = beside.filter(startsSo);
-  return [...new Set(near.length > 0 ? near : indexes.flatMap((index) => index.stems.filter(startsSo)).sort())];
+  return [...new Set(near.length > 0 ? near : (await roots.stems(context)).filter(startsSo).sort())];
 }

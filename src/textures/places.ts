@@ -1,6 +1,6 @@
 // Where a texture's name may lead, for the part of the search that needs no index.
 
-import { type FileSource, listFolder } from '../core/files/file-source.js';
+import { type FileSource, isListed } from '../core/files/file-source.js';
 import { fileNameOf, folderOf, isAbsolutePath, joinPath, pathSegments, withoutExtension } from '../core/files/paths.js';
 import { IMAGE_EXTENSIONS } from '../image/formats.js';
 
@@ -60,7 +60,7 @@ export function underOtherExtensions(places: TexturePlace[]): TexturePlace[] {
 /** A path of the user's, split where it stops being spelt as it is on the disk, so that the rest may be in any case. */
 export async function placeOfPath(files: FileSource, path: string): Promise<TexturePlace> {
   const place = { folder: folderOf(path), relative: fileNameOf(path) };
-  while (files.list && hasParent(place.folder) && (await listFolder(files, place.folder)).length === 0) {
+  while (files.list && hasParent(place.folder) && !(await isListed(files, place.folder))) {
     place.relative = `${fileNameOf(place.folder)}/${place.relative}`;
     place.folder = folderOf(place.folder);
   }

@@ -2,14 +2,15 @@
 
 import { contentKey } from '../core/binary/bytes.js';
 import type { Context } from '../core/context.js';
-import { RelicmeshError } from '../core/diagnostics.js';
+import type { RunCache } from '../core/files/cache.js';
 import type { FileSource } from '../core/files/file-source.js';
 import { extensionOf } from '../core/files/paths.js';
+import { attempt } from '../core/recover.js';
 import { decodeImage } from '../image/codec.js';
 import { IMAGE_EXTENSIONS } from '../image/formats.js';
 import type { ImageFile, Namesakes, Shortlist } from './image-index.js';
 
-type FileContext = Pick<Context, 'limits'> & { files: FileSource };
+type FileContext = Pick<Context, 'limits'> & { files: FileSource; cache: RunCache; archive?: { path: string } };
 
 interface Picture {
   area: number;
@@ -17,29 +18,22 @@ interface Picture {
   key: string;
 }
 
-const MOST_RIVALS_NAMED = 3;
-/** The extension that editors give their previews. */
+const MOST_OTHERS_NAMED = 3;
+/** Editors and engines often keep a small preview in this format beside a texture. */
 const PREVIEW = '.bmp';
 
-// The keys belong to an index, so these last as long as it does.
-const pictures = new WeakMap<ImageFile, Picture | undefined>();
-const distinctPictures = new WeakMap<Shortlist, ImageFile[]>();
+export const readImage = (file: ImageFile, files: FileSource): Promise<Uint8Array | undefined> =>
+  file.read ? file.read() : files.read(file.path);
 
 /** Undefined for a file that is no sound image. */
-async function pictureOf(file: ImageFile, { files, limits }: FileContext): Promise<Picture | undefined> {
-  if (pictures.has(file)) return pictures.get(file);
-  try {
-    const bytes = await (file.archive ?? files).read(file.path);
-    const pixels = bytes && (await decodeImage(bytes, limits));
-    pictures.set(
-      file,
-      pixels && { area: pixels.width * pixels.height, key: `${pixels.width} ${contentKey(pixels.data)}` },
-    );
-  } catch (error) {
-    if (!(error instanceof RelicmeshError)) throw error;
-    pictures.set(file, undefined);
-  }
-  return pictures.get(file);
+function pictureOf(file: ImageFile, { files, limits, cache, archive }: FileContext): Promise<Picture | undefined> {
+  return cache.once(['picture', archive?.path, file.path], () =>
+    attempt(async () => {
+      const bytes = await readImage(file, files);
+      const pixels = bytes && (await decodeImage(bytes, limits));
+      return pixels && { area: pixels.width * pixels.height, key: `${pixels.width} ${contentKey(pixels.data)}` };
+    }),
+  );
 }
 
 export function mayBePreview(path: string): boolean {
@@ -52,31 +46,35 @@ export async function rankNamesakes(files: ImageFile[], name: string, context: F
   const rankOf = ({ path }: ImageFile): number => order.indexOf(extensionOf(path));
   const ranked = files.toSorted((a, b) => rankOf(a) - rankOf(b));
   if (ranked.length < 2 || (rankOf(ranked[0]) === 0 && !mayBePreview(name))) return ranked;
-  for (const file of ranked) await pictureOf(file, context);
-  return ranked.sort((a, b) => (pictures.get(b)?.area ?? 0) - (pictures.get(a)?.area ?? 0));
+  const areas = new Map<ImageFile, number>();
+  for (const file of ranked) areas.set(file, (await pictureOf(file, context))?.area ?? 0);
+  return ranked.sort((a, b) => (areas.get(b) as number) - (areas.get(a) as number));
 }
 
-async function findDistinct(items: Namesakes[], name: string, context: FileContext): Promise<ImageFile[]> {
-  const found = new Map<string, ImageFile>();
+/** The paths of the first few images that look different from each other, by the keys of their pictures. */
+async function findDistinct(items: Namesakes[], name: string, context: FileContext): Promise<Map<string, string>> {
+  const found = new Map<string, string>();
   for (const { files } of items) {
     const [file] = await rankNamesakes(files, name, context);
     const picture = await pictureOf(file, context);
-    if (picture && !found.has(picture.key)) found.set(picture.key, file);
-    if (found.size > MOST_RIVALS_NAMED) break;
+    if (picture && !found.has(picture.key)) found.set(picture.key, file.path);
+    if (found.size > MOST_OTHERS_NAMED) break;
   }
-  return [...found.values()];
+  return found;
 }
 
-/** A few of the tied images that look different from the chosen one, and from each other. */
-export async function rivalsOf(
+/** The paths of a few of the tied images that look different from the chosen one, and from each other. */
+export async function otherPictures(
   chosen: ImageFile,
   tied: Shortlist,
   name: string,
   context: FileContext,
-): Promise<ImageFile[]> {
+): Promise<string[]> {
   if (tied.items.length < 2) return [];
-  const distinct = distinctPictures.get(tied) ?? (await findDistinct(tied.items, name, context));
-  distinctPictures.set(tied, distinct);
+  const { cache } = context;
+  const distinct = cache.replay(
+    await cache.store(tied, () => cache.record(() => findDistinct(tied.items, name, context))),
+  );
   const own = await pictureOf(chosen, context);
-  return distinct.filter((file) => pictures.get(file)?.key !== own?.key).slice(0, MOST_RIVALS_NAMED);
+  return [...distinct].flatMap(([key, path]) => (key === own?.key ? [] : path)).slice(0, MOST_OTHERS_NAMED);
 }

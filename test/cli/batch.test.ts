@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { convert, load, memoryFiles } from '../../src/index.js';
 import { diskFiles } from '../../src/node/index.js';
 import { shareOut } from '../../src/node/pool.js';
-import { nameOutputs } from '../../src/run/outputs/model-names.js';
+import { nameModels } from '../../src/run/outputs/names.js';
 import { allImages } from '../../src/scene/index.js';
 import { triangle, xFile } from '../formats/directx/fixtures.js';
 import { filesIn, relicmesh, scratchFolder } from '../support/command.js';
@@ -137,13 +137,13 @@ describe('--recipe', () => {
   });
 });
 
-test('a format of the first release keeps the name of its output', () => {
+test('inputs that would share the name of an output all keep their extension', () => {
   const namesOf = (...places: string[]) =>
-    nameOutputs(
-      places.map((place) => ({ input: place, place, format: { id: place.split('.')[1] } })),
+    nameModels(
+      places.map((place) => ({ place })),
       '.glb',
     );
-  expect(namesOf('a.b3d', 'a.x', 'b.b3d')).toEqual(['a.b3d.glb', 'a.glb', 'b.glb']);
+  expect(namesOf('a.b3d', 'a.x', 'b.b3d')).toEqual(['a.b3d.glb', 'a.x.glb', 'b.glb']);
   expect(namesOf('a.3ds', 'a.b3d')).toEqual(['a.3ds.glb', 'a.b3d.glb']);
   expect(namesOf('a.b3d', 'a.mpk', 'A.x')).toEqual(['a.b3d.glb', 'a.mpk.glb', 'A.x.glb']);
 });

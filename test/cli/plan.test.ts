@@ -4,11 +4,10 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { OutputPlan } from '../../src/core/output-plan.js';
-import { convert, memoryFiles, save } from '../../src/index.js';
+import { convert, memoryFiles, OutputPlan, save } from '../../src/index.js';
 import { diskFiles } from '../../src/node/index.js';
+import { openInput } from '../../src/pipeline/input.js';
 import { sceneOf } from '../../src/pipeline/load.js';
-import { openInput } from '../../src/pipeline/open.js';
 import { saveModel } from '../../viewer/worker/saving.js';
 import { filesIn, relicmesh, scratchFolder } from '../support/command.js';
 import { sceneWith } from '../support/features.js';
@@ -133,13 +132,13 @@ describe('one model after another', () => {
     expect(await shown(folder, `out/red.${to}`, `out/blue.${to}`)).toEqual(['red', 'blue']);
   });
 
-  test("an edited texture replaces the model's own, with --force", async () => {
+  test("an edited texture replaces the model's own earlier one", async () => {
     const folder = await twoColors();
     const args = ['convert', 'red.glb', 'blue.glb', '-o', 'out', '--to', 'x'];
     relicmesh(folder, ...args);
     const before = filesIn(folder);
     writeFileSync(join(folder, 'red.glb'), await glbShowing('green'));
-    expect([relicmesh(folder, ...args).status, relicmesh(folder, ...args, '--force').status]).toEqual([1, 0]);
+    expect([relicmesh(folder, ...args).status, relicmesh(folder, ...args, '--force').status]).toEqual([0, 0]);
     expect([filesIn(folder), await shown(folder, 'out/red.x', 'out/blue.x')]).toEqual([before, ['green', 'blue']]);
   });
 });

@@ -6,7 +6,7 @@ import { isContainedPath, safeFileName } from '../../src/core/files/paths.js';
 import { decomposeSheared } from '../../src/core/math/decompose.js';
 import { compose, matrixAt, multiply } from '../../src/core/math/matrix.js';
 import { plainDecimal, shortestFloat32 } from '../../src/core/text/decimal.js';
-import { decodeText, encodeText, guessEncoding } from '../../src/core/text/text.js';
+import { chooseEncoding, decodeText, encodeText } from '../../src/core/text/text.js';
 import { refusalOf } from '../support/scenes.js';
 
 test('any matrix is exactly two nested transforms', () => {
@@ -41,7 +41,7 @@ test.each([
   ['windows-1252', 'tête'],
 ] as const)('%s text is guessed and decoded: %s', (encoding, text) => {
   const bytes = encodeText(text, encoding);
-  expect([guessEncoding([bytes]), decodeText(bytes, encoding)]).toEqual([encoding, text]);
+  expect([chooseEncoding([bytes]), decodeText(bytes, encoding)]).toEqual([encoding, text]);
 });
 
 test.each([

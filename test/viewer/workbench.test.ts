@@ -1,4 +1,4 @@
-// Working on a whole game in the viewer, in Chromium: keeping one's place, mending models, bytes and triage.
+// Working on a whole game in the viewer, in Chromium: keeping one's place, recipeEditor models, bytes and triage.
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unzipSync, zipSync } from 'fflate';

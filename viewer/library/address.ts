@@ -1,6 +1,6 @@
 // The page's address names the open model and the gallery's filter, so that reloading, Back and bookmarks keep them.
+import type { ModelRef } from 'relicmesh/toolkit';
 import { type Filter, TRAITS } from './entries.js';
-import type { ModelRef } from './library.js';
 
 export interface Address {
   /** Its path is as the user knows it. */

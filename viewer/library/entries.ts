@@ -1,10 +1,8 @@
 // What the gallery lists.
-import { groupBy } from '../../src/core/collections.js';
-import { extensionOf, fileNameOf, folderOf } from '../../src/core/files/paths.js';
-import type { Format } from '../../src/formats/format.js';
-import { IMAGE_EXTENSIONS } from '../../src/image/formats.js';
-import { formatsWithExtension, splitWrapper } from '../../src/pipeline/detect.js';
-import { type Library, type ModelRef, shownPath } from './library.js';
+
+import type { Format, InnerModel, ModelRef } from 'relicmesh/toolkit';
+import { fileNameOf, folderOf, formatsWithExtension, groupBy, splitWrapper } from 'relicmesh/toolkit';
+import { type Library, shownPath } from './library.js';
 
 export const TRAITS = ['animated', 'missing-textures', 'failed'] as const;
 export type Trait = (typeof TRAITS)[number];
@@ -26,11 +24,6 @@ export interface Entry {
   models?: Entry[];
 }
 
-/** A model inside a file. */
-export interface InnerModel extends Pick<Entry, 'name' | 'place' | 'format'> {
-  select: string;
-}
-
 export interface Filter {
   /** Each word must occur. */
   query: string;
@@ -39,8 +32,6 @@ export interface Filter {
 }
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
-
-export const isImage = (path: string): boolean => IMAGE_EXTENSIONS.has(extensionOf(path));
 
 /** The formats that a file's name allows, with or without a wrapper. */
 export function formatsOfName(path: string): Format[] {

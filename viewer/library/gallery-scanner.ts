@@ -1,6 +1,6 @@
 // The gallery's background work, in a worker of its own: thumbnails for what is in view, then looking into every file,
 // and then, while the filter needs it, reading every model.
-import type { Recipe } from '../../src/run/recipe.js';
+import type { Recipe } from 'relicmesh';
 import { Cancelled, WorkerClient, WorkerError } from '../worker/client.js';
 import { type Entry, modelEntries } from './entries.js';
 import type { Library } from './library.js';
@@ -21,7 +21,7 @@ interface Watcher extends Surroundings {
   onForeign(file: Entry): void;
 }
 
-export class Surveyor {
+export class GalleryScanner {
   readonly #worker = new WorkerClient();
   readonly #thumbnails = new Map<Entry, Thumbnail>();
   /** The files that may not have been looked into yet, the next one last. */

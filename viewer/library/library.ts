@@ -1,8 +1,6 @@
-import { areEqual } from '../../src/core/collections.js';
-import { encodeUriPath, extensionOf, fileNameOf, folderOf, joinPath } from '../../src/core/files/paths.js';
-import { IMAGE_EXTENSIONS } from '../../src/image/formats.js';
-import type { Listing } from '../../src/node/server/types.js';
-import type { LoadOptions } from '../../src/pipeline/table.js';
+import type { LoadOptions } from 'relicmesh';
+import type { Listing, ModelRef } from 'relicmesh/toolkit';
+import { areEqual, encodeUriPath, fileNameOf, folderOf, isImage, joinPath } from 'relicmesh/toolkit';
 
 /** The files that the viewer is showing, served or picked. It is plain data, so that workers can be given it. */
 export interface Library
@@ -12,12 +10,6 @@ export interface Library
   /** The paths of the files that were added later, and do not lie on the disk where the paths say. */
   added: Set<string>;
   options: LoadOptions;
-}
-
-/** A file, or one of the models in it. */
-export interface ModelRef {
-  path: string;
-  select?: string;
 }
 
 /** Files from the user's disk, by their paths from what was picked. */
@@ -45,7 +37,7 @@ export function pickedLibrary(files: PickedFiles): Library {
 
 /** Where a file goes that is added to a model. An image keeps its folders, which tell it from others of its name. */
 export function placeBeside(model: ModelRef, path: string): string {
-  return joinPath(folderOf(model.path), IMAGE_EXTENSIONS.has(extensionOf(path)) ? path : fileNameOf(path));
+  return joinPath(folderOf(model.path), isImage(path) ? path : fileNameOf(path));
 }
 
 function withFiles(library: Library, placed: [path: string, file: File][]): Library {

@@ -1,7 +1,9 @@
 // The `texture` option, as the page changes it.
-import { stemOf } from '../../src/core/files/paths.js';
-import { EVERY_MATERIAL, type TextureChoice, texturesByTarget } from '../../src/scene/edit-options.js';
-import { allMaterials, type Scene, texturesOf } from '../../src/scene/index.js';
+
+import type { Scene } from 'relicmesh';
+import { allMaterials, texturesOf } from 'relicmesh/scene';
+import type { TextureChoice } from 'relicmesh/toolkit';
+import { EVERY_MATERIAL, stemOf, texturesByTarget } from 'relicmesh/toolkit';
 
 /** The choices with this image for the material of that number, or for every material. */
 export function withImage(

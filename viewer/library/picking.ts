@@ -1,5 +1,5 @@
 // Getting files from the user's disk. Nothing is read here: a File is only a handle.
-import { isLitter } from '../../src/core/files/paths.js';
+import { isLitter } from 'relicmesh/toolkit';
 import type { PickedFiles } from './library.js';
 
 const isHidden = (name: string): boolean => name.startsWith('.') || isLitter(name);

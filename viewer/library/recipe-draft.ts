@@ -1,11 +1,17 @@
 // All that the page does to the models, as one recipe. Models are read through it, so the command can do the same.
-import { joinPath, relativePath, safeFileName } from '../../src/core/files/paths.js';
-import type { LoadOptions } from '../../src/index.js';
-import { CHARACTER, choiceOf, type RuleTarget } from '../../src/node/server/recipe-options.js';
-import { mapOptionPaths, pathsInOptions } from '../../src/pipeline/options.js';
-import { FORMATS } from '../../src/pipeline/table.js';
-import type { Recipe } from '../../src/run/recipe.js';
-import type { RecipeRule } from '../../src/run/recipe-format.js';
+
+import type { LoadOptions, Recipe, RecipeRule } from 'relicmesh';
+import type { ModelRef } from 'relicmesh/toolkit';
+import {
+  choiceOf,
+  FORMATS,
+  joinPath,
+  mapOptionPaths,
+  pathsInOptions,
+  relativePath,
+  safeFileName,
+  switchOf,
+} from 'relicmesh/toolkit';
 import type { Library } from './library.js';
 
 /** A null takes back what an earlier rule gave. */
@@ -19,12 +25,12 @@ function ruleForTakers(name: keyof Changes, value: unknown): RecipeRule[] {
   return extensions.length > 0 ? [{ match: extensions.map((end) => `**/*${end}`), [name]: value }] : [];
 }
 
-const keyOf = ({ path, select }: RuleTarget): string => JSON.stringify([path, select]);
+const keyOf = ({ path, select }: ModelRef): string => JSON.stringify([path, select]);
 
 export class RecipeDraft {
   /** The toolbar's reading, for every model that has the choice. Undefined leaves it to the rules. */
   reading?: LoadOptions['blitz3d'] | null;
-  readonly #edits = new Map<string, { target: RuleTarget; changes: Changes }>();
+  readonly #edits = new Map<string, { target: ModelRef; changes: Changes }>();
   /** The files that the user added and a model has used. */
   readonly #used = new Set<string>();
 
@@ -62,7 +68,7 @@ export class RecipeDraft {
         const variant =
           name === undefined
             ? {}
-            : { as: name === CHARACTER ? '{name}_character' : safeFileName(name), ...choiceOf(name) };
+            : { as: switchOf(name) ? `{name}_${switchOf(name)}` : safeFileName(name), ...choiceOf(name) };
         return this.#rule(this.#fromFolder(path), { ...variant, ...changes });
       }),
     ];
@@ -76,15 +82,15 @@ export class RecipeDraft {
     return new Map(paths.map((path) => [this.#fromFolder(path), this.library.files.get(path) as File]));
   }
 
-  hasChanges(target: RuleTarget): boolean {
+  hasChanges(target: ModelRef): boolean {
     return this.#edits.has(keyOf(target));
   }
 
-  change(target: RuleTarget, changes: Changes): void {
+  change(target: ModelRef, changes: Changes): void {
     this.#edits.set(keyOf(target), { target, changes: { ...this.#edits.get(keyOf(target))?.changes, ...changes } });
   }
 
-  reset(target: RuleTarget): void {
+  reset(target: ModelRef): void {
     this.#edits.delete(keyOf(target));
   }
 

@@ -1,25 +1,18 @@
-import { type Diagnostic, describePlace, plural, type Severity } from '../../src/core/diagnostics.js';
-import { pageAdvice, pageMessage } from '../ui/advice.js';
+import type { Diagnostic, Severity } from 'relicmesh';
+import { describePlace, plural } from 'relicmesh/toolkit';
+import { pageAdvice } from '../ui/advice.js';
 import { button, h, note, section } from '../ui/dom.js';
 import type { Lacks } from '../worker/lacks.js';
 
 const MOST_OTHERS_UNFOLDED = 2;
 const WORST_FIRST: Severity[] = ['error', 'warning', 'info'];
 
-export function diagnosticCard({
-  severity,
-  code,
-  message,
-  others,
-  advice,
-  count,
-  file,
-  place,
-}: Diagnostic): HTMLElement {
+export function diagnosticCard(diagnostic: Diagnostic): HTMLElement {
+  const { severity, code, message, others, count, file, place } = diagnostic;
   const where = [file, ...describePlace(place), count > others.length + 1 && plural(count, 'time')]
     .filter(Boolean)
     .join(' · ');
-  const paragraphs = others.map((other) => h('p', {}, pageMessage(other)));
+  const paragraphs = others.map((other) => h('p', {}, other));
   const more =
     others.length > MOST_OTHERS_UNFOLDED
       ? h('details', {}, h('summary', {}, `${others.length} more`), paragraphs)
@@ -28,10 +21,10 @@ export function diagnosticCard({
     'article',
     `diagnostic ${severity}`,
     h('header', {}, h('span', 'severity', severity), h('code', {}, code)),
-    h('p', {}, pageMessage(message)),
+    h('p', {}, message),
     more,
     where && note(where),
-    note(pageAdvice(advice)),
+    note(pageAdvice(diagnostic)),
   );
 }
 

@@ -1,8 +1,7 @@
 // The file's own structure beside its bytes. Each level of the tree is fetched from the worker when it is first opened.
 
-import { describeField } from '../../src/core/binary/records.js';
-import { plural } from '../../src/core/diagnostics.js';
-import type { FieldPath } from '../../src/index.js';
+import type { FieldPath } from 'relicmesh';
+import { describeField, plural } from 'relicmesh/toolkit';
 import { type Child, fill, h, icon, note } from '../ui/dom.js';
 import { HexPane } from '../ui/hex-pane.js';
 import { explain } from '../ui/notice.js';

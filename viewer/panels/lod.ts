@@ -1,6 +1,7 @@
 // A TotemTech LOD: what it is made of, and its animations and sounds.
-import type { AnimationDetails, LodDetails, SoundDetails } from '../../src/formats/totemtech/rules/lod-details.js';
-import type { Clip } from '../../src/scene/types.js';
+
+import type { Clip } from 'relicmesh';
+import type { AnimationDetails, LodDetails, SoundDetails } from 'relicmesh/toolkit';
 import { blobOf } from '../blob.js';
 import { button, facts, h, section } from '../ui/dom.js';
 import { jsonText, labelOf } from '../ui/text.js';

@@ -1,8 +1,6 @@
-import { linearToSrgb } from '../../src/core/math/color.js';
-import { resizeImage } from '../../src/image/resize.js';
-import type { RgbaImage } from '../../src/image/rgba.js';
-import { allMaterials } from '../../src/scene/traverse.js';
-import type { Material, Scene, SceneImage, Texture } from '../../src/scene/types.js';
+import type { Material, RgbaImage, Scene, SceneImage, Texture } from 'relicmesh';
+import { allMaterials } from 'relicmesh/scene';
+import { linearToSrgb, resizeImage } from 'relicmesh/toolkit';
 import { button, type Child, dialog, facts, fill, h, icon, note } from '../ui/dom.js';
 import { jsonText, labelOf, numberText } from '../ui/text.js';
 import { Tree } from '../ui/tree.js';

@@ -1,8 +1,6 @@
-import { sumOf } from '../../src/core/collections.js';
-import { plural } from '../../src/core/diagnostics.js';
-import { triangleCount } from '../../src/scene/geometry/vertices.js';
-import { allNodes, allSkins, parentsOf } from '../../src/scene/traverse.js';
-import type { Material, Scene, SceneNode } from '../../src/scene/types.js';
+import type { Material, Scene, SceneNode } from 'relicmesh';
+import { allNodes, allSkins, triangleCount } from 'relicmesh/scene';
+import { parentsOf, plural, sumOf } from 'relicmesh/toolkit';
 import type { Exhibit, Picked } from '../stage/exhibit.js';
 import { button, type Child, facts, fill, h, icon, note } from '../ui/dom.js';
 import type { IconName } from '../ui/icons.js';

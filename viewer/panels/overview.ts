@@ -1,4 +1,4 @@
-import { allImages } from '../../src/scene/traverse.js';
+import { allImages } from 'relicmesh/scene';
 import { facts, h, section } from '../ui/dom.js';
 import { countText, jsonText, labelOf, numberText } from '../ui/text.js';
 import type { OpenedModel } from '../worker/service.js';

@@ -1,11 +1,16 @@
 // What the game's code does to the open model, as options that the user sets by eye.
-import { plural } from '../../src/core/diagnostics.js';
-import { fileNameOf } from '../../src/core/files/paths.js';
-import { isInForce, type OptionSpec } from '../../src/core/options.js';
-import { COMMON_OPTIONS } from '../../src/formats/options.js';
-import { FORMATS } from '../../src/pipeline/table.js';
-import { EVERY_MATERIAL, texturesByTarget } from '../../src/scene/edit-options.js';
-import { allMaterials } from '../../src/scene/index.js';
+
+import { allMaterials } from 'relicmesh/scene';
+import type { OptionSpec } from 'relicmesh/toolkit';
+import {
+  COMMON_OPTIONS,
+  EVERY_MATERIAL,
+  FORMATS,
+  fileNameOf,
+  isInForce,
+  plural,
+  texturesByTarget,
+} from 'relicmesh/toolkit';
 import type { Changes } from '../library/recipe-draft.js';
 import { button, type Child, h, note, section } from '../ui/dom.js';
 import { labelOf } from '../ui/text.js';

@@ -1,5 +1,9 @@
 // One model on the stage, with all that can be switched on it.
 
+import type { Material, Scene, SceneNode } from 'relicmesh';
+import { helperNodes, nodesUnder } from 'relicmesh/scene';
+import type { ThreeModel } from 'relicmesh/three';
+import { groupBy } from 'relicmesh/toolkit';
 import {
   Bone,
   Box3,
@@ -13,10 +17,6 @@ import {
   type Texture,
   Vector3,
 } from 'three';
-import { groupBy, nodesUnder } from '../../src/core/collections.js';
-import { helperNodes } from '../../src/scene/geometry/helper-geometry.js';
-import type { Material, Scene, SceneNode } from '../../src/scene/types.js';
-import type { ThreeModel } from '../../src/three/index.js';
 import { isShown, meshesUnder, radiusOf, samplePoints } from './framing.js';
 import { switchOffOwnLights } from './lamps.js';
 import { Markers } from './markers.js';

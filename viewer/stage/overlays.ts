@@ -1,4 +1,6 @@
 // What is drawn over a model. An overlay is a child of its mesh and is skinned and morphed alike, so it follows every clip.
+
+import { gather, sequence } from 'relicmesh/toolkit';
 import {
   BufferAttribute,
   BufferGeometry,
@@ -9,7 +11,6 @@ import {
   SkinnedMesh,
   Vector3,
 } from 'three';
-import { gather, sequence } from '../../src/scene/geometry/vertices.js';
 
 export const ACCENT = 0xffa62b;
 

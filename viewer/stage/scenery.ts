@@ -1,5 +1,6 @@
 // A stage's sky and background are many times its size. They surround what is looked at, and are not framed.
-import { type Clip, nodesUnder, type Scene, type SceneNode } from '../../src/scene/index.js';
+import type { Clip, Scene, SceneNode } from 'relicmesh';
+import { nodesUnder } from 'relicmesh/scene';
 
 const isScenery = ({ name }: SceneNode): boolean => name === 'scenery';
 

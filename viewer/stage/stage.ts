@@ -1,8 +1,9 @@
 // The canvas. It draws only while something changes.
+
+import type { Diagnostic, Scene } from 'relicmesh';
+import { Reporter } from 'relicmesh';
+import { sceneToThree } from 'relicmesh/three';
 import { Raycaster, Scene as ThreeScene, Vector2, WebGLRenderer } from 'three';
-import { type Diagnostic, Reporter } from '../../src/core/diagnostics.js';
-import type { Scene } from '../../src/scene/types.js';
-import { sceneToThree } from '../../src/three/index.js';
 import { CameraRig } from './camera-rig.js';
 import { Exhibit, type Feature, type Picked } from './exhibit.js';
 import { firstDirection, meshesUnder } from './framing.js';

@@ -1,10 +1,8 @@
 // Diagnostics are written for the command. In the page they speak of its controls, and never of flags.
-import { flagOf } from '../../src/core/options.js';
-import { declaredOptions } from '../../src/pipeline/options.js';
+import type { Diagnostic } from 'relicmesh';
+import { declaredOptions } from 'relicmesh/toolkit';
 import { labelOf } from './text.js';
 
-const FLAG = /--[a-z][a-z\d-]*/g;
-const COMMAND_TALK = /--[a-z]|\brelicmesh [a-z<]|\b[Tt]he command\b/;
 const ADD_FILE = 'Drop that file on this page.';
 
 /** What to do in the page, for the options that it has another way to give. */
@@ -19,25 +17,16 @@ const IN_THE_PAGE: Record<string, string> = {
   ticksPerSecond: 'The rate can be set under Recipe.',
 };
 
-function wayToGive(flag: string): string | undefined {
-  const option = [...declaredOptions().values()].find((other) => flagOf(other.name, other) === flag);
+function wayToGive(name: string): string | undefined {
+  const option = declaredOptions().get(name);
   if (!option) return undefined;
   const isInSaveDialog = option.on === 'save' && (!option.type.parse || option.type.choices);
-  return IN_THE_PAGE[option.name] ?? (isInSaveDialog ? `See “${labelOf(option.help)}” under Save.` : undefined);
+  return IN_THE_PAGE[name] ?? (isInSaveDialog ? `See “${labelOf(option.help)}” under Save.` : undefined);
 }
 
-export function pageAdvice(advice: string): string {
-  const sentences = advice.split(/(?<=\.) /).map((sentence) => {
-    if (!COMMAND_TALK.test(sentence)) return sentence;
-    const ways = (sentence.match(FLAG) ?? []).map(wayToGive);
-    return ways.find(Boolean) ?? 'The relicmesh command can do more about this than the page.';
-  });
-  return [...new Set(sentences)].join(' ');
-}
-
-/** Names from a file stand in quotes, and stay as they are. */
-export function pageMessage(message: string): string {
-  return message.replace(/"[^"]*"|(?<=^|[ (])--([a-z][a-z\d-]*)/g, (all, name?: string) =>
-    name ? `“${labelOf(name)}”` : all,
-  );
+/** Advice that names no flag and no command holds for the page too. */
+export function pageAdvice({ advice, options, command }: Diagnostic): string {
+  if (options.length === 0 && !command) return advice;
+  const ways = new Set(options.flatMap((name) => wayToGive(name) ?? []));
+  return [...ways].join(' ') || 'The relicmesh command can do more about this than the page.';
 }

@@ -1,4 +1,4 @@
-import { FORMATS } from '../../src/pipeline/table.js';
+import { FORMATS } from 'relicmesh/toolkit';
 import { type Entry, type Filter, TRAITS } from '../library/entries.js';
 import { fill, h } from './dom.js';
 import { labelOf } from './text.js';

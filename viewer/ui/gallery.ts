@@ -1,6 +1,6 @@
-import { plural } from '../../src/core/diagnostics.js';
+import { plural } from 'relicmesh/toolkit';
 import { type Entry, type Filter, listEntries, matcherFor, type Trait } from '../library/entries.js';
-import { type Surroundings, Surveyor } from '../library/gallery-scanner.js';
+import { GalleryScanner, type Surroundings } from '../library/gallery-scanner.js';
 import type { Library } from '../library/library.js';
 import { type Child, h, icon } from './dom.js';
 import { GalleryFilter } from './gallery-filter.js';
@@ -32,7 +32,7 @@ export class Gallery {
   readonly #count = h('span', 'count');
   readonly #status = h('p', { className: 'note', role: 'status' });
   readonly #tree: Tree<Entry>;
-  readonly #surveyor: Surveyor;
+  readonly #scanner: GalleryScanner;
   #matches = matcherFor({ query: '' });
   /** The files that were unfolded for a match in them. The user may fold them again. */
   readonly #unfolded = new Set<Entry>();
@@ -40,7 +40,7 @@ export class Gallery {
   #refreshTimer?: number;
 
   constructor(private readonly events: GalleryEvents) {
-    this.#surveyor = new Surveyor({
+    this.#scanner = new GalleryScanner({
       ...events,
       entriesInView: () => this.#tree.itemsInView,
       onNews: (entry) => this.#showNews(entry),
@@ -54,7 +54,7 @@ export class Gallery {
       render: (entry) => this.#render(entry),
       titleOf: ({ place, name }) => (place ? `${place}/${name}` : name),
       onSelect: (entry, isPassing) => this.#choose(entry, isPassing),
-      onScroll: () => this.#surveyor.wake(),
+      onScroll: () => this.#scanner.wake(),
     });
     this.filter.search.onkeydown = (event): void => this.#pressInSearch(event);
     const header = h('header', {}, h('div', 'heading', this.#title, this.#count), this.filter.parts);
@@ -65,12 +65,12 @@ export class Gallery {
     clearTimeout(this.#openTimer);
     this.files = listEntries(library);
     this.#title.textContent = library.name;
-    this.#surveyor.start(library, this.files);
+    this.#scanner.start(library, this.files);
   }
 
   /** The same models with more files around them. */
   updateLibrary(library: Library): void {
-    this.#surveyor.start(library, this.files);
+    this.#scanner.start(library, this.files);
     this.#list();
   }
 
@@ -82,7 +82,7 @@ export class Gallery {
   /** The entry of a model in a file; or else the file's own. */
   async modelIn(file: Entry, select: string | undefined): Promise<Entry> {
     if (select === undefined) return file;
-    if (!file.models) await this.#surveyor.lookInto(file);
+    if (!file.models) await this.#scanner.lookInto(file);
     return file.models?.find(({ ref }) => ref.select === select) ?? file;
   }
 
@@ -96,8 +96,8 @@ export class Gallery {
 
   /** After its options have changed. */
   repaint(entry: Entry): void {
-    this.#surveyor.forget(entry);
-    this.#surveyor.wake();
+    this.#scanner.forget(entry);
+    this.#scanner.wake();
   }
 
   step(rows: number): void {
@@ -123,7 +123,7 @@ export class Gallery {
     const filter = this.filter.value;
     const { selected } = this.#tree;
     this.#matches = matcherFor(filter);
-    this.#surveyor.setTraitsWanted(filter.trait !== undefined, this.files);
+    this.#scanner.setTraitsWanted(filter.trait !== undefined, this.files);
     this.#tree.expanded.clear();
     this.#unfolded.clear();
     this.#list();
@@ -147,7 +147,7 @@ export class Gallery {
   }
 
   #statusText(listed: number): string {
-    const { remaining } = this.#surveyor;
+    const { remaining } = this.#scanner;
     if (!Object.values(this.filter.value).some(Boolean)) return '';
     if (remaining > 0) return `Still reading ${countText(remaining)}. More may come.`;
     return listed === 0 ? 'Nothing matches.' : '';
@@ -174,7 +174,7 @@ export class Gallery {
   }
 
   #render(entry: Entry): Child[] {
-    const thumbnail = this.#surveyor.thumbnailOf(entry);
+    const thumbnail = this.#scanner.thumbnailOf(entry);
     const models = entry.models?.length ?? 0;
     const sign = thumbnail === 'unreadable' ? 'warning' : models > 0 ? 'archive' : 'cube';
     const picture =

@@ -1,6 +1,5 @@
 // The dialog in which an image of the game is chosen for a material.
-import { getOrCreate } from '../../src/core/collections.js';
-import { fileNameOf, folderOf } from '../../src/core/files/paths.js';
+import { fileNameOf, folderOf, getOrCreate } from 'relicmesh/toolkit';
 import { paint } from '../panels/materials.js';
 import type { WorkerClient } from '../worker/client.js';
 import { button, dialog, fill, h, icon, note } from './dom.js';

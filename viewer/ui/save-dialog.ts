@@ -1,7 +1,4 @@
-import { plural } from '../../src/core/diagnostics.js';
-import { extensionOf, safeFileName, withoutExtension } from '../../src/core/files/paths.js';
-import { splitWrapper } from '../../src/pipeline/detect.js';
-import { FORMATS } from '../../src/pipeline/table.js';
+import { extensionOf, FORMATS, plural, safeFileName, splitWrapper, withoutExtension } from 'relicmesh/toolkit';
 import { formatsOfName } from '../library/entries.js';
 import { diagnosticCard } from '../panels/diagnostics.js';
 import type { Stage } from '../stage/stage.js';

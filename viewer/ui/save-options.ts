@@ -1,8 +1,7 @@
 // The controls for the options of a format, as its row declares them.
 
-import type { OptionSpec, OptionSpecs } from '../../src/core/options.js';
-import type { Format } from '../../src/formats/format.js';
-import { FORMATS } from '../../src/pipeline/table.js';
+import type { Format, OptionSpec, OptionSpecs } from 'relicmesh/toolkit';
+import { FORMATS } from 'relicmesh/toolkit';
 import type { SaveRequest } from '../worker/saving.js';
 import { fill, h } from './dom.js';
 

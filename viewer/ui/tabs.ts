@@ -1,4 +1,4 @@
-import { getOrCreate } from '../../src/core/collections.js';
+import { getOrCreate } from 'relicmesh/toolkit';
 import { fill, h, note } from './dom.js';
 
 export interface Tab {

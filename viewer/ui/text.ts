@@ -1,6 +1,7 @@
 // Values as people read them.
-import { isRecord } from '../../src/core/collections.js';
-import type { Json } from '../../src/scene/types.js';
+
+import type { Json } from 'relicmesh';
+import { isRecord, listSome } from 'relicmesh/toolkit';
 
 const NUMBERS = new Intl.NumberFormat('en', { maximumSignificantDigits: 4 });
 
@@ -50,6 +51,5 @@ export function pathEnd(path: string): string {
 const MOST_NAMES = 3;
 
 export function namesText(names: string[]): string {
-  const more = names.length > MOST_NAMES ? ` and ${countText(names.length - MOST_NAMES)} more` : '';
-  return names.slice(0, MOST_NAMES).join(', ') + more;
+  return listSome(names, MOST_NAMES);
 }

@@ -1,4 +1,4 @@
-import type { ClipRange } from '../../src/scene/edit-options.js';
+import type { ClipRange } from 'relicmesh/toolkit';
 import type { Player } from '../stage/player.js';
 import { button, fill, h } from './dom.js';
 import { RangeForm } from './range-form.js';

@@ -1,4 +1,4 @@
-import type { LoadOptions } from '../../src/pipeline/table.js';
+import type { LoadOptions } from 'relicmesh';
 import type { CameraMode } from '../stage/camera-rig.js';
 import type { Feature } from '../stage/exhibit.js';
 import type { Stage } from '../stage/stage.js';

@@ -1,6 +1,7 @@
 // The clips that the timeline offers: the model's own, those that were cut, and what they were cut from.
-import { ASSUMED_FRAME_RATE } from '../../src/scene/animation/clips.js';
-import { clipDuration } from '../../src/scene/index.js';
+
+import { clipDuration } from 'relicmesh/scene';
+import { ASSUMED_FRAME_RATE } from 'relicmesh/toolkit';
 import type { OpenedModel } from '../worker/service.js';
 
 export interface Track {

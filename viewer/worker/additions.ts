@@ -1,8 +1,9 @@
 // Telling what the user means by files that arrive while a model is open.
-import { joinPath, withoutExtension } from '../../src/core/files/paths.js';
-import { detect, openArchive } from '../../src/index.js';
+
+import { detect, openArchive } from 'relicmesh';
+import { isImage, joinPath, withoutExtension } from 'relicmesh/toolkit';
 import { blobOf } from '../blob.js';
-import { formatsOfName, isImage, mayHoldModels } from '../library/entries.js';
+import { formatsOfName, mayHoldModels } from '../library/entries.js';
 import type { PickedFiles } from '../library/library.js';
 
 const isArchive = (path: string): boolean => formatsOfName(path).some(({ kind }) => kind === 'archive');

@@ -1,6 +1,8 @@
 // A file as its fields and its bytes, for the Document tab. It is read once more for this, with a tracer.
-import { type FieldPath, RelicmeshError, Reporter, type Tracer } from '../../src/index.js';
-import { type BareFile, forkJob } from '../../src/pipeline/open.js';
+import type { FieldPath, Tracer } from 'relicmesh';
+import { RelicmeshError, Reporter } from 'relicmesh';
+import type { BareFile } from 'relicmesh/toolkit';
+import { forkJob } from 'relicmesh/toolkit';
 import { blobOf } from '../blob.js';
 import { type DocumentRow, DocumentRows, valueAt } from './document-rows.js';
 import { type Span, SpanTree } from './span-tree.js';

@@ -1,9 +1,7 @@
 // The page's end of a worker.
 
-import { CORE } from '../../src/core/codes.js';
-import type { Diagnostic } from '../../src/core/diagnostics.js';
-import { SELECT } from '../../src/formats/select.js';
-import { PIPELINE } from '../../src/pipeline/codes.js';
+import type { Diagnostic } from 'relicmesh';
+import { CORE, PIPELINE, SELECT } from 'relicmesh/toolkit';
 import type { Library } from '../library/library.js';
 import type { OnProgress } from './progress.js';
 import type { Call, Failure, Method, Reply, Result } from './protocol.js';

@@ -1,8 +1,7 @@
 // A document as the rows of a tree. It stays in the worker, and the page asks for one level at a time.
 
-import { plural } from '../../src/core/diagnostics.js';
-import { shortestFloat32 } from '../../src/core/text/decimal.js';
-import type { FieldPath } from '../../src/index.js';
+import type { FieldPath } from 'relicmesh';
+import { plural, shortestFloat32 } from 'relicmesh/toolkit';
 
 export interface DocumentRow {
   label: string;

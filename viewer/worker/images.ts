@@ -1,9 +1,9 @@
 // The images that can be chosen for a material.
-import { folderOf, joinPath, pathSegments, stemOf } from '../../src/core/files/paths.js';
-import { resizeImage } from '../../src/image/resize.js';
-import { decodeImage, type RgbaImage } from '../../src/index.js';
-import { allImages, allPrimitives } from '../../src/scene/index.js';
-import { isImage } from '../library/entries.js';
+
+import type { RgbaImage } from 'relicmesh';
+import { decodeImage } from 'relicmesh';
+import { allImages, allPrimitives } from 'relicmesh/scene';
+import { folderOf, isImage, joinPath, pathSegments, resizeImage, stemOf } from 'relicmesh/toolkit';
 import type { ReadModel } from './model-reader.js';
 
 const PREVIEW_SIZE = 64;

@@ -1,14 +1,8 @@
 // A Library as a FileSource.
 
-import { concatBytes } from '../../src/core/binary/bytes.js';
-import { CORE } from '../../src/core/codes.js';
-import { sumOf } from '../../src/core/collections.js';
-import { createContext } from '../../src/core/context.js';
-import { quote, RelicmeshError } from '../../src/core/diagnostics.js';
-import { type FileSource, memoryFiles, withCachedListings } from '../../src/core/files/file-source.js';
-import { fileNameOf, joinPath } from '../../src/core/files/paths.js';
-import { checkSize } from '../../src/core/limits.js';
-import { formatsOfName } from '../library/entries.js';
+import type { FileSource } from 'relicmesh';
+import { memoryFiles, RelicmeshError } from 'relicmesh';
+import { CORE, checkSize, concatBytes, createContext, fileNameOf, joinPath, quote } from 'relicmesh/toolkit';
 import { type Library, shownPath } from '../library/library.js';
 import type { OnProgress } from './progress.js';
 
@@ -42,21 +36,6 @@ async function readContent({ size, stream }: Content, text: string, onProgress: 
   return concatBytes(chunks);
 }
 
-/** Every map of an installed game reads the same huge archives of textures, so the latest archives are kept. */
-function keepingArchives(read: FileSource['read'], mostBytes: number): FileSource['read'] {
-  const kept = new Map<string, Uint8Array>();
-  return async (path) => {
-    const bytes = kept.get(path) ?? (await read(path));
-    if (!bytes || !formatsOfName(path).some(({ kind }) => kind === 'archive')) return bytes;
-    kept.delete(path);
-    kept.set(path, bytes);
-    for (const oldest of kept.keys()) {
-      if (sumOf(kept.values(), ({ length }) => length) > mostBytes) kept.delete(oldest);
-    }
-    return bytes;
-  };
-}
-
 /** `onRead` is told each listed file that is asked for, and whether it was still there. */
 export function libraryFiles(
   library: Library,
@@ -85,6 +64,5 @@ export function libraryFiles(
   }
 
   const { list } = memoryFiles([...library.files.keys()].map((path) => [path, new Uint8Array()]));
-  const readOnce = keepingArchives(read, limits.maxBytes);
-  return withCachedListings({ read: (path) => readOnce(joinPath(path)), list, describe });
+  return { read: (path) => read(joinPath(path)), list, describe };
 }

@@ -1,4 +1,4 @@
-import { RelicmeshError } from '../../src/core/diagnostics.js';
+import { RelicmeshError } from 'relicmesh';
 import type { Call, Reply } from './protocol.js';
 import { Service } from './service.js';
 

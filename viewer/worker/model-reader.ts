@@ -1,47 +1,27 @@
-import { Reporter } from '../../src/core/diagnostics.js';
-import type { FileSource } from '../../src/core/files/file-source.js';
-import { joinPath } from '../../src/core/files/paths.js';
-import { entryOf, optionsIn, type RuleTarget, withRules } from '../../src/node/server/recipe-options.js';
-import type { Needs } from '../../src/node/server/types.js';
-import { mountOf, openModel } from '../../src/pipeline/archive.js';
-import { sceneOf } from '../../src/pipeline/load.js';
-import {
-  type BareFile,
-  createJob,
-  forkJob,
-  identify,
-  type OpenFile,
-  openInput,
-  readFile,
-  unwrapBytes,
-} from '../../src/pipeline/open.js';
-import type { LoadOptions } from '../../src/pipeline/table.js';
-import type { Recipe } from '../../src/run/recipe.js';
-import { isMissing } from '../../src/scene/materials/images.js';
-import { allImages, allMaterials } from '../../src/scene/traverse.js';
-import type { Scene } from '../../src/scene/types.js';
-import { isImage } from '../library/entries.js';
-import { type Library, type ModelRef, servedFiles } from '../library/library.js';
-import { type Contents, listInnerModels, mayHoldSeveral } from './inner-models.js';
+import type { Recipe } from 'relicmesh';
+import { allImages, allMaterials, isMissing } from 'relicmesh/scene';
+import type { BareFile, BrowsedModel, InnerModel, ModelRef, Needs } from 'relicmesh/toolkit';
+import { isImage, ModelBrowser, mayHoldSeveral, sceneOf } from 'relicmesh/toolkit';
+import { type Library, servedFiles } from '../library/library.js';
 import { libraryFiles } from './library-files.js';
 import type { OnProgress } from './progress.js';
 
-export interface ReadModel {
-  /** For an archive's entry, that entry. */
-  file: OpenFile;
-  scene: Scene;
-  target: RuleTarget;
+export type ReadModel = BrowsedModel;
+
+/** What is in a file. */
+export interface Contents {
+  /** The id of its format. */
+  format?: string;
+  models: InnerModel[];
 }
 
 /** Reads the models of one library. */
 export class ModelReader {
   /** The paths of all files that have been asked for. */
   readonly pathsRead = new Set<string>();
-  #files: FileSource;
+  #browser: ModelBrowser;
   /** A server that was started again has forgotten which further files it had allowed. */
   #hasLostFile = false;
-  /** The models of one file are mostly asked for in a row, so the file is parsed once for them all. */
-  #last?: { key: string; file: OpenFile };
   #lastRef?: string;
   /** What the server has said, by model. */
   readonly #needs = new Map<string, Needs | undefined>();
@@ -50,28 +30,21 @@ export class ModelReader {
     private readonly library: Library,
     private readonly onProgress: OnProgress,
   ) {
-    this.#files = this.#createFiles();
+    this.#browser = this.#createBrowser();
   }
 
   /** Undefined for another program's file, which only shares an extension. */
   async listModels(path: string, recipe: Recipe): Promise<Contents | undefined> {
-    const format = await identify(createJob(path, this.#optionsOf(path, recipe)));
+    const format = await this.#browser.identify(path);
     if (!format || format.kind === 'companion') return undefined;
     if (!mayHoldSeveral(format)) return { format: format.id, models: [] };
     if (path === this.library.only) await this.#askServer({ path });
-    return { format: format.id, models: await listInnerModels(await this.#open(path, recipe)) };
+    return { format: format.id, models: await this.#browser.modelsIn(path, recipe) };
   }
 
   /** The bytes that a model is read from, whether or not that succeeds. */
-  async readBare({ path, select }: ModelRef, recipe: Recipe): Promise<BareFile> {
-    const job = createJob(path, this.#optionsOf(path, recipe));
-    const bare = await unwrapBytes(await readFile(job), job);
-    const archive = bare.format?.kind === 'archive' && (await this.#open(path, recipe).then(mountOf, () => undefined));
-    if (!archive) return bare;
-    const entry = entryOf(archive, select);
-    if (entry === undefined) return bare;
-    const inner = forkJob(job, { files: archive.files, path: joinPath(archive.folder, entry) });
-    return unwrapBytes(await readFile(inner), inner);
+  readBare(ref: ModelRef, recipe: Recipe): Promise<BareFile> {
+    return this.#browser.bytesOf(ref, recipe);
   }
 
   get imagePaths(): string[] {
@@ -96,37 +69,19 @@ export class ModelReader {
     return model;
   }
 
-  #createFiles(): FileSource {
+  #createBrowser(): ModelBrowser {
     this.#hasLostFile = false;
-    return libraryFiles(this.library, this.onProgress, (path, isFound) => {
+    const files = libraryFiles(this.library, this.onProgress, (path, isFound) => {
       this.pathsRead.add(path);
       this.#hasLostFile ||= !isFound;
     });
+    return new ModelBrowser(files, { limits: this.library.options.limits });
   }
 
   async #readListed(ref: ModelRef, recipe: Recipe): Promise<ReadModel> {
-    const { file: whole, target } = await withRules(await this.#open(ref.path, recipe), ref, recipe);
-    const file = await openModel(whole);
+    const opened = await this.#browser.open(ref, recipe);
     this.onProgress({ text: 'Building the model' });
-    return { file, target, scene: await sceneOf(file) };
-  }
-
-  #optionsOf(path: string, recipe: Recipe): LoadOptions & { files: FileSource } {
-    return { ...optionsIn(recipe, { path }), limits: this.library.options.limits, files: this.#files };
-  }
-
-  async #open(path: string, recipe: Recipe): Promise<OpenFile> {
-    const options = this.#optionsOf(path, recipe);
-    const key = JSON.stringify([path, options]);
-    if (this.#last?.key !== key) {
-      this.#last = undefined;
-      this.#last = { key, file: await openInput(path, options) };
-    }
-    const { file } = this.#last;
-    await mountOf(file);
-    const report = new Reporter();
-    report.addAll(file.job.report.diagnostics);
-    return { ...file, job: forkJob(file.job, { report }) };
+    return { ...opened, scene: await sceneOf(opened.file) };
   }
 
   /** Whether that brought any new file. */
@@ -148,7 +103,6 @@ export class ModelReader {
   }
 
   #forget(): void {
-    this.#files = this.#createFiles();
-    this.#last = undefined;
+    this.#browser = this.#createBrowser();
   }
 }

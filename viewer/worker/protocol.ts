@@ -1,6 +1,6 @@
 // The messages between the page and its workers.
 
-import type { Diagnostic } from '../../src/core/diagnostics.js';
+import type { Diagnostic } from 'relicmesh';
 import type { Progress } from './progress.js';
 import type { Service } from './service.js';
 

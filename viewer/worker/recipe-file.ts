@@ -1,5 +1,5 @@
-import { isContainedPath } from '../../src/core/files/paths.js';
-import { type RecipeRule, recipeJson } from '../../src/run/recipe-format.js';
+import type { RecipeRule } from 'relicmesh';
+import { isContainedPath, recipeJson } from 'relicmesh/toolkit';
 import { blobOf } from '../blob.js';
 import type { PickedFiles } from '../library/library.js';
 

@@ -1,27 +1,29 @@
 // All that a worker does for the page.
 
-import type { Context } from '../../src/core/context.js';
-import { type Diagnostic, Reporter } from '../../src/core/diagnostics.js';
-import { selectedNames } from '../../src/formats/select.js';
-import type { DgcDocument } from '../../src/formats/totemtech/document/types.js';
-import type { LodDetails } from '../../src/formats/totemtech/rules/lod-details.js';
-import type { Clip, FieldPath, RgbaImage, SceneSummary } from '../../src/index.js';
-import type { RuleTarget } from '../../src/node/server/recipe-options.js';
-import type { OpenFile } from '../../src/pipeline/open.js';
-import type { LoadOptions } from '../../src/pipeline/table.js';
-import type { Recipe } from '../../src/run/recipe.js';
-import type { RecipeRule } from '../../src/run/recipe-format.js';
-import { allImages, clipDuration, summarizeScene } from '../../src/scene/index.js';
-import { readablePixelsOf } from '../../src/scene/materials/unreadable-images.js';
-import type { Json, Scene } from '../../src/scene/types.js';
+import type {
+  Clip,
+  Diagnostic,
+  FieldPath,
+  Json,
+  LoadOptions,
+  Recipe,
+  RecipeRule,
+  RgbaImage,
+  Scene,
+  SceneSummary,
+} from 'relicmesh';
+import { Reporter } from 'relicmesh';
+import { allImages, clipDuration, summarizeScene } from 'relicmesh/scene';
+import type { Context, LodDetails, ModelRef } from 'relicmesh/toolkit';
+import { readablePixelsOf } from 'relicmesh/toolkit';
 import type { Trait } from '../library/entries.js';
-import type { Library, ModelRef, PickedFiles } from '../library/library.js';
+import type { Library, PickedFiles } from '../library/library.js';
 import { accessoriesAmong } from './additions.js';
 import { Anatomy, type AnatomySummary } from './anatomy.js';
 import type { DocumentRow } from './document-rows.js';
 import { hasImagesOnOffer, imagesFor, previewOf } from './images.js';
-import type { Contents } from './inner-models.js';
 import { type Lacks, lacksOf } from './lacks.js';
+import type { Contents } from './model-reader.js';
 import { ModelReader, type ReadModel } from './model-reader.js';
 import type { OnProgress } from './progress.js';
 import { recipeFile } from './recipe-file.js';
@@ -39,7 +41,7 @@ export interface OpenedModel extends Pick<SceneSummary, 'counts' | 'bounds'> {
   diagnostics: Diagnostic[];
   /** The clips that others were cut from. They move the scene's nodes, but are no part of it. */
   uncut: Clip[];
-  target: RuleTarget;
+  target: ModelRef;
   /** As the recipe gave them. */
   options: LoadOptions;
   lacks: Lacks;
@@ -54,13 +56,6 @@ async function decodeImages(scene: Scene, job: Context, onProgress: OnProgress):
     onProgress({ text: 'Decoding textures', fraction: i / images.length });
     image.pixels = await readablePixelsOf(image, job);
   }
-}
-
-async function lodOf({ format, document, job }: OpenFile): Promise<LodDetails | undefined> {
-  const [select] = selectedNames(job.options);
-  if (select === undefined || format.id !== 'dgc') return undefined;
-  const { describeLod } = await import('../../src/formats/totemtech/rules/lod-details.js');
-  return describeLod(document as DgcDocument, select, { ...job, report: new Reporter() });
 }
 
 function needed<Value>(value: Value | undefined, what: string): Value {
@@ -119,7 +114,7 @@ export class Service {
       bounds,
       format: { id: format.id, title: format.title },
       details: (await codec.describe?.(document, job)) ?? {},
-      lod: await lodOf(file),
+      lod: (await codec.describeModel?.(document, { ...job, report: new Reporter() })) as LodDetails | undefined,
       diagnostics: job.report.diagnostics,
       uncut: await uncutClips(this.#current),
       target,

@@ -1,6 +1,7 @@
 // Which bytes each field of a file came from. A large file has millions of fields, so they are kept in one typed array.
-import { getOrCreate } from '../../src/core/collections.js';
-import type { FieldPath, Tracer } from '../../src/index.js';
+
+import type { FieldPath, Tracer } from 'relicmesh';
+import { getOrCreate } from 'relicmesh/toolkit';
 
 export interface Span {
   path: FieldPath;

@@ -1,7 +1,9 @@
 // Thumbnails are drawn in the worker, so that the page never waits for their shaders and textures.
+
+import type { Scene } from 'relicmesh';
+import type { ThreeModel } from 'relicmesh/three';
+import { sceneToThree } from 'relicmesh/three';
 import { Color, type Object3D, PerspectiveCamera, Scene as ThreeScene, WebGLRenderer } from 'three';
-import type { Scene } from '../../src/scene/types.js';
-import { sceneToThree, type ThreeModel } from '../../src/three/index.js';
 import { FIELD_OF_VIEW, firstDirection, framePoints, meshesUnder, samplePoints } from '../stage/framing.js';
 import { addLamps, switchOffOwnLights } from '../stage/lamps.js';
 import { Player } from '../stage/player.js';

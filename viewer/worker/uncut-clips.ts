@@ -1,14 +1,13 @@
-import { type Clip, Reporter, type SceneNode } from '../../src/index.js';
-import { sceneOf } from '../../src/pipeline/load.js';
-import { forkJob } from '../../src/pipeline/open.js';
-import { allNodes } from '../../src/scene/index.js';
+import type { Clip, SceneNode } from 'relicmesh';
+import { allNodes } from 'relicmesh/scene';
+import { sceneWithOptions } from 'relicmesh/toolkit';
 import type { ReadModel } from './model-reader.js';
 
 /** The clips that cutting took out of the scene, on its nodes, so that further ranges can be marked in them. */
 export async function uncutClips({ file, scene }: ReadModel): Promise<Clip[]> {
   const { clips: ranges, ...options } = file.job.options;
   if (!ranges) return [];
-  const whole = await sceneOf({ ...file, job: forkJob(file.job, { options, report: new Reporter() }) });
+  const whole = await sceneWithOptions(file, options);
   const nodes = allNodes(scene);
   const twins = new Map(allNodes(whole).map((node, i) => [node, nodes[i]]));
   const moved = <Keys extends { node: SceneNode }>(keys: Keys): Keys => ({ ...keys, node: twins.get(keys.node) });

@@ -2,8 +2,9 @@
 
 import { CORE } from '../codes.js';
 import type { DiagnosticKind } from '../diagnostics.js';
-import { plural, RelicmeshError } from '../diagnostics.js';
+import { plural } from '../diagnostics.js';
 import { checkDepth } from '../limits.js';
+import { recover } from '../recover.js';
 import type { RecordReader } from './records.js';
 import { RecordWriter } from './records.js';
 
@@ -158,13 +159,8 @@ export function readAt<Value>(
 
 /** Whether a value from a user's JSON could be written as this layout. */
 export function accepts<Value>(layout: Layout<Value>, value: unknown): value is Value {
-  try {
-    layout.write(new RecordWriter('little', CORE.BAD_JSON), value as Value);
-    return true;
-  } catch (error) {
-    if (error instanceof RelicmeshError) return false;
-    throw error;
-  }
+  const write = (): void => layout.write(new RecordWriter('little', CORE.BAD_JSON), value as Value);
+  return recover(write, () => false) !== false;
 }
 
 /** A field whose layout depends on the fields before it. */

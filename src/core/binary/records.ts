@@ -2,6 +2,7 @@
 
 import { type Context, createContext, type FieldPath, type Tracer } from '../context.js';
 import { type DiagnosticKind, type Place, RelicmeshError, Reporter } from '../diagnostics.js';
+import { recover } from '../recover.js';
 import { type ByteOrder, ByteReader } from './byte-reader.js';
 import { ByteWriter } from './byte-writer.js';
 
@@ -94,12 +95,7 @@ export class RecordReader extends ByteReader {
     const steps = path.length;
     const spans: Parameters<Tracer>[] = [];
     reading.trace = trace && ((field, ...span) => spans.push([[...field], ...span]));
-    let value: Value | undefined;
-    try {
-      value = read();
-    } catch (error) {
-      if (!(error instanceof RelicmeshError)) throw error;
-    }
+    const value = recover(read) as Value | undefined;
     reading.trace = trace;
     path.length = steps;
     if (value === undefined) Object.assign(this, before);

@@ -2,7 +2,7 @@
 import { type DiagnosticKind, defineCodes, RelicmeshError } from '../diagnostics.js';
 import { decodeLatin1, withoutEditorEncoding } from '../text/text.js';
 
-export const STAND_IN = defineCodes('FILE_IS', {
+export const FAILED_DOWNLOAD = defineCodes('FILE_IS', {
   LFS_POINTER: [
     'error',
     'A file is only the pointer that Git LFS keeps in its place.',
@@ -24,19 +24,19 @@ export interface Cause {
 const LFS_POINTER = /^version https?:\/\/(git-lfs|hawser)\.github\.com\/spec\//;
 const WEB_PAGE = /^\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype\s+html|html|head|body|meta|script|title)[\s>]/is;
 
-export function standInOf(bytes: Uint8Array): Cause | undefined {
+export function failedDownloadOf(bytes: Uint8Array): Cause | undefined {
   const start = decodeLatin1(withoutEditorEncoding(bytes.subarray(0, 2048)));
   if (LFS_POINTER.test(start)) {
-    return { kind: STAND_IN.LFS_POINTER, message: 'It is a Git LFS pointer; the real file was not downloaded.' };
+    return { kind: FAILED_DOWNLOAD.LFS_POINTER, message: 'It is a Git LFS pointer; the real file was not downloaded.' };
   }
   if (WEB_PAGE.test(start)) {
-    return { kind: STAND_IN.WEB_PAGE, message: 'It is a web page (HTML), saved in place of the real file.' };
+    return { kind: FAILED_DOWNLOAD.WEB_PAGE, message: 'It is a web page (HTML), saved in place of the real file.' };
   }
   return undefined;
 }
 
 /** For a file that is read beside the input, and whose own reader would call it damaged. */
-export function refuseStandIn(bytes: Uint8Array): void {
-  const cause = standInOf(bytes);
+export function refuseFailedDownload(bytes: Uint8Array): void {
+  const cause = failedDownloadOf(bytes);
   if (cause) throw new RelicmeshError(cause.kind, cause.message);
 }

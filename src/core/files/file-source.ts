@@ -1,5 +1,5 @@
-import { getOrCreate, groupBy } from '../collections.js';
-import { joinPath, pathSegments } from './paths.js';
+import { getOrCreate } from '../collections.js';
+import { fileNameOf, folderOf, joinPath, pathSegments } from './paths.js';
 
 /** Where a model and its neighbours come from: a folder, dropped files, URLs or an archive. Paths use "/". */
 export interface FileSource {
@@ -11,6 +11,19 @@ export interface FileSource {
   entries?(folder: string): Promise<FolderEntry[]>;
   /** The path as a message should show it. */
   describe?(path: string): string;
+  /** @internal The names in a folder that pass a filter. Unlike `list`, it does not depend on the folder's other files. */
+  search?(folder: string, filter: NameFilter): Promise<string[]>;
+}
+
+/** A result of `baseNameOf`; or extensions in lower case, of which a name must have one, perhaps before another. */
+export type NameFilter = string | readonly string[];
+
+/** "wall" for "Wall.bmp.png". */
+export const baseNameOf = (path: string): string => foldName(fileNameOf(path)).split('.')[0];
+
+export function filterNames(names: string[], filter: NameFilter): string[] {
+  if (typeof filter === 'string') return names.filter((name) => baseNameOf(name) === filter);
+  return names.filter((name) => filter.some((end) => `${fileNameOf(name).toLowerCase()}.`.includes(`${end}.`)));
 }
 
 export interface FolderEntry {
@@ -63,64 +76,35 @@ export function memoryFiles(files: Iterable<[string, FileContent]> | Record<stri
   };
 }
 
-/** The files of `upper` laid over those of `lower`, as a game mounts an archive. */
-export function overlayFiles(upper: FileSource, lower: FileSource): FileSource {
+/** The files of `upper` laid over those of `lower`, as a game mounts an archive. Messages show paths as `shown` does. */
+export function overlayFiles(upper: FileSource, lower: FileSource, shown = lower): FileSource {
+  const search = async (folder: string, filter?: NameFilter): Promise<string[]> => [
+    ...new Set([...(await listFolder(upper, folder, filter)), ...(await listFolder(lower, folder, filter))]),
+  ];
   return {
     read: async (path) => (await upper.read(path)) ?? lower.read(path),
-    list: async (folder) => [...new Set([...(await listFolder(upper, folder)), ...(await listFolder(lower, folder))])],
-    describe: (path) => describePath(lower, path),
+    list: search,
+    search,
+    describe: (path) => describePath(shown, path),
   };
-}
-
-/** For each source with cached listings, what else has been worked out from its files. */
-const workBySource = new WeakMap<FileSource, Map<string, Promise<unknown>>>();
-
-/**
- * The same files, with each folder listed once. Jobs that are given one such source also share one index of its
- * images, so keep it only while the files stay as they are. A source that came from here is returned unchanged.
- */
-export function withCachedListings(files: FileSource): FileSource {
-  if (!files.list || workBySource.has(files)) return files;
-  const listings = new Map<string, Promise<string[]>>();
-  const cached: FileSource = {
-    read: (path) => files.read(path),
-    list: (folder) => getOrCreate(listings, folder, async () => [...(await listFolder(files, folder))]),
-    entries: files.entries?.bind(files),
-    describe: (path) => describePath(files, path),
-  };
-  workBySource.set(cached, new Map());
-  return cached;
-}
-
-/** The result of `work`, kept under `key` for as long as a source from `withCachedListings`. A failure is not kept. */
-export function oncePerSource<Value>(files: FileSource, key: string, work: () => Promise<Value>): Promise<Value> {
-  const results = workBySource.get(files) ?? new Map();
-  return getOrCreate(results, key, () =>
-    work().catch((error) => {
-      results.delete(key);
-      throw error;
-    }),
-  );
 }
 
 /** The same files, which stop a job at its next read once it is aborted. */
 export function withSignal(files: FileSource, signal: AbortSignal): FileSource {
-  const watched: FileSource = {
+  return {
+    ...files,
     read: async (path) => {
       signal.throwIfAborted();
       return files.read(path);
     },
-    list: files.list?.bind(files),
-    entries: files.entries?.bind(files),
-    describe: files.describe?.bind(files),
   };
-  const results = workBySource.get(files);
-  if (results) workBySource.set(watched, results);
-  return watched;
 }
 
-export async function listFolder(files: FileSource, folder: string): Promise<string[]> {
-  return (await files.list?.(folder)) ?? [];
+/** Give a filter where one will do, so that a model is not converted again for a file that it has no use for. */
+export async function listFolder(files: FileSource, folder: string, filter?: NameFilter): Promise<string[]> {
+  if (filter !== undefined && files.search) return files.search(folder, filter);
+  const names = (await files.list?.(folder)) ?? [];
+  return filter === undefined ? names : filterNames(names, filter);
 }
 
 export function describePath(files: FileSource, path: string): string {
@@ -147,15 +131,18 @@ export async function findFile(files: FileSource, folder: string, relative: stri
 // macOS stores accents as separate characters.
 export const foldName = (name: string): string => name.normalize().toLowerCase();
 
-/** A game's texture folder has thousands of entries, and is searched for each of hundreds of names. */
-const listingIndexes = new WeakMap<string[], Map<string, string[]>>();
-
 /** The entries of a folder that equal `name` but for letter case, the exact one first. */
 export async function spellingsOf(files: FileSource, folder: string, name: string): Promise<string[]> {
   if (name === '..' || !files.list) return [name];
-  const listing = await files.list(folder);
-  const index = listingIndexes.get(listing) ?? groupBy(listing, foldName);
-  listingIndexes.set(listing, index);
-  const matches = (index.get(foldName(name)) ?? []).toSorted();
+  const folded = foldName(name);
+  const matches = (await listFolder(files, folder, baseNameOf(name)))
+    .filter((each) => foldName(each) === folded)
+    .sort();
   return matches.includes(name) ? [name, ...matches.filter((entry) => entry !== name)] : matches;
+}
+
+/** Whether a folder's parent lists it, as it is spelt. It does not depend on what the folder holds. */
+export async function isListed(files: FileSource, path: string): Promise<boolean> {
+  const name = fileNameOf(path);
+  return (await spellingsOf(files, folderOf(path), name)).includes(name);
 }

@@ -65,9 +65,11 @@ export function foldPath(path: string): string {
   return joinPath(path).normalize().toLowerCase();
 }
 
+/** The drive, the network share or the slash that a path starts with, in lower case. */
+export const rootOf = (path: string): string => /^(\/\/[^/]+\/[^/]+|\/|[a-z]:)?/i.exec(foldPath(path))?.[0] ?? '';
+
 /** The way from a folder to a path. Undefined where there is none, as between two drives. */
 export function relativePath(folder: string, path: string): string | undefined {
-  const rootOf = (of: string): string => /^(\/\/[^/]+\/[^/]+|\/|[a-z]:)?/i.exec(foldPath(of))?.[0] ?? '';
   const from = pathSegments(joinPath(folder));
   const to = pathSegments(joinPath(path));
   const isWindows = rootOf(folder).length > 1;
@@ -83,9 +85,12 @@ export function isBelow(folder: string, path: string): boolean {
   return !/^(\.\.(\/|$)|$)/.test(relativePath(folder, path) ?? '');
 }
 
-/** What macOS and Windows leave in the folders that they show, copy or zip. It may be any part of the path. */
+/** The folder in which relicmesh keeps its records. */
+export const RECORDS_FOLDER = '.relicmesh';
+
+/** What macOS and Windows leave in the folders that they show, copy or zip, and our records. It may be any part of the path. */
 export function isLitter(path: string): boolean {
-  return /(^|[\\/])(\._|(\.DS_Store|__MACOSX|Thumbs\.db|desktop\.ini)([\\/]|$))/i.test(path);
+  return /(^|[\\/])(\._|(\.relicmesh|\.DS_Store|__MACOSX|Thumbs\.db|desktop\.ini)([\\/]|$))/i.test(path);
 }
 
 /** Turns untrusted text into one file name that is legal on Windows, macOS and Linux. */
@@ -118,4 +123,11 @@ export function decodeUriPath(uri: string): string {
   } catch {
     return uri;
   }
+}
+
+/** A folder, and those above it as far as its path names them. */
+export function foldersAbove(folder: string): string[] {
+  const path = joinPath(folder);
+  const isTop = path === '' || fileNameOf(path) === '..' || foldPath(path) === rootOf(path);
+  return isTop ? [path] : [path, ...foldersAbove(folderOf(path))];
 }

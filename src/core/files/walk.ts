@@ -1,6 +1,7 @@
 import { CORE } from '../codes.js';
 import { quote, RelicmeshError } from '../diagnostics.js';
 import { checkDepth, DEFAULT_LIMITS, type Limits } from '../limits.js';
+import { attempt } from '../recover.js';
 import { describePath, type FileSource, type FolderEntry, listFolder } from './file-source.js';
 import { isLitter, joinPath } from './paths.js';
 
@@ -28,8 +29,8 @@ async function entriesOf(files: FileSource, folder: string): Promise<FolderEntry
 export async function walkFolder(files: FileSource, root: string, options: WalkOptions = {}): Promise<string[]> {
   const { limits = DEFAULT_LIMITS, skips, onFault } = options;
   const paths: string[] = [];
-  const fail = (path: string, error: unknown): FolderEntry[] => {
-    if (!onFault || !(error instanceof RelicmeshError)) throw error;
+  const fail = (path: string, error: RelicmeshError): FolderEntry[] => {
+    if (!onFault) throw error;
     onFault(joinPath(root, path), error);
     return [];
   };
@@ -38,7 +39,10 @@ export async function walkFolder(files: FileSource, root: string, options: WalkO
     return entriesOf(files, joinPath(root, below));
   };
   const visit = async (below: string, depth: number): Promise<void> => {
-    const entries = await list(below, depth).catch((error) => fail(below, error));
+    const entries = await attempt(
+      () => list(below, depth),
+      (error) => fail(below, error),
+    );
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const path = below === '' ? entry.name : `${below}/${entry.name}`;
       if (isLitter(entry.name) || skips?.(entry, path) || entry.link === 'loop') continue;

@@ -1,6 +1,7 @@
 // A binary document keeps its text one byte a character, so that any bytes survive. A Scene has real text.
+
 import type { Reporter } from '../diagnostics.js';
-import { decodeLatin1, decodeText, encodeLatin1, encodeText, guessEncoding, type TextEncoding } from './text.js';
+import { chooseEncoding, decodeLatin1, decodeText, encodeLatin1, encodeText, type TextEncoding } from './text.js';
 
 export interface NameDecoder {
   encoding: TextEncoding;
@@ -8,9 +9,13 @@ export interface NameDecoder {
 }
 
 /** For a file with these stored names, whose encoding is guessed unless it is `given`. */
-export function nameDecoder(names: string[], given?: TextEncoding): NameDecoder {
+export function nameDecoder(names: string[], given: TextEncoding | undefined, report: Reporter): NameDecoder {
   const encoding =
-    given ?? guessEncoding(names.filter((name) => /[^\0-\x7f]/.test(name)).map((name) => encodeLatin1(name)));
+    given ??
+    chooseEncoding(
+      names.filter((name) => /[^\0-\x7f]/.test(name)).map((name) => encodeLatin1(name)),
+      report,
+    );
   return { encoding, decode: (stored) => decodeText(encodeLatin1(stored), encoding) };
 }
 

@@ -94,6 +94,7 @@ export function encodeLatin1(text: string, report?: Reporter): Uint8Array {
 }
 
 export function decodeText(bytes: Uint8Array, label: TextEncoding): string {
+  if (label === 'utf-8') return new TextDecoder().decode(bytes);
   if (bytes.every(isPlainByte)) return decodeLatin1(bytes);
   return new (codePages().TextDecoder)(checkedEncoding(label)).decode(bytes);
 }
@@ -123,11 +124,21 @@ function looksJapanese(bytes: Uint8Array): boolean {
   return /(?<![A-Za-z])[\x81-\x9f]|[\x81-\x9f](?![A-Za-z])|[\x80-\xff]{3}/.test(text);
 }
 
-/** Guesses the encoding of a file from the pieces of its text that are not plain ASCII. */
-export function guessEncoding(samples: readonly Uint8Array[]): TextEncoding {
-  if (samples.every((sample) => isValid(sample, 'utf-8'))) return 'utf-8';
+export const isUtf8 = (bytes: Uint8Array): boolean => isValid(bytes, 'utf-8');
+
+/**
+ * The encoding of a file that declares none, from the pieces of its text that are not plain ASCII. Any choice but
+ * UTF-8 is a guess, and is reported.
+ */
+export function chooseEncoding(samples: readonly Uint8Array[], report?: Reporter): TextEncoding {
+  if (samples.every(isUtf8)) return 'utf-8';
   const isJapanese = samples.every((sample) => isValid(sample, 'shift-jis')) && samples.some(looksJapanese);
-  return isJapanese ? 'shift-jis' : 'windows-1252';
+  const encoding = isJapanese ? 'shift-jis' : 'windows-1252';
+  const example = decodeText((samples.find((sample) => !isUtf8(sample)) as Uint8Array).subarray(0, 60), encoding);
+  report?.add(CORE.TEXT_ENCODING_GUESSED, `Text is read as ${encoding}, as in ${quote(example)}.`, {
+    subjects: [encoding],
+  });
+  return encoding;
 }
 
 /** Text that starts with an ASCII character shows its byte order even without a mark. */
@@ -145,7 +156,7 @@ export function withoutEditorEncoding(bytes: Uint8Array): Uint8Array {
 }
 
 /** The text of a file, however an editor encoded it. */
-export function decodeTextFile(file: Uint8Array): string {
+export function decodeTextFile(file: Uint8Array, report?: Reporter): string {
   const bytes = withoutEditorEncoding(file);
-  return decodeText(bytes, guessEncoding([bytes]));
+  return decodeText(bytes, chooseEncoding([bytes], report));
 }

@@ -7,7 +7,12 @@ export const B3D = defineCodes('B3D', {
     'Get a sound copy of the file.',
   ],
   BAD_DOCUMENT: ['error', 'A document given to writeB3d does not fit the format.', 'Mend the field that is named.'],
-  CLIP_TOO_LONG: ['error', 'The clips have more frames than the format can number.', 'Lower --ticks-per-second.'],
+  CLIP_TOO_LONG: [
+    'error',
+    'The clips have more frames than the format can number.',
+    'Lower --ticks-per-second.',
+    { options: ['ticksPerSecond'] },
+  ],
   REFERENCE_IGNORED: [
     'warning',
     'A number names a texture, a brush or a vertex that the file lacks.',
@@ -25,6 +30,7 @@ export const B3D = defineCodes('B3D', {
     'info',
     'Keys were put on whole frames, with straight lines between.',
     'Raise --ticks-per-second for a closer fit.',
+    { options: ['ticksPerSecond'] },
   ],
   BIND_POSE: [
     'info',

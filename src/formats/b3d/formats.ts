@@ -1,9 +1,8 @@
 import { hasMagic } from '../../core/binary/bytes.js';
 import type { Format, ModelCodec } from '../format.js';
-import { BLITZ3D_OPTIONS, SHARED_OPTIONS } from '../options.js';
+import { SHARED_OPTIONS } from '../options.js';
 
 const { textEncoding, ticksPerSecond, imageFormat } = SHARED_OPTIONS;
-const { blitz3d, loaderMatrix, entityFx, programFolder } = BLITZ3D_OPTIONS;
 
 export const B3D_FORMATS = [
   {
@@ -11,7 +10,7 @@ export const B3D_FORMATS = [
     title: 'Blitz3D B3D',
     kind: 'model',
     extensions: ['.b3d'],
-    options: { textEncoding, ticksPerSecond, imageFormat, blitz3d, loaderMatrix, entityFx, programFolder },
+    options: { textEncoding, ticksPerSecond, imageFormat },
     holds: [
       'skins',
       'clips',

@@ -43,11 +43,13 @@ export const X = defineCodes('X', {
     'info',
     'A clip moves frames that the file lacks; nodes were made for them.',
     'Add the file to its model with --animation.',
+    { options: ['animations'] },
   ],
   RATE_GUESSED: [
     'info',
     'The file gives no AnimTicksPerSecond, so the rate was inferred.',
     'Set it with --ticks-per-second.',
+    { options: ['ticksPerSecond'] },
   ],
   COLOR_ASSUMED: ['info', 'A material that would be invisible or black was made to show.', NOTHING],
   OBJECTS_NOT_CONVERTED: [
@@ -64,6 +66,7 @@ export const X = defineCodes('X', {
     'warning',
     'A name or string has characters that text .x cannot hold.',
     'Write it with --encoding binary.',
+    { options: ['encoding'] },
   ],
   BAD_DOCUMENT: ['error', 'A document to be written does not fit its templates.', 'Mend the member that is named.'],
   NAMES_CHANGED: ['info', 'Names were made legal and unique.', NOTHING],
@@ -71,8 +74,14 @@ export const X = defineCodes('X', {
     'info',
     'Curves, steps or keys between ticks were resampled.',
     'A higher --ticks-per-second is more exact.',
+    { options: ['ticksPerSecond'] },
   ],
-  CLIP_TOO_LONG: ['error', 'A key lies past the last tick that .x can count.', 'Lower --ticks-per-second.'],
+  CLIP_TOO_LONG: [
+    'error',
+    'A key lies past the last tick that .x can count.',
+    'Lower --ticks-per-second.',
+    { options: ['ticksPerSecond'] },
+  ],
   BLITZ3D_SKIN: [
     'warning',
     'Blitz3D reads no bones from .x, so a skin will not move.',

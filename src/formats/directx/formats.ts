@@ -1,5 +1,5 @@
 import type { Format, ModelCodec, WrapperCodec } from '../format.js';
-import { BLITZ3D_OPTIONS, SHARED_OPTIONS } from '../options.js';
+import { SHARED_OPTIONS } from '../options.js';
 import { looksLikeX, redirectOf } from './document/header.js';
 import { X_OPTIONS } from './options.js';
 
@@ -11,7 +11,7 @@ export const DIRECTX_FORMATS = [
     title: 'DirectX .x',
     kind: 'model',
     extensions: ['.x'],
-    options: { textEncoding, ticksPerSecond, imageFormat, ...X_OPTIONS, ...BLITZ3D_OPTIONS },
+    options: { textEncoding, ticksPerSecond, imageFormat, ...X_OPTIONS },
     holds: [
       'skins',
       'clips',

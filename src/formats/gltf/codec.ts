@@ -17,8 +17,9 @@ function codecOf(write: (gltf: PendingGltf, path: string) => WrittenFiles): Mode
     ...reading,
     async fromScene(scene, job: Job<typeof GLTF_OPTIONS>): Promise<WrittenFiles> {
       const { texturesTo } = job.options;
-      const links = texturesTo === undefined ? undefined : new ImageLinks(job.path, texturesTo);
-      return [...write(await sceneToGltf(scene, job, links), job.path), ...(links?.files ?? [])];
+      const links =
+        texturesTo === undefined ? undefined : new ImageLinks(job.path, texturesTo, job.textureWishes.wishes);
+      return write(await sceneToGltf(scene, job, links), job.path);
     },
   };
 }

@@ -6,7 +6,7 @@ import { GLTF_OPTIONS } from './from-scene/options.js';
 
 function isGltfJson(file: Uint8Array): boolean {
   if (!/^\s*\{/.test(decodeLatin1(withoutEditorEncoding(file.subarray(0, 256))))) return false;
-  return /"asset"\s*:\s*\{/.test(new TextDecoder().decode(withoutEditorEncoding(file)));
+  return /"asset"\s*:\s*\{/.test(decodeLatin1(withoutEditorEncoding(file)));
 }
 
 export const GLTF_FORMATS = [

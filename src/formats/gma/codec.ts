@@ -1,16 +1,12 @@
 import { groupBy, sumOf } from '../../core/collections.js';
 import { extensionOf, stemOf } from '../../core/files/paths.js';
-import { monkeyIn } from '../../games/monkey-ball/monkey/characters.js';
-import { findDefinition } from '../../games/monkey-ball/stage/rules/files.js';
 import { repairScene } from '../../scene/repair/index.js';
 import type { Json, Scene } from '../../scene/types.js';
 import type { ModelCodec, WrittenFiles } from '../format.js';
-import { selectedNames } from '../select.js';
 import { kindOf, shapesOf } from './document/layout.js';
 import { readGma } from './document/read.js';
 import type { GmaDocument } from './document/types.js';
 import { writeGma } from './document/write.js';
-import { MONKEY } from './monkey/codes.js';
 import type { GmaJob } from './options.js';
 import { withFzeroPools } from './rules/fzero-pools.js';
 import { fileForGame, variantAt, withGame } from './rules/lz.js';
@@ -31,16 +27,8 @@ function recontained(document: GmaDocument, job: GmaJob, source: GmaJob): GmaDoc
   return { container, byteOrder: document.byteOrder, entries };
 }
 
-async function reportStage(written: Uint8Array, job: GmaJob): Promise<void> {
-  const definition = await findDefinition(job.path, job);
-  if (definition)
-    await (await import('../../games/monkey-ball/stage/codec/compare.js')).reportOutOfStep(definition, written, job);
-}
-
 async function fromScene(scene: Scene, job: GmaJob): Promise<WrittenFiles> {
-  const files = await (await import('./from-scene/index.js')).sceneToGma(scene, containerFor(job), job);
-  await reportStage(files[0].bytes, job);
-  return files;
+  return (await import('./from-scene/index.js')).sceneToGma(scene, containerFor(job), job);
 }
 
 async function reportReplaced(document: GmaDocument, job: GmaJob, source: GmaJob): Promise<void> {
@@ -61,29 +49,14 @@ async function rewrite(document: GmaDocument, given: GmaJob, source: GmaJob): Pr
   const fitted = recontained(game === 'fzero' ? withFzeroPools(document, job.report) : document, job, source);
   const model = fileForGame(job, writeGma(fitted, job));
   await reportReplaced(document, job, source);
-  await reportStage(model.bytes, job);
   const tpl = await unlessDamaged(source, () => findTpl(source));
   if (!tpl) return [model];
   const keepsName = job.options.tpl === undefined && stemOf(job.path) === stemOf(source.path);
   return [model, ...(await tplOutput(job, keepsName ? tpl.stem : stemOf(job.path), tpl.bytes, tpl.variant))];
 }
 
-async function toScene(document: GmaDocument, job: GmaJob): Promise<Scene> {
-  const { options, report } = job;
-  const monkey = monkeyIn(document, job.path);
-  if (options.character || options.motions?.length) {
-    if (monkey)
-      return (await import('../../games/monkey-ball/monkey/to-scene/index.js')).monkeyToScene(document, monkey, job);
-    report.add(MONKEY.UNKNOWN, 'The models are not those of one of Super Monkey Ball’s four monkeys.');
-  } else if (monkey && selectedNames(options).length === 0) {
-    report.add(MONKEY.IN_PARTS, `These are the parts of ${monkey.name}; --character puts them together.`);
-  }
-  return gmaToScene(document, job);
-}
-
-async function describe(document: GmaDocument, job: GmaJob): Promise<Record<string, Json>> {
+async function describe(document: GmaDocument): Promise<Record<string, Json>> {
   const { container, byteOrder, entries } = document;
-  const monkey = monkeyIn(document, job.path);
   const models = entries.flatMap(({ model }) => model ?? []);
   return {
     container,
@@ -92,14 +65,13 @@ async function describe(document: GmaDocument, job: GmaJob): Promise<Record<stri
     emptySlots: entries.length - models.length,
     kinds: Object.fromEntries([...groupBy(models, kindOf)].map(([kind, { length }]) => [kind, length])),
     shapes: sumOf(models, (model) => shapesOf(model).length),
-    ...(monkey && { character: monkey.name }),
   };
 }
 
 export const gmaCodec: ModelCodec<GmaDocument> = {
   read: readGma,
   rewrite,
-  toScene,
+  toScene: gmaToScene,
   fromScene,
   listModels: async (document, job) => namedModels(document, job).map(({ name }) => name),
   describe,

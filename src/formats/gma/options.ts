@@ -1,21 +1,13 @@
+import type { FoundFile } from '../../core/files/file-source.js';
 import type { OptionSpecs } from '../../core/options.js';
-import { anyText, filePath, oneOf, oneOrMore, toggle } from '../../core/options.js';
+import { filePath, oneOf, toggle } from '../../core/options.js';
 import type { Job } from '../format.js';
+import type { LzDocument } from './document/lz.js';
+import type { GmaLayer } from './document/types.js';
 
 export const GMA_OPTIONS = {
   /** GMA: the TPL to read; when writing, the one to merge with. */
-  tpl: { type: filePath, on: 'both', argument: 'file', help: 'the texture file' },
-  /** GMA: assemble the monkey whose parts the file holds, and give it its motions as clips. */
-  character: { type: toggle, on: 'load', needsScene: true, help: 'assemble a monkey, with its motions' },
-  /** GMA: as `character`, with only the motions of these names. `*` stands for any text. */
-  motions: {
-    type: oneOrMore(anyText),
-    on: 'load',
-    flag: 'motion',
-    argument: 'name',
-    needsScene: true,
-    help: 'a motion of the monkey; * is any text',
-  },
+  tpl: { type: filePath, on: 'both', argument: 'file', mayBeWritten: true, help: 'the texture file' },
   /** GMA: keep the models of the file that is being replaced, but for those that the scene has too. */
   merge: { type: toggle, on: 'save', needsScene: true, help: 'add or replace models in the existing output' },
   /** GMA: the kind of model to write. */
@@ -36,4 +28,22 @@ export const GMA_OPTIONS = {
   },
 } as const satisfies OptionSpecs;
 
-export type GmaJob = Job<typeof GMA_OPTIONS>;
+/** A TPL file, with its bytes unpacked. */
+export interface TplFile extends FoundFile {
+  stem: string;
+  /** Set when it was packed. */
+  variant?: LzDocument['variant'];
+}
+
+/** What a game knows of TPLs that do not lie beside their models. */
+export interface TplRules {
+  findElsewhere(job: GmaJob): Promise<TplFile | undefined>;
+  /** The TPL that all its models share. A layer that has no slot in it is drawn by the game as it runs. */
+  common: {
+    stem: string;
+    slotOf(layer: GmaLayer): number | undefined;
+    find(job: GmaJob): Promise<TplFile | undefined>;
+  };
+}
+
+export type GmaJob = Job<typeof GMA_OPTIONS> & { tplRules?: TplRules };

@@ -17,5 +17,6 @@ export const MAX3DS = defineCodes('MAX3DS', {
     'info',
     "A texture's name was cut short by the exporter, and an image whose name starts so was taken.",
     'If it is the wrong one, name the right one with --texture.',
+    { options: ['texture'] },
   ],
 });

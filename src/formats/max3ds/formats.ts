@@ -1,9 +1,8 @@
 import { viewOf } from '../../core/binary/bytes.js';
 import type { Format, ModelCodec } from '../format.js';
-import { BLITZ3D_OPTIONS, SHARED_OPTIONS } from '../options.js';
+import { SHARED_OPTIONS } from '../options.js';
 
 const { textEncoding, ticksPerSecond } = SHARED_OPTIONS;
-const { blitz3d, loaderMatrix, entityFx, programFolder } = BLITZ3D_OPTIONS;
 
 /** A big-endian TIFF starts with "MM" too, so the first inner chunk must be the version, the objects or the keyframer. */
 function looksLike3ds(bytes: Uint8Array): boolean {
@@ -19,7 +18,7 @@ export const MAX3DS_FORMATS = [
     title: '3D Studio 3DS',
     kind: 'model',
     extensions: ['.3ds'],
-    options: { textEncoding, ticksPerSecond, blitz3d, loaderMatrix, entityFx, programFolder },
+    options: { textEncoding, ticksPerSecond },
     sniff: looksLike3ds,
     load: async (): Promise<ModelCodec> => (await import('./codec.js')).max3dsCodec,
   },

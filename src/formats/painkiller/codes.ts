@@ -58,6 +58,7 @@ export const PAINKILLER = defineCodes('PK', {
     'warning',
     'A clip or game archive beside the model is damaged or too large, and was passed over.',
     'Run relicmesh check on it.',
+    { command: 'check' },
   ],
   MESH_SPLIT: ['info', 'A mesh was divided, for its size or because its materials differ in kind.', NOTHING],
   NAME_CHANGED: [
@@ -99,6 +100,7 @@ export const PAINKILLER = defineCodes('PK', {
     'warning',
     'An entry of an archive was passed over, because its name is unsafe, reserved or used again later.',
     'relicmesh inspect lists the entries.',
+    { command: 'inspect' },
   ],
   ENTRY_NAME_UNUSABLE: [
     'error',

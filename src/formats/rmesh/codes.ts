@@ -11,7 +11,12 @@ export const RMESH = defineCodes('RMESH', {
     'An entity is of a class that a mod added. Entities have no sizes, so it and all after it were left out.',
     'The surfaces are whole. Place the rest by hand.',
   ],
-  PROPS_LEFT_OUT: ['info', 'The models that the room names are empty nodes.', 'Put them in place with --props.'],
+  PROPS_LEFT_OUT: [
+    'info',
+    'The models that the room names are empty nodes.',
+    'Put them in place with --props.',
+    { options: ['props'] },
+  ],
   PROP_MISSING: [
     'warning',
     'A model that the room names was not found, or does not load. Its node is empty.',

@@ -1,5 +1,4 @@
 import { hasMagic } from '../../core/binary/bytes.js';
-import { RMESH_OPTIONS } from '../../games/scp/options.js';
 import type { Format, ModelCodec } from '../format.js';
 import { SHARED_OPTIONS } from '../options.js';
 
@@ -9,7 +8,7 @@ export const RMESH_FORMATS = [
     title: 'SCP: Containment Breach room',
     kind: 'model',
     extensions: ['.rmesh'],
-    options: { textEncoding: SHARED_OPTIONS.textEncoding, ...RMESH_OPTIONS },
+    options: { textEncoding: SHARED_OPTIONS.textEncoding },
     sniff: (bytes) => hasMagic(bytes, '\0\0\0RoomMesh', 1),
     load: async (): Promise<ModelCodec> => (await import('./codec.js')).rmeshCodec,
   },

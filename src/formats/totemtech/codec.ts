@@ -47,6 +47,12 @@ export const dgcCodec: ModelCodec<DgcDocument> = {
   pack: async (folder, job) => (await import('./folder/pack.js')).packDgc(folder, job),
   listModels: async (document, job) => listModels(await openLibrary(document, job)),
   describe: describeArchive,
+  async describeModel(document, job): Promise<object | undefined> {
+    const [select] = selectedNames(job.options);
+    return select === undefined
+      ? undefined
+      : (await import('./rules/lod-details.js')).describeLod(document, select, job);
+  },
   check: async (document, job) => checkArchive(await openLibrary(document, job)),
 };
 

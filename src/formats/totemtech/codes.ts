@@ -18,7 +18,7 @@ export const TOTEM = defineCodes('TOTEM', {
   RECORD_OPAQUE: [
     'warning',
     'A record is of an unknown type, or does not parse to exactly its end. It is kept as bytes.',
-    'Rewriting, extract and pack keep it. If it is from a retail disc, the layout needs mending: please report it.',
+    'Rewriting, extract and pack keep it. If it is from a retail disc, the layout needs recipeEditor: please report it.',
   ],
   RECORD_PARTLY_READ: ['warning', 'The understood part of an opaque NODE or MESH was used for the scene.', LOOK],
   NAME_TABLE_MISSING: [
@@ -33,6 +33,7 @@ export const TOTEM = defineCodes('TOTEM', {
     'warning',
     'A reference leads to no resource of the right type.',
     'Name the archive that has it, such as SPONGE.DGC, with --with.',
+    { options: ['with'] },
   ],
   PARENT_CYCLE: ['warning', 'Nodes or bones are their own ancestors. One of them became a root.', LOOK],
   MATRIX_MISMATCH: [
@@ -52,6 +53,7 @@ export const TOTEM = defineCodes('TOTEM', {
     'warning',
     'No node holds the skeleton of a skin. Its joints are flat, and its animations cannot be applied.',
     'Name a level that shows this model with --with.',
+    { options: ['with'] },
   ],
   BONE_MISSING: ['warning', 'A skin names a bone that its skeleton lacks. That joint stands still.', LOOK],
   VERTICES_UNWEIGHTED: ['info', 'Vertices of a skin have no weight, so they follow its node.', NOTHING],
@@ -60,8 +62,18 @@ export const TOTEM = defineCodes('TOTEM', {
     'Something that glTF has no place for is not in the scene.',
     'Rewriting, extract and pack keep it.',
   ],
-  SKY_LEFT_OUT: ['info', 'The sky box is left out, since it would hide the level from outside.', '--sky includes it.'],
-  MODELS_UNPLACED: ['info', 'The archive has models that no node shows.', 'Convert each with --select.'],
+  SKY_LEFT_OUT: [
+    'info',
+    'The sky box is left out, since it would hide the level from outside.',
+    '--sky includes it.',
+    { options: ['sky'] },
+  ],
+  MODELS_UNPLACED: [
+    'info',
+    'The archive has models that no node shows.',
+    'Convert each with --select.',
+    { options: ['select'] },
+  ],
   LOD_DEPARTS: [
     'warning',
     'A LOD departs from what its specification says is always so.',
@@ -87,6 +99,7 @@ export const TOTEM = defineCodes('TOTEM', {
     'error',
     'A key moves or scales a bone by more than 32.767, the most that an ANIMATION holds.',
     'Make the model smaller with --scale.',
+    { options: ['scale'] },
   ],
   CLIP_TOO_LONG: [
     'error',
@@ -105,12 +118,14 @@ export const TOTEM = defineCodes('TOTEM', {
     'warning',
     'A bitmap was newly stored as CMPR, which neither libchum nor noclip reads.',
     'For those tools, choose another --texture-format.',
+    { options: ['textureFormat'] },
   ],
   IMAGE_CHANGED: ['info', 'An image was resized, or stored in another texel format than before.', NOTHING],
   COLORS_ROUNDED: [
     'info',
     "An image's colours were rounded to its texel format.",
     '--texture-format rgba8 keeps them exactly.',
+    { options: ['textureFormat'] },
   ],
   LOD_FLAGS_SET: ['info', "A LOD's subtype and flags were set to agree with its tables.", NOTHING],
   MATERIAL_KEPT: [

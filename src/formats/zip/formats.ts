@@ -13,6 +13,7 @@ export const ZIP_FORMATS = [
     title: 'ZIP archive',
     kind: 'archive',
     extensions: ['.zip', '.pk3'],
+    holdsAnything: true,
     options: { select, textEncoding },
     sniff: (bytes) => STARTS.some((start) => hasMagic(bytes, start)),
     load: async (): Promise<ArchiveCodec> => (await import('./codec.js')).zipCodec,

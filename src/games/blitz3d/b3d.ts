@@ -180,7 +180,7 @@ export async function loadB3d(document: B3dDocument, loading: Loading, purpose: 
   const { report } = loading;
   if (document.version > 1)
     throw new RelicmeshError(B3D.BAD_FILE, `Blitz3D loads no B3D of version ${document.version}.`);
-  const file = outline(document, loading.textEncoding);
+  const file = outline(document, loading.textEncoding, loading.report);
   const last = file.roots.at(-1);
   if (!last) return createEntity('');
   if (file.roots.length > 1) report.add(BLITZ3D.DATA_IGNORED, `Only the last top node, ${quote(last.name)}, is kept.`);

@@ -3,10 +3,12 @@ import { nodesUnder } from '../../core/collections.js';
 import type { Context } from '../../core/context.js';
 import { createContext } from '../../core/context.js';
 import { type Diagnostic, quote, RelicmeshError } from '../../core/diagnostics.js';
+import { cachedFiles } from '../../core/files/cached-files.js';
 import { describePath, type FileSource, findFile } from '../../core/files/file-source.js';
 import { fileNameOf, folderOf, isAbsolutePath, joinPath } from '../../core/files/paths.js';
 import { type Mat4, transformPoint } from '../../core/math/matrix.js';
 import type { Vec3 } from '../../core/math/vector.js';
+import { recover } from '../../core/recover.js';
 import type { ReadXOptions } from '../../formats/directx/document/read.js';
 import { TextureFinder } from '../../textures/finder.js';
 import { advance, applyPose, extractSequence, wrapTime } from './animator.js';
@@ -81,13 +83,12 @@ export class Blitz3D {
   async loadAnimSeq(entity: Entity, path: string): Promise<number> {
     const sequences = entity.animator?.sequences;
     if (!sequences) return -1;
-    try {
-      const sequence = await loadSequence(entity, await this.#open(path));
-      if (sequence) sequences.push(sequence);
-    } catch (error) {
-      if (!(error instanceof RelicmeshError)) throw error;
-      this.#context.report.forFile(path).add(BLITZ3D.COMMAND_FAILED, `LoadAnimSeq added nothing. ${error.message}`);
-    }
+    const sequence = await recover(
+      async () => loadSequence(entity, await this.#open(path)),
+      ({ message }) =>
+        this.#context.report.forFile(path).add(BLITZ3D.COMMAND_FAILED, `LoadAnimSeq added nothing. ${message}`),
+    );
+    if (sequence) sequences.push(sequence);
     return sequences.length - 1;
   }
 
@@ -150,7 +151,7 @@ export class Blitz3D {
   }
 
   async #open(given: string): Promise<Source> {
-    const files = this.#files;
+    const files = cachedFiles(this.#files);
     // The matrices that count are those at the call, not those set while the file is being read.
     const matrices = new Map(this.#matrices);
     const [folder, relative] = isAbsolutePath(given)
@@ -169,7 +170,8 @@ export class Blitz3D {
     const loading = {
       ...context,
       files,
-      textures: new TextureFinder(),
+      cache: files.cache,
+      textures: new TextureFinder({ files }),
       path: file.path,
       textureFolders: [this.#programFolder],
       matrix: matrices.get(id) ?? new LoaderMatrix(loader.matrix),

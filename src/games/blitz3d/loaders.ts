@@ -1,11 +1,14 @@
 // The formats that Blitz3D's loading commands take.
+
 import type { DocumentOptions } from '../../core/context.js';
 import { extensionOf } from '../../core/files/paths.js';
 import type { TextEncoding } from '../../core/text/text.js';
 import { readB3d } from '../../formats/b3d/document.js';
+import { B3D_FORMATS } from '../../formats/b3d/formats.js';
 import { readX } from '../../formats/directx/document/read.js';
+import { DIRECTX_FORMATS } from '../../formats/directx/formats.js';
 import { read3ds } from '../../formats/max3ds/document.js';
-import { FORMATS } from '../../pipeline/table.js';
+import { MAX3DS_FORMATS } from '../../formats/max3ds/formats.js';
 import { loadB3d } from './b3d.js';
 import type { Loading, Purpose } from './loading.js';
 import { load3ds } from './max3ds.js';
@@ -31,5 +34,6 @@ export const LOADERS: ReadonlyMap<string, Loader> = new Map<string, Loader>([
 /** By content; failing that by name, so that the right reader says what is wrong. */
 export function loaderIdOf(bytes: Uint8Array, path: string): string {
   const named = extensionOf(path).slice(1);
-  return FORMATS.find(({ id, sniff }) => LOADERS.has(id) && sniff(bytes))?.id ?? (LOADERS.has(named) ? named : 'x');
+  const formats = [...DIRECTX_FORMATS, ...B3D_FORMATS, ...MAX3DS_FORMATS];
+  return formats.find(({ id, sniff }) => LOADERS.has(id) && sniff(bytes))?.id ?? (LOADERS.has(named) ? named : 'x');
 }

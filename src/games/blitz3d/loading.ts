@@ -1,4 +1,5 @@
 // What the loaders of all formats are given, and the brushes that they share.
+
 import { getOrCreate } from '../../core/collections.js';
 import { fileNameOf, folderOf, isAbsolutePath, joinPath } from '../../core/files/paths.js';
 import type { TextEncoding } from '../../core/text/text.js';
@@ -6,6 +7,7 @@ import { missingImage } from '../../scene/create.js';
 import { isMissing } from '../../scene/materials/images.js';
 import type { SceneImage } from '../../scene/types.js';
 import type { TextureContext } from '../../textures/finder.js';
+import { searchAt } from '../../textures/finder.js';
 import type { LoaderMatrix } from './loader-matrix.js';
 import type { Brush } from './types.js';
 
@@ -22,7 +24,7 @@ export interface Loading extends TextureContext {
   textEncoding?: TextEncoding;
 }
 
-/** By its file name beside the model; then along its own path, and by its file name, in the program's folder. */
+/** By its file name beside the model; then along its own path, and by its file name, in the program's folder. Last, in the roots. */
 export async function findBrushTexture(stored: string, loading: Loading): Promise<SceneImage | undefined> {
   const given = stored.trim();
   const name = fileNameOf(given.replace(/^[a-z]:/i, ''));
@@ -31,10 +33,8 @@ export async function findBrushTexture(stored: string, loading: Loading): Promis
   const further = loading.textureFolders.flatMap((folder) =>
     [...new Set([path, name])].map((relative) => ({ folder, relative })),
   );
-  const image = await loading.textures.find(loading, path, [
-    { folder: folderOf(loading.path), relative: name },
-    ...further,
-  ]);
+  const places = [{ folder: folderOf(loading.path), relative: name }, ...further];
+  const image = await loading.textures.find(loading, path, searchAt(places));
   return isMissing(image) && path !== name ? missingImage(name) : image;
 }
 

@@ -91,7 +91,7 @@ function hang(mesh: Entity, parent: Entity, pivot: Vec3): void {
 
 export async function load3ds(document: Max3dsDocument, loading: Loading, purpose: Purpose): Promise<Entity> {
   const { matrix, report, limits } = loading;
-  const file = outline(document, loading.textEncoding);
+  const file = outline(document, loading.textEncoding, loading.report);
   const findBrush = purpose === 'keys' ? undefined : brushFinder(file, loading);
   const root = createEntity('');
   const loose = new Set<Entity>();

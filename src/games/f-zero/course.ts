@@ -15,7 +15,7 @@ import { backgroundOfCourse } from '../monkey-ball/stage/rules/backgrounds.js';
 import { digitsOf, gmaNames, modelStemOf } from '../monkey-ball/stage/rules/files.js';
 import { NODE_NAMES } from '../monkey-ball/stage/rules/objects.js';
 import { transformOf } from '../monkey-ball/stage/rules/places.js';
-import { Casting, modelNamed, reportUnresolved } from '../monkey-ball/stage/to-scene/mesh-assignments.js';
+import { MeshAssignments, modelNamed, reportUnresolved } from '../monkey-ball/stage/to-scene/mesh-assignments.js';
 import {
   findBackground,
   findModelFile,
@@ -61,7 +61,7 @@ export async function courseToScene(course: CourseDocument, job: StageJob): Prom
   const files = [needsCommon ? await findModelFile(job, gmaNames('init/race'), true) : undefined, background, own];
   reportUnresolved(lacking(names, files), job);
 
-  const casting = new Casting();
+  const assignments = new MeshAssignments();
   const unique = new UniqueNames();
   const groups = {
     track: createNode('course'),
@@ -73,11 +73,13 @@ export async function courseToScene(course: CourseDocument, job: StageJob): Prom
     const isScenery = model !== undefined && model.file === background;
     if (isScenery && job.options.scenery === false) continue;
     const node = createNode(unique.take(textOfName(object.name, job)), transformOf(object));
-    groups[isShown(object) ? (isScenery ? 'scenery' : 'track') : 'unseen'].children.push(casting.cast(node, model));
+    groups[isShown(object) ? (isScenery ? 'scenery' : 'track') : 'unseen'].children.push(
+      assignments.assign(node, model),
+    );
   }
-  await casting.fill();
+  await assignments.fill();
   // The extras would tie a placed copy to the slot of its model.
-  for (const node of casting.models.keys()) node.extras = undefined;
+  for (const node of assignments.models.keys()) node.extras = undefined;
   hide(groups.unseen.children);
   reportStill(objects, job);
   return createScene(stemOf(job.path), { roots: Object.values(groups).filter(({ children }) => children.length > 0) });

@@ -1,11 +1,15 @@
-// F-Zero GX's machines take their digits, grilles and highlights from one TPL that they all share.
-import { joinPath } from '../../core/files/paths.js';
-import { LAYER_FLAG } from '../../formats/gma/document/layout.js';
-import type { GmaLayer } from '../../formats/gma/document/types.js';
-import type { GmaJob } from '../../formats/gma/options.js';
-import { foldersAround, type TplFile, tplIn, tplInArchives } from '../../formats/gma/rules/tpl-search.js';
+// Where F-Zero GX keeps TPLs. Its machines take their digits, grilles and highlights from one TPL that they all share.
 
-export const COMMON_STEM = 'carcmntex';
+import { hasMagic } from '../../core/binary/bytes.js';
+import { findFile, listFolder } from '../../core/files/file-source.js';
+import { folderOf, joinPath } from '../../core/files/paths.js';
+import type { ModelCodec } from '../../formats/format.js';
+import { ARC_MAGIC } from '../../formats/gma/document/sniff.js';
+import type { GmaLayer } from '../../formats/gma/document/types.js';
+import type { GmaJob, TplFile, TplRules } from '../../formats/gma/options.js';
+import { stemsOf, tplIn, tplOfArchive, unpackTpl } from '../../formats/gma/rules/tpl-search.js';
+
+const COMMON_STEM = 'carcmntex';
 
 const LIGHT_DIGITS = [1, 3, 4, 6, 8, 9, 10, 11, 12, 13];
 const DARK_DIGITS = [2, 47, 5, 7, 42, 43, 44, 45, 46, 14];
@@ -18,24 +22,67 @@ const RUNS = [
   { first: 81, last: 84, slot: 48 },
 ];
 
-/** Such a layer's number is no slot of the model's own TPL, even where that has one of the number. */
-export function isCommon({ flags }: GmaLayer): boolean {
-  return (flags & LAYER_FLAG.OPTIONAL) !== 0;
-}
-
 /** Undefined for a texture that the game draws as it runs. */
-export function commonSlotOf({ texture }: GmaLayer): number | undefined {
+function commonSlotOf({ texture }: GmaLayer): number | undefined {
   if (texture <= 2 * DARK_DIGITS.length) return (texture % 2 ? LIGHT_DIGITS : DARK_DIGITS)[(texture - 1) >> 1];
   const run = RUNS.find(({ first, last }) => texture >= first && texture <= last);
   return run && run.slot + texture - run.first;
 }
 
-/** It lies in the game's vehicle folder, loose and in the archive of the selection screen. */
-export async function findCommonTpl(job: GmaJob): Promise<TplFile | undefined> {
+/** From "vehicle/bfalcon/bfalcon.gma" in an archive of the game's vehicle folder, this reaches the game's own. */
+const MOST_FOLDERS_UP = 3;
+
+/** The model's folder, those above it, and the game's. */
+function foldersAround({ path, options: { root } }: GmaJob): string[] {
+  const folders = [folderOf(path)];
+  while (folders.length <= MOST_FOLDERS_UP) folders.push(folderOf(folders[folders.length - 1]));
+  return [...new Set(root === undefined ? folders : [...folders, joinPath(root)])];
+}
+
+/** Looks into the U8 archives in these folders whose names fit `pattern`. */
+async function tplInArchives(
+  job: GmaJob,
+  folders: string[],
+  pattern: RegExp,
+  stems: string[],
+): Promise<TplFile | undefined> {
+  for (const folder of folders) {
+    const names = (await listFolder(job.files, folder, ['.arc'])).filter(
+      (name) => /\.arc(\.lz)?$/i.test(name) && pattern.test(name),
+    );
+    for (const name of names.sort()) {
+      const found = await findFile(job.files, folder, name);
+      const archive = found && unpackTpl(found, job);
+      const file = archive && hasMagic(archive.bytes, ARC_MAGIC) && tplOfArchive(archive, stems, job);
+      if (file) return file;
+    }
+  }
+  return undefined;
+}
+
+/** The shared TPL lies in the game's vehicle folder, loose and in the archive of the selection screen. */
+async function findCommonTpl(job: GmaJob): Promise<TplFile | undefined> {
   const folders = foldersAround(job).flatMap((folder) => [folder, joinPath(folder, 'vehicle')]);
   for (const folder of folders) {
     const file = await tplIn(job, folder, COMMON_STEM);
     if (file) return file;
   }
   return tplInArchives(job, folders, /^vehicle_sel\./i, [COMMON_STEM]);
+}
+
+const TPL_RULES: TplRules = {
+  // Some models are in one archive and their TPLs in another, as face_gma.arc and face_tpl.arc.
+  findElsewhere: (job) => tplInArchives(job, foldersAround(job), /tpl/i, stemsOf(job.path)),
+  common: { stem: COMMON_STEM, slotOf: commonSlotOf, find: findCommonTpl },
+};
+
+export const withRules = (job: GmaJob): GmaJob => ({ ...job, tplRules: TPL_RULES });
+
+export function withTplRules(codec: ModelCodec): ModelCodec {
+  const { toScene, rewrite } = codec;
+  return {
+    ...codec,
+    toScene: (document, job) => toScene(document, withRules(job)),
+    rewrite: rewrite && ((document, job, source) => rewrite(document, job, withRules(source))),
+  };
 }

@@ -1,39 +1,53 @@
-import type { Format, ModelCodec } from '../../formats/format.js';
+import type { ModelCodec } from '../../formats/format.js';
 import { SHAPE_FEATURES } from '../../formats/gma/formats.js';
 import { GMA_OPTIONS } from '../../formats/gma/options.js';
-import { courseObjectsAt, looksLikeStage } from '../../formats/gma/stage/document/sniff.js';
+import { looksLikeStage } from '../../formats/gma/stage/document/sniff.js';
 import { SHARED_OPTIONS } from '../../formats/options.js';
 import type { Feature } from '../../scene/features.js';
-import { STAGE_OPTIONS } from './options.js';
+import type { Game, GameAsset } from '../game.js';
+import { monkeyOfPath } from './monkey/characters.js';
+import { MONKEY_OPTIONS, STAGE_OPTIONS } from './options.js';
 
 const { textEncoding, textureFormat } = SHARED_OPTIONS;
 
-// Neither file has an extension of its own inside its .lz.
-const PACKED = { kind: 'model', extensions: ['.lz'], sharesExtension: true } as const;
-
-export const STAGE_FORMATS = [
-  {
-    id: 'stage',
-    title: 'Super Monkey Ball stage',
-    ...PACKED,
-    stem: /^stage\d+$/i,
-    options: {
-      ...STAGE_OPTIONS,
-      tpl: GMA_OPTIONS.tpl,
-      textEncoding,
-      textureFormat: { ...textureFormat, needsScene: true },
+export const MONKEY_BALL_GAME = {
+  formats: [
+    {
+      id: 'stage',
+      title: 'Super Monkey Ball stage',
+      kind: 'model',
+      // It has no extension of its own inside its .lz.
+      extensions: ['.lz'],
+      sharesExtension: true,
+      stem: /^stage\d+$/i,
+      options: {
+        ...STAGE_OPTIONS,
+        tpl: GMA_OPTIONS.tpl,
+        textEncoding,
+        textureFormat: { ...textureFormat, needsScene: true },
+      },
+      holds: ['clips', 'hiddenAtRest', 'helpers', ...SHAPE_FEATURES] satisfies Feature[],
+      sniff: looksLikeStage,
+      load: async (): Promise<ModelCodec> => (await import('./stage/codec/stage.js')).stageCodec,
     },
-    holds: ['clips', 'hiddenAtRest', 'helpers', ...SHAPE_FEATURES] satisfies Feature[],
-    sniff: looksLikeStage,
-    load: async (): Promise<ModelCodec> => (await import('./stage/codec/stage.js')).stageCodec,
+  ],
+  adapts: [
+    {
+      formats: ['gma', 'gml'],
+      options: MONKEY_OPTIONS,
+      adapt: async (codec) => (await import('./gma.js')).withGameRules(codec),
+    },
+  ],
+  unread: [
+    {
+      title: 'a stage definition of Super Monkey Ball 2 or Deluxe',
+      advice: 'Convert the stage’s GMA, which has its models.',
+      // A loop from 0 to 1000 or 100, as floats in either byte order.
+      start: /^\0{4}((Dz|B\xc8)\0\0|\0\0(zD|\xc8B))/,
+    },
+  ],
+  assetsIn({ options }, path): GameAsset[] {
+    const monkey = options?.character && monkeyOfPath(path);
+    return monkey ? [{ name: monkey.name, option: 'character' }] : [];
   },
-  {
-    id: 'course',
-    title: 'F-Zero GX course',
-    ...PACKED,
-    stem: /^coli_course\d+$/i,
-    options: { ...STAGE_OPTIONS, textEncoding },
-    sniff: (bytes) => courseObjectsAt(bytes) !== undefined,
-    load: async (): Promise<ModelCodec> => (await import('../f-zero/codec.js')).courseCodec,
-  },
-] as const satisfies Format[];
+} as const satisfies Game;

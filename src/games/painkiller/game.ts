@@ -2,6 +2,7 @@ import type { ArchiveCodec, Format, ModelCodec } from '../../formats/format.js';
 import { SHARED_OPTIONS } from '../../formats/options.js';
 import { looksLikeAni, looksLikeMpk, looksLikePak, namesClass } from '../../formats/painkiller/document/sniff.js';
 import type { Feature } from '../../scene/features.js';
+import type { Game } from '../game.js';
 
 const { select, imageFormat } = SHARED_OPTIONS;
 const MESH_HOLDS: Feature[] = ['singleSided', 'doubleSided', 'opaqueAlpha', 'softMask'];
@@ -14,7 +15,7 @@ const ARCHIVE = {
   load: async (): Promise<ArchiveCodec> => (await import('./pak.js')).pakCodec,
 };
 
-export const PAINKILLER_FORMATS = [
+const FORMATS = [
   {
     id: 'mpk',
     title: 'Painkiller level (MPK)',
@@ -63,3 +64,5 @@ export const PAINKILLER_FORMATS = [
   { id: 'pak', title: 'Painkiller archive (PAK)', extensions: ['.pak'], sharesExtension: true, ...ARCHIVE },
   { id: 'pkm', title: 'Painkiller mod archive (PKM)', extensions: ['.pkm'], ...ARCHIVE },
 ] as const satisfies Format[];
+
+export const PAINKILLER_GAME = { formats: FORMATS } as const satisfies Game;

@@ -1,8 +1,9 @@
 import { groupBy } from '../../core/collections.js';
-import { plural, quote, RelicmeshError } from '../../core/diagnostics.js';
+import { plural, quote } from '../../core/diagnostics.js';
 import { describePath, findFile, foldName } from '../../core/files/file-source.js';
 import { fileNameOf, folderOf, joinPath } from '../../core/files/paths.js';
-import type { Job } from '../../formats/format.js';
+import { recover } from '../../core/recover.js';
+import type { Job, ModelCodec } from '../../formats/format.js';
 import { RMESH } from '../../formats/rmesh/codes.js';
 import { allNodes } from '../../scene/traverse.js';
 import type { Mesh, Scene, SceneNode } from '../../scene/types.js';
@@ -11,31 +12,27 @@ import type { RmeshJob } from './options.js';
 /** From the room's folder. The game has the first; a mod may keep its rooms in folders of their own. */
 const PROP_FOLDERS = ['Props', '', '../Props'];
 
-type LoadMesh = (path: string) => Promise<Mesh | undefined>;
-
 const fileOf = ({ extras }: SceneNode): string | undefined => (extras?.rmesh as { file?: string } | undefined)?.file;
 
-async function loadProp(name: string, job: Job, loadMesh: LoadMesh): Promise<Mesh | undefined> {
+async function loadProp(name: string, job: Job): Promise<Mesh | undefined> {
   const { files, report } = job;
   const folder = folderOf(job.path);
-  try {
-    for (const below of PROP_FOLDERS) {
-      const file = await findFile(files, folder, joinPath(below, name));
-      if (file) return await loadMesh(file.path);
-    }
-    report.add(
-      RMESH.PROP_MISSING,
-      `${quote(name)} is not in ${quote(describePath(files, joinPath(folder, PROP_FOLDERS[0])))}.`,
+  const reportMissing = (message: string): undefined =>
+    void report.add(RMESH.PROP_MISSING, message, { subjects: [name] });
+  for (const below of PROP_FOLDERS) {
+    const file = await findFile(files, folder, joinPath(below, name));
+    if (!file) continue;
+    const { loadPlacedMesh } = await import('../blitz3d/codec.js');
+    return recover(
+      () => loadPlacedMesh(file.path, job),
+      ({ message }) => reportMissing(`${quote(name)}: ${message}`),
     );
-  } catch (error) {
-    if (!(error instanceof RelicmeshError)) throw error;
-    report.add(RMESH.PROP_MISSING, `${quote(name)}: ${error.message}`);
   }
-  return undefined;
+  return reportMissing(`${quote(name)} is not in ${quote(describePath(files, joinPath(folder, PROP_FOLDERS[0])))}.`);
 }
 
 /** Each file is loaded once, and its nodes share the mesh. */
-export async function placeProps(scene: Scene, job: RmeshJob, loadMesh: LoadMesh): Promise<void> {
+async function placeProps(scene: Scene, job: RmeshJob): Promise<void> {
   const props = allNodes(scene).flatMap((node) =>
     fileOf(node) ? { node, name: fileNameOf(fileOf(node) as string) } : [],
   );
@@ -44,7 +41,18 @@ export async function placeProps(scene: Scene, job: RmeshJob, loadMesh: LoadMesh
     return;
   }
   for (const uses of groupBy(props, ({ name }) => foldName(name)).values()) {
-    const mesh = await loadProp(uses[0].name, job, loadMesh);
+    const mesh = await loadProp(uses[0].name, job);
     for (const { node } of uses) node.mesh = mesh;
   }
+}
+
+export function withProps(codec: ModelCodec): ModelCodec {
+  return {
+    ...codec,
+    async toScene(document, job): Promise<Scene> {
+      const scene = await codec.toScene(document, job);
+      await placeProps(scene, job);
+      return scene;
+    },
+  };
 }

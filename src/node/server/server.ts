@@ -7,10 +7,10 @@ import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
 import { decodeUriPath } from '../../core/files/paths.js';
+import type { Listing } from '../../run/listing.js';
 import { builtFile } from '../built-files.js';
 import { reasonOf, toSourcePath } from '../disk.js';
 import { filesBelow, type SharedFiles } from './shared-files.js';
-import type { Listing } from './types.js';
 
 export const LOOPBACK = '127.0.0.1';
 

@@ -2,17 +2,23 @@
 
 import { realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, relative, sep } from 'node:path';
+import type { FileSource } from '../../core/files/file-source.js';
 import { listFolder } from '../../core/files/file-source.js';
-import { extensionOf, folderOf, joinPath } from '../../core/files/paths.js';
+import { folderOf, joinPath } from '../../core/files/paths.js';
 import { walkFolder } from '../../core/files/walk.js';
-import { IMAGE_EXTENSIONS } from '../../image/formats.js';
+import { attempt } from '../../core/recover.js';
+import { isImage } from '../../image/formats.js';
+import { sceneOf } from '../../pipeline/load.js';
 import { pathsInOptions } from '../../pipeline/options.js';
 import type { LoadOptions } from '../../pipeline/table.js';
+import type { ModelRef } from '../../run/browser.js';
+import { ModelBrowser } from '../../run/browser.js';
+import type { Listing, Needs } from '../../run/listing.js';
 import type { Recipe } from '../../run/recipe.js';
+import { isMissing } from '../../scene/materials/images.js';
+import { allImages, allMaterials } from '../../scene/traverse.js';
 import { diskFiles, toSourcePath } from '../disk.js';
 import { statOf } from '../stat.js';
-import { ModelTracer } from './needs.js';
-import type { Listing, Needs } from './types.js';
 
 function realPathOf(path: string): string | undefined {
   try {
@@ -30,6 +36,18 @@ export function filesBelow(folder: string): Promise<string[]> {
   });
 }
 
+/** What loading a model took. */
+interface Trace {
+  read: string[];
+  /** What the model's options name, other than textures. */
+  named: string[];
+  /** The files that decoded as images and that a material uses, on the disk or in an archive. */
+  textures: Map<string, Uint8Array>;
+  /** The model was read, and has no image that was found. */
+  isBare?: boolean;
+  lightmapScale?: number;
+}
+
 export class SharedFiles {
   /** For each path that may be asked for, the file that it led to when it was allowed. */
   readonly #allowed = new Map<string, string>();
@@ -38,7 +56,9 @@ export class SharedFiles {
   readonly #folder: string;
   readonly #realFolder: string;
   readonly #only?: string;
-  #tracer?: ModelTracer;
+  #browser?: ModelBrowser;
+  /** One model is loaded at a time, so that each one's files are told apart. */
+  #turn: Promise<unknown> = Promise.resolve();
 
   /** `target` is a file or a folder that exists. */
   constructor(
@@ -56,7 +76,7 @@ export class SharedFiles {
   async list(): Promise<Omit<Listing, 'urlPrefix'>> {
     const { options, recipe } = this;
     const only = this.#only;
-    this.#tracer = undefined;
+    this.#browser = undefined;
     const found = only ? [] : (await filesBelow(this.#folder)).map((path) => joinPath(this.#folder, path));
     const named = [...(only ? [only] : []), ...pathsInOptions(options)];
     const paths = [...new Set([...found.filter((path) => this.#isInside(path)), ...named])];
@@ -74,9 +94,9 @@ export class SharedFiles {
   /** Allows a model's companions inside the folder, what its rules name, and its textures anywhere. */
   async needsOf(path: string, select?: string): Promise<Needs | undefined> {
     if (!this.#locate(path)) return undefined;
-    const recipe = this.recipe ?? { folder: '', rules: [] };
-    this.#tracer ??= new ModelTracer(this.#only ? {} : { root: this.#folder }, recipe, this.options);
-    const { read, named, textures, isBare, lightmapScale } = await this.#tracer.trace({ path, select });
+    const traced = this.#turn.then(() => this.#trace({ path, select }));
+    this.#turn = traced.catch(() => {});
+    const { read, named, textures, isBare, lightmapScale } = await traced;
     const offered = isBare && this.#only ? await this.#imagesBeside(path) : [];
     const inside = [...read, ...offered].filter((file) => this.#isInside(file));
     const paths = new Set([...inside, ...named, ...textures.keys()].filter((file) => this.#allow(file)));
@@ -91,12 +111,32 @@ export class SharedFiles {
     return this.#locate(path) ?? this.#unpacked.get(path);
   }
 
+  /** A model that fails gives what was read so far. The page will meet the same fault, and tell the user. */
+  async #trace(ref: ModelRef): Promise<Trace> {
+    const disk = diskFiles('.', this.options);
+    // The search of a whole game must not follow links out of it.
+    const entries: FileSource['entries'] = async (folder) =>
+      (await disk.entries?.(folder))?.filter(({ link }) => !link) ?? [];
+    this.#browser ??= new ModelBrowser({ ...disk, entries }, this.options, this.#only ? {} : { root: this.#folder });
+    const browser = this.#browser;
+    const trace: Omit<Trace, 'read'> = { named: [], textures: new Map() };
+    const read = await browser.filesReadBy(async () => {
+      const recipe = this.recipe ?? { folder: '', rules: [] };
+      await attempt(() => browser.modelsIn(ref.path, recipe));
+      const { file } = await browser.open(ref, recipe);
+      trace.named = pathsInOptions({ ...file.job.options, texture: undefined });
+      const scene = await sceneOf(file);
+      for (const { path, bytes } of allImages(scene)) if (path && bytes) trace.textures.set(path, bytes);
+      trace.isBare = allImages(scene).every(isMissing);
+      trace.lightmapScale = allMaterials(scene).find(({ lightmapScale }) => lightmapScale !== undefined)?.lightmapScale;
+    });
+    return { ...trace, read };
+  }
+
   /** The user chooses among them for a model that names none. */
   async #imagesBeside(model: string): Promise<string[]> {
     const names = await listFolder(diskFiles(), folderOf(model));
-    return names
-      .filter((name) => IMAGE_EXTENSIONS.has(extensionOf(name)))
-      .map((name) => joinPath(folderOf(model), name));
+    return names.filter((name) => isImage(name)).map((name) => joinPath(folderOf(model), name));
   }
 
   /** Where an allowed file is. One that has since been replaced by a link is allowed no longer. */

@@ -14,23 +14,23 @@ import type { Material, Scene, SceneImage } from '../types.js';
 import { isMissing } from './images.js';
 import { readablePixelsOf } from './unreadable-images.js';
 
-const STAND_IN = 'default';
+const DEFAULT_MATERIAL = 'default';
 
 /** glTF draws a mesh with no material as bare metal. */
-export function addStandInMaterials(scene: Scene): void {
-  const white = createMaterial(STAND_IN);
+export function addDefaultMaterials(scene: Scene): void {
+  const white = createMaterial(DEFAULT_MATERIAL);
   for (const primitive of allPrimitives(scene)) primitive.material ??= white;
 }
 
 /** For a game's format, in which a mesh that came with no material is to have none again. */
-export function removeStandInMaterials(scene: Scene): void {
-  const plain = createMaterial(STAND_IN);
-  const isStandIn = (material: Material): boolean =>
-    material.name === STAND_IN &&
+export function removeDefaultMaterials(scene: Scene): void {
+  const plain = createMaterial(DEFAULT_MATERIAL);
+  const isDefault = (material: Material): boolean =>
+    material.name === DEFAULT_MATERIAL &&
     texturesOf(material).length === 0 &&
     JSON.stringify({ ...plain, ...material }) === JSON.stringify(plain);
-  const standIns = new Set(allMaterials(scene).filter(isStandIn));
-  for (const part of allPrimitives(scene)) if (part.material && standIns.has(part.material)) part.material = undefined;
+  const defaults = new Set(allMaterials(scene).filter(isDefault));
+  for (const part of allPrimitives(scene)) if (part.material && defaults.has(part.material)) part.material = undefined;
 }
 
 function whiten(material: Material): void {
@@ -77,7 +77,7 @@ export function assignTextures(scene: Scene, images: Map<string, SceneImage>, re
     const image = images.get(keys[0]);
     return image && isMissing(image) && old && !isMissing(old) ? old : image;
   };
-  // "wall.tga" means the "wall.dds" that stands in for it too.
+  // "wall.tga" means the "wall.dds" that was found for it too.
   const byStem = new Map([...images.keys()].map((key) => [stemOf(key).toLowerCase(), key]));
   const drawn = drawnMaterials(scene);
   for (const [number, material] of allMaterials(scene).entries()) {

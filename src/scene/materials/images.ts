@@ -1,6 +1,6 @@
 import { contentKey } from '../../core/binary/bytes.js';
 import type { Context } from '../../core/context.js';
-import type { FileSource } from '../../core/files/file-source.js';
+import type { RunCache } from '../../core/files/cache.js';
 import type { Limits } from '../../core/limits.js';
 import { Memo } from '../../core/memo.js';
 import { decodeImage, encodeImage, examineImage } from '../../image/codec.js';
@@ -28,16 +28,10 @@ class ImageWork {
   readonly pngs = new Memo<Uint8Array>(24 * MEGABYTE, ({ length }) => length);
 }
 
-/** A run is all the jobs that share one FileSource. */
-type ImageContext = Pick<Context, 'limits'> & { files?: FileSource };
+type ImageContext = Pick<Context, 'limits'> & { cache?: RunCache };
 
-const workByRun = new WeakMap<object, ImageWork>();
-
-function workOf(context: ImageContext): ImageWork {
-  const run = context.files ?? context;
-  const work = workByRun.get(run) ?? new ImageWork();
-  workByRun.set(run, work);
-  return work;
+function workOf({ cache }: ImageContext): ImageWork {
+  return cache?.store(ImageWork, () => new ImageWork()) ?? new ImageWork();
 }
 
 function webFormatOf(bytes: Uint8Array | undefined): 'png' | 'jpeg' | undefined {

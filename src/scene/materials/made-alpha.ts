@@ -1,4 +1,4 @@
-// Blitz3D gives alpha to an image that has none, when a texture's flags ask for it.
+// Some engines give alpha to an image that has none, when a texture's flags ask for it.
 import type { Context } from '../../core/context.js';
 import { quote } from '../../core/diagnostics.js';
 import { imageFromPixels } from '../create.js';
@@ -12,7 +12,7 @@ export function madeAlpha(data: Uint8Array, at: number, rule: AlphaRule): number
   return rule === 'brightness' ? Math.floor(sum / 3) : Math.min(sum, 1) * 255;
 }
 
-/** An image's own alpha stays under either rule: Irrlicht cuts by that, and files for Blitz3D have it where they are black. */
+/** An image's own alpha stays under either rule, since other engines cut by that. */
 export async function withMadeAlpha(image: SceneImage, rule: AlphaRule, context: Context): Promise<SceneImage> {
   const pixels = image.alpha === 'opaque' ? await readablePixelsOf(image, context) : undefined;
   if (!pixels) return image;

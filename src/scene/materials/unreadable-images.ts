@@ -1,5 +1,6 @@
 import type { Context } from '../../core/context.js';
-import { quote, RelicmeshError } from '../../core/diagnostics.js';
+import { quote } from '../../core/diagnostics.js';
+import { recover } from '../../core/recover.js';
 import { detectImageFormat } from '../../image/formats.js';
 import type { RgbaImage } from '../../image/rgba.js';
 import { SCENE } from '../codes.js';
@@ -11,14 +12,14 @@ export async function readablePixelsOf(
   image: SceneImage,
   { limits, report }: Pick<Context, 'limits' | 'report'>,
 ): Promise<RgbaImage | undefined> {
-  try {
-    return await pixelsOf(image, limits);
-  } catch (error) {
-    if (!(error instanceof RelicmeshError)) throw error;
-    report.add(SCENE.TEXTURE_UNREADABLE, `${quote(image.name)}: ${error.message}`);
-    image.bytes = undefined;
-    return undefined;
-  }
+  return recover(
+    () => pixelsOf(image, limits),
+    (error) => {
+      report.add(SCENE.TEXTURE_UNREADABLE, `${quote(image.name)}: ${error.message}`, { subjects: [image.name] });
+      image.bytes = undefined;
+      return undefined;
+    },
+  );
 }
 
 /** Loading decodes every image but a JPEG, which glTF takes as it is. So call this before work that needs the pixels. */

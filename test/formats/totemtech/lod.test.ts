@@ -5,7 +5,7 @@ import { ANIMATION_SYMBOLS, readDgc, writeDgc } from '../../../src/formats/totem
 import { describeLod } from '../../../src/formats/totemtech/rules/lod-details.js';
 import { lodFromJson, lodToJson } from '../../../src/formats/totemtech/rules/lod-json.js';
 import { check } from '../../../src/index.js';
-import { openInput } from '../../../src/pipeline/open.js';
+import { openInput } from '../../../src/pipeline/input.js';
 import { refusalOf } from '../../support/scenes.js';
 import { archive, f32, idOf, LEVEL, levelWith, lod, u32 } from './bytes.js';
 import { filesOf, messagesOf, resourcesIn } from './support.js';

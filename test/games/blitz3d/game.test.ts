@@ -53,14 +53,14 @@ test("a game converts with its textures from anywhere in it, by a recipe's rules
   ]);
 });
 
-test('beside a .x, which keeps the name of its output, a namesake gets a longer one', () => {
+test('namesakes of three formats all keep their extensions', () => {
   const folder = scratchFolder({
     'a.x': xFile(triangle()),
     'a.b3d': SAMPLE_FILES['flag.b3d'],
     'a.3ds': SAMPLE_FILES['sign.3ds'],
   });
   expect(relicmesh(folder, 'convert', '.', '-o', 'out').status).toBe(0);
-  expect(filesIn(join(folder, 'out'))).toEqual(['a.3ds.glb', 'a.b3d.glb', 'a.glb']);
+  expect(filesIn(join(folder, 'out'))).toEqual(['a.3ds.glb', 'a.b3d.glb', 'a.x.glb']);
 });
 
 test.each(NAMES)('the three.js loader loads %s with its texture', async (name) => {

@@ -166,9 +166,8 @@ test("a texture is found beside the model, then along its path below the program
 test('the option takes the formats of the table, and no other', async () => {
   const { scene } = await loadAs('sign.3ds', SAMPLE_FILES['sign.3ds'], {}, { blitz3d: 'anim' });
   expect(scene.roots[0].children.map(({ name }) => name)).toEqual(['post']);
-  expect(
-    (await refusalOf(() => loadAs('imp.md2', SAMPLE_FILES['imp.md2'], {}, { blitz3d: 'mesh' }))).message,
-  ).toContain('.x, .b3d, .3ds');
+  const { diagnostics } = await loadAs('imp.md2', SAMPLE_FILES['imp.md2'], {}, { blitz3d: 'mesh' });
+  expect(diagnostics.find(({ code }) => code === 'OPTION_UNUSED').message).toContain('x, b3d, 3ds');
 });
 
 describeWith(['corpus'], "real B3D and 3DS files, against the engine's own loader code", () => {

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { withCachedListings } from '../../../src/core/files/file-source.js';
 import { readStage, writeStage } from '../../../src/formats/gma/index.js';
-import { check, convert, detect, inspect, load, memoryFiles, save } from '../../../src/index.js';
+import { check, convert, detect, inspect, load, memoryFiles, save, withCachedListings } from '../../../src/index.js';
 import { clipDuration, poseAt } from '../../../src/scene/animation/pose.js';
 import { flattenScene } from '../../../src/scene/geometry/bake.js';
 import { boundsOf } from '../../../src/scene/geometry/vertices.js';

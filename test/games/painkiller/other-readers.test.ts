@@ -1,8 +1,8 @@
 // What the game, and other programs, need of new files.
+
 import { expect, test } from 'vitest';
-import { withCachedListings } from '../../../src/core/files/file-source.js';
 import { readAni, readMpk, readPkmdl, writeMpk, writePkmdl } from '../../../src/formats/painkiller/index.js';
-import { convert, load, memoryFiles, pack, save } from '../../../src/index.js';
+import { convert, load, memoryFiles, pack, save, withCachedListings } from '../../../src/index.js';
 import { allImages, createNode, createPrimitive, createScene } from '../../../src/scene/index.js';
 import { sceneWith } from '../../support/features.js';
 import { codesOf, sourceOf } from '../../support/scenes.js';

@@ -106,7 +106,7 @@ async function alphaFlagsOf(
 
 /** The file's textures and brushes, each once. */
 export class BrushTable {
-  readonly output: TextureOutput;
+  private readonly output: TextureOutput;
   /** The lightmaps and layers that were written. */
   readonly stored = new Set<Texture>();
   readonly #textures = new Map<string, { number: number; texture: B3dTexture }>();
@@ -187,7 +187,7 @@ export class BrushTable {
       this.job.report.add(B3D.LOOK_APPROXIMATED, `${quote(image.name)} is both turned and unevenly scaled.`);
     if (slot.use !== 'baseColor') this.stored.add(slot.texture);
     const texture = {
-      file: this.encode(await this.output.add(image)),
+      file: this.encode(this.output.add(image)),
       flags,
       blend: slot.blend,
       position: offset,

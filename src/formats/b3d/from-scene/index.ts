@@ -113,7 +113,7 @@ export async function sceneToB3d(scene: Scene, job: Job): Promise<WrittenFiles> 
   removeMirrors(scene);
   const moves = scene.clips.length > 0 || nodes.some((node) => node.skin);
   const data = treeOf(await (moves ? movingContents : stillContents)(scene, writing), writing);
-  const { chunks, stored, output } = writing.brushes;
+  const { chunks, stored } = writing.brushes;
   const bytes = writeB3d({ version: 1, chunks: [...chunks, { tag: 'NODE', data }] }, job);
-  return [{ path: job.path, bytes, stored }, ...output.files];
+  return [{ path: job.path, bytes, stored }];
 }

@@ -2,6 +2,7 @@
 
 import { dataOf } from '../../../core/binary/layout.js';
 import { nodesUnder } from '../../../core/collections.js';
+import type { Reporter } from '../../../core/diagnostics.js';
 import { type NameDecoder, nameDecoder } from '../../../core/text/stored-names.js';
 import type { TextEncoding } from '../../../core/text/text.js';
 import type { B3dBrush, B3dDocument, B3dNode, B3dSequence, B3dTexture } from '../document.js';
@@ -28,13 +29,13 @@ function branchOf(stored: B3dNode): Branch {
   return { name: stored.name, stored, children: dataOf(stored.chunks, 'NODE').map(branchOf) };
 }
 
-export function outline({ chunks }: B3dDocument, encoding?: TextEncoding): Outline {
+export function outline({ chunks }: B3dDocument, encoding: TextEncoding | undefined, report: Reporter): Outline {
   const textures = dataOf(chunks, 'TEXS').flat();
   const brushes = dataOf(chunks, 'BRUS').flatMap((list) => list.brushes);
   const roots = dataOf(chunks, 'NODE').map(branchOf);
   const branches = nodesUnder(roots);
   const named = [...brushes, ...branches, ...branches.flatMap(({ stored }) => dataOf(stored.chunks, 'SEQS'))];
-  const names = nameDecoder([...textures.map(({ file }) => file), ...named.map(({ name }) => name)], encoding);
+  const names = nameDecoder([...textures.map(({ file }) => file), ...named.map(({ name }) => name)], encoding, report);
   for (const branch of branches) branch.name = names.decode(branch.name);
   return { ...names, textures, brushes, roots, branches };
 }

@@ -18,7 +18,7 @@ function nodeOf({ name, stored: { position, scale, rotation } }: Branch): SceneN
 }
 
 export async function b3dToScene(document: B3dDocument, job: Job): Promise<Scene> {
-  const file = outline(document, job.options.textEncoding);
+  const file = outline(document, job.options.textEncoding, job.report);
   const nodes = new Map(file.branches.map((branch) => [branch, nodeOf(branch)]));
   const nodesOf = (branches: Branch[]): SceneNode[] => branches.map((branch) => nodes.get(branch) as SceneNode);
   for (const [branch, node] of nodes) {

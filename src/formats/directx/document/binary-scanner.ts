@@ -1,7 +1,8 @@
 import { ByteReader } from '../../../core/binary/byte-reader.js';
 import type { ByteWriter } from '../../../core/binary/byte-writer.js';
 import { viewOf } from '../../../core/binary/bytes.js';
-import { type Place, RelicmeshError } from '../../../core/diagnostics.js';
+import type { Place, Reporter } from '../../../core/diagnostics.js';
+import { recover } from '../../../core/recover.js';
 import type { TextEncoding } from '../../../core/text/text.js';
 import { X } from '../codes.js';
 import { isJunk, NameDecoder, type Scanner, ValueRun } from './scanner.js';
@@ -75,10 +76,15 @@ export class BinaryScanner implements Scanner {
     offset: number,
     textEncoding: TextEncoding | undefined,
     private readonly floatBits: 32 | 64,
+    report: Reporter,
   ) {
     this.#reader = new ByteReader(bytes).seek(offset);
     this.#view = viewOf(bytes);
-    this.names = new NameDecoder(textEncoding, () => new BinaryScanner(bytes, offset, 'utf-8', floatBits).#allTexts());
+    this.names = new NameDecoder(
+      textEncoding,
+      () => new BinaryScanner(bytes, offset, 'utf-8', floatBits, report).#allTexts(),
+      report,
+    );
   }
 
   get offset(): number {
@@ -209,16 +215,14 @@ export class BinaryScanner implements Scanner {
   /** The bytes of every name and string, as far as the file is sound. */
   #allTexts(): Uint8Array[] {
     const texts: Uint8Array[] = [];
-    try {
+    recover(() => {
       while (!this.isAtEnd()) {
         const start = this.offset;
         const kind = this.next()?.kind;
         if (kind === 'name' || kind === 'string') texts.push(this.#reader.bytes.subarray(start + 6, this.offset));
         this.#list.taken = this.#list.run.count;
       }
-    } catch (error) {
-      if (!(error instanceof RelicmeshError)) throw error;
-    }
+    });
     return texts.filter((text) => text.some((byte) => byte >= 0x80));
   }
 }

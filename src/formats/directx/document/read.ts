@@ -76,7 +76,7 @@ export function readX(file: Uint8Array, options: ReadXOptions = {}): XDocument {
   const parse = (layouts: Layouts): [Parser, XDocument, Reporter] => {
     const found = new Reporter();
     const scanner = isBinary(header.encoding)
-      ? new BinaryScanner(bytes, size, textEncoding, header.floatBits)
+      ? new BinaryScanner(bytes, size, textEncoding, header.floatBits, found)
       : new TextScanner(bytes, size, textEncoding, found);
     const parser = new Parser(scanner, layouts, header.floatBits, { ...context, report: found }).parse();
     const items = 'hasRawData' in scanner && scanner.hasRawData ? withoutRawData(parser.items, found) : parser.items;

@@ -1,6 +1,7 @@
 // What the parser needs from either encoding.
-import type { Place } from '../../../core/diagnostics.js';
-import { decodeLatin1, decodeText, guessEncoding, isPlainByte, type TextEncoding } from '../../../core/text/text.js';
+
+import type { Place, Reporter } from '../../../core/diagnostics.js';
+import { chooseEncoding, decodeLatin1, decodeText, isPlainByte, type TextEncoding } from '../../../core/text/text.js';
 import type { XToken } from './types.js';
 
 /** The values at the start of an object. One buffer serves a whole file, so no number costs an allocation. */
@@ -60,6 +61,7 @@ export class NameDecoder {
   constructor(
     private known: TextEncoding | undefined,
     private readonly findSamples: () => Uint8Array[],
+    private readonly report: Reporter,
   ) {}
 
   /** UTF-8 for a file that has had only ASCII. */
@@ -68,7 +70,7 @@ export class NameDecoder {
   }
 
   get encoding(): TextEncoding {
-    this.known ??= guessEncoding(this.findSamples());
+    this.known ??= chooseEncoding(this.findSamples(), this.report);
     return this.known;
   }
 

@@ -36,7 +36,7 @@ export class TextScanner implements Scanner {
     textEncoding: TextEncoding | undefined,
     private readonly report: Reporter,
   ) {
-    this.names = new NameDecoder(textEncoding, () => nonAsciiSamples(bytes));
+    this.names = new NameDecoder(textEncoding, () => nonAsciiSamples(bytes), report);
     this.#lastGap = bytes.findLastIndex((byte) => IS_GAP[byte] === 1);
   }
 

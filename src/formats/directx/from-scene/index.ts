@@ -113,5 +113,5 @@ export async function sceneToX(scene: Scene, job: XJob): Promise<WrittenFiles> {
     textEncoding: options.textEncoding ?? sceneExtras(scene, report).textEncoding ?? 'utf-8',
     items: [...templatesFor(objects), ...objects],
   };
-  return [{ path: job.path, bytes: writeX(document, job), stored }, ...textures.files];
+  return [{ path: job.path, bytes: writeX(document, job), stored }];
 }

@@ -55,7 +55,7 @@ async function effectObjects(material: Material, { textures, stored, report }: M
     for (const { name, value } of parameters) {
       const image = namesImage(value) ? images.get(stemOf(value).toLowerCase()) : undefined;
       if (image) written.add(image);
-      children.push(parameterObject({ name, value: image ? await textures.add(image) : value }));
+      children.push(parameterObject({ name, value: image ? textures.add(image) : value }));
     }
     objects.push(createObject('EffectInstance', { EffectFilename: file }, children));
   }
@@ -70,6 +70,6 @@ export async function materialToObject(
 ): Promise<XObject> {
   const members = colorMembers(material);
   const image = material.textures.baseColor?.image;
-  const filename = image ? [createObject('TextureFilename', { filename: await output.textures.add(image) })] : [];
+  const filename = image ? [createObject('TextureFilename', { filename: output.textures.add(image) })] : [];
   return createObject('Material', members, [...filename, ...(await effectObjects(material, output))], name);
 }

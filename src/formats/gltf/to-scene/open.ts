@@ -3,7 +3,7 @@ import { type Document, Logger, type GLTF as Schema, WebIO } from '@gltf-transfo
 import * as extensions from '@gltf-transform/extensions';
 import { CORE } from '../../../core/codes.js';
 import { aboutFile, quote, RelicmeshError } from '../../../core/diagnostics.js';
-import { refuseStandIn } from '../../../core/files/failed-downloads.js';
+import { refuseFailedDownload } from '../../../core/files/failed-downloads.js';
 import { describePath, findFile } from '../../../core/files/file-source.js';
 import { decodeUriPath, fileNameOf, folderOf, isAbsolutePath } from '../../../core/files/paths.js';
 import { missingImage } from '../../../scene/create.js';
@@ -41,7 +41,7 @@ export async function loadBuffers({ json, binary }: GltfDocument, job: Job): Pro
       const path = decodeUriPath(uri);
       const file = await findFile(job.files, folderOf(job.path), isAbsolutePath(path) ? fileNameOf(path) : path);
       if (!file) throw new RelicmeshError(CORE.FILE_NOT_FOUND, `The buffer ${quote(path)} is not beside the glTF.`);
-      aboutFile(describePath(job.files, file.path), () => refuseStandIn(file.bytes));
+      aboutFile(describePath(job.files, file.path), () => refuseFailedDownload(file.bytes));
       buffers.push(new Uint8Array(file.bytes));
     }
   }
@@ -61,7 +61,7 @@ async function loadImages(
       continue;
     }
     if (typeof uri === 'string' && !uri.startsWith('data:')) {
-      const found = await findTexture(job, decodeUriPath(uri));
+      const found = await findTexture(job, decodeUriPath(uri), true);
       // Our extras know an image by its name, which a file that many models share may not have.
       const isOurs = json.asset.generator === 'relicmesh' && typeof given === 'string';
       images.push(isOurs ? { ...found, name: given } : found);

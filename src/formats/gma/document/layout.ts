@@ -156,3 +156,8 @@ export function matrixFromRows(rows: ArrayLike<number>): Mat4 {
 export function rowsOf(matrix: Mat4): Float32Array {
   return new Float32Array(12).map((_, at) => matrix[(at % 4) * 4 + (at >> 2)]);
 }
+
+/** Whether a layer's number is no slot of the model's own TPL, but one of the textures that a game's models share. */
+export function isCommon({ flags }: { flags: number }): boolean {
+  return (flags & LAYER_FLAG.OPTIONAL) !== 0;
+}

@@ -1,20 +1,18 @@
 // A scene as a GMA: all of the file, or some models among those that it has.
 
 import { maxOf } from '../../../core/collections.js';
-import { plural, quote, RelicmeshError } from '../../../core/diagnostics.js';
+import { plural, quote } from '../../../core/diagnostics.js';
 import { stemOf } from '../../../core/files/paths.js';
-import { isCommon } from '../../../games/f-zero/tpl-search.js';
-import { BODY_JOINTS, monkeyIn } from '../../../games/monkey-ball/monkey/characters.js';
 import { createMaterial } from '../../../scene/create.js';
 import type { Material, Primitive, Scene } from '../../../scene/types.js';
 import type { WrittenFiles } from '../../format.js';
 import { GMA } from '../codes.js';
+import { isCommon } from '../document/layout.js';
 import { type TplDocument, writeTpl } from '../document/tpl.js';
 import { isFilled } from '../document/tpl-decode.js';
 import type { GmaDocument, GmaEntry, GmaModel } from '../document/types.js';
 import { writeGma } from '../document/write.js';
 import { type SceneExtras, sceneExtrasOf } from '../extras.js';
-import { MONKEY } from '../monkey/codes.js';
 import type { GmaJob } from '../options.js';
 import { withFzeroPools } from '../rules/fzero-pools.js';
 import { fileForGame, withGame } from '../rules/lz.js';
@@ -41,7 +39,7 @@ async function planMaterials(sources: ModelSource[], job: GmaJob): Promise<Map<M
 
 /** The model's own stem; or that of a shared TPL beside the output, if the scene came with it or joins models that use it. */
 async function tplStemFor(kept: SceneExtras, isMerge: boolean, job: GmaJob): Promise<string> {
-  for (const stem of await tplStemsFor(job)) {
+  for await (const stem of tplStemsFor(job)) {
     if (!(await tplBeside(job, stem))) continue;
     return isMerge || stem.toLowerCase() === kept.tpl?.toLowerCase() ? stem : stemOf(job.path);
   }
@@ -57,13 +55,6 @@ function slotsInUse(before: NamedModel[], models: SlottedModel[]): SlotsInUse {
         .flatMap(({ model }) => model.layers.flatMap((layer) => (isCommon(layer) ? [] : layer.texture))),
     );
   return { byOthers: texturesOf(false), byReplaced: texturesOf(true) };
-}
-
-/** Its parts have been moved to their places on a skeleton that is not the body's own. */
-function refuseAssembled({ character }: SceneExtras, replaced: GmaDocument | undefined, { path }: GmaJob): void {
-  const monkey = character !== undefined && replaced && monkeyIn(replaced, path);
-  if (!monkey || replaced.entries[monkey.slots.body].model?.matrices.length !== BODY_JOINTS.length) return;
-  throw new RelicmeshError(MONKEY.ASSEMBLED, `The scene was made with --character, and the output is ${monkey.name}.`);
 }
 
 /** Whether a new model lacks matrices that the game's animations of the old one rely on. */
@@ -100,7 +91,7 @@ function entriesOf(models: BuiltModel[], staying: GmaEntry[], slotCount: number)
   return entries;
 }
 
-/** The material stands for its tangents, which only a shape that had some gets back; the base texture for its alpha. */
+/** A material in this list means that its tangents were written, and a base texture that its alpha was. */
 function storedOf(plan: MaterialPlan): object[] {
   const { material, layers, isKept } = plan;
   const base = isKept || layers.some(({ isCut }) => isCut) ? material.textures.baseColor : undefined;
@@ -165,7 +156,6 @@ export async function sceneToGma(scene: Scene, container: 'gma' | 'gml', given: 
   const kept = sceneExtrasOf(scene, report);
   const wantsMerge = Boolean(options.merge || kept.partial);
   const replaced = await readReplaced(given, wantsMerge);
-  refuseAssembled(kept, replaced, given);
   const isMerge = wantsMerge && replaced !== undefined;
   const job = await withGame(given, isMerge ? undefined : kept.lz);
   const stem = await tplStemFor(kept, isMerge, job);

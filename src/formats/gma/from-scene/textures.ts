@@ -3,14 +3,13 @@
 import { crc32 } from '../../../core/binary/bytes.js';
 import { areEqual, groupBy } from '../../../core/collections.js';
 import { quote, Reporter } from '../../../core/diagnostics.js';
-import { isCommon } from '../../../games/f-zero/tpl-search.js';
 import type { RgbaImage } from '../../../image/rgba.js';
 import { imageFromPixels } from '../../../scene/create.js';
 import { equalPixels, isMissing, pixelsOf } from '../../../scene/materials/images.js';
 import type { SceneImage } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { GMA } from '../codes.js';
-import { LAYER_FLAG, NO_TEXTURE } from '../document/layout.js';
+import { isCommon, LAYER_FLAG, NO_TEXTURE } from '../document/layout.js';
 import type { TplDocument, TplEntry } from '../document/tpl.js';
 import { isFilled, TplDecoder, texelFormatOf } from '../document/tpl-decode.js';
 import { encodeTexture, formatFor, isPowerOfTwo, withAlpha, withEntries } from '../document/tpl-encode.js';

@@ -7,6 +7,7 @@ export const MONKEY = defineCodes('MONKEY', {
     'info',
     'The models are the parts of a monkey, and lie on top of each other.',
     'Add --character to get the monkey assembled, with its motions.',
+    { options: ['character'] },
   ],
   UNKNOWN: ['info', 'A character was asked for, but the file holds no monkey.', 'It is converted as usual.'],
   SKELETON_MISSING: ['error', 'A monkey cannot be assembled without the game’s motskl.bin.', FIND_THEM],
@@ -17,10 +18,12 @@ export const MONKEY = defineCodes('MONKEY', {
     'error',
     'No motion has a name that was asked for.',
     'relicmesh inspect --character lists the clips; * stands for any text.',
+    { options: ['character'], command: 'inspect' },
   ],
   ASSEMBLED: [
     'error',
     'An assembled monkey cannot replace the parts that the game assembles itself.',
     'To edit a monkey, convert it without --character; --select gives single parts.',
+    { options: ['character', 'select'] },
   ],
 });

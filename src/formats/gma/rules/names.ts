@@ -2,7 +2,7 @@
 
 import { stemOf } from '../../../core/files/paths.js';
 import { UniqueNames } from '../../../core/text/names.js';
-import { decodeLatin1, decodeText, encodeLatin1, encodeText, guessEncoding } from '../../../core/text/text.js';
+import { chooseEncoding, decodeLatin1, decodeText, encodeLatin1, encodeText } from '../../../core/text/text.js';
 import type { Job } from '../../format.js';
 import { selectedNames, selectName } from '../../select.js';
 import { LONGEST_NAME } from '../document/sections.js';
@@ -16,9 +16,9 @@ export interface NamedModel {
   model: GmaModel;
 }
 
-export function textOfName(stored: string, { options }: Job): string {
+export function textOfName(stored: string, { options, report }: Job): string {
   const bytes = encodeLatin1(stored);
-  return decodeText(bytes, options.textEncoding ?? guessEncoding([bytes]));
+  return decodeText(bytes, options.textEncoding ?? chooseEncoding([bytes], report));
 }
 
 /** Legal in a file, whatever the text. */

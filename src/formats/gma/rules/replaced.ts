@@ -1,7 +1,9 @@
 // The GMA that a write is about to replace.
-import { aboutFile, plural, quote, RelicmeshError, Reporter } from '../../../core/diagnostics.js';
+
+import { aboutFile, listSome, plural, quote, Reporter } from '../../../core/diagnostics.js';
 import { describePath } from '../../../core/files/file-source.js';
 import { fileNameOf } from '../../../core/files/paths.js';
+import { recover } from '../../../core/recover.js';
 import { GMA } from '../codes.js';
 import { readLz } from '../document/lz.js';
 import { readGma } from '../document/read.js';
@@ -17,20 +19,16 @@ export async function readReplaced(job: GmaJob, isKept: boolean): Promise<GmaDoc
   const bytes = await job.files.read(path);
   if (!bytes?.length) return undefined;
   const quiet = { limits: job.limits, report: new Reporter() };
-  try {
-    return aboutFile(describePath(job.files, path), () =>
+  const read = (): GmaDocument =>
+    aboutFile(describePath(job.files, path), () =>
       readGma(job.wrapperExtension ? readLz(bytes, quiet).content : bytes, quiet),
     );
-  } catch (error) {
-    if (isKept || !(error instanceof RelicmeshError)) throw error;
-    return undefined;
-  }
+  return isKept ? read() : recover(read);
 }
 
 export function reportRemoved(models: NamedModel[], { path, wrapperExtension, report }: GmaJob): void {
-  const names = models.slice(0, MOST_NAMED).map(({ name }) => quote(name));
-  const more = models.length > MOST_NAMED ? ' and more' : '';
-  const file = quote(fileNameOf(path + wrapperExtension));
+  const subjects = models.map(({ name }) => name);
+  const lost = `${plural(models.length, 'model')}: ${listSome(subjects.map(quote), MOST_NAMED)}`;
   if (models.length > 0)
-    report.add(GMA.MODELS_REMOVED, `${file} loses ${plural(models.length, 'model')}: ${names.join(', ')}${more}.`);
+    report.add(GMA.MODELS_REMOVED, `${quote(fileNameOf(path + wrapperExtension))} loses ${lost}.`, { subjects });
 }

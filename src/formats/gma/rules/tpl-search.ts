@@ -4,35 +4,31 @@ import { hasMagic } from '../../../core/binary/bytes.js';
 import { CORE } from '../../../core/codes.js';
 import { areEqual } from '../../../core/collections.js';
 import { aboutFile, quote, RelicmeshError } from '../../../core/diagnostics.js';
-import { refuseStandIn } from '../../../core/files/failed-downloads.js';
+import { refuseFailedDownload } from '../../../core/files/failed-downloads.js';
 import {
+  baseNameOf,
   describePath,
   type FoundFile,
   findFile,
+  foldName,
   listFolder,
   type OutputFile,
 } from '../../../core/files/file-source.js';
 import { extensionOf, fileNameOf, folderOf, joinPath, stemOf } from '../../../core/files/paths.js';
+import { recover } from '../../../core/recover.js';
 import { GMA, TPL } from '../codes.js';
 import { readArc } from '../document/arc.js';
 import { readLz } from '../document/lz.js';
 import { ARC_MAGIC, looksLikeLz } from '../document/sniff.js';
 import type { TplDocument } from '../document/tpl.js';
 import { readTpl } from '../document/tpl.js';
-import type { GmaJob } from '../options.js';
+import type { GmaJob, TplFile } from '../options.js';
 import { LZ_EXTENSION, type LzVariant, packLz, withoutLzExtension } from './lz.js';
 
 const TPL_EXTENSION = '.tpl';
 
-/** A TPL file, with its bytes unpacked. */
-export interface TplFile extends FoundFile {
-  stem: string;
-  /** Set when it was packed. */
-  variant?: LzVariant;
-}
-
-function unpack({ path, bytes }: FoundFile, job: GmaJob): TplFile {
-  aboutFile(describePath(job.files, path), () => refuseStandIn(bytes));
+export function unpackTpl({ path, bytes }: FoundFile, job: GmaJob): TplFile {
+  aboutFile(describePath(job.files, path), () => refuseFailedDownload(bytes));
   const stem = stemOf(withoutLzExtension(path));
   if (extensionOf(path) !== LZ_EXTENSION && !looksLikeLz(bytes)) return { path, bytes, stem };
   const { content, variant } = aboutFile(describePath(job.files, path), () => readLz(bytes, job));
@@ -43,45 +39,14 @@ export function parseTpl({ path, bytes }: TplFile, job: GmaJob): TplDocument {
   return aboutFile(describePath(job.files, path), () => readTpl(bytes, job));
 }
 
-/** From "vehicle/bfalcon/bfalcon.gma" in an archive of the game's vehicle folder, this reaches the game's own. */
-const MOST_FOLDERS_UP = 3;
-
-/** The model's folder, those above it, and the game's. */
-export function foldersAround({ path, options: { root } }: GmaJob): string[] {
-  const folders = [folderOf(path)];
-  while (folders.length <= MOST_FOLDERS_UP) folders.push(folderOf(folders[folders.length - 1]));
-  return [...new Set(root === undefined ? folders : [...folders, joinPath(root)])];
-}
-
 /** The first of these stems that an unpacked U8 archive has a TPL for. Of namesakes, one in the model's folder wins. */
-function tplOfArchive({ path, bytes }: FoundFile, stems: string[], job: GmaJob): TplFile | undefined {
+export function tplOfArchive({ path, bytes }: FoundFile, stems: string[], job: GmaJob): TplFile | undefined {
   const { entries } = aboutFile(describePath(job.files, path), () => readArc(bytes, job));
   for (const stem of stems) {
     const name = (stem + TPL_EXTENSION).toLowerCase();
     const namesakes = entries.filter((entry) => fileNameOf(withoutLzExtension(entry.path)).toLowerCase() === name);
     const entry = namesakes.find((each) => folderOf(job.path).endsWith(folderOf(each.path))) ?? namesakes.at(0);
-    if (entry?.data) return unpack({ path: joinPath(path, entry.path), bytes: entry.data }, job);
-  }
-  return undefined;
-}
-
-/** Looks into the U8 archives in these folders whose names fit `pattern`. */
-export async function tplInArchives(
-  job: GmaJob,
-  folders: string[],
-  pattern: RegExp,
-  stems: string[],
-): Promise<TplFile | undefined> {
-  for (const folder of folders) {
-    const names = (await listFolder(job.files, folder)).filter(
-      (name) => /\.arc(\.lz)?$/i.test(name) && pattern.test(name),
-    );
-    for (const name of names.sort()) {
-      const found = await findFile(job.files, folder, name);
-      const archive = found && unpack(found, job);
-      const file = archive && hasMagic(archive.bytes, ARC_MAGIC) && tplOfArchive(archive, stems, job);
-      if (file) return file;
-    }
+    if (entry?.data) return unpackTpl({ path: joinPath(path, entry.path), bytes: entry.data }, job);
   }
   return undefined;
 }
@@ -93,7 +58,7 @@ export async function namedTpl(job: GmaJob): Promise<TplFile | undefined> {
   const shown = quote(describePath(job.files, tpl));
   const bytes = await job.files.read(joinPath(tpl));
   if (!bytes) throw new RelicmeshError(CORE.FILE_NOT_FOUND, `There is no file ${shown}.`);
-  const file = unpack({ path: joinPath(tpl), bytes }, job);
+  const file = unpackTpl({ path: joinPath(tpl), bytes }, job);
   if (!hasMagic(file.bytes, ARC_MAGIC)) return file;
   const entry = tplOfArchive(file, stemsOf(job.path), job);
   if (entry) return entry;
@@ -104,7 +69,7 @@ export async function namedTpl(job: GmaJob): Promise<TplFile | undefined> {
 export async function tplIn(job: GmaJob, folder: string, stem: string): Promise<TplFile | undefined> {
   for (const wrapper of new Set([job.wrapperExtension, '', LZ_EXTENSION])) {
     const file = await findFile(job.files, folder, stem + TPL_EXTENSION + wrapper);
-    if (file) return unpack(file, job);
+    if (file) return unpackTpl(file, job);
   }
   return undefined;
 }
@@ -114,35 +79,34 @@ export function tplBeside(job: GmaJob, stem: string): Promise<TplFile | undefine
 }
 
 /** "danc_02_emb" gives itself, "danc_02" and "danc". */
-function stemsOf(path: string): string[] {
+export function stemsOf(path: string): string[] {
   const parts = stemOf(path).split('_');
   return parts.map((_, dropped) => parts.slice(0, parts.length - dropped).join('_'));
 }
 
 /**
- * The stems of the TPLs that a model may use, likeliest first. F-Zero's machines share one among their levels of
- * detail: bfalcon_02.gma uses bfalcon.tpl, or a numbered colour variant such as bfalcon_sv0.tpl.
+ * The stems of the TPLs that a model may use, likeliest first. Levels of detail share one:
+ * bfalcon_02.gma uses bfalcon.tpl, or a numbered colour variant such as bfalcon_sv0.tpl.
  */
-export async function tplStemsFor({ files, path }: GmaJob): Promise<string[]> {
+export async function* tplStemsFor({ files, path }: GmaJob): AsyncGenerator<string> {
   const stems = stemsOf(path);
-  const shortest = stems[stems.length - 1].toLowerCase();
-  const names = (await listFolder(files, folderOf(path))).map(withoutLzExtension);
-  const isVariant = (stem: string): boolean => /^(.*)_[cs]v\d$/i.exec(stem)?.[1].toLowerCase() === shortest;
-  return [
-    ...stems,
-    ...names
-      .filter((name) => extensionOf(name) === TPL_EXTENSION)
-      .map(stemOf)
-      .filter(isVariant)
-      .sort(),
-  ];
+  yield* stems;
+  const variants = [...'cs'].flatMap((kind) => Array.from({ length: 10 }, (_, i) => `${stems.at(-1)}_${kind}v${i}`));
+  for (const variant of variants) {
+    const names = (await listFolder(files, folderOf(path), baseNameOf(variant))).map(withoutLzExtension);
+    const name = names.find((each) => foldName(each) === foldName(variant + TPL_EXTENSION));
+    if (name) yield stemOf(name);
+  }
 }
 
-/** F-Zero keeps some models in one archive and their TPLs in another, as face_gma.arc and face_tpl.arc. */
 export async function findTpl(job: GmaJob): Promise<TplFile | undefined> {
-  let file = await namedTpl(job);
-  for (const stem of file ? [] : await tplStemsFor(job)) file ??= await tplBeside(job, stem);
-  return file ?? tplInArchives(job, foldersAround(job), /tpl/i, stemsOf(job.path));
+  const named = await namedTpl(job);
+  if (named) return named;
+  for await (const stem of tplStemsFor(job)) {
+    const file = await tplBeside(job, stem);
+    if (file) return file;
+  }
+  return job.tplRules?.findElsewhere(job);
 }
 
 /** How a kind of model file comes by its TPL. */
@@ -161,24 +125,21 @@ export const NAOMI_TPL: TplSearch = {
     if (job.options.tpl !== undefined || !/_p$/i.test(stemOf(job.path))) return namedTpl(job);
     const name = NAOMI_TPL.nameFor(job);
     const file = await findFile(job.files, folderOf(job.path), name);
-    return file && { ...unpack(file, job), stem: stemOf(name) };
+    return file && { ...unpackTpl(file, job), stem: stemOf(name) };
   },
 };
 
 /** A damaged TPL costs a model its textures, and no more: `read` then gives null, with a warning. */
-export async function unlessDamaged<Result>(job: GmaJob, read: () => Promise<Result>): Promise<Result | null> {
-  try {
-    return await read();
-  } catch (error) {
-    const isFatal = (code: string): boolean => [CORE.LIMIT_EXCEEDED.code, CORE.FILE_NOT_FOUND.code].includes(code);
-    if (!(error instanceof RelicmeshError) || isFatal(error.code)) throw error;
+export function unlessDamaged<Result>(job: GmaJob, read: () => Promise<Result>): Promise<Result | null> {
+  return recover(read, (error) => {
+    // Only a file that the user named can be absent.
+    if (error.code === CORE.FILE_NOT_FOUND.code) throw error;
+    const name = fileNameOf(withoutLzExtension(error.diagnostic.file ?? GMA_TPL.nameFor(job)));
     const { file } = error.diagnostic;
-    job.report.add(
-      GMA.TPL_UNREADABLE,
-      file ? `${quote(fileNameOf(file))} cannot be read: ${error.message}` : error.message,
-    );
+    const message = file ? `${quote(fileNameOf(file))} cannot be read: ${error.message}` : error.message;
+    job.report.add(GMA.TPL_UNREADABLE, message, { subjects: [name] });
     return null;
-  }
+  });
 }
 
 /** The TPL to write beside the job's model, packed if that is. There is none when the file is there already. */
@@ -191,7 +152,7 @@ export async function tplOutput(
   const name = stem + TPL_EXTENSION + job.wrapperExtension;
   const existing = await findFile(job.files, folderOf(job.path), name);
   const isPacked = job.wrapperExtension !== '';
-  const before = existing && isPacked && looksLikeLz(existing.bytes) ? unpack(existing, job) : undefined;
+  const before = existing && isPacked && looksLikeLz(existing.bytes) ? unpackTpl(existing, job) : undefined;
   const isHeaderRight =
     job.options.game === undefined || (job.options.game === 'fzero') === (before?.variant === 'fzero');
   if (existing && areEqual((before ?? existing).bytes, bytes) && (!isPacked || isHeaderRight)) return [];

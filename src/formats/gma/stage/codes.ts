@@ -20,6 +20,7 @@ export const STAGE = defineCodes('STAGE', {
     'warning',
     'A file with models that a stage or course shows was not found. What it holds is not drawn.',
     'Keep the game’s folders as they are on the disc, or name the folder that has "bg" and "init" with --root.',
+    { options: ['root'] },
   ],
   NAMES_WITHOUT_MODEL: ['info', 'Some names have no model, as in most of the games’ own files.', NOTHING],
   NOT_SHOWN: ['info', 'The game draws an effect that the scene does not show.', NOTHING],
@@ -44,6 +45,7 @@ export const STAGE = defineCodes('STAGE', {
     'info',
     'A stage keeps the scenery of the one that it came from or replaces.',
     'Use --no-scenery for none.',
+    { options: ['scenery'] },
   ],
   OTHER_BACKGROUND: [
     'warning',
@@ -54,6 +56,7 @@ export const STAGE = defineCodes('STAGE', {
     'warning',
     'The stage’s GMA had models that the scene does not carry.',
     'Write the stage into a copy of the game’s folder, or name that folder with --root.',
+    { options: ['root'] },
   ],
   COLORS_CHANGED: [
     'warning',

@@ -3,21 +3,20 @@ import { getOrCreate, maxOf } from '../../../core/collections.js';
 import { plural, quote } from '../../../core/diagnostics.js';
 import { describePath } from '../../../core/files/file-source.js';
 import { fileNameOf, folderOf, stemOf } from '../../../core/files/paths.js';
-import { COMMON_STEM, commonSlotOf, findCommonTpl, isCommon } from '../../../games/f-zero/tpl-search.js';
 import { resizeImage } from '../../../image/resize.js';
 import type { RgbaImage } from '../../../image/rgba.js';
 import { imageFromPixels, missingImage } from '../../../scene/create.js';
 import type { SceneImage } from '../../../scene/types.js';
 import { GMA } from '../codes.js';
-import { NO_TEXTURE } from '../document/layout.js';
+import { isCommon, NO_TEXTURE } from '../document/layout.js';
 import type { TplDocument, TplEntry } from '../document/tpl.js';
 import { isFilled, slotName, TplDecoder, texelFormatOf } from '../document/tpl-decode.js';
 import { isPowerOfTwo, withAlpha } from '../document/tpl-encode.js';
 import type { GmaLayer } from '../document/types.js';
 import type { KeptLayer, SceneExtras } from '../extras.js';
-import type { GmaJob } from '../options.js';
+import type { GmaJob, TplFile } from '../options.js';
 import { maskChannelOf } from '../rules/material-rules.js';
-import { GMA_TPL, parseTpl, type TplFile, type TplSearch, unlessDamaged } from '../rules/tpl-search.js';
+import { GMA_TPL, parseTpl, type TplSearch, unlessDamaged } from '../rules/tpl-search.js';
 
 export interface BakedImage {
   image: SceneImage;
@@ -69,7 +68,7 @@ class TplImages {
   }
 }
 
-/** The images that layers name: in the model's own TPL, or in the one that F-Zero's machines share. */
+/** The images that layers name: in the model's own TPL, or in the one that a game's models share. */
 export class TextureBank {
   readonly #baked = new Map<string, BakedImage>();
   readonly #checksums = new Map<SceneImage, number | undefined>();
@@ -89,8 +88,9 @@ export class TextureBank {
     if (own.found && job.options.tpl === undefined && own.stem.toLowerCase() !== stemOf(name).toLowerCase()) {
       job.report.add(GMA.TPL_SHARED, `The textures come from ${quote(fileNameOf(own.found.file.path))}.`);
     }
-    const needsCommon = layers.some((layer) => isCommon(layer) && commonSlotOf(layer) !== undefined);
-    const common = await TplImages.open(COMMON_STEM, needsCommon ? findCommonTpl : undefined, job);
+    const rules = job.tplRules?.common;
+    const needsCommon = layers.some((layer) => isCommon(layer) && rules?.slotOf(layer) !== undefined);
+    const common = await TplImages.open(rules?.stem ?? 'common', needsCommon ? rules?.find : undefined, job);
     return new TextureBank(own, common, name, job);
   }
 
@@ -170,7 +170,9 @@ export class TextureBank {
   }
 
   #placeOf(layer: GmaLayer): [TplImages, slot: number] {
-    return isCommon(layer) ? [this.common, commonSlotOf(layer) ?? NO_TEXTURE] : [this.own, layer.texture];
+    return isCommon(layer)
+      ? [this.common, this.job.tplRules?.common.slotOf(layer) ?? NO_TEXTURE]
+      : [this.own, layer.texture];
   }
 
   #reportAbsent(tpl: TplImages, slot: number, { texture }: GmaLayer): void {
@@ -181,8 +183,14 @@ export class TextureBank {
     else if (tpl.found === undefined && !this.#missed.has(tpl)) {
       this.#missed.add(tpl);
       const folder = quote(describePath(files, folderOf(path)));
-      if (tpl === this.own) report.add(GMA.TPL_MISSING, `${quote(this.fileName)} is not in ${folder}, packed or not.`);
-      else report.add(GMA.COMMON_TPL_MISSING, `"${COMMON_STEM}.tpl" is not in ${folder} or a folder above.`);
+      if (tpl === this.own)
+        report.add(GMA.TPL_MISSING, `${quote(this.fileName)} is not in ${folder}, packed or not.`, {
+          subjects: [this.fileName],
+        });
+      else
+        report.add(GMA.COMMON_TPL_MISSING, `"${tpl.stem}.tpl" is not in ${folder} or a folder above.`, {
+          subjects: [`${tpl.stem}.tpl`],
+        });
     }
   }
 }

@@ -57,7 +57,7 @@ export function colorIn(chunks: Max3dsChunk[] | undefined): Vec3 | undefined {
   return plain ?? firstOf(chunks, 'gammaColor') ?? fromBytes(firstOf(chunks, 'gammaColorBytes'));
 }
 
-export function outline({ chunks }: Max3dsDocument, encoding?: TextEncoding): Outline {
+export function outline({ chunks }: Max3dsDocument, encoding: TextEncoding | undefined, report: Reporter): Outline {
   const edited = dataOf(chunks, 'editor').flat();
   const keyframers = dataOf(chunks, 'keyframer');
   const materials = new Map(dataOf(edited, 'material').map((own) => [firstOf(own, 'materialName') ?? '', own]));
@@ -76,7 +76,7 @@ export function outline({ chunks }: Max3dsDocument, encoding?: TextEncoding): Ou
     ...nodes.flatMap((node) => dataOf(node.chunks, 'instanceName')),
   ];
   const length = keyframers.length > 0 ? (firstOf(keyframers.flat(), 'timeline')?.length ?? 0) : undefined;
-  return { ...nameDecoder(names, encoding), materials, objects, nodes, length };
+  return { ...nameDecoder(names, encoding, report), materials, objects, nodes, length };
 }
 
 function materialsByFace(

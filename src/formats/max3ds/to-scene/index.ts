@@ -132,7 +132,7 @@ function clipsOf(name: string, { channels: byNode, frameRate }: Tree, length = 0
 }
 
 export async function max3dsToScene(document: Max3dsDocument, job: Job): Promise<Scene> {
-  const file = outline(document, job.options.textEncoding);
+  const file = outline(document, job.options.textEncoding, job.report);
   const tree = treeOf(file, job.options.ticksPerSecond ?? USUAL_RATE, job);
   await new SceneBuilder(file, tree, job).placeObjects();
   const name = stemOf(job.path);

@@ -107,7 +107,7 @@ export async function md2ToScene(document: Md2Document, job: Job): Promise<Scene
   if (document.frames.length === 0) return scene;
   const skins = document.skins.map(beforeNul).filter(Boolean);
   const storedNames = document.frames.map((frame) => beforeNul(frame.name));
-  const { decode } = nameDecoder([...skins, ...storedNames], job.options.textEncoding);
+  const { decode } = nameDecoder([...skins, ...storedNames], job.options.textEncoding, job.report);
   const primitive = { ...primitiveOf(document, name, job), material: await materialOf(skins.map(decode), job) };
   node.mesh = { name, primitives: [primitive] };
   if (primitive.targets) {

@@ -1,4 +1,4 @@
-import { quote, Reporter } from '../../../core/diagnostics.js';
+import { listSome, quote, Reporter } from '../../../core/diagnostics.js';
 import { foldName } from '../../../core/files/file-source.js';
 import { stemOf } from '../../../core/files/paths.js';
 import { isMissing } from '../../../scene/materials/images.js';
@@ -35,8 +35,9 @@ export async function findSkin(names: string[], job: Job): Promise<SceneImage | 
     return findTexture(job, namesake);
   }
   report.addAll(absent[0]?.search.diagnostics ?? []);
-  const more = beside.length > MOST_OFFERED ? ` and ${beside.length - MOST_OFFERED} more` : '';
-  const offered = beside.slice(0, MOST_OFFERED).map(quote).join(', ');
-  if (offered) report.add(MD2.NO_SKIN, `The model has no skin. Beside it: ${offered}${more}.`);
+  if (beside.length > 0) {
+    const message = `The model has no skin. Beside it: ${listSome(beside.map(quote), MOST_OFFERED)}.`;
+    report.add(MD2.NO_SKIN, message, { subjects: beside });
+  }
   return absent[0]?.image;
 }

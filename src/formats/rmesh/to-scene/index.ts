@@ -41,7 +41,7 @@ function helperNodes(
 }
 
 export async function rmeshToScene(document: RmeshDocument, job: Job): Promise<Scene> {
-  const { decode } = nameDecoder(storedNames(document), job.options.textEncoding);
+  const { decode } = nameDecoder(storedNames(document), job.options.textEncoding, job.report);
   const surfaces = await surfaceNodes(document.surfaces, decode, job);
   const entities = document.entities.map((entity) => entityNode(entity, decode));
   const groups = [

@@ -9,6 +9,7 @@ import type { Context, DocumentOptions } from '../../../core/context.js';
 import { createContext } from '../../../core/context.js';
 import { plural, quote, RelicmeshError } from '../../../core/diagnostics.js';
 import { checkSize, type Limits } from '../../../core/limits.js';
+import { recover } from '../../../core/recover.js';
 import { decodeLatin1 } from '../../../core/text/text.js';
 import { TOTEM } from '../codes.js';
 import { BANNER_SIZE, CHUNK_HEADER_SIZE, HEADER_SIZE, MAGIC, RECORD_HEADER_SIZE, resourcesOf } from './container.js';
@@ -29,16 +30,14 @@ function parsePayload(record: OpaqueResource, reader: RecordReader): Resource | 
   const type = READABLE_TYPES.get(typeId);
   if (!type) return record;
 
-  try {
+  const parse = (): TypedResource => {
     const data = (LAYOUTS[type] as Layout<unknown>).read(reader);
 
     if (reader.remaining > 0) reader.fail(TOTEM.RECORD_OPAQUE, `Its fields leave ${plural(reader.remaining, 'byte')}.`);
     const { nanBits } = reader;
     return { type, id, shortId, data, ...(nanBits.length > 0 && { nanBits }) } as TypedResource;
-  } catch (error) {
-    if (error instanceof RelicmeshError && error.code !== CORE.LIMIT_EXCEEDED.code) return error;
-    throw error;
-  }
+  };
+  return recover(parse, (error) => error);
 }
 
 function payloadReader({ payload }: OpaqueResource, order: ByteOrder, limits: Limits): RecordReader {

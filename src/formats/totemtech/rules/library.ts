@@ -3,7 +3,7 @@
 import { CORE } from '../../../core/codes.js';
 import type { Context } from '../../../core/context.js';
 import { aboutFile, quote, RelicmeshError } from '../../../core/diagnostics.js';
-import { standInOf } from '../../../core/files/failed-downloads.js';
+import { failedDownloadOf } from '../../../core/files/failed-downloads.js';
 import { describePath, type FoundFile, findFile } from '../../../core/files/file-source.js';
 import { fileNameOf, folderOf, joinPath } from '../../../core/files/paths.js';
 import type { Job, WrittenFiles } from '../../format.js';
@@ -90,7 +90,7 @@ export function findNameTable({ byteOrder }: DgcDocument, { files, path }: DgcJo
 async function loadNames(document: DgcDocument, job: DgcJob): Promise<NameEntry[]> {
   const { files, limits, report, path } = job;
   const table = await findNameTable(document, job);
-  const standIn = table && standInOf(table.bytes);
+  const standIn = table && failedDownloadOf(table.bytes);
   if (table && !standIn)
     return readNgc(table.bytes, { limits, report: report.forFile(describePath(files, table.path)) }).entries;
   const name = quote(fileNameOf(nameTablePath(path, document.byteOrder)));

@@ -2,7 +2,7 @@
 // The animation and sound tables of a LOD or a SKIN. What an entry is goes by the record that it names, not by its table.
 
 import { groupBy } from '../../../core/collections.js';
-import { RelicmeshError } from '../../../core/diagnostics.js';
+import { recover } from '../../../core/recover.js';
 import { selectName } from '../../select.js';
 import { typeNameOf } from '../document/records/index.js';
 import type { TableEntry } from '../document/records/lod.js';
@@ -33,12 +33,7 @@ export function selectModel(library: Library, wanted: string): Resource {
 
 /** As `selectModel`, but undefined when the name means no model, or several. */
 export function findModel(library: Library, wanted: string): Resource | undefined {
-  try {
-    return selectModel(library, wanted);
-  } catch (error) {
-    if (error instanceof RelicmeshError) return undefined;
-    throw error;
-  }
+  return recover(() => selectModel(library, wanted));
 }
 
 /** The models of the first archive that are no part of another. */

@@ -1,10 +1,11 @@
 // The one module that calls zip.js.
+
 import * as zip from '@zip.js/zip.js';
 import { CORE } from '../../../core/codes.js';
 import { sumOf } from '../../../core/collections.js';
 import type { Context } from '../../../core/context.js';
-import { quote, RelicmeshError } from '../../../core/diagnostics.js';
-import { checkedEncoding, decodeText, guessEncoding, type TextEncoding } from '../../../core/text/text.js';
+import { quote, RelicmeshError, type Reporter } from '../../../core/diagnostics.js';
+import { checkedEncoding, chooseEncoding, decodeText, isUtf8, type TextEncoding } from '../../../core/text/text.js';
 import { ZIP } from '../codes.js';
 import { Allowance, type Work } from './allowance.js';
 
@@ -88,19 +89,19 @@ function unpackerOf(
   unread: Work,
 ): ZipEntry['unpack'] {
   const subject = `The entry ${quote(name)}`;
-  const paid = entry.compressedSize * density;
+  const packedSize = entry.compressedSize * density;
   const size = entry.uncompressedSize;
   let isCounted = false;
   return async () => {
     if (entry.encrypted) throw new RelicmeshError(ZIP.ENCRYPTED, `${subject} is encrypted.`);
     if (!isCounted) {
-      allowance.spend({ size, paid }, unread, subject);
-      unread.size -= size;
-      unread.paid -= paid;
+      allowance.spend({ unpackedSize: size, packedSize }, unread, subject);
+      unread.unpackedSize -= size;
+      unread.packedSize -= packedSize;
       isCounted = true;
     }
     const bytes = await inflateEntry(entry, subject);
-    origins.set(bytes, { allowance, density: Math.min(1, paid / bytes.length), depth: depth + 1 });
+    origins.set(bytes, { allowance, density: Math.min(1, packedSize / bytes.length), depth: depth + 1 });
     return bytes;
   };
 }
@@ -114,7 +115,10 @@ async function listFiles(bytes: Uint8Array, { allowance, density }: Origin): Pro
   const files: zip.FileEntry[] = [];
   try {
     for await (const entry of reader.getEntriesGenerator()) {
-      allowance.charge({ size: ENTRY_COST, paid: ENTRY_HEADERS_SIZE * density }, "A ZIP's list of entries");
+      allowance.charge(
+        { unpackedSize: ENTRY_COST, packedSize: ENTRY_HEADERS_SIZE * density },
+        "A ZIP's list of entries",
+      );
       if (!entry.directory) files.push(entry);
     }
   } catch (error) {
@@ -127,11 +131,16 @@ async function listFiles(bytes: Uint8Array, { allowance, density }: Origin): Pro
  * zip.js reads names as UTF-8 where they are that, and else as code page 437. But Windows writes them in the system's
  * own code page, which for a Japanese model is that of the names within it.
  */
-function namesOf(entries: zip.FileEntry[], given: TextEncoding | undefined): string[] {
+function namesOf(entries: zip.FileEntry[], given: TextEncoding | undefined, report: Reporter): string[] {
   const isLegacy = ({ filenameUTF8, rawFilename }: zip.FileEntry): boolean =>
-    !filenameUTF8 && rawFilename.some((byte) => byte >= 0x80) && guessEncoding([rawFilename]) !== 'utf-8';
+    !filenameUTF8 && rawFilename.some((byte) => byte >= 0x80) && !isUtf8(rawFilename);
   const legacy = new Set(entries.filter(isLegacy));
-  const encoding = given ? checkedEncoding(given) : guessEncoding([...legacy].map(({ rawFilename }) => rawFilename));
+  const encoding = given
+    ? checkedEncoding(given)
+    : chooseEncoding(
+        [...legacy].map(({ rawFilename }) => rawFilename),
+        report,
+      );
   const isOwn = encoding !== 'utf-8' && encoding !== 'windows-1252';
   return entries.map((entry) =>
     isOwn && legacy.has(entry) ? decodeText(entry.rawFilename, encoding) : entry.filename,
@@ -139,10 +148,14 @@ function namesOf(entries: zip.FileEntry[], given: TextEncoding | undefined): str
 }
 
 /** The files of a ZIP, each unpacked when it is asked for. */
-export async function readZip(bytes: Uint8Array, { limits }: Context, encoding?: TextEncoding): Promise<ZipEntry[]> {
+export async function readZip(
+  bytes: Uint8Array,
+  { limits, report }: Context,
+  encoding?: TextEncoding,
+): Promise<ZipEntry[]> {
   const nested = origins.get(bytes);
   // Real downloads nest once or twice, so a deeper archive costs more.
-  nested?.allowance.charge({ size: ARCHIVE_COST * nested.depth ** 2, paid: 0 }, 'A ZIP within ZIPs');
+  nested?.allowance.charge({ unpackedSize: ARCHIVE_COST * nested.depth ** 2, packedSize: 0 }, 'A ZIP within ZIPs');
   const origin = nested ?? { allowance: new Allowance(limits), density: 1, depth: 0 };
   const files = await listFiles(bytes, origin);
   const packedSize = sumOf(files, ({ compressedSize }) => compressedSize);
@@ -150,8 +163,11 @@ export async function readZip(bytes: Uint8Array, { limits }: Context, encoding?:
     const message = "The ZIP's entries take more bytes than it has: it is damaged, or they overlap as in a ZIP bomb.";
     throw new RelicmeshError(CORE.LIMIT_EXCEEDED, message);
   }
-  const unread = { size: sumOf(files, ({ uncompressedSize }) => uncompressedSize), paid: packedSize * origin.density };
-  const names = namesOf(files, encoding);
+  const unread = {
+    unpackedSize: sumOf(files, ({ uncompressedSize }) => uncompressedSize),
+    packedSize: packedSize * origin.density,
+  };
+  const names = namesOf(files, encoding, report);
   return files.map((entry, i) => ({
     name: names[i],
     isLink: entry.symlink,

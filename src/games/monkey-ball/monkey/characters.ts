@@ -30,7 +30,7 @@ export type Monkey = Omit<Character, 'files'> & { slots: PartSlots };
 /** The joint that replaces each of the body's matrices. */
 export const BODY_JOINTS = [1, 5, 7, 8, 12, 13, 16, 18, 19, 21, 22, 23, 24, 26, 27];
 
-const CAST: Character[] = [
+const CHARACTERS: Character[] = [
   {
     name: 'AiAi',
     prefix: 'boy',
@@ -81,7 +81,7 @@ const CAST: Character[] = [
   },
 ];
 
-const FILES = CAST.flatMap(({ files, ...character }) =>
+const FILES = CHARACTERS.flatMap(({ files, ...character }) =>
   (['h', 'l'] as const).map((detail) => ({
     stem: `${character.prefix}_${detail}`,
     bodyName: `${character.prefix.toUpperCase()}_${detail === 'h' ? 5000 : 1000}_c_hara`,

@@ -1,4 +1,5 @@
 // Finding the skeleton and the motions, which lie in the game's own folder, one above the monkeys.
+
 import { aboutFile, quote, RelicmeshError } from '../../../core/diagnostics.js';
 import { describePath, type FoundFile } from '../../../core/files/file-source.js';
 import { folderOf } from '../../../core/files/paths.js';
@@ -6,9 +7,9 @@ import { readLz } from '../../../formats/gma/document/lz.js';
 import { MONKEY } from '../../../formats/gma/monkey/codes.js';
 import { type Motion, readMotion, readMotionNames } from '../../../formats/gma/monkey/document/motions.js';
 import { readSkeleton, type Skeleton } from '../../../formats/gma/monkey/document/skeletons.js';
-import type { GmaJob } from '../../../formats/gma/options.js';
 import { findAmong, gameFolders } from '../../../formats/gma/rules/neighbours.js';
 import { listNames } from '../../../formats/select.js';
+import type { MonkeyJob } from '../options.js';
 import type { Monkey } from './characters.js';
 
 export interface NamedMotion extends Motion {
@@ -18,15 +19,15 @@ export interface NamedMotion extends Motion {
 /** A motion that moves no later joint poses the fingers, on a skeleton that only the program has. */
 const LAST_FINGER_JOINT = 16;
 
-function findGameFile(name: string, job: GmaJob): Promise<FoundFile | undefined> {
+function findGameFile(name: string, job: MonkeyJob): Promise<FoundFile | undefined> {
   return findAmong(job, gameFolders(job), [name]);
 }
 
-function notFound(name: string, { files, path }: GmaJob): string {
+function notFound(name: string, { files, path }: MonkeyJob): string {
   return `${quote(name)} is not in ${quote(describePath(files, folderOf(path)))} or the folder above.`;
 }
 
-export async function findSkeleton(monkey: Monkey, job: GmaJob): Promise<Skeleton> {
+export async function findSkeleton(monkey: Monkey, job: MonkeyJob): Promise<Skeleton> {
   const file = await findGameFile('motskl.bin', job);
   if (!file) throw new RelicmeshError(MONKEY.SKELETON_MISSING, notFound('motskl.bin', job));
   return aboutFile(describePath(job.files, file.path), () => readSkeleton(file.bytes, monkey.skeleton, job));
@@ -44,7 +45,7 @@ function matches(name: string, pattern: string): boolean {
 }
 
 /** The monkey's own motions, or those that the `motions` option picks. A name that it lacks may be another monkey's. */
-export async function findMotions(monkey: Monkey, job: GmaJob): Promise<NamedMotion[]> {
+export async function findMotions(monkey: Monkey, job: MonkeyJob): Promise<NamedMotion[]> {
   const labels = await findGameFile('motlabel.bin', job);
   const packed = await findGameFile('motdat.lz', job);
   if (!labels || !packed) {

@@ -1,17 +1,20 @@
 // The files around a model that the game would load with it. One that is damaged must not stop the model.
 // A model's clips stand beside it as <model>.<clip>.ani.
-import { quote, RelicmeshError } from '../../../core/diagnostics.js';
-import { refuseStandIn } from '../../../core/files/failed-downloads.js';
+
+import type { Diagnostic } from '../../../core/diagnostics.js';
+import { quote, Reporter } from '../../../core/diagnostics.js';
+import type { BoundedKind } from '../../../core/files/cache.js';
+import { cachedFiles } from '../../../core/files/cached-files.js';
+import { refuseFailedDownload } from '../../../core/files/failed-downloads.js';
 import {
   type FileSource,
   listFolder,
   memoryFiles,
   type OutputFile,
   overlayFiles,
-  withCachedListings,
 } from '../../../core/files/file-source.js';
 import { extensionOf, fileNameOf, folderOf, joinPath, stemOf, withoutExtension } from '../../../core/files/paths.js';
-import { Memo } from '../../../core/memo.js';
+import { recover } from '../../../core/recover.js';
 import type { Job } from '../../../formats/format.js';
 import { PAINKILLER } from '../../../formats/painkiller/codes.js';
 
@@ -21,33 +24,34 @@ export async function readNeighbour<Result>(
   path: string,
   parse: (bytes: Uint8Array) => Result,
 ): Promise<Result | undefined> {
-  try {
-    const bytes = await files.read(path);
-    if (bytes) refuseStandIn(bytes);
-    return bytes && parse(bytes);
-  } catch (error) {
-    if (!(error instanceof RelicmeshError)) throw error;
-    report.add(PAINKILLER.NEIGHBOUR_UNREADABLE, `${quote(fileNameOf(path))}: ${error.message}`);
-    return undefined;
-  }
+  const name = fileNameOf(path);
+  return recover(
+    async () => {
+      const bytes = await files.read(path);
+      if (bytes) refuseFailedDownload(bytes);
+      return bytes && parse(bytes);
+    },
+    ({ message }) =>
+      void report.add(PAINKILLER.NEIGHBOUR_UNREADABLE, `${quote(name)}: ${message}`, { subjects: [name] }),
+  );
 }
 
 interface MountedFolder {
-  files: FileSource;
-  /** Of the archives, which stay in memory. */
+  /** The entries of all its archives. */
+  files?: FileSource;
+  /** The size of the archives, which stay in memory. */
   bytes: number;
-  isWhole: boolean;
+  diagnostics: Diagnostic[];
 }
 
-const MOST_BYTES_KEPT = 2 ** 30;
-/** The models of a run share their FileSource, and so each archive is read and indexed once for all of them. */
-const mountedFolders = new WeakMap<FileSource, Memo<MountedFolder>>();
+const MOUNTED_FOLDERS: BoundedKind<MountedFolder> = { mostBytes: 2 ** 30, sizeOf: ({ bytes }) => bytes };
 
-async function mountArchives(job: Job, data: string, folder: string): Promise<MountedFolder> {
+async function mountArchives(given: Job, data: string, folder: string): Promise<MountedFolder> {
+  const job = { ...given, report: new Reporter() };
   const pattern = new RegExp(`^${folder}(\\d*)\\.pak$`, 'i');
   const rankOf = (name: string): number => Number(pattern.exec(name)?.[1]);
-  const archives = (await listFolder(job.files, data)).filter((name) => pattern.test(name));
-  const mounted: MountedFolder = { files: job.files, bytes: 0, isWhole: true };
+  const archives = (await listFolder(job.files, data, ['.pak'])).filter((name) => pattern.test(name));
+  const mounted: Omit<MountedFolder, 'diagnostics'> = { bytes: 0 };
   for (const name of archives.sort((a, b) => rankOf(b) - rankOf(a))) {
     const [{ readDirectory }, { filesOf }] = await Promise.all([
       import('../../../formats/painkiller/document/pak.js'),
@@ -57,22 +61,20 @@ async function mountArchives(job: Job, data: string, folder: string): Promise<Mo
       mounted.bytes += bytes.length;
       return [...filesOf(readDirectory(bytes, job), job)];
     });
-    mounted.isWhole &&= entries !== undefined;
-    const inside = memoryFiles((entries ?? []).map(([entry, content]) => [joinPath(data, folder, entry), content]));
-    mounted.files = withCachedListings({ ...overlayFiles(mounted.files, inside), describe: job.files.describe });
+    const inside = cachedFiles(
+      memoryFiles((entries ?? []).map(([entry, content]) => [joinPath(data, folder, entry), content])),
+    );
+    mounted.files = mounted.files ? overlayFiles(mounted.files, inside) : inside;
   }
-  return mounted;
+  return { ...mounted, diagnostics: job.report.diagnostics };
 }
 
 /** The job's files over those of an installed game's archives for a folder: Textures2.pak, Textures1.pak, Textures.pak. */
 export async function withGameArchives(job: Job, data: string, folder: 'Textures' | 'Levels'): Promise<FileSource> {
-  const memo = mountedFolders.get(job.files) ?? new Memo<MountedFolder>(MOST_BYTES_KEPT, ({ bytes }) => bytes);
-  mountedFolders.set(job.files, memo);
-  const key = `${job.limits.maxBytes} ${joinPath(data, folder)}`;
-  const { files, isWhole } = await memo.get(key, () => mountArchives(job, data, folder));
-  // Each model that an archive fails gets the warning.
-  if (!isWhole) memo.take(key);
-  return files;
+  const key = [job.limits.maxBytes, job.archive?.path, data, folder];
+  const { files, diagnostics } = await job.cache.bounded(MOUNTED_FOLDERS, key, () => mountArchives(job, data, folder));
+  job.report.addAll(diagnostics);
+  return files ? overlayFiles(job.files, files, job.files) : job.files;
 }
 
 /** The model that a clip's file belongs to. Names may have dots of their own, so the longest that fits is meant. */
@@ -83,7 +85,9 @@ function ownerOf(clipFile: string, models: string[]): string | undefined {
 }
 
 async function filesBeside({ files, path }: Job, extension: string): Promise<string[]> {
-  const names = (await listFolder(files, folderOf(path))).filter((name) => extensionOf(name) === extension);
+  const names = (await listFolder(files, folderOf(path), [extension])).filter(
+    (name) => extensionOf(name) === extension,
+  );
   return names.sort().map((name) => joinPath(folderOf(path), name));
 }
 

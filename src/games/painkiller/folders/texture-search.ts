@@ -1,6 +1,6 @@
 import { getOrCreate } from '../../../core/collections.js';
 import { type DiagnosticKind, quote } from '../../../core/diagnostics.js';
-import { describePath, spellingsOf } from '../../../core/files/file-source.js';
+import { baseNameOf, describePath, listFolder, spellingsOf } from '../../../core/files/file-source.js';
 import { folderOf, withoutExtension } from '../../../core/files/paths.js';
 import type { Job } from '../../../formats/format.js';
 import { PAINKILLER } from '../../../formats/painkiller/codes.js';
@@ -10,6 +10,7 @@ import { imageFromPixels } from '../../../scene/create.js';
 import { isMissing } from '../../../scene/materials/images.js';
 import { readablePixelsOf } from '../../../scene/materials/unreadable-images.js';
 import type { SceneImage } from '../../../scene/types.js';
+import { searchAt } from '../../../textures/finder.js';
 import type { TexturePlace } from '../../../textures/places.js';
 import { GAME_EXTENSIONS, type GameLayout, gameFoldersFor, pathInName, spellFolder, textureStemOf } from './layout.js';
 import { withGameArchives } from './neighbours.js';
@@ -19,7 +20,6 @@ const EXTENSIONS = [...new Set([...GAME_EXTENSIONS, ...IMAGE_EXTENSIONS.keys()])
 interface SearchFolder {
   folder: string;
   isGames: boolean;
-  isEmpty: boolean;
 }
 
 /** Finds textures as the game does; failing that, beside the model and in the user's folders, and last anywhere in the root. */
@@ -55,7 +55,11 @@ export class TextureSearch {
     const path = pathInName(name);
     const folders = await getOrCreate(this.#folders, path.toLowerCase(), () => this.#listFolders(path));
     const [reachable, others] = await this.#placesOf(textureStemOf(name), folders);
-    const search = { near: [...reachable, ...others], folders: folders.map(({ folder }) => folder), whenMissing };
+    const search = {
+      ...searchAt([...reachable, ...others]),
+      folders: folders.map(({ folder }) => folder),
+      whenMissing,
+    };
     const image = await this.job.textures.find(this.job, name, search);
     if (reachable.length === 0 && this.layout.isInGame && !isMissing(image)) {
       const home = quote(describePath(files, folders[0].folder));
@@ -69,8 +73,9 @@ export class TextureSearch {
     const reachable: TexturePlace[] = [];
     const others: TexturePlace[] = [];
     const stems = new Set([stem, withoutExtension(stem)]);
-    for (const { folder, isGames, isEmpty } of folders) {
-      for (const tried of isEmpty ? [] : stems) {
+    for (const { folder, isGames } of folders) {
+      for (const tried of stems) {
+        if (this.job.files.list && (await listFolder(this.job.files, folder, baseNameOf(tried))).length === 0) continue;
         for (const extension of EXTENSIONS) {
           const [relative] = await spellingsOf(this.job.files, folder, tried + extension);
           if (relative)
@@ -87,8 +92,7 @@ export class TextureSearch {
     const found = new Map<string, SearchFolder>();
     const add = async (root: string, relative: string, isGames: boolean): Promise<void> => {
       for (const folder of await spellFolder(files, root, relative)) {
-        const isEmpty = (await files.list?.(folder))?.length === 0;
-        getOrCreate(found, folder, () => ({ folder, isGames, isEmpty }));
+        getOrCreate(found, folder, () => ({ folder, isGames }));
       }
     };
     for (const relative of gameFoldersFor(path, this.layout)) await add(this.layout.data, relative, true);

@@ -1,7 +1,8 @@
 import { getOrCreate } from '../../../core/collections.js';
 import { type DiagnosticKind, quote } from '../../../core/diagnostics.js';
-import type { OutputFile } from '../../../core/files/file-source.js';
-import { fileNameOf, folderOf, joinPath, withoutExtension } from '../../../core/files/paths.js';
+import type { FoundFile } from '../../../core/files/file-source.js';
+import { baseNameOf, listFolder } from '../../../core/files/file-source.js';
+import { folderOf, joinPath, withoutExtension } from '../../../core/files/paths.js';
 import { asciiName } from '../../../core/text/ascii.js';
 import type { Job } from '../../../formats/format.js';
 import { PAINKILLER } from '../../../formats/painkiller/codes.js';
@@ -47,6 +48,8 @@ export class TextureStore {
     private readonly output: TextureOutput,
     private readonly search: TextureSearch,
     private readonly layout: GameLayout,
+    /** Those of the game's texture folders whose archives are to be looked into. */
+    private readonly packedFolders: string[],
   ) {}
 
   /** `storedNames` are those that the model had in the game. What they lead to is left alone unless it was edited. */
@@ -67,11 +70,7 @@ export class TextureStore {
       folderIs: layout.isInGame && layout.home === 'Maps' ? 'private' : undefined,
       prepare: (pixels, { name }) => (format === 'dds' ? withDdsSize(pixels, name, job) : pixels),
     });
-    return new TextureStore(output, search, layout);
-  }
-
-  get files(): OutputFile[] {
-    return this.output.files;
+    return new TextureStore(output, search, layout, files === job.files ? [] : [folder, ...others]);
   }
 
   /** The name by which the game finds the image: `stored`, as long as that still leads to it. */
@@ -84,16 +83,29 @@ export class TextureStore {
       return name;
     }
     const rename = (): SceneImage => (isKnown ? image : { ...image, name: newStemOf(image.name) });
-    const file = await this.output.add(getOrCreate(this.#renamed, image, rename));
-    return leadsTo(stored, file) && !this.#leadsPast(stored, file) ? stored : textureStemOf(file);
+    const renamed = getOrCreate(this.#renamed, image, rename);
+    const file = this.output.add(renamed, await this.#namesakesOf(renamed));
+    return leadsTo(stored, file) && !this.#leadsPast(stored, renamed) ? stored : textureStemOf(file);
+  }
+
+  async #namesakesOf({ name }: SceneImage): Promise<FoundFile[] | undefined> {
+    const { files } = this.search.job;
+    const found: FoundFile[] = [];
+    for (const folder of this.packedFolders) {
+      for (const namesake of await listFolder(files, folder, baseNameOf(name))) {
+        const bytes = await files.read(joinPath(folder, namesake));
+        if (bytes) found.push({ path: joinPath(folder, namesake), bytes });
+      }
+    }
+    return found.length > 0 ? found : undefined;
   }
 
   /** A name with a path would lead the game to another folder than the one in which the file was just written. */
-  #leadsPast(stored: string, file: string): boolean {
+  #leadsPast(stored: string, image: SceneImage): boolean {
     const { isInGame, textureFolders } = this.layout;
     const path = pathInName(stored);
     if (!isInGame || path === '' || joinPath('Textures', path).toLowerCase() === textureFolders[0].toLowerCase())
       return false;
-    return this.files.some((written) => fileNameOf(written.path) === file);
+    return this.output.isWritten(image);
   }
 }

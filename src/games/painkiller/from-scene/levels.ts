@@ -57,15 +57,10 @@ async function warnOfStaleCache(bytes: Uint8Array, { files, path, report }: Job)
 
 export async function sceneToMpk(scene: Scene, job: Job): Promise<WrittenFiles> {
   const meshes = placeMeshes(scene).map(withRoleInName);
-  const { pieces, textures, stored } = await buildMeshes(
-    scene,
-    meshes,
-    { format: MPK, names: new GameNames(job.report) },
-    job,
-  );
+  const { pieces, stored } = await buildMeshes(scene, meshes, { format: MPK, names: new GameNames(job.report) }, job);
   const bytes = writeMpk({ meshes: [...pieces.values()].flat().map(toMpkMesh) }, job);
   await warnOfStaleCache(bytes, job);
-  return [{ path: job.path, bytes, stored }, ...textures];
+  return [{ path: job.path, bytes, stored }];
 }
 
 const DAT: MeshFormat = {
@@ -155,16 +150,11 @@ export async function sceneToDat(scene: Scene, job: Job): Promise<WrittenFiles> 
   const isLevel = isLevelScene(scene, placed, path);
   const meshes = placed.map((mesh) => withRole(mesh, isLevel));
   const names = new GameNames(report);
-  const { pieces, textures, stored } = await buildMeshes(
-    scene,
-    meshes.filter(isWorldMesh),
-    { format: DAT, names },
-    job,
-  );
+  const { pieces, stored } = await buildMeshes(scene, meshes.filter(isWorldMesh), { format: DAT, names }, job);
   const objects = meshes.flatMap(
     (mesh) =>
       pieces.get(mesh)?.map((piece) => worldMesh(piece, mesh.role)) ??
       volumeContents(mesh, report).map((content) => ({ name: names.take(mesh.name, mesh.extras), content })),
   );
-  return [{ path, bytes: writeDat(toDocument(fileNameOf(path), objects, isLevel), job), stored }, ...textures];
+  return [{ path, bytes: writeDat(toDocument(fileNameOf(path), objects, isLevel), job), stored }];
 }

@@ -1,7 +1,6 @@
 // What writing MPK, DAT and PKMDL share: from a scene's meshes to the game's, within the 16-bit limits.
 import { groupBy, sumOf } from '../../../core/collections.js';
 import { plural, quote, type Reporter } from '../../../core/diagnostics.js';
-import type { OutputFile } from '../../../core/files/file-source.js';
 import type { Job } from '../../../formats/format.js';
 import { PAINKILLER } from '../../../formats/painkiller/codes.js';
 import type { MeshBody } from '../../../formats/painkiller/document/container.js';
@@ -134,13 +133,13 @@ function toGameMesh(name: string, extras: NodeExtras, parts: Part[]): GameMesh {
   return { name, extras, vertices, triangles: indices, runs: runsOf(parts), influences };
 }
 
-/** Gives each scene mesh its pieces, and the files of their textures.  */
+/** Gives each scene mesh its pieces. */
 export async function buildMeshes(
   scene: Scene,
   meshes: SceneMesh[],
   { format, names }: { format: MeshFormat; names: GameNames },
   job: Job,
-): Promise<{ pieces: Map<SceneMesh, GameMesh[]>; textures: OutputFile[]; stored: Set<object> }> {
+): Promise<{ pieces: Map<SceneMesh, GameMesh[]>; stored: Set<object> }> {
   const { report } = job;
   reportBadExtras(scene, report);
   const surfaces = await SlotFiller.open(scene, layoutOf(job.path, format.homes), format, job);
@@ -161,7 +160,7 @@ export async function buildMeshes(
   // First pieces are named first, so that "wall_2" stays the name of the mesh that had it.
   for (const [first] of pieces.values()) if (first) first.name = names.take(first.name, first.extras);
   for (const [, ...rest] of pieces.values()) for (const piece of rest) piece.name = names.take(piece.name);
-  return { pieces, textures: surfaces.store.files, stored: surfaces.stored };
+  return { pieces, stored: surfaces.stored };
 }
 
 /** How a format's exporters say that there is no such image. */

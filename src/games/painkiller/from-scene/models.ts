@@ -173,15 +173,10 @@ export async function sceneToPkmdl(scene: Scene, job: Job): Promise<WrittenFiles
   const worlds = storedPose(scene, report);
   const skeleton = buildSkeleton(scene, job);
   const placed = placeMeshes(scene, worlds).map((mesh) => weighToBones(mesh, skeleton));
-  const { pieces, textures, stored } = await buildMeshes(
-    scene,
-    placed,
-    { format: PKMDL, names: new GameNames(report) },
-    job,
-  );
+  const { pieces, stored } = await buildMeshes(scene, placed, { format: PKMDL, names: new GameNames(report) }, job);
   for (const { node } of skeleton.bones) if (node) stored.add(node);
   const bones = toPkmdlBones(skeleton.bones, worlds);
   const meshes = [...pieces.values()].flat().map(toPkmdlMesh);
   const bytes = writePkmdl(toDocument(path, { kind: PKMDL_CLASS, unknown: 1, bones, meshes }), job);
-  return [{ path, bytes, stored }, ...clipFiles(scene, skeleton.bones, job), ...textures];
+  return [{ path, bytes, stored }, ...clipFiles(scene, skeleton.bones, job)];
 }

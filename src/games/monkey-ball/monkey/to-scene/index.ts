@@ -1,10 +1,10 @@
 // One monkey from its parts, as the game puts it together.
+
 import { identityMatrix, invert, type Mat4, multiply } from '../../../../core/math/matrix.js';
 import { lengthOf, subtract, vec3At } from '../../../../core/math/vector.js';
 import type { GmaDocument } from '../../../../formats/gma/document/types.js';
 import type { SceneExtras } from '../../../../formats/gma/extras.js';
 import { MONKEY } from '../../../../formats/gma/monkey/codes.js';
-import type { GmaJob } from '../../../../formats/gma/options.js';
 import { namedModels, selectModels } from '../../../../formats/gma/rules/names.js';
 import { modelsToScene } from '../../../../formats/gma/to-scene/index.js';
 import { bindMatricesOf } from '../../../../formats/gma/to-scene/skeleton.js';
@@ -13,6 +13,7 @@ import { moveVertices } from '../../../../scene/geometry/bake.js';
 import { rigidInfluences, withJoints } from '../../../../scene/geometry/influences.js';
 import { vertexCount, withTriangles } from '../../../../scene/geometry/vertices.js';
 import type { Primitive, Scene, SceneNode } from '../../../../scene/types.js';
+import type { MonkeyJob } from '../../options.js';
 import { BODY_JOINTS, type Monkey } from '../characters.js';
 import { findMotions, findSkeleton } from '../motion-files.js';
 import { clipsOf } from './clips.js';
@@ -72,7 +73,7 @@ function onBodyJoints(given: Primitive, boneCount: number, rig: MonkeyRig): Prim
 }
 
 /** Each part is a mesh under its model's name, and all share one skin. */
-export async function monkeyToScene(document: GmaDocument, monkey: Monkey, job: GmaJob): Promise<Scene> {
+export async function monkeyToScene(document: GmaDocument, monkey: Monkey, job: MonkeyJob): Promise<Scene> {
   const skeleton = await findSkeleton(monkey, job);
   const motions = await findMotions(monkey, job);
   const seats = seatsOf(monkey);

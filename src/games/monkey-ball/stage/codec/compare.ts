@@ -1,8 +1,10 @@
 // Whether two models are the same, although their strips and the order of their vertices may differ.
+
 import { groupBy } from '../../../../core/collections.js';
-import { quote, RelicmeshError, Reporter } from '../../../../core/diagnostics.js';
+import { quote, Reporter } from '../../../../core/diagnostics.js';
 import type { FoundFile } from '../../../../core/files/file-source.js';
 import { fileNameOf } from '../../../../core/files/paths.js';
+import { recover } from '../../../../core/recover.js';
 import { kindOf, shapesOf } from '../../../../formats/gma/document/layout.js';
 import { readGma } from '../../../../formats/gma/document/read.js';
 import type { GmaDocument, GmaModel, GmaShape } from '../../../../formats/gma/document/types.js';
@@ -95,12 +97,7 @@ const modelsByName = ({ entries }: GmaDocument): Map<string, GmaModel> =>
   new Map(entries.flatMap(({ name, model }) => (model ? [[name, model]] : [])));
 
 function soundDefinitionIn({ bytes }: FoundFile, job: GmaJob): StageDocument | undefined {
-  try {
-    return definitionIn(bytes, job);
-  } catch (error) {
-    if (error instanceof RelicmeshError) return undefined;
-    throw error;
-  }
+  return recover(() => definitionIn(bytes, job));
 }
 
 /** For a GMA that is written beside its stage's definition, and without it. */

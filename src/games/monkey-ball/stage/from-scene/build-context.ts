@@ -17,7 +17,7 @@ import type { StageModels } from './models.js';
 import type { Actor } from './roles.js';
 import type { Timeline } from './timeline.js';
 
-export interface Workshop {
+export interface BuildContext {
   job: StageJob;
   timeline: Timeline;
   models: StageModels;

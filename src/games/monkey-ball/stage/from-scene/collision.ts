@@ -12,7 +12,7 @@ import { collisionPrimitive, triangleOf, withGrid } from '../rules/collision.js'
 import { checkTriangleCount } from '../rules/limits.js';
 import { isAlike, isUnmoved } from '../rules/places.js';
 import { identify, shapeChecksum, trianglesOf } from '../rules/shapes.js';
-import type { Member, Workshop } from './build-context.js';
+import type { BuildContext, Member } from './build-context.js';
 
 /** What a group was before the edit. */
 export interface Past {
@@ -55,7 +55,7 @@ function solidsOf(surfaces: Surface[], formers: StageTriangle[]): StageTriangle[
 }
 
 /** The parts that are new; or undefined if one has been moved, reshaped or removed. */
-function addedParts(parts: Member[], { drawn, shift }: Past, { models }: Workshop): Member[] | undefined {
+function addedParts(parts: Member[], { drawn, shift }: Past, { models }: BuildContext): Member[] | undefined {
   const missing = [...(drawn ?? [])];
   const added = parts.filter(({ mesh, matrix }) => {
     const place = mesh && isAlike(shift, matrix) ? missing.indexOf(models.checksumOf(mesh)) : -1;
@@ -64,7 +64,7 @@ function addedParts(parts: Member[], { drawn, shift }: Past, { models }: Worksho
   return missing.length === 0 && (drawn || parts.length === 0) ? added : undefined;
 }
 
-export function collisionOf(members: Member[], past: Past, shop: Workshop): StageCollision {
+export function collisionOf(members: Member[], past: Past, shop: BuildContext): StageCollision {
   const withMesh = (role: string): Member[] => members.filter((member) => member.mesh && member.role === role);
   const formers = past.collision?.triangles ?? [];
   const asBefore: Surface = { primitives: [collisionPrimitive(formers)], matrix: past.shift };

@@ -12,7 +12,7 @@ import { LIST_AT, type Loop, motionOfGroup } from '../rules/motion.js';
 import type { ObjectKind, StageObject } from '../rules/objects.js';
 import { GROUP_OBJECT_KINDS, NODE_NAMES, nameOfObject, OBJECTS, placeOfObject } from '../rules/objects.js';
 import { inverseOf, isAlike, matrixOf, placeOf, withoutScale } from '../rules/places.js';
-import { type Member, objectAt, objectsOf, type Workshop } from './build-context.js';
+import { type BuildContext, type Member, objectAt, objectsOf } from './build-context.js';
 import { collisionOf } from './collision.js';
 import { follows, keysOf, pathOf } from './keys.js';
 import { isObject } from './roles.js';
@@ -31,7 +31,12 @@ export interface GroupPlan {
 }
 
 /** `actors` are those of the whole scene, with their matrices in it. */
-export function planGroups(scene: Scene, actors: Member[], formers: StageGroup[], { timeline }: Workshop): GroupPlan[] {
+export function planGroups(
+  scene: Scene,
+  actors: Member[],
+  formers: StageGroup[],
+  { timeline }: BuildContext,
+): GroupPlan[] {
   const plans = new Map<SceneNode | undefined, GroupPlan>();
   const taken = new Set<StageGroup | undefined>();
   let first: GroupPlan | undefined;
@@ -68,7 +73,7 @@ function stanceOf(
   { node, former }: GroupPlan,
   isFirst: boolean,
   loops: [Loop, Loop],
-  { timeline, job }: Workshop,
+  { timeline, job }: BuildContext,
 ): Stance {
   const still: Stance = { position: [0, 0, 0], angles: [0, 0, 0], keys: undefined, toStored: identityMatrix() };
   if (!node) return still;
@@ -84,7 +89,7 @@ function stanceOf(
   return { position, angles, keys: keysOf(path, rest, job.budget).slice(LIST_AT.ROTATION), toStored };
 }
 
-function reportUnplayable({ node, former }: GroupPlan, { timeline, job: { report } }: Workshop): void {
+function reportUnplayable({ node, former }: GroupPlan, { timeline, job: { report } }: BuildContext): void {
   if (!node) return;
   if (timeline.channelsOf(node).some(({ path }) => path === 'scale'))
     report.add(STAGE.EDIT_IGNORED, `The game cannot scale ${quote(node.name)} as it plays; it keeps its first size.`);
@@ -92,7 +97,7 @@ function reportUnplayable({ node, former }: GroupPlan, { timeline, job: { report
     report.add(STAGE.EDIT_IGNORED, `${quote(node.name)} has been moved, but its keys, which count, have not.`);
 }
 
-function partOf(member: Member, formers: StagePart[], { models }: Workshop): StagePart[] {
+function partOf(member: Member, formers: StagePart[], { models }: BuildContext): StagePart[] {
   const { mesh, matrix, kept } = member;
   if (!mesh && !kept.bare) return [];
   const former = formers[kept.number ?? -1];
@@ -110,7 +115,7 @@ function keptVolumes(kind: ObjectKind, formers: StageObject[], shift: Mat4): Sta
 }
 
 /** `loops` are the stage's before the edit and after it. The parts get their names when the models are finished. */
-export function buildGroup(plan: GroupPlan, number: number, loops: [Loop, Loop], shop: Workshop): StageGroup {
+export function buildGroup(plan: GroupPlan, number: number, loops: [Loop, Loop], shop: BuildContext): StageGroup {
   const { node, former, drawn, isCopy } = plan;
   const { toStored, ...stance } = stanceOf(plan, number === 0, loops, shop);
   reportUnplayable(plan, shop);

@@ -15,7 +15,7 @@ import { checkCounts, checkPartCount } from '../rules/limits.js';
 import { frameCount, type Loop, lengthOfLoop, mayMove, motionOfGroup, poseAtFrame } from '../rules/motion.js';
 import { OBJECTS } from '../rules/objects.js';
 import { inverseOf, matrixOf } from '../rules/places.js';
-import { type Member, objectsOf, type Workshop } from './build-context.js';
+import { type BuildContext, type Member, objectsOf } from './build-context.js';
 import { buildGroup, nameTableOf, planGroups } from './groups.js';
 import { type OwnModel, StageModels } from './models.js';
 import { type Actor, actorsOf, isObject } from './roles.js';
@@ -60,7 +60,7 @@ function requireNode(actors: Actor[], kind: 'starts' | 'goals'): void {
   throw new RelicmeshError(STAGE.NODE_NEEDED, `The scene has no node named ${quote(OBJECTS[kind].name)}.`);
 }
 
-function loopFor(former: Loop, { timeline: { stageSeconds }, job }: Workshop): Loop {
+function loopFor(former: Loop, { timeline: { stageSeconds }, job }: BuildContext): Loop {
   const length = lengthOfLoop(former);
   const { firstSecond, lastSecond } = former;
   if (length > 0 && [0, length].includes(stageSeconds)) return { firstSecond, lastSecond };
@@ -102,7 +102,7 @@ function fallOutHeightOf(stage: StageDocument, members: Member[], isNew: boolean
 }
 
 /** A scene with no scenery at all keeps that of the stage which it came from or replaces, so that there is a sky. */
-function sceneryFor(members: Member[], former: StageDocument, shop: Workshop): Partial<StageDocument> {
+function sceneryFor(members: Member[], former: StageDocument, shop: BuildContext): Partial<StageDocument> {
   const { options, report } = shop.job;
   if (options.scenery === false) return { fixedScenery: [], tiltingScenery: [] };
   const pieces = members.filter(({ role }) => role === 'scenery');
@@ -130,7 +130,7 @@ export function sceneToStage(scene: Scene, { origin, replaced }: Ancestry, job: 
   const hasHelpers = actors.some(
     ({ role }) => ['collision', 'fallOutHeight'].includes(role) || (isObject(role) && OBJECTS[role].bounds),
   );
-  const shop: Workshop = { job, timeline, models: new StageModels(job), hasHelpers };
+  const shop: BuildContext = { job, timeline, models: new StageModels(job), hasHelpers };
   const members = inWorld(actors, scene, timeline);
   for (const member of members)
     if (isObject(member.role) && !OBJECTS[member.role].bounds) shop.models.addObject(member);

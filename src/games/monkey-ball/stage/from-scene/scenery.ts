@@ -5,7 +5,7 @@ import { ALWAYS_SHOWN, isShown, SCENERY, sceneryOf } from '../../../../formats/g
 import type { StageDocument, StageScenery } from '../../../../formats/gma/stage/document/types.js';
 import { LIST_AT, lengthOfLoop, motionOfScenery } from '../rules/motion.js';
 import { placeOf } from '../rules/places.js';
-import type { Member, Workshop } from './build-context.js';
+import type { BuildContext, Member } from './build-context.js';
 import { follows, keysOf, pathOf } from './keys.js';
 
 type SceneryLists = Pick<StageDocument, 'fixedScenery' | 'tiltingScenery'>;
@@ -14,7 +14,7 @@ function blankScenery(): StageScenery {
   return { ...SCENERY.blank(), flags: ALWAYS_SHOWN, name: '', animation: undefined, flipBook: undefined };
 }
 
-function pieceOf({ frame }: Member, former: StageScenery | undefined, { timeline, job }: Workshop): StageScenery {
+function pieceOf({ frame }: Member, former: StageScenery | undefined, { timeline, job }: BuildContext): StageScenery {
   const before = former?.animation;
   const seconds = timeline.secondsOf(frame);
   const keepsLoop = before !== undefined && [0, lengthOfLoop(before)].includes(seconds);
@@ -30,7 +30,7 @@ function pieceOf({ frame }: Member, former: StageScenery | undefined, { timeline
 }
 
 /** What only several players see has no node, and stays. New pieces tilt with the stage. */
-export function buildScenery(members: Member[], stage: StageDocument, shop: Workshop): SceneryLists {
+export function buildScenery(members: Member[], stage: StageDocument, shop: BuildContext): SceneryLists {
   const formers = sceneryOf(stage);
   const unclaimed = groupBy(formers.filter(isShown), ({ name }) => name);
   const heirs = new Map<StageScenery | undefined, StageScenery[]>();

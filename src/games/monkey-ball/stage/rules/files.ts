@@ -1,7 +1,9 @@
 // Where the games keep the files of a stage or a course.
-import { RelicmeshError, Reporter } from '../../../../core/diagnostics.js';
+
+import { Reporter } from '../../../../core/diagnostics.js';
 import { type FoundFile, findFile } from '../../../../core/files/file-source.js';
 import { folderOf, stemOf } from '../../../../core/files/paths.js';
+import { recover } from '../../../../core/recover.js';
 import { readLz } from '../../../../formats/gma/document/lz.js';
 import { looksLikeLz } from '../../../../formats/gma/document/sniff.js';
 import type { GmaJob } from '../../../../formats/gma/options.js';
@@ -30,12 +32,13 @@ export const modelNames = (stem: string): string[] => [...gmaNames(stem), naomiN
 /** The definition that a file holds. A damaged one counts as none, but one of the second game is an error. */
 export function definitionIn(bytes: Uint8Array | undefined, { limits }: GmaJob): StageDocument | undefined {
   const quiet = { limits, report: new Reporter() };
-  try {
-    return bytes && readStage(looksLikeLz(bytes) ? readLz(bytes, quiet).content : bytes, quiet);
-  } catch (error) {
-    if (!(error instanceof RelicmeshError) || error.code === STAGE.MONKEY_BALL_2.code) throw error;
-    return undefined;
-  }
+  return recover(
+    () => bytes && readStage(looksLikeLz(bytes) ? readLz(bytes, quiet).content : bytes, quiet),
+    (error) => {
+      if (error.code === STAGE.MONKEY_BALL_2.code) throw error;
+      return undefined;
+    },
+  );
 }
 
 /** The definition that goes with the models at `path`, which are "stNNN". */

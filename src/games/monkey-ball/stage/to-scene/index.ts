@@ -27,15 +27,15 @@ import { GROUP_OBJECT_KINDS, NODE_NAMES, nameOfObject, OBJECTS, placeOfObject } 
 import { inverseOf, matrixOf } from '../rules/places.js';
 import { shapeChecksum } from '../rules/shapes.js';
 import { clipsOf } from './clips.js';
-import { Casting, reportUnresolved } from './mesh-assignments.js';
-import { Wardrobe } from './model-lookup.js';
+import { MeshAssignments, reportUnresolved } from './mesh-assignments.js';
+import { ModelLookup } from './model-lookup.js';
 import { unitVolume } from './volumes.js';
 
 const LIKE_AN_OBJECT = /^(start|goal|banana|bumper|jamabar)/;
 
 class StageConverter {
   readonly motions = new Map<SceneNode, Motion>();
-  readonly casting = new Casting();
+  readonly assignments = new MeshAssignments();
   readonly #kept = new Map<SceneNode, NodeExtras>();
   readonly #names = new UniqueNames();
   readonly #helperMaterial = createHelperMaterial();
@@ -43,7 +43,7 @@ class StageConverter {
 
   constructor(
     private readonly stage: StageDocument,
-    private readonly wardrobe: Wardrobe,
+    private readonly lookup: ModelLookup,
     private readonly job: StageJob,
   ) {}
 
@@ -62,7 +62,7 @@ class StageConverter {
       const kept = { role: kind, number, flags: ('flags' in item && item.flags) || undefined };
       const place = decompose(multiply(toLocal, matrixOf(placeOfObject(kind, item))));
       const node = this.node(name, kept, { ...place, mesh, helper: mesh && true });
-      nodes.push(this.casting.cast(node, await this.wardrobe.ofObject(name)));
+      nodes.push(this.assignments.assign(node, await this.lookup.ofObject(name)));
     }
     return nodes;
   }
@@ -98,7 +98,7 @@ class StageConverter {
     const isPart = (node: SceneNode): boolean => this.#kept.get(node)?.role === 'part';
     const unresolved: string[] = [];
     for (const [node, kept] of this.#kept) {
-      const model = this.casting.models.get(node);
+      const model = this.assignments.models.get(node);
       if (node.mesh && model?.file.isShared) kept.shared = checksumOf(node.mesh);
       if (kept.name !== undefined && !node.mesh) kept.bare = true;
       if (kept.name !== undefined && !model) unresolved.push(kept.name);
@@ -110,14 +110,14 @@ class StageConverter {
 
   /** A stage with no parts at all draws its name tables. */
   #partsOf({ parts, nameTable }: StageGroup): Omit<StagePart, 'unknown08'>[] {
-    const usesTables = this.wardrobe.hasNaomiModels && this.stage.groups.every((group) => group.parts.length === 0);
+    const usesTables = this.lookup.hasNaomiModels && this.stage.groups.every((group) => group.parts.length === 0);
     return usesTables ? nameTable.map((name) => ({ name, flags: PART_DRAWN })) : parts;
   }
 
   #showing(name: string, kept: NodeExtras, parts: Partial<SceneNode>, hasModel: boolean): SceneNode {
     const text = textOfName(name, this.job);
     const node = this.node(LIKE_AN_OBJECT.test(text) ? `${kept.role}_${text}` : text, { ...kept, name }, parts);
-    return this.casting.cast(node, hasModel ? this.wardrobe.named(name) : undefined);
+    return this.assignments.assign(node, hasModel ? this.lookup.named(name) : undefined);
   }
 
   #helper(name: string, primitive: Primitive): Mesh {
@@ -143,7 +143,7 @@ export async function stageToScene(stage: StageDocument, job: StageJob): Promise
   const numbered = job.options.scenery === false ? [] : [...sceneryOf(stage).entries()];
   const shown = numbered.filter(([, object]) => isShown(object));
   const scenery = shown.map(([, object]) => object);
-  const converter = new StageConverter(stage, await Wardrobe.open(stage, scenery, job), job);
+  const converter = new StageConverter(stage, await ModelLookup.open(stage, scenery, job), job);
   const roots = await converter.objects('starts', stage.starts, identityMatrix());
   const fallOut = converter.node(
     NODE_NAMES.fallOutHeight,
@@ -153,7 +153,7 @@ export async function stageToScene(stage: StageDocument, job: StageJob): Promise
   for (const [number, group] of stage.groups.entries()) roots.push(await converter.group(group, number));
   const children = shown.map(([number, object]) => converter.scenery(object, number));
   if (children.length > 0) roots.push(converter.node(NODE_NAMES.background, { role: 'background' }, { children }));
-  const extras = { ...(await converter.casting.fill()), ...storeOrigin(stage, digitsOf(job.path)) };
+  const extras = { ...(await converter.assignments.fill()), ...storeOrigin(stage, digitsOf(job.path)) };
   converter.remember();
   reportNotShown(stage, scenery, job);
   const clips = clipsOf(converter.motions, stage, roots[0], job.budget);

@@ -40,10 +40,10 @@ function stillMesh({ primitives }: Mesh, { named, radius, file }: Model): Mesh {
   };
 }
 
-export class Casting {
+export class MeshAssignments {
   readonly models = new Map<SceneNode, Model>();
 
-  cast(node: SceneNode, model: Model | undefined): SceneNode {
+  assign(node: SceneNode, model: Model | undefined): SceneNode {
     if (model) this.models.set(node, model);
     return node;
   }

@@ -1,17 +1,12 @@
 // The files that a stage or a course takes its models from. Those that many share are decoded once in a run.
-import { CORE } from '../../../../core/codes.js';
+
 import { sumOf } from '../../../../core/collections.js';
-import { aboutFile, type Diagnostic, quote, RelicmeshError, Reporter } from '../../../../core/diagnostics.js';
-import { refuseStandIn } from '../../../../core/files/failed-downloads.js';
-import {
-  describePath,
-  type FoundFile,
-  listFolder,
-  oncePerSource,
-  spellingsOf,
-} from '../../../../core/files/file-source.js';
+import { aboutFile, type Diagnostic, quote, Reporter } from '../../../../core/diagnostics.js';
+import type { BoundedKind } from '../../../../core/files/cache.js';
+import { refuseFailedDownload } from '../../../../core/files/failed-downloads.js';
+import { describePath, type FoundFile, listFolder, spellingsOf } from '../../../../core/files/file-source.js';
 import { extensionOf, fileNameOf, joinPath } from '../../../../core/files/paths.js';
-import { Memo } from '../../../../core/memo.js';
+import { recover } from '../../../../core/recover.js';
 import { readLz } from '../../../../formats/gma/document/lz.js';
 import { readGma } from '../../../../formats/gma/document/read.js';
 import type { GmaDocument } from '../../../../formats/gma/document/types.js';
@@ -29,7 +24,7 @@ import { allImages } from '../../../../scene/traverse.js';
 import type { Scene } from '../../../../scene/types.js';
 import { gmaNames } from '../rules/files.js';
 
-const MOST_BYTES_KEPT = 2 ** 27;
+const SHARED_MODELS: BoundedKind<Kept> = { mostBytes: 2 ** 27, sizeOf: ({ bytes }) => bytes };
 /** How much more memory models take than their file. */
 const GROWTH = 8;
 
@@ -63,13 +58,10 @@ async function keptForRun<Value>(
     const [value, bytes] = await aboutFile(name, () => work({ ...job, report }));
     return { value, bytes, diagnostics: report.diagnostics };
   };
-  const memo = await oncePerSource(
-    job.files,
-    'stage models',
-    async () => new Memo<Kept>(MOST_BYTES_KEPT, ({ bytes }) => bytes),
-  );
-  const { limits, options } = job;
-  const kept = await (isShared ? memo.get(JSON.stringify([path, key, limits, options.textEncoding]), run) : run());
+  const { limits, options, cache } = job;
+  const kept = await (isShared
+    ? cache.bounded(SHARED_MODELS, [job.archive?.path, path, key, limits, options.textEncoding], run)
+    : run());
   job.report.addAll(kept.diagnostics);
   return kept.value as Value;
 }
@@ -81,7 +73,7 @@ export async function openModelFile(found: FoundFile, given: GmaJob, isShared: b
   const job: GmaJob = { ...given, path, wrapperExtension, options, trace: undefined };
   const isNaomi = extensionOf(path) !== '.gma';
   const document = await keptForRun({ ...found, job, isShared }, 'document', async (own) => {
-    refuseStandIn(found.bytes);
+    refuseFailedDownload(found.bytes);
     const content = wrapperExtension ? readLz(found.bytes, own).content : found.bytes;
     return [isNaomi ? naomiAsGma(readNaomi(content, own), own.report) : readGma(content, own), content.length * GROWTH];
   });
@@ -94,14 +86,13 @@ export async function openModelFile(found: FoundFile, given: GmaJob, isShared: b
 export async function findModelFile(job: GmaJob, paths: string[], isShared: boolean): Promise<ModelFile | undefined> {
   const folders = gameFolders(job).slice(0, isShared ? undefined : 1);
   const found = await findAmong(job, folders, isShared ? [...paths, ...paths.map(fileNameOf)] : paths);
-  try {
-    if (found) return await openModelFile(found, job, isShared);
-    job.report.add(STAGE.FILE_ABSENT, `${quote(paths[0])} was not found.`);
-  } catch (error) {
-    if (!(error instanceof RelicmeshError) || error.code === CORE.LIMIT_EXCEEDED.code) throw error;
-    job.report.add(STAGE.FILE_ABSENT, `${quote(fileNameOf(found?.path ?? ''))} cannot be read: ${error.message}`);
-  }
-  return undefined;
+  const reportAbsent = (path: string, why: string): undefined =>
+    void job.report.add(STAGE.FILE_ABSENT, `${quote(path)} ${why}`, { subjects: [path] });
+  if (!found) return reportAbsent(paths[0], 'was not found.');
+  return recover(
+    () => openModelFile(found, job, isShared),
+    ({ message }) => reportAbsent(fileNameOf(found.path), `cannot be read: ${message}`),
+  );
 }
 
 export function findBackground(job: GmaJob, stem: string): Promise<ModelFile | undefined> {
@@ -113,7 +104,7 @@ export async function guessBackground(job: GmaJob, names: string[]): Promise<str
   const stems = new Set<string>();
   for (const folder of gameFolders(job)) {
     for (const bg of await spellingsOf(job.files, folder, 'bg')) {
-      for (const name of await listFolder(job.files, joinPath(folder, bg)))
+      for (const name of await listFolder(job.files, joinPath(folder, bg), ['.gma']))
         stems.add(/^(bg_.+)\.gma(\.lz)?$/i.exec(name)?.[1] ?? '');
     }
   }

@@ -25,7 +25,7 @@ const OBJECT_MODELS: Record<string, { themed?: string; paths: string[]; common: 
   banana_bunch: { paths: COMMON_GMA, common: 'OBJ_BANANA_02_LOD100', radius: 1.125 },
 };
 
-export class Wardrobe {
+export class ModelLookup {
   readonly #common = new Map<string[], Promise<ModelFile | undefined>>();
   readonly #objects = new Map<string, Promise<Model | undefined>>();
 
@@ -36,13 +36,13 @@ export class Wardrobe {
   ) {}
 
   /** `scenery` is what will be shown of it. */
-  static async open({ groups }: StageDocument, scenery: StageScenery[], job: StageJob): Promise<Wardrobe> {
+  static async open({ groups }: StageDocument, scenery: StageScenery[], job: StageJob): Promise<ModelLookup> {
     const own = await findModelFile(job, modelNames(modelStemOf(job.path)), false);
     const wanted = scenery.map(({ name }) => name).filter((name) => !own?.models.has(name));
     const stem =
       backgroundOfStage(digitsOf(job.path)) ?? (wanted.length > 0 ? await guessBackground(job, wanted) : undefined);
     const isNeeded = wanted.length > 0 || groups.some(({ goals, bumpers }) => goals.length + bumpers.length > 0);
-    return new Wardrobe(own, stem && isNeeded ? await findBackground(job, stem) : undefined, job);
+    return new ModelLookup(own, stem && isNeeded ? await findBackground(job, stem) : undefined, job);
   }
 
   get hasNaomiModels(): boolean {

@@ -1,6 +1,6 @@
 // What the viewer's page is told. The build writes a Listing of the examples, and the server one of its folder.
-import type { LoadOptions } from '../../pipeline/table.js';
-import type { Recipe } from '../../run/recipe.js';
+import type { LoadOptions } from '../pipeline/table.js';
+import type { Recipe } from './recipe.js';
 
 /** The content of `listing.json`. */
 export interface Listing {

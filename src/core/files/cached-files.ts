@@ -1,0 +1,128 @@
+import { contentKey } from '../binary/bytes.js';
+import { getOrCreate, groupBy } from '../collections.js';
+import { quote } from '../diagnostics.js';
+import { attempt } from '../recover.js';
+import { keyOfLookup, type Lookup, RunCache } from './cache.js';
+import {
+  baseNameOf,
+  describePath,
+  type FileSource,
+  type FolderEntry,
+  filterNames,
+  listFolder,
+  type NameFilter,
+} from './file-source.js';
+import { extensionOf, joinPath } from './paths.js';
+import { walkFolder } from './walk.js';
+
+/** A game's texture folder has thousands of files, and is searched for each of hundreds of names. */
+class Listing {
+  #byBaseName?: Map<string, string[]>;
+
+  constructor(private readonly names: string[]) {}
+
+  matching(filter: NameFilter | undefined): string[] {
+    if (typeof filter !== 'string') return filter ? filterNames(this.names, filter) : this.names;
+    this.#byBaseName ??= groupBy(this.names, baseNameOf);
+    return this.#byBaseName.get(filter) ?? [];
+  }
+}
+
+/** Files that list each folder once, and note each lookup in a run's cache. Its methods survive a spread. */
+export class CachedFiles implements FileSource {
+  readonly list?: FileSource['list'];
+  readonly entries?: FileSource['entries'];
+  readonly #listings = new Map<string, Promise<Listing>>();
+  readonly #found = new Map<string, Promise<[names: string[], lookup: Lookup]>>();
+
+  /** `hashes` has those of the files that were read, by path. */
+  constructor(
+    readonly source: FileSource,
+    readonly cache = new RunCache(),
+    readonly side: Lookup['side'] = 'input',
+    readonly hashes = new Map<string, string>(),
+  ) {
+    this.list = source.list && ((folder) => this.#find('list', folder));
+    this.entries = source.entries?.bind(source);
+  }
+
+  readonly read = async (path: string): Promise<Uint8Array | undefined> => {
+    const { cache, side, hashes } = this;
+    const lookup: Lookup = { side, kind: 'read', path, answer: 'unreadable' };
+    cache.note(lookup);
+    const bytes = await this.source.read(path);
+    const isHashed = cache.hashesReads && cache.isRecording;
+    lookup.answer = !bytes ? '' : isHashed ? getOrCreate(hashes, path, () => contentKey(bytes)) : 'found';
+    return bytes;
+  };
+
+  readonly search = (folder: string, filter: NameFilter): Promise<string[]> => this.#find('list', folder, filter);
+
+  /** The files anywhere below a folder, as paths from there. Hidden folders, such as ".git", are passed over. */
+  readonly below = (folder: string, filter: NameFilter): Promise<string[]> => this.#find('below', folder, filter);
+
+  readonly describe = (path: string): string => {
+    const shown = describePath(this.source, path);
+    this.cache.shownPaths.set(quote(shown), path);
+    return shown;
+  };
+
+  /** Today's answer to a lookup that was recorded earlier. */
+  async answer({ kind, path, filter }: Lookup): Promise<string> {
+    if (kind !== 'read') return answerOf(await this.#find(kind, path, filter));
+    if (this.hashes.has(path)) return this.hashes.get(path) as string;
+    return (await this.cache.record(() => attempt(() => this.read(path)))).lookups[0].answer;
+  }
+
+  async #find(kind: 'list' | 'below', path: string, filter?: NameFilter): Promise<string[]> {
+    const question = { side: this.side, kind, path, filter };
+    const key = keyOfLookup(question);
+    const [names, lookup] = await getOrCreate(this.#found, key, async (): Promise<[string[], Lookup]> => {
+      const own = kind === 'list' && filter !== undefined && (await this.source.search?.(path, filter));
+      const found = own || (await this.#listing(kind, path)).matching(filter);
+      return [found, { ...question, answer: answerOf(found) }];
+    });
+    this.cache.note(lookup, key);
+    return names;
+  }
+
+  #listing(kind: 'list' | 'below', folder: string): Promise<Listing> {
+    const { source } = this;
+    // The name tells enough here, and spares reading every file of a source that only lists.
+    const byName = async (path: string): Promise<FolderEntry[]> => {
+      const entries: FolderEntry[] = [];
+      for (const name of await listFolder(source, path)) {
+        const isFile = extensionOf(name) !== '' && (await listFolder(source, joinPath(path, name))).length === 0;
+        entries.push({ name, kind: isFile ? 'file' : 'folder' });
+      }
+      return entries;
+    };
+    const walk = (): Promise<string[]> =>
+      walkFolder({ read: this.read, entries: this.entries ?? byName }, folder, {
+        skips: (entry) => entry.kind === 'folder' && entry.name.startsWith('.'),
+        // What a model then lacks is reported as missing.
+        onFault: () => {},
+      });
+    const list = kind === 'list' ? (): Promise<string[]> => listFolder(source, folder) : walk;
+    return getOrCreate(this.#listings, `${kind} ${folder}`, async () => new Listing([...(await list())]));
+  }
+}
+
+const LONGEST_ANSWER = 120;
+
+function answerOf(names: string[]): string {
+  const text = names.toSorted().join('|');
+  return text.length > LONGEST_ANSWER ? contentKey(new TextEncoder().encode(text)) : text;
+}
+
+export function cachedFiles(files: FileSource): CachedFiles {
+  return files instanceof CachedFiles ? files : new CachedFiles(files);
+}
+
+/**
+ * The same files, with each folder listed once. Jobs that are given one such source also share one index of its
+ * images, so keep it only while the files stay as they are. A source that came from here is returned unchanged.
+ */
+export function withCachedListings(files: FileSource): FileSource {
+  return cachedFiles(files);
+}

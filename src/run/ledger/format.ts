@@ -1,0 +1,168 @@
+// A ledger as a file. Its paths start at the folder that holds ".relicmesh". docs/ledger.md describes it.
+
+import * as v from 'valibot';
+import { type Diagnostic, quote } from '../../core/diagnostics.js';
+import type { Lookup } from '../../core/files/cache.js';
+import { describePath, type FileSource } from '../../core/files/file-source.js';
+import { isAbsolutePath, joinPath, relativePath, rootOf } from '../../core/files/paths.js';
+import { checkJson, parseJsonFile } from '../../core/json.js';
+import { encodeText } from '../../core/text/text.js';
+import { checkOptions, mapOptionPaths } from '../../pipeline/options.js';
+import type { PlannedFile } from '../outputs/plan.js';
+
+const VERSION = 1;
+
+/**
+ * - `made`: a run created it. It is updated and removed as its sources change, and is never an input.
+ * - `game`: a run wrote it, but it stands for a file of a game that was there before. It is only updated.
+ * - `used`: a model refers to it, and no run wrote it.
+ */
+export type Role = 'made' | 'game' | 'used';
+
+export interface RecordedFile extends PlannedFile {
+  role: Role;
+}
+
+/** What tells one command's assets from another's in the same folder. */
+export interface RunKey {
+  input: string;
+  output: string;
+  /** The glob, the target format and the selected models. */
+  choice: string;
+}
+
+export interface AssetRecord {
+  run: RunKey;
+  input: string;
+  entry?: string;
+  variant?: string;
+  /** The output that it asked for. */
+  wanted: string;
+  /** The `BUILD` that converted it. */
+  build: string;
+  options: object;
+  lookups: Lookup[];
+  /** The model first. */
+  outputs: RecordedFile[];
+  reused: RecordedFile[];
+  /** With the marks of `withPathsMarked`. */
+  diagnostics: Diagnostic[];
+}
+
+const text = v.string();
+const texts = v.array(text);
+const path = v.pipe(
+  text,
+  v.check((given) => !isAbsolutePath(given)),
+);
+const files = v.array(
+  v.object({ path, hash: text, role: v.picklist(['made', 'game', 'used']), isExclusive: v.optional(v.boolean()) }),
+);
+const lookups = v.array(
+  v.tuple([v.picklist(['read', 'list', 'below']), path, text, v.optional(v.union([text, texts]))]),
+);
+const number = v.optional(v.number());
+
+const DIAGNOSTIC = v.object({
+  code: text,
+  severity: v.picklist(['warning', 'info']),
+  message: text,
+  advice: text,
+  count: v.number(),
+  others: texts,
+  subjects: texts,
+  options: texts,
+  command: v.optional(text),
+  file: v.optional(text),
+  place: v.optional(v.object({ line: number, column: number, offset: number, field: v.optional(text) })),
+});
+
+const RECORD = v.object({
+  run: v.object({ input: path, output: path, choice: text }),
+  input: path,
+  entry: v.optional(text),
+  variant: v.optional(text),
+  wanted: path,
+  build: text,
+  options: v.record(text, v.unknown()),
+  outputs: v.pipe(files, v.minLength(1)),
+  reused: files,
+  diagnostics: v.array(DIAGNOSTIC),
+  lookups: v.object({ input: lookups, output: lookups }),
+});
+
+const LEDGER = v.object({ version: v.literal(VERSION), assets: v.array(RECORD) });
+
+/** It stands for the drive of the inputs, where that is not the ledger's. */
+const OTHER_DRIVE = '*';
+
+const MARKED = /"\{\{(.*?)\}\}"/g;
+
+function mapTexts(diagnostics: Diagnostic[], change: (text: string) => string): Diagnostic[] {
+  return diagnostics.map(({ message, others, file, ...rest }) => ({
+    ...rest,
+    message: change(message),
+    others: others.map(change),
+    ...(file !== undefined && { file: change(`"${file}"`).slice(1, -1) }),
+  }));
+}
+
+/** A message shows a path from the working folder, or whole. A ledger has "{{path}}" in its place. */
+export function withPathsMarked(diagnostics: Diagnostic[], shown: Map<string, string>): Diagnostic[] {
+  const mark = (quoted: string): string => {
+    const found = shown.get(quoted) ?? shown.get(quote(quoted.slice(1, -1)));
+    return found === undefined ? quoted : `"{{${found}}}"`;
+  };
+  return mapTexts(diagnostics, (message) => message.replace(/"[^"]*"/g, mark));
+}
+
+export function withPathsShown(diagnostics: Diagnostic[], source: FileSource): Diagnostic[] {
+  return mapTexts(diagnostics, (message) =>
+    message.replace(MARKED, (_, marked) => quote(describePath(source, marked))),
+  );
+}
+
+function mapPaths(record: AssetRecord, change: (path: string) => string): AssetRecord {
+  const each = <Item extends { path: string }>(items: Item[]): Item[] =>
+    items.map((item) => ({ ...item, path: change(item.path) }));
+  const { run, input, wanted, options, outputs, reused, diagnostics } = record;
+  return {
+    ...record,
+    run: { ...run, input: change(run.input), output: change(run.output) },
+    input: change(input),
+    wanted: change(wanted),
+    options: mapOptionPaths(options, change),
+    outputs: each(outputs),
+    reused: each(reused),
+    diagnostics: mapTexts(diagnostics, (message) => message.replace(MARKED, (_, marked) => `"{{${change(marked)}}}"`)),
+    lookups: each(record.lookups),
+  };
+}
+
+/** One asset to a line. */
+export function writeLedger(records: AssetRecord[], folder: string): Uint8Array {
+  const store = (whole: string): string =>
+    (relativePath(folder, whole) ?? joinPath(OTHER_DRIVE, joinPath(whole).slice(rootOf(whole).length))) || '.';
+  const lines = records.map((record) => {
+    const { lookups: all, ...rest } = mapPaths(record, store);
+    const of = (wanted: Lookup['side']): unknown[] =>
+      all
+        .filter(({ side }) => side === wanted)
+        .map(({ kind, path: at, answer, filter }) => [kind, at, answer, ...(filter === undefined ? [] : [filter])]);
+    return `\n${JSON.stringify({ ...rest, lookups: { input: of('input'), output: of('output') } })}`;
+  });
+  return encodeText(`{"version":${VERSION},"assets":[${lines.join(',')}\n]}\n`);
+}
+
+/** It raises for a ledger that is damaged, or of a later version. */
+export function readLedger(bytes: Uint8Array, folder: string, otherDrive: string): AssetRecord[] {
+  const restore = (stored: string): string =>
+    stored.startsWith(OTHER_DRIVE) ? joinPath(otherDrive, stored.slice(1)) : joinPath(folder, stored);
+  return checkJson(LEDGER, parseJsonFile(bytes, 'The ledger'), 'the ledger').assets.map((stored) => {
+    checkOptions(stored.options);
+    const all = (['input', 'output'] as const).flatMap((side) =>
+      stored.lookups[side].map(([kind, at, answer, filter]): Lookup => ({ side, kind, path: at, filter, answer })),
+    );
+    return mapPaths({ ...stored, lookups: all }, restore);
+  });
+}

@@ -1,0 +1,237 @@
+import { CORE } from '../core/codes.js';
+import { type Diagnostic, quote, RelicmeshError } from '../core/diagnostics.js';
+import { describePath, type FileSource, listFolder, memoryFiles } from '../core/files/file-source.js';
+import { joinPath } from '../core/files/paths.js';
+import type { Format } from '../formats/format.js';
+import { openModel } from '../pipeline/archive.js';
+import type { LoadResult } from '../pipeline/load.js';
+import { checkOptions, withGameDefaults } from '../pipeline/options.js';
+import type { Options } from '../pipeline/table.js';
+import { type Asset, type AssetChoice, AssetFinder, type AssetResult } from './assets.js';
+import type { OutputTarget } from './conversion.js';
+import { type InputFile, InputList, type Inputs } from './inputs.js';
+import { type Placement, ToFolder, toFile } from './outputs/destinations.js';
+import type { Recipe, Variant } from './recipe.js';
+import type { Threads } from './threads.js';
+import { filesReadIn, Workspace } from './workspace.js';
+
+export interface RunOptions {
+  /** It must be able to list its folders. */
+  files: FileSource;
+  /** The game's folder, or an archive of it. By default it is the top of `files`. */
+  root?: string;
+  recipe?: Recipe;
+  /** For every model. They win over the recipe's. */
+  options?: Options;
+  /** @internal The command's files, in place of all below `root`. */
+  inputs?: Inputs;
+  /** @internal */
+  workingFolder?: string;
+  /** @internal */
+  threads?: Threads;
+}
+
+export interface RunProgress {
+  done: number;
+  /** It is 0 while the assets are being listed. */
+  total: number;
+}
+
+export interface RunCheckOptions {
+  /** Is told each result as it comes. */
+  onResult?(result: AssetResult, progress: RunProgress): void;
+}
+
+export interface RunConvertOptions extends RunCheckOptions {
+  /** Receives the files, such as `diskTarget()` of `relicmesh/node`. */
+  target: OutputTarget;
+  /** The folder in `target` that mirrors the root. By default each output goes beside its input. */
+  output?: string;
+  /** The id of the format to write; "glb" by default. */
+  to?: string;
+  /** Replace files that are not the run's own unedited outputs. */
+  force?: boolean;
+  /** @internal `output` is the file for the one input. */
+  isFile?: boolean;
+}
+
+export interface RunResult {
+  results: AssetResult[];
+  /** The files and entries that were no inputs. */
+  passedOver: string[];
+  /** Those about the whole run. */
+  diagnostics: Diagnostic[];
+}
+
+export interface LoadedAsset extends LoadResult {
+  /** The model's file, and its textures and companions. */
+  filesRead: string[];
+}
+
+/** The work on a whole game. It lists and caches the files as it first finds them, so open another when they change. */
+export interface Run {
+  /** Every model, with the entries of archives and the variants of the recipe. */
+  assets(): Promise<Asset[]>;
+  load(asset: Asset): Promise<LoadedAsset>;
+  /** Reports what is damaged, missing or doubtful. */
+  check(options?: RunCheckOptions): Promise<RunResult>;
+  /** Converts what has changed since the last conversion into that folder, and keeps a ledger there. */
+  convert(options: RunConvertOptions): Promise<RunResult>;
+}
+
+const EVERY_MODEL: AssetChoice = {
+  takes: (format) => format !== undefined && format.kind !== 'companion',
+  opens: () => true,
+};
+
+async function inputsBelow(files: FileSource, root: string): Promise<Inputs> {
+  const list = new InputList();
+  if ((await listFolder(files, root)).length > 0) await list.addFolder(files, root);
+  else if (await files.read(root)) list.addFile(root);
+  else throw new RelicmeshError(CORE.FILE_NOT_FOUND, `There are no files in ${quote(describePath(files, root))}.`);
+  return list.inputs;
+}
+
+class GameRun implements Run {
+  #inputs?: Promise<Inputs>;
+  #reading?: Promise<Workspace>;
+  /** Assets are loaded one at a time, so that each one's files are told apart. */
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly given: RunOptions) {
+    checkOptions(given.options ?? {});
+  }
+
+  async assets(): Promise<Asset[]> {
+    return [...(await this.#find(await this.#forReading(), EVERY_MODEL)).finder.found.keys()];
+  }
+
+  load(asset: Asset): Promise<LoadedAsset> {
+    const loaded = this.#turn.then(async () => {
+      const [workspace, { resultOf }] = await Promise.all([this.#forReading(), import('../pipeline/load.js')]);
+      const { value, lookups } = await workspace.cache.record(async () =>
+        resultOf(await openModel(await workspace.open(asset))),
+      );
+      return { ...value, filesRead: filesReadIn(lookups) };
+    });
+    this.#turn = loaded.catch(() => {});
+    return loaded;
+  }
+
+  async check({ onResult }: RunCheckOptions = {}): Promise<RunResult> {
+    const workspace = await this.#forReading();
+    // An archive is checked as a whole, unless a recipe may give its models different options.
+    const choice: AssetChoice = {
+      takes: (format) => format !== undefined,
+      opens: () => this.given.recipe !== undefined,
+    };
+    const { finder, diagnostics } = await this.#find(workspace, choice);
+    const tasks = [...finder.found.keys()].map((asset) => ({ asset }));
+    const { results, tell } = reporterOf(finder, tasks.length, onResult);
+    const outcomes = this.given.threads?.start(tasks, workspace.settings);
+    try {
+      for (const task of tasks) {
+        workspace.signal?.throwIfAborted();
+        const outcome = (await outcomes?.next())?.value ?? (await workspace.perform(task, memoryFiles()));
+        tell({ input: task.asset.path, entry: task.asset.entry, outputs: [], diagnostics: outcome.diagnostics });
+      }
+    } finally {
+      await outcomes?.return(undefined);
+    }
+    return { results, passedOver: finder.passedOver, diagnostics };
+  }
+
+  async convert({ target, output, to, force, isFile, onResult }: RunConvertOptions): Promise<RunResult> {
+    const { options = {}, threads } = this.given;
+    const place = output === undefined ? undefined : joinPath(output);
+    // A conversion changes the files, so its listings serve no other.
+    const workspace = await this.#openWorkspace(isFile ? undefined : place);
+    const { inputs } = workspace.settings;
+    const placement: Placement = isFile
+      ? toFile(place as string, inputs.arguments)
+      : new ToFolder(place, to ?? options.to ?? 'glb', inputs, options);
+    const { finder, diagnostics } = await this.#find(workspace, placement, (files) => placement.leftAlone(files));
+    const destinations = placement.destinations(finder.found);
+    const { results, tell } = reporterOf(finder, destinations.length, onResult);
+    const failed = results.flatMap((result) =>
+      result.diagnostics.some(({ severity }) => severity === 'error') ? result.input : [],
+    );
+    const [{ Conversion }, { RunLedger }] = await Promise.all([
+      import('./conversion.js'),
+      import('./ledger/run-ledger.js'),
+    ]);
+    const ledger = await RunLedger.open(target, inputs, destinations, placement.runs);
+    const own = await new Conversion(workspace, ledger, destinations, { target, force, threads, onResult: tell }).run(
+      failed,
+    );
+    return { results, passedOver: finder.passedOver, diagnostics: [...diagnostics, ...own] };
+  }
+
+  #forReading(): Promise<Workspace> {
+    this.#reading ??= this.#openWorkspace();
+    return this.#reading;
+  }
+
+  async #openWorkspace(outputFolder?: string): Promise<Workspace> {
+    const { files, root = '', inputs, options: { limits, signal } = {} } = this.given;
+    this.#inputs ??= inputs ? Promise.resolve(inputs) : inputsBelow(files, joinPath(root));
+    return new Workspace(files, { inputs: await this.#inputs, limits, outputFolder }, signal);
+  }
+
+  async #find(
+    workspace: Workspace,
+    choice: AssetChoice,
+    leftAlone?: Placement['leftAlone'],
+  ): Promise<{ finder: AssetFinder; diagnostics: Diagnostic[] }> {
+    const { recipe, options = {}, workingFolder = '' } = this.given;
+    const rules = recipe && (await import('./recipe.js'));
+    const variantsOf = (path: string, root?: string): Variant[] =>
+      (recipe && rules ? rules.variantsOf(recipe, path, options) : [{ options }]).map((variant) => ({
+        ...variant,
+        options: withGameDefaults({ ...(root !== undefined && { root }), ...variant.options }, workingFolder),
+      }));
+    const finder = new AssetFinder({ variantsOf, openFile: (...args) => workspace.openFile(...args) }, choice);
+    const { files, faults } = workspace.settings.inputs;
+    for (const { input, diagnostic } of faults) finder.problems.push({ input, outputs: [], diagnostics: [diagnostic] });
+    const formats = new Map<InputFile, Format | undefined>();
+    for (const file of files) {
+      if (await workspace.earlier.has(file.path)) finder.passedOver.push(file.path);
+      else formats.set(file, await workspace.identify(file.path));
+    }
+    const alone = leftAlone?.(formats);
+    for (const [file, format] of formats) {
+      if (alone?.has(file)) finder.passedOver.push(file.path);
+      else await finder.add(file, format);
+    }
+    return { finder, diagnostics: recipe && rules ? rules.unmatchedRules(recipe, finder.asked) : [] };
+  }
+}
+
+/** Collects results, starting with the problems that listing the assets met. */
+function reporterOf(
+  { problems }: AssetFinder,
+  total: number,
+  onResult: RunCheckOptions['onResult'],
+): { results: AssetResult[]; tell(result: AssetResult): void } {
+  const results = [...problems];
+  for (const problem of problems) onResult?.(problem, { done: 0, total: 0 });
+  return {
+    results,
+    tell(result): void {
+      results.push(result);
+      onResult?.(result, { done: results.length - problems.length, total });
+    },
+  };
+}
+
+/**
+ * Opens a game's folder or archive, to list, load, check and convert its models.
+ *
+ * ```ts
+ * const run = openRun({ files: diskFiles(), root: 'game' });
+ * const { results } = await run.convert({ target: diskTarget(), output: 'out' });
+ * ```
+ */
+export function openRun(options: RunOptions): Run {
+  return new GameRun(options);
+}

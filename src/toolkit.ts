@@ -1,0 +1,56 @@
+/** What the viewer is built on, beyond the other entry points. Unlike those, it may change in any release. */
+
+export { concatBytes } from './core/binary/bytes.js';
+export { describeField } from './core/binary/records.js';
+export { CORE } from './core/codes.js';
+export { areEqual, getOrCreate, groupBy, isRecord, sumOf } from './core/collections.js';
+export { type Context, createContext } from './core/context.js';
+export { describePlace, listSome, plural, quote } from './core/diagnostics.js';
+export {
+  encodeUriPath,
+  extensionOf,
+  fileNameOf,
+  folderOf,
+  isContainedPath,
+  isLitter,
+  joinPath,
+  pathSegments,
+  relativePath,
+  safeFileName,
+  stemOf,
+  withoutExtension,
+} from './core/files/paths.js';
+export { checkSize } from './core/limits.js';
+export { linearToSrgb } from './core/math/color.js';
+export { isInForce, type OptionSpec, type OptionSpecs } from './core/options.js';
+export { shortestFloat32 } from './core/text/decimal.js';
+export type { Format } from './formats/format.js';
+export { COMMON_OPTIONS } from './formats/options.js';
+export { SELECT } from './formats/select.js';
+export type { AnimationDetails, LodDetails, SoundDetails } from './formats/totemtech/rules/lod-details.js';
+export { isImage } from './image/formats.js';
+export { resizeImage } from './image/resize.js';
+export { PIPELINE } from './pipeline/codes.js';
+export { extensionFor, formatsWithExtension, splitWrapper } from './pipeline/detect.js';
+export { sceneOf } from './pipeline/load.js';
+export { type BareFile, forkJob } from './pipeline/open.js';
+export { declaredOptions, mapOptionPaths, pathsInOptions } from './pipeline/options.js';
+export { FORMATS } from './pipeline/table.js';
+export {
+  type BrowsedModel,
+  choiceOf,
+  type InnerModel,
+  ModelBrowser,
+  type ModelRef,
+  mayHoldSeveral,
+  saveBrowsed,
+  sceneWithOptions,
+  switchOf,
+} from './run/browser.js';
+export type { Listing, Needs } from './run/listing.js';
+export { recipeJson } from './run/recipe-format.js';
+export { ASSUMED_FRAME_RATE } from './scene/animation/clips.js';
+export { type ClipRange, EVERY_MATERIAL, type TextureChoice, texturesByTarget } from './scene/edit-options.js';
+export { gather, sequence } from './scene/geometry/vertices.js';
+export { readablePixelsOf } from './scene/materials/unreadable-images.js';
+export { parentsOf } from './scene/traverse.js';
