@@ -163,7 +163,7 @@ export class Conversion {
       const site = { ...base, output: path, tree: isOwnFolder ? undefined : tree };
       const mayMove = !isAlone && !isNamed && !isOwnFolder;
       const named = await withTextures(draft, site, (names) => this.#perform({ asset, output: path, names }), mayMove);
-      if (!named) return makeAt(joinPath(withoutExtensions(path), fileNameOf(path)), undefined, true);
+      if (!named) return makeAt(inOwnFolder(path), undefined, true);
       const taken = fallback && path === output && named.files.length > 0 && (await files.read(fallback.taken));
       return taken && !areEqual(taken, named.files[0].bytes) ? makeAt(fallback.output) : named;
     };
@@ -238,6 +238,11 @@ export class Conversion {
     }
     this.#savedAt = Date.now();
   }
+}
+
+/** The folder has no dot in its name, so it cannot be another model's file. */
+function inOwnFolder(path: string): string {
+  return joinPath(folderOf(path), fileNameOf(withoutExtensions(path)).replaceAll('.', '_'), fileNameOf(path));
 }
 
 const roleAfter = (role: Role | undefined, inherited: Role): Role => (role && role !== 'used' ? role : inherited);
