@@ -213,7 +213,8 @@ export class Conversion {
     // A model that was there already, with no record, is from a run whose ledger is lost; and so are its textures.
     const wasLost = !changed.includes(made.files[0]) && !ledger.hasRecord(destination);
     const reused = made.reused.map((file): RecordedFile => {
-      const isOurs = wasLost && file.hash !== '' && !this.#plan.isInput(file.path);
+      if (file.hash === '') return { ...file, role: 'used' };
+      const isOurs = wasLost && !this.#plan.isInput(file.path);
       return { ...file, role: ledger.roleOf(file.path) ?? (isOurs ? inherited : 'used') };
     });
     const diagnostics = withPathsMarked(made.diagnostics, new Map(made.shownPaths));

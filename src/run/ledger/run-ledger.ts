@@ -179,7 +179,7 @@ export class RunLedger {
       if (this.#current.has(key) || !hasFailed) this.#earlier.delete(key);
     }
     const files = [...this.#earlier.values(), ...this.#current.values()].flatMap(filesOf);
-    const kept = new Map(files.map(({ path }) => [foldPath(path), path]));
+    const kept = new Map(files.flatMap(({ path, hash }) => (hash === '' ? [] : [[foldPath(path), path]])));
     const homes = [...new Set([...this.#homes.values()].flatMap((folders) => [...folders]))];
     const stale: string[] = [];
     for (const [key, { path, role }] of this.#own) {
