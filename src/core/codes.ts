@@ -31,6 +31,12 @@ export const CORE = defineCodes('', {
     'A value in extras.relicmesh is of the wrong kind, so its default is used.',
     'Mend the "relicmesh" custom property, or remove the value.',
   ],
+  OUTPUT_WOULD_LOSE: [
+    'error',
+    'The file that would be replaced has models or other content that the scene did not come from. Nothing was written.',
+    'Give another output, --merge to keep that content where the format takes it, or --force to lose it.',
+    { options: ['merge', 'force'] },
+  ],
   UNSAFE_PATH: ['error', 'A name in a file would lead outside the output folder.', 'Do not trust this file.'],
   TEXT_ENCODING_GUESSED: [
     'warning',

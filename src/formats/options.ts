@@ -129,4 +129,6 @@ export type BaseOptions<On extends Direction = Direction> = Pick<DocumentOptions
 interface TargetOption {
   /** The id of the format to write. By default the path's extension decides. */
   to?: string;
+  /** Write the output even where it loses content that the scene did not come from. */
+  force?: boolean;
 }

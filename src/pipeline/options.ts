@@ -12,7 +12,7 @@ import { PIPELINE } from './codes.js';
 import { FORMATS, GAMES } from './table.js';
 
 /** Settings of a call, which no row declares. */
-const CALL_SETTINGS = ['limits', 'signal', 'report', 'trace', 'to'];
+const CALL_SETTINGS = ['limits', 'signal', 'report', 'trace', 'to', 'force'];
 
 export interface DeclaredOption extends OptionSpec {
   name: string;

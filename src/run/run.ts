@@ -145,7 +145,7 @@ class GameRun implements Run {
     const { options = {}, threads } = this.given;
     const place = output === undefined ? undefined : joinPath(output);
     // A conversion changes the files, so its listings serve no other.
-    const workspace = await this.#openWorkspace(isFile ? undefined : place);
+    const workspace = await this.#openWorkspace(isFile ? undefined : place, force);
     const { inputs } = workspace.settings;
     const placement: Placement = isFile
       ? toFile(place as string, inputs.arguments)
@@ -172,10 +172,10 @@ class GameRun implements Run {
     return this.#reading;
   }
 
-  async #openWorkspace(outputFolder?: string): Promise<Workspace> {
+  async #openWorkspace(outputFolder?: string, force?: boolean): Promise<Workspace> {
     const { files, root = '', inputs, options: { limits, signal } = {} } = this.given;
     this.#inputs ??= inputs ? Promise.resolve(inputs) : inputsBelow(files, joinPath(root));
-    return new Workspace(files, { inputs: await this.#inputs, limits, outputFolder }, signal);
+    return new Workspace(files, { inputs: await this.#inputs, limits, outputFolder, force }, signal);
   }
 
   async #find(

@@ -33,7 +33,7 @@ export interface Outcome extends Draft {
 }
 
 /** What all threads of a run have in common. It is plain data. */
-export interface WorkspaceSettings extends RunSettings, Pick<Options, 'limits'> {
+export interface WorkspaceSettings extends RunSettings, Pick<Options, 'limits' | 'force'> {
   inputs: Inputs;
   /** Whether what earlier runs wrote is listed like any other file. */
   showsOutputs?: boolean;
@@ -104,7 +104,8 @@ export class Workspace {
     const work = async (): Promise<Draft> => {
       if (output !== undefined) {
         const { draftOutput } = await import('../pipeline/convert.js');
-        return draftOutput(await this.open(asset), output, existing, names);
+        const options = { ...asset.options, ...(this.settings.force && { force: true }) };
+        return draftOutput(await this.open({ ...asset, options }), output, existing, names);
       }
       const { checkFile } = await import('../pipeline/check.js');
       return { files: [], wishes: [], diagnostics: await checkFile(() => this.open(asset)) };
