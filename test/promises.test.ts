@@ -103,7 +103,7 @@ test.each([
     'scene/',
     'addClipsByName allImages allMaterials allMeshes allNodes allPrimitives allSkins buildInfluences clipDuration cloneScene createMaterial createNode createPrimitive createScene createTexture flattenScene helperNodes imageFromPixels isMissing nodesUnder pixelsOf poseAt summarizeScene texturesOf triangleCount vertexCount weightsAt withNormals worldMatrices',
   ],
-  ['node/', 'diskFiles diskTarget writeFiles'],
+  ['node/', 'diskFiles diskTarget undo writeFiles'],
   ['three/', 'RelicmeshLoader sceneToThree'],
   ['games/blitz3d/', 'Blitz3D entityToScene'],
   ['formats/b3d/', 'readB3d writeB3d'],

@@ -1,7 +1,8 @@
 // What the commands share: the results of many files, told as they come, and their summary.
 
 import { type Diagnostic, plural, Reporter } from '../core/diagnostics.js';
-import { displayPath } from '../node/disk.js';
+import { foldersAbove, isBelow } from '../core/files/paths.js';
+import { displayPath, toSourcePath } from '../node/disk.js';
 import { PIPELINE } from '../pipeline/codes.js';
 import { OUTPUT } from '../pipeline/output-codes.js';
 import type { AssetResult } from '../run/assets.js';
@@ -24,10 +25,18 @@ interface FileResult {
   entry?: string;
   ok: boolean;
   outputs: string[];
+  /** The files whose earlier bytes are kept for `undo`. */
+  replaced?: string[];
   diagnostics: Diagnostic[];
 }
 
 const nameOf = ({ input, entry }: FileResult): string => (entry === undefined ? input : `${input}, ${entry}`);
+
+/** The nearest folder that holds all replaced files. */
+function commonFolderOf(results: FileResult[]): string {
+  const paths = results.flatMap(({ replaced = [] }) => replaced.map(toSourcePath));
+  return foldersAbove(paths[0]).find((folder) => paths.every((path) => isBelow(folder, path))) ?? '.';
+}
 
 export class Batch {
   total = 0;
@@ -67,7 +76,11 @@ export class Batch {
     return severity === 'error' || !this.#holdsWarningsBack;
   }
 
-  add(input: string, given: Diagnostic[], { outputs = [], entry, wasUpToDate }: Partial<AssetResult> = {}): void {
+  add(
+    input: string,
+    given: Diagnostic[],
+    { outputs = [], replaced = [], entry, wasUpToDate }: Partial<AssetResult> = {},
+  ): void {
     if (wasUpToDate) this.#upToDate++;
     const diagnostics = this.total > 1 ? this.#withoutUnusedOptions(given) : given;
     const result = {
@@ -75,6 +88,7 @@ export class Batch {
       entry,
       ok: !hasSeverity(diagnostics, 'error'),
       outputs: outputs.map(displayPath),
+      ...(replaced.length > 0 && { replaced: replaced.map(displayPath) }),
       diagnostics,
     };
     const name = nameOf(result);
@@ -86,6 +100,7 @@ export class Batch {
       const more = outputs.length > 1 ? ` and ${plural(outputs.length - 1, 'more file')}` : '';
       this.#terminal.tell(`${name} -> ${result.outputs[0]}${more}`);
     }
+    for (const path of result.replaced ?? []) this.#terminal.tell(`  Replaced ${path}`);
     this.#terminal.progress(this.#results.length, this.total, name);
   }
 
@@ -129,6 +144,10 @@ export class Batch {
       `${counts.join(', ')}.`,
     ];
     if (!isToldAlready) for (const line of lines) this.#terminal.tell(line);
+    if (results.some(({ replaced }) => replaced))
+      this.#terminal.tell(
+        `To take this back: relicmesh undo "${displayPath(this.flags.output ?? commonFolderOf(results))}"`,
+      );
     this.#terminal.json({
       summary,
       results,

@@ -3,11 +3,13 @@
 
 import { constants } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
+import type { Diagnostic } from '../core/diagnostics.js';
+import type { OutputFile } from '../core/files/file-source.js';
 import { attempt } from '../core/recover.js';
 import { diskTarget } from '../node/target.js';
 import type { FileWriter } from '../node/write.js';
 import type { SaveResult } from '../pipeline/save.js';
-import type { OutputTarget } from '../run/conversion.js';
+import type { OutputTarget, UndoNote } from '../run/conversion.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -49,16 +51,30 @@ async function guarded<Result>(write: () => Promise<Result>): Promise<Result> {
 
 export function guardedTarget(): OutputTarget {
   const disk = diskTarget('.', interrupt);
-  return { ...disk, write: (files) => guarded(() => disk.write(files)) };
+  return { ...disk, write: (files, undo) => guarded(() => disk.write(files, undo)) };
 }
 
-/** Writes what `make` gives. A failure of either is the result's one diagnostic. */
-export function commit(make: () => Promise<SaveResult>, writer: FileWriter, replaceFirst = false): Promise<SaveResult> {
-  const work = async (): Promise<SaveResult> => {
+interface Committed {
+  files: OutputFile[];
+  replaced?: string[];
+  diagnostics: Diagnostic[];
+}
+
+/** Writes what `make` gives, for a command whose -o is `output`. A failure of either is the result's one diagnostic. */
+export function commit(
+  make: () => Promise<SaveResult>,
+  writer: FileWriter,
+  { output, replaceFirst }: { output: string; replaceFirst?: boolean },
+): Promise<Committed> {
+  const undo: UndoNote = { run: performance.timeOrigin, output, mustKeep: true, isForGame: true };
+  const work = async (): Promise<Committed> => {
     await leaveSignalsToSystem();
     const made = await make();
-    await guarded(() => writer.write(made.files, { replaceFirst, signal: interrupt.signal }));
-    return made;
+    const { replaced } = await guarded(() =>
+      writer.write(made.files, { replaceFirst, undo, signal: interrupt.signal }),
+    );
+    writer.finish();
+    return { ...made, replaced };
   };
   return attempt(work, ({ diagnostic }) => ({ files: [], diagnostics: [diagnostic] }));
 }

@@ -66,13 +66,20 @@ export async function run(args: string[], flags: CommandFlags): Promise<number> 
   batch.total = folders.size;
   for (const [{ path }, folder] of folders) {
     const disk = diskFiles('.', options);
-    const outcome = await commit(async () => {
-      const made = await extract(path, folder, { ...options, files: disk });
-      if (folders.size > 1) plan.checkFree(plannedFiles(made.files), disk);
-      return made;
-    }, writer);
+    const outcome = await commit(
+      async () => {
+        const made = await extract(path, folder, { ...options, files: disk });
+        if (folders.size > 1) plan.checkFree(plannedFiles(made.files), disk);
+        return made;
+      },
+      writer,
+      { output },
+    );
     if (folders.size > 1) plan.reserve(plannedFiles(outcome.files));
-    batch.add(path, outcome.diagnostics, { outputs: outcome.files.map((file) => file.path) });
+    batch.add(path, outcome.diagnostics, {
+      outputs: outcome.files.map((file) => file.path),
+      replaced: outcome.replaced,
+    });
   }
   return batch.finish('done');
 }

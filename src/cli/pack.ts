@@ -12,8 +12,9 @@ export async function run(folder: string, flags: CommandFlags): Promise<number> 
   const output = toSourcePath(flags.output as string);
   const make = (): Promise<SaveResult> =>
     pack(toSourcePath(folder), output, { ...options, files: diskFiles('.', options) });
-  const { files, diagnostics } = await commit(make, new FileWriter({ force: flags.force }), true);
+  const writer = new FileWriter({ force: flags.force });
+  const { files, replaced, diagnostics } = await commit(make, writer, { output, replaceFirst: true });
   const batch = new Batch(flags);
-  batch.add(folder, diagnostics, { outputs: files.map(({ path }) => path) });
+  batch.add(folder, diagnostics, { outputs: files.map(({ path }) => path), replaced });
   return batch.finish('done');
 }

@@ -86,6 +86,13 @@ const definitions = (): Definition[] => [
     load: () => import('./pack.js'),
   },
   {
+    usage: ['undo', '<path>'],
+    summary: 'Take back the last write to a file or folder, which is the -o of that run',
+    flags: [new Option('--all', 'take back every write, and restore the originals'), FLAGS.strict()],
+    examples: ['game/models/hero.x', 'game --all'],
+    load: () => import('./undo.js'),
+  },
+  {
     usage: ['view', '[file|folder]'],
     summary: 'Look at a model, or through a folder, in the browser',
     flags: [

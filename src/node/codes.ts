@@ -17,3 +17,27 @@ export const SERVER = defineCodes('SERVER', {
     { options: ['port'] },
   ],
 });
+
+export const UNDO = defineCodes('UNDO', {
+  NOTHING: [
+    'error',
+    'No write to that place can be taken back. A run that replaces nothing, or only the glTF that -o names, is not recorded.',
+    'Give the file or folder that the run had as its -o.',
+  ],
+  VERSION_NOT_KEPT: [
+    'error',
+    'Only the original and the last version of a file are kept. Nothing was changed.',
+    'Give --all to restore the originals.',
+    { options: ['all'] },
+  ],
+  JOURNAL_UNREADABLE: [
+    'error',
+    'The record of earlier writes is damaged, or is from a later release. Nothing was changed.',
+    'Update relicmesh, or move that .relicmesh folder away. Its "kept" folder has the files that were replaced.',
+  ],
+  FILE_CHANGED: [
+    'warning',
+    'A file has changed since the write that is being taken back, and was left as it is.',
+    'To take it back too, move the file away and undo again.',
+  ],
+});

@@ -1,23 +1,16 @@
 // Files are written whole or not at all: each goes to a temporary name, and all are renamed once all are there.
 
-import {
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  type Stats,
-  writeFileSync,
-} from 'node:fs';
+import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, type Stats, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
 import type { OutputFile } from '../core/files/file-source.js';
 import { OUTPUT } from '../pipeline/output-codes.js';
+import type { UndoNote } from '../run/conversion.js';
 import { displayPath, reasonOf } from './disk.js';
 import { identityOf, statOf } from './stat.js';
+import { removeIfEmpty } from './undo/folders.js';
+import { UndoRecorder } from './undo/recorder.js';
 
 export interface WriteOptions {
   /** Replace any file that would change. Without it, such a file is an error and nothing is written. */
@@ -37,6 +30,16 @@ interface Pending extends OutputFile {
 function failure(path: string, reason: string): RelicmeshError {
   return new RelicmeshError(OUTPUT.FAILED, `${quote(displayPath(path))} cannot be written: ${reason}.`);
 }
+
+export function writeFailure(path: string, error: unknown): RelicmeshError {
+  return error instanceof RelicmeshError ? error : failure(path, reasonOf(error));
+}
+
+export function temporaryPathIn(folder: string): string {
+  return join(folder, `.relicmesh-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
+}
+
+export const isTemporaryName = (name: string): boolean => /^\.relicmesh-\d+-\w*\.tmp$/.test(name);
 
 function hasContent(path: string, stats: Stats, bytes: Uint8Array): boolean {
   try {
@@ -73,18 +76,16 @@ function makeFolder(folder: string, made: string[]): void {
   made.push(folder);
 }
 
-function undo(temporaries: string[], folders: string[]): void {
-  const steps = [
-    ...temporaries.map((path) => () => rmSync(path)),
-    ...folders.toReversed().map((path) => () => rmdirSync(path)),
-  ];
-  for (const step of steps) {
-    try {
-      step();
-    } catch {
-      // It was never made, or something else is in it by now.
-    }
-  }
+function cleanUp(temporaries: string[], folders: string[]): void {
+  for (const path of temporaries) if (statOf(path)) rmSync(path);
+  for (const folder of folders.toReversed()) removeIfEmpty(folder);
+}
+
+/** The paths that a write changed. */
+export interface Written {
+  changed: string[];
+  /** Those that had other bytes before. */
+  replaced: string[];
 }
 
 /** Writes several sets of files against one list of inputs. */
@@ -92,6 +93,7 @@ export class FileWriter {
   readonly #inputs = new Set<string>();
   /** Inputs are looked up on the disk only once some output is there already. */
   readonly #newInputs: Set<string>;
+  #recorder?: UndoRecorder;
 
   constructor(private readonly options: WriteOptions) {
     this.#newInputs = new Set(options.inputs);
@@ -102,38 +104,61 @@ export class FileWriter {
     for (const path of paths) this.#newInputs.add(path);
   }
 
-  /** Returns the paths that changed. */
+  /** With an `undo` note, the write is recorded, and what it replaces is kept. */
   async write(
     files: readonly OutputFile[],
-    changes: Pick<WriteOptions, 'replaceFirst' | 'signal'> = {},
-  ): Promise<string[]> {
+    { undo, ...changes }: Pick<WriteOptions, 'replaceFirst' | 'signal'> & { undo?: UndoNote } = {},
+  ): Promise<Written> {
     const options = { ...this.options, ...changes };
     const { signal } = options;
     const pending = plan(files, options, () => this.#identities());
     const temporaries: string[] = [];
     const folders: string[] = [];
-    const unique = `${process.pid}-${Math.random().toString(36).slice(2)}`;
     let current = '';
     try {
       for (const { path, bytes, mode } of pending) {
         current = path;
         makeFolder(dirname(path), folders);
-        temporaries.push(join(dirname(path), `.relicmesh-${unique}-${temporaries.length}.tmp`));
+        temporaries.push(temporaryPathIn(dirname(path)));
         writeFileSync(temporaries.at(-1) as string, bytes, { flag: 'wx', mode });
         // A turn of the event loop lets an interrupt be seen.
         if (signal) await setImmediate();
         signal?.throwIfAborted();
       }
+      const coming = pending.map(({ path }, i) => ({ path, temporary: temporaries[i] }));
+      if (undo && coming.length > 0) await this.#recorderFor(undo).record(undo, coming, folders);
       // The first file goes last, so that a model never stands there without its textures.
       for (let i = pending.length - 1; i >= 0; i--) {
         current = pending[i].path;
         renameSync(temporaries[i], current);
       }
     } catch (error) {
-      undo(temporaries, folders);
-      throw signal?.aborted ? error : failure(current, reasonOf(error));
+      cleanUp(temporaries, folders);
+      throw signal?.aborted ? error : writeFailure(current, error);
     }
-    return pending.map(({ path }) => path);
+    const replaced = pending.flatMap(({ path, mode }) => (mode === undefined ? [] : path));
+    return { changed: pending.map(({ path }) => path), replaced };
+  }
+
+  /** Removes a file, and the folders that this leaves empty. */
+  async remove(path: string, undo: UndoNote): Promise<void> {
+    try {
+      await this.#recorderFor(undo).record(undo, [{ path }], []);
+      rmSync(path);
+    } catch (error) {
+      throw new RelicmeshError(OUTPUT.FAILED, `${quote(displayPath(path))} cannot be removed: ${reasonOf(error)}.`);
+    }
+    for (let folder = dirname(resolve(path)); removeIfEmpty(folder); ) folder = dirname(folder);
+  }
+
+  /** Call it when a run that gave `undo` notes has written all. */
+  finish(): void {
+    this.#recorder?.finish();
+  }
+
+  #recorderFor({ run }: UndoNote): UndoRecorder {
+    if (this.#recorder?.run !== run) this.#recorder = new UndoRecorder(run);
+    return this.#recorder;
   }
 
   #identities(): Set<string> {
@@ -144,17 +169,6 @@ export class FileWriter {
 }
 
 /** Writes what `convert`, `save`, `extract` or `pack` made, and returns the paths that changed. */
-export function writeFiles(files: readonly OutputFile[], options: WriteOptions = {}): Promise<string[]> {
-  return new FileWriter(options).write(files);
-}
-
-/** Removes a file, and the folders that this leaves empty. */
-export function removeFile(path: string): void {
-  try {
-    rmSync(path);
-  } catch (error) {
-    throw new RelicmeshError(OUTPUT.FAILED, `${quote(displayPath(path))} cannot be removed: ${reasonOf(error)}.`);
-  }
-  for (let folder = dirname(resolve(path)); readdirSync(folder).length === 0; folder = dirname(folder))
-    rmdirSync(folder);
+export async function writeFiles(files: readonly OutputFile[], options: WriteOptions = {}): Promise<string[]> {
+  return (await new FileWriter(options).write(files)).changed;
 }

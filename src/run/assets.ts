@@ -36,6 +36,8 @@ export interface AssetResult {
   /** The model first. */
   outputs: string[];
   diagnostics: Diagnostic[];
+  /** The files that it replaced, apart from the run's own unedited outputs and a glTF that was named. */
+  replaced?: string[];
   /** Whether the outputs of an earlier run were still right, so that nothing was converted. */
   wasUpToDate?: boolean;
 }

@@ -8,6 +8,7 @@ import { keyOfLookup, type Lookup } from '../core/files/cache.js';
 import { describePath, type FileSource, type OutputFile } from '../core/files/file-source.js';
 import { fileNameOf, folderOf, joinPath } from '../core/files/paths.js';
 import { attempt } from '../core/recover.js';
+import { hasBuffer } from '../formats/gltf/document/buffer-names.js';
 import { formatsWithExtension, isGltf, withoutExtensions } from '../pipeline/detect.js';
 import { inputsInOptions } from '../pipeline/options.js';
 import { OUTPUT } from '../pipeline/output-codes.js';
@@ -21,12 +22,26 @@ import { OutputView } from './outputs/view.js';
 import type { Threads } from './threads.js';
 import { filesReadIn, type Outcome, pathsShownIn, type Task, type Workspace } from './workspace.js';
 
+/** What a target needs to know to record a write, so that it can be taken back. */
+export interface UndoNote {
+  /** When the run began, in milliseconds since 1970. */
+  run: number;
+  /** The file or folder that the run was told to write. */
+  output: string;
+  /** Whether a file that it replaces may be the only copy of its bytes. */
+  mustKeep: boolean;
+  /** Whether the files are in a game's format. */
+  isForGame: boolean;
+}
+
 /** Where a conversion puts its files. It reads and lists what is there, by the same paths as it writes. */
 export interface OutputTarget extends FileSource {
   /** Writes all of the files or none. The run has checked that each may be replaced. */
-  write(files: OutputFile[]): Promise<unknown>;
+  write(files: OutputFile[], undo?: UndoNote): Promise<unknown>;
   /** Removes an earlier output that the run no longer makes. */
-  remove(path: string): Promise<unknown>;
+  remove(path: string, undo: UndoNote): Promise<unknown>;
+  /** Is told that the run has ended. */
+  finish?(): void;
   /** Is told the run's inputs, for a target in which another path can lead to one of them. */
   protect?(paths: string[]): void;
 }
@@ -49,6 +64,7 @@ export class Conversion {
   readonly #view: OutputView;
   readonly #report = new Reporter();
   readonly #failed: string[] = [];
+  readonly #startedAt = performance.timeOrigin + performance.now();
   #savedAt = Date.now();
 
   constructor(
@@ -88,15 +104,17 @@ export class Conversion {
       }
       for (const destination of postponed) await this.#convert(destination, undefined, false);
       for (const path of await ledger.dropStale([...failed, ...this.#failed])) {
+        const output = destinations[0]?.run.output ?? folderOf(path);
         if (!this.#plan.isInput(path))
           await attempt(
-            () => settings.target.remove(path),
+            () => settings.target.remove(path, { run: this.#startedAt, output, mustKeep: true, isForGame: false }),
             (error) => this.#report.addAll([error.diagnostic]),
           );
       }
     } finally {
       await outcomes?.return(undefined);
       await this.#saveLedgers();
+      settings.target.finish?.();
     }
     return this.#report.diagnostics;
   }
@@ -189,18 +207,27 @@ export class Conversion {
     this.#plan.checkFree([...planned, ...made.reused], target);
     const changed: OutputFile[] = [];
     const outputs: RecordedFile[] = [];
+    const replaced: string[] = [];
+    const isForGame = !formatsWithExtension(made.files[0].path).some(isGltf);
     // What stood in an output's place before is the game's, unless it is a glTF or one of its textures.
-    const inherited: Role = formatsWithExtension(made.files[0].path).some(isGltf) ? 'made' : 'game';
+    const inherited: Role = isForGame ? 'game' : 'made';
+    const model = await target.read(made.files[0].path);
     for (const [i, file] of made.files.entries()) {
-      const before = await target.read(file.path);
+      const before = i === 0 ? model : await target.read(file.path);
       const changes = !before || !areEqual(before, file.bytes);
       const name = quote(describePath(target, file.path));
       if (before && this.#plan.isInput(file.path) && (changes || i === 0))
         throw new RelicmeshError(OUTPUT.IS_INPUT, `${name} is an input.`);
-      const isAskedFor = destination.isNamed && planned[i].isExclusive;
-      if (before && changes && !isAskedFor && !ledger.isUnedited(file.path, contentKey(before))) {
-        if (!force) throw new RelicmeshError(OUTPUT.EXISTS, `${name} would change.`);
-        if (mayWait && !planned[i].isExclusive) return undefined;
+      if (before && changes) {
+        const isPart = i === 0 || (file.attached && model && (isForGame || hasBuffer(model, fileNameOf(file.path))));
+        const isAskedFor = destination.isNamed && isPart;
+        const isOwn = !isAskedFor && ledger.isUnedited(file.path, contentKey(before));
+        if (!isAskedFor && !isOwn) {
+          if (!force) throw new RelicmeshError(OUTPUT.EXISTS, `${name} would change.`);
+          if (mayWait && !planned[i].isExclusive) return undefined;
+        }
+        const isExpendable = isAskedFor ? !isForGame : !force && ledger.roleOf(file.path) === 'made';
+        if (!isExpendable) replaced.push(file.path);
       }
       if (changes) changed.push(file);
       // A new texture is as much the game's as its model is.
@@ -209,7 +236,8 @@ export class Conversion {
         role: before ? roleAfter(ledger.roleOf(file.path), inherited) : (outputs[0]?.role ?? 'made'),
       });
     }
-    await target.write(changed);
+    const mustKeep = replaced.length > 0;
+    await target.write(changed, { run: this.#startedAt, output: destination.run.output, mustKeep, isForGame });
     // A model that was there already, with no record, is from a run whose ledger is lost; and so are its textures.
     const wasLost = !changed.includes(made.files[0]) && !ledger.hasRecord(destination);
     const reused = made.reused.map((file): RecordedFile => {
@@ -219,7 +247,7 @@ export class Conversion {
     });
     const diagnostics = withPathsMarked(made.diagnostics, new Map(made.shownPaths));
     this.#accept(destination, { outputs, reused, lookups: made.lookups, diagnostics });
-    return resultOf(destination, outputs, made.diagnostics);
+    return { ...resultOf(destination, outputs, made.diagnostics), ...(mustKeep && { replaced }) };
   }
 
   #accept(destination: Destination, record: Pick<AssetRecord, 'lookups' | 'outputs' | 'reused' | 'diagnostics'>): void {

@@ -47,11 +47,18 @@ describe('one file', () => {
 
 describe('existing files', () => {
   test('-o is replaced with its .bin; an input never is', () => {
-    const folder = scratchFolder({ 'a.x': MODEL, 'a.gltf': 'old', 'a.bin': 'old' });
+    const old = JSON.stringify({ buffers: [{ uri: 'a.bin' }] });
+    const folder = scratchFolder({ 'a.x': MODEL, 'a.gltf': old, 'a.bin': 'old' });
     expect(relicmesh(folder, 'convert', 'a.x', '-o', 'a.gltf').status).toBe(0);
     expect(statSync(join(folder, 'a.bin')).size).toBeGreaterThan(3);
     expect(relicmesh(folder, 'convert', 'a.x', '-o', './a.x', '--force').stderr).toContain('OUTPUT_IS_INPUT');
     expect(readFileSync(join(folder, 'a.x'))).toEqualBytes(MODEL);
+  });
+
+  test.each([{}, { 'a.gltf': '{"buffers":[{"uri":"other.bin"}]}' }])('a .bin that %j does not use stays', (files) => {
+    const folder = scratchFolder({ 'a.x': MODEL, 'a.bin': 'sound', ...files });
+    expect(relicmesh(folder, 'convert', 'a.x', '-o', 'a.gltf').stderr).toContain('OUTPUT_EXISTS');
+    expect(readFileSync(join(folder, 'a.bin'), 'utf8')).toBe('sound');
   });
 
   test('any other needs --force, and is checked before anything is written', () => {

@@ -17,11 +17,12 @@ export const imageFile = (color: string, format = 'png') =>
 export const xNaming = (...names: string[]) =>
   xFile(names.map((name) => square(materials([0], material('1;1;1;1', texture(name))))).join('\n'));
 
-/** A GLB that embeds one image. */
-export async function glbShowing(color: string, name = '') {
+/** A GLB that embeds one image, and has empty nodes of the given names. */
+export async function glbShowing(color: string, name = '', empties: string[] = []) {
   const image = { name, bytes: await imageFile(color), alpha: 'opaque' };
   const part = quad(createMaterial('paint', { textures: { baseColor: createTexture(image) } }));
   const scene = createScene('a', { roots: [createNode('quad', { mesh: { name: 'quad', primitives: [part] } })] });
+  scene.roots.push(...empties.map((each) => createNode(each)));
   return (await save(scene, 'a.glb')).files[0].bytes;
 }
 

@@ -1,0 +1,41 @@
+// Where journals lie. Their paths are real ones, with every link resolved, and have "/" between their parts.
+
+import { realpathSync, rmdirSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
+import { folderOf, foldersAbove, isBelow, joinPath, RECORDS_FOLDER } from '../../core/files/paths.js';
+import { toSourcePath } from '../disk.js';
+import { statOf } from '../stat.js';
+
+/** A game keeps a model's textures at most this many folders above the model. */
+const MOST_FOLDERS_UP = 3;
+
+export const journalPathOf = (folder: string): string => joinPath(folder, RECORDS_FOLDER, 'undo.jsonl');
+
+export const hasJournal = (folder: string): boolean => statOf(journalPathOf(folder)) !== undefined;
+
+/** The path need not exist. */
+export function realPathOf(given: string): string {
+  const path = resolve(given);
+  if (statOf(path)) return toSourcePath(realpathSync(path));
+  return dirname(path) === path ? toSourcePath(path) : joinPath(realPathOf(dirname(path)), basename(path));
+}
+
+/** The folders whose journals may record a run's writes, the nearest first. */
+export function journalFoldersOf(output: string): string[] {
+  return foldersAbove(statOf(output)?.isDirectory() ? output : folderOf(output)).slice(0, MOST_FOLDERS_UP + 1);
+}
+
+/** The nearest folder that holds both the output and the file; for a file that lies far away, its own. */
+export function journalFolderFor(output: string, path: string): string {
+  return journalFoldersOf(output).find((folder) => isBelow(folder, path)) ?? folderOf(path);
+}
+
+/** Returns whether the folder was removed. */
+export function removeIfEmpty(folder: string): boolean {
+  try {
+    rmdirSync(folder);
+    return true;
+  } catch {
+    return false;
+  }
+}
