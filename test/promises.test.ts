@@ -1,15 +1,27 @@
 // What users rely on from one release to the next. Add to these; never change or regenerate them.
 // stored-v1.zip has the examples as version 1 of the extras and the manifests stored them.
 // stored-v1-additions.zip has a recipe of version 1, and the keys for B3D, stages, parts, glows and reserved names.
+// stored-ledger-v1.zip has a batch's output folder, with a ledger of version 1.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { readGma, readLz } from '../src/formats/gma/index.js';
 import { readPak } from '../src/formats/painkiller/index.js';
-import { convert, decodeImage, extract, load, memoryFiles, pack, readRecipe, variantsOf } from '../src/index.js';
+import {
+  convert,
+  decodeImage,
+  extract,
+  load,
+  memoryFiles,
+  openRun,
+  pack,
+  readRecipe,
+  variantsOf,
+} from '../src/index.js';
+import { diskFiles, diskTarget } from '../src/node/index.js';
 import { allMaterials, pixelsOf } from '../src/scene/index.js';
-import { ROOT } from './support/command.js';
+import { filesIn, ROOT, scratchFolder } from './support/command.js';
 import { glbJson } from './support/gltf.js';
 import { sourceOf } from './support/scenes.js';
 
@@ -79,6 +91,14 @@ test('a stored glow gives back its texture', async () => {
 test('a stored folder packs a name that Windows refuses', async () => {
   const [{ bytes }] = (await pack('reserved', 'a.pkm', { files })).files;
   expect(readPak(bytes).entries).toContainEqual({ name: 'tex/aux.txt', data: Uint8Array.of(1, 2, 3) });
+});
+
+test('a stored ledger lets its run update and remove its outputs', async () => {
+  const folder = scratchFolder({ ...unzipped('stored-ledger-v1'), 'game/models/carp.x': STORED['pond/models/carp.x'] });
+  const run = openRun({ files: diskFiles(folder), root: 'game', options: { scale: 2 } });
+  const { results } = await run.convert({ target: diskTarget(folder), output: 'out' });
+  expect(results.map(({ outputs }) => outputs)).toEqual([['out/models/carp.glb']]);
+  expect(filesIn(join(folder, 'out'))).toEqual(['models/carp.glb']);
 });
 
 test('a stored recipe gives its variants, with their clips and images', async () => {

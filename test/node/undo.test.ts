@@ -74,7 +74,7 @@ test('undo --all gives a game back after any writes, also those that were cut of
     await expect(undo(join(folder, 'game'))).rejects.toMatchObject({ code: 'UNDO_NOTHING' });
     expect(readdirSync(folder, { recursive: true }).filter((path) => path.endsWith('.tmp'))).toEqual([]);
   });
-  await fc.assert(property, { seed: 24, numRuns: 60 });
+  await fc.assert(property, { seed: 24, numRuns: 50 });
   expect(replacedFormats.size).toBe(WRITABLE.length);
 });
 

@@ -41,7 +41,7 @@ function foldersBelow(folder: string): string[] {
 
 /** Removes what a killed run left half written. */
 function removeTemporaries(folders: string[]): void {
-  for (const folder of folders.toReversed()) {
+  for (const folder of folders.flatMap((each) => [each, joinPath(each, RECORDS_FOLDER)])) {
     const names = statOf(folder)?.isDirectory() ? readdirSync(folder).filter(isTemporaryName) : [];
     for (const name of names) rmSync(joinPath(folder, name));
   }
