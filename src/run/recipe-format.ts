@@ -89,6 +89,9 @@ export function recipeSchema(): object {
   return {
     $schema: 'http://json-schema.org/draft-07/schema#',
     title: 'A relicmesh recipe',
+    // Visual Studio Code reads these two.
+    allowComments: true,
+    allowTrailingCommas: true,
     type: 'object',
     required: ['version', 'rules'],
     additionalProperties: false,

@@ -4,12 +4,12 @@ import { getOrCreate } from '../core/collections.js';
 import { type Diagnostic, quote, Reporter } from '../core/diagnostics.js';
 import { foldName } from '../core/files/file-source.js';
 import { fileNameOf, folderOf, isAbsolutePath, joinPath, pathSegments, stemOf } from '../core/files/paths.js';
-import { parseJsonFile } from '../core/json.js';
 import { splitWrapper } from '../pipeline/detect.js';
 import { mapOptionPaths } from '../pipeline/options.js';
 import type { Options } from '../pipeline/table.js';
 import { PORTING } from '../scene/porting-codes.js';
-import { checkRecipe, type RecipeRule } from './recipe-format.js';
+import type { RecipeRule } from './recipe-format.js';
+import { parseRecipe } from './recipe-text.js';
 
 /** Options model by model. It is plain data, and must not be changed once it has been used. */
 export interface Recipe {
@@ -27,8 +27,7 @@ export interface Variant {
 
 /** `path` is where the file stands among the models' files. */
 export function readRecipe(bytes: Uint8Array, path: string): Recipe {
-  const what = quote(fileNameOf(path));
-  return { folder: folderOf(path), rules: checkRecipe(parseJsonFile(bytes, what), what) };
+  return { folder: folderOf(path), rules: parseRecipe(bytes, quote(fileNameOf(path))) };
 }
 
 /** Returns the matching rules' indices in ascending order. */

@@ -108,3 +108,34 @@ test('the script turns .fpe files into a recipe', () => {
     { as: 'Guard (red)', options: { tint: false, texture: 'entities/red.tga', scale: 0.5, clips: { walk: [5, 9] } } },
   ]);
 });
+
+const readText = (text: string) => readRecipe(new TextEncoder().encode(text), 'r.json');
+const withRule = (rule: string) => `{\r\n"version": 1, "rules": [\r\n  ${rule}\r\n]}`;
+
+test('a recipe may have comments and trailing commas', () => {
+  const rule = String.raw`{ "match": "a//b.x", /* why */ "texture": "t\\new.png", "comment": "a\nb", }, // last`;
+  expect(readText(withRule(rule)).rules).toStrictEqual([{ match: 'a//b.x', texture: 't\\new.png', comment: 'a\nb' }]);
+});
+
+test.each([
+  ['{ "match": "a.x" "scale": 2 }', 20, /comma is missing/],
+  ['{ "match": “a.x” }', 14, /straight double quotes/],
+  ['{ "match": "a.x", "scale": "big" }', 30, /rules\[0\].scale must be/],
+  ['{ "match": "a.x", "scael": 2 }', 30, /no such key/],
+  ['{ "scale": 2 }', 3, /match must be given/],
+  [String.raw`{ "match": "models\a.x" }`, 14, /single backslash/],
+  [String.raw`{ "match": "models\tree.x" }`, 14, /single backslash/],
+  [String.raw`{ "match": "a.x", "texture": "art\new.png" }`, 32, /single backslash/],
+  [String.raw`{ "match": "a.x", "texture": "C:\users.png" }`, 32, /single backslash/],
+  [String.raw`{ "root": "art\" }`, 13, /single backslash/],
+])('the error in %s has its line, its column and its cause', async (rule, column, cause) => {
+  expect(await refusalOf(() => readText(withRule(rule)))).toMatchObject({
+    code: 'BAD_JSON',
+    message: expect.stringMatching(cause),
+    place: { line: 3, column },
+  });
+});
+
+test('a recipe that nests without end is refused', async () => {
+  expect((await refusalOf(() => readText('['.repeat(100_000)))).code).toBe('LIMIT_EXCEEDED');
+});
