@@ -24,11 +24,13 @@ const HEAD = v.looseObject({
   ),
   /** For each file that could not be extracted under its entry's name, that name. */
   renamed: v.optional(v.record(v.string(), v.pipe(v.string(), v.check(isContainedPath, 'a path within the archive')))),
+  /** Files that are packed though they are named like backups or the files of version control. */
+  keep: v.optional(v.array(v.string())),
 });
 
 export function parseManifest(
   bytes: Uint8Array,
-): Record<string, unknown> & { format: string; renamed?: Record<string, string> } {
+): Record<string, unknown> & { format: string; renamed?: Record<string, string>; keep?: string[] } {
   return checkJson(HEAD, parseJsonFile(bytes, MANIFEST_NAME), MANIFEST_NAME);
 }
 

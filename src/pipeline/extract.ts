@@ -14,6 +14,7 @@ import { finishJob } from './options.js';
 import { OUTPUT } from './output-codes.js';
 import type { SaveResult } from './save.js';
 import type { LoadOptions } from './table.js';
+import { isWorkingFile } from './working-files.js';
 
 async function filesOfArchive(codec: ArchiveCodec, document: unknown, job: Job): Promise<OutputFile[]> {
   const entries = new Map((await codec.mount(document, job)).entries);
@@ -57,13 +58,24 @@ function withPortableNames(files: OutputFile[], format: Format, { report }: Job)
   return [manifestFile(format.id, content), ...others.map((file) => ({ ...file, path: paths.get(file) as string }))];
 }
 
+/** Games were shipped with stray backups, which `pack` must tell from the user's own. */
+function withKeptFiles(files: OutputFile[], format: Format): OutputFile[] {
+  const keep = files.map(({ path }) => joinPath(path)).filter(isWorkingFile);
+  const manifest = files.find(({ path }) => path === MANIFEST_NAME);
+  if (!manifest || keep.length === 0 || format.holdsAnything) return files;
+  return files.map((file) =>
+    file === manifest ? manifestFile(format.id, { ...parseManifest(file.bytes), keep }) : file,
+  );
+}
+
 async function contentOf(bytes: Uint8Array, outer: Job): Promise<OutputFile[]> {
   const bare = await unwrapBytes(bytes, outer);
   const known = await bare.format?.load();
   const hasParts = known && ('mount' in known || known.extract);
   if (!hasParts && bare.job.wrapperExtension) return [{ path: fileNameOf(bare.job.path), bytes: bare.bytes }];
   const { format, codec, document, job } = await openBare(bare);
-  if ('mount' in codec) return withPortableNames(await filesOfArchive(codec, document, job), format, job);
+  if ('mount' in codec)
+    return withKeptFiles(withPortableNames(await filesOfArchive(codec, document, job), format, job), format);
   if (codec.extract) return withPortableNames(await codec.extract(document, job), format, job);
   throw new RelicmeshError(CORE.NOT_POSSIBLE, `A file of ${format.title} is no archive; use convert.`);
 }

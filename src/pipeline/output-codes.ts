@@ -28,6 +28,11 @@ export const OUTPUT = defineCodes('OUTPUT', {
     'An entry of an archive has a name that Windows does not allow, and was extracted under another.',
     'Keep the manifest, and pack gives it its name back.',
   ],
+  NOT_PACKED: [
+    'info',
+    "The files of version control, such as .git, and editors' backups were left out of an archive.",
+    'To pack such a file, list its path under "keep" in the relicmesh.json of the folder.',
+  ],
   LEDGER_UNSAVED: [
     'warning',
     'The ledger could not be written, so the next run will convert everything again.',

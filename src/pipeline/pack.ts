@@ -1,10 +1,10 @@
 import { CORE } from '../core/codes.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
-import { describePath, type FolderEntry } from '../core/files/file-source.js';
-import { joinPath } from '../core/files/paths.js';
+import { describePath, type FolderEntry, findFile } from '../core/files/file-source.js';
+import { foldersAbove, foldPath, joinPath } from '../core/files/paths.js';
 import { walkFolder } from '../core/files/walk.js';
 import type { ExtractedFolder, Job } from '../formats/format.js';
-import { toExtractedFolder } from '../formats/manifest.js';
+import { MANIFEST_NAME, parseManifest, toExtractedFolder } from '../formats/manifest.js';
 import { targetOf } from './detect.js';
 import type { SourceOptions } from './input.js';
 import { createJob } from './input.js';
@@ -14,12 +14,24 @@ import { OUTPUT } from './output-codes.js';
 import { type SaveResult, writeTarget } from './save.js';
 import type { SaveOptions } from './table.js';
 import { FORMATS } from './table.js';
+import { isWorkingFile } from './working-files.js';
+
+/** The files that the manifest asks for by name, and their folders. */
+async function keptPaths(root: string, { files }: Job): Promise<Set<string>> {
+  const found = await findFile(files, root, MANIFEST_NAME);
+  const manifest = found && parseManifest(found.bytes);
+  const listed = [manifest?.keep, manifest?.entries].flat().filter((path) => typeof path === 'string');
+  return new Set(listed.flatMap((path) => foldersAbove(foldPath(path))));
+}
 
 async function readFolder(root: string, job: Job): Promise<ExtractedFolder> {
   const { files } = job;
+  const kept = await keptPaths(root, job);
   const skips = ({ link }: FolderEntry, path: string): boolean => {
     if (link === 'loop') job.report.add(OUTPUT.LINK_LOOP, `${quote(path)} leads back to a folder above it.`);
-    return joinPath(root, path) === job.path;
+    const isLeftOut = isWorkingFile(path) && !kept.has(foldPath(path));
+    if (isLeftOut) job.report.add(OUTPUT.NOT_PACKED, `${quote(path)} is left out.`, { subjects: [path] });
+    return isLeftOut || joinPath(root, path) === job.path;
   };
   const paths = await walkFolder(files, root, { limits: job.limits, skips });
   if (paths.length === 0)
