@@ -1,13 +1,14 @@
 // Calls are synchronous: a model's files are read one after another, and that is several times faster than the pool.
 
-import { type Dirent, readdirSync, readFileSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { type Dirent, readFileSync } from 'node:fs';
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { CORE } from '../core/codes.js';
 import { createContext } from '../core/context.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
 import type { FileSource, FolderEntry } from '../core/files/file-source.js';
 import { isDrive, isLitter } from '../core/files/paths.js';
 import { checkSize, type Limits } from '../core/limits.js';
+import { type DiskEntry, readFolder, type SystemPath, systemPathsOf } from './legacy-names.js';
 import { identityOf, statOf } from './stat.js';
 
 const REASONS: Record<string, string> = {
@@ -49,12 +50,34 @@ function isOnTheWayTo(folder: string, identity: string): boolean {
   return identityOf(folder) === identity || (dirname(folder) !== folder && isOnTheWayTo(dirname(folder), identity));
 }
 
-function toEntry(found: Dirent, folder: string): FolderEntry {
-  const { name } = found;
-  if (!found.isSymbolicLink()) return { name, kind: kindOf(found) };
-  const kind = kindOf(statOf(join(folder, name)));
+function toEntry({ name, path, type }: DiskEntry, folder: string): FolderEntry {
+  if (!type.isSymbolicLink()) return { name, kind: kindOf(type) };
+  const kind = kindOf(statOf(path));
   if (kind !== 'folder') return { name, kind };
-  return { name, kind, link: isOnTheWayTo(folder, identityOf(join(folder, name))) ? 'loop' : 'elsewhere' };
+  return { name, kind, link: isOnTheWayTo(folder, identityOf(path)) ? 'loop' : 'elsewhere' };
+}
+
+/** The entries of a folder, each name once. A folder that is not there has none. */
+function entriesIn(folder: string): DiskEntry[] {
+  const entries = systemPathsOf(folder).flatMap((path) => {
+    try {
+      return readFolder(path);
+    } catch (error) {
+      if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return [];
+      throw error;
+    }
+  });
+  return [...new Map(entries.map((entry) => [entry.name, entry])).values()];
+}
+
+function fileAt(path: string): { found: SystemPath; size: number } | undefined {
+  const stats = statOf(path);
+  if (stats) return stats.isFile() ? { found: path, size: stats.size } : undefined;
+  for (const found of systemPathsOf(path)) {
+    const other = found === path ? undefined : statOf(found);
+    if (other?.isFile()) return { found, size: other.size };
+  }
+  return undefined;
 }
 
 /** The disk as a FileSource. Relative paths start at `root`. It does not confine them to it. */
@@ -68,11 +91,11 @@ export function diskFiles(root = '.', options: { limits?: Partial<Limits> } = {}
   return {
     describe,
     async read(path): Promise<Uint8Array | undefined> {
-      const stats = statOf(locate(path));
-      if (!stats?.isFile()) return undefined;
-      checkSize(stats.size, quote(describe(path)), limits);
+      const file = fileAt(locate(path));
+      if (!file) return undefined;
+      checkSize(file.size, quote(describe(path)), limits);
       try {
-        const { buffer, byteOffset, length } = readFileSync(locate(path));
+        const { buffer, byteOffset, length } = readFileSync(file.found);
         return new Uint8Array(buffer, byteOffset, length);
       } catch (error) {
         throw unreadable(path, error);
@@ -80,16 +103,17 @@ export function diskFiles(root = '.', options: { limits?: Partial<Limits> } = {}
     },
     async list(folder): Promise<string[]> {
       try {
-        return readdirSync(locate(folder)).filter((name) => !isLitter(name));
+        return entriesIn(locate(folder))
+          .map(({ name }) => name)
+          .filter((name) => !isLitter(name));
       } catch {
         return [];
       }
     },
     async entries(folder): Promise<FolderEntry[]> {
       try {
-        return readdirSync(locate(folder), { withFileTypes: true }).map((found) => toEntry(found, locate(folder)));
+        return entriesIn(locate(folder)).map((found) => toEntry(found, locate(folder)));
       } catch (error) {
-        if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return [];
         throw unreadable(folder, error);
       }
     },

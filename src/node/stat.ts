@@ -3,7 +3,7 @@ import { type BigIntStats, type Stats, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 
 /** Undefined for any path that leads nowhere, however odd. */
-export function statOf(path: string): Stats | undefined {
+export function statOf(path: string | Buffer): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });
   } catch {
@@ -12,7 +12,7 @@ export function statOf(path: string): Stats | undefined {
 }
 
 /** The same for every path to one file. NTFS's file numbers need all 64 bits, and some file systems have none. */
-export function identityOf(path: string): string {
+export function identityOf(path: string | Buffer): string {
   const stats: BigIntStats | undefined = statOf(path) && statSync(path, { bigint: true, throwIfNoEntry: false });
-  return stats?.ino ? `${stats.dev}:${stats.ino}` : resolve(path).toLowerCase();
+  return stats?.ino ? `${stats.dev}:${stats.ino}` : resolve(String(path)).toLowerCase();
 }
