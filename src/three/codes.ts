@@ -1,6 +1,11 @@
 import { defineCodes } from '../core/diagnostics.js';
 
 export const THREE = defineCodes('THREE', {
+  NOT_A_URL: [
+    'error',
+    'RelicmeshLoader was given a path on the disk in Node, where it can only fetch URLs.',
+    'Call load from "relicmesh" with diskFiles from "relicmesh/node", and give its scene to sceneToThree.',
+  ],
   WEIGHTS_CUT: [
     'info',
     'Vertices follow more than the four joints that three.js draws; the four heaviest are used.',

@@ -1,9 +1,10 @@
 import { FileLoader, Loader } from 'three';
-import { type Diagnostic, Reporter } from '../core/diagnostics.js';
+import { type Diagnostic, quote, RelicmeshError, Reporter } from '../core/diagnostics.js';
 import { fileNameOf, folderOf, joinPath } from '../core/files/paths.js';
 import { load } from '../pipeline/load.js';
 import { mapOptionPaths } from '../pipeline/options.js';
 import type { LoadOptions } from '../pipeline/table.js';
+import { THREE } from './codes.js';
 import { sceneToThree, type ThreeModel } from './scene-to-three.js';
 import { splitUrl, urlFiles } from './url-files.js';
 
@@ -17,6 +18,12 @@ export interface RelicmeshResult extends ThreeModel {
 /** The options, with each relative path in them starting at `folder`. */
 function fromFolder(folder: string, options: LoadOptions): LoadOptions {
   return mapOptionPaths(options, (path) => (path.startsWith('/') ? path : joinPath(folder, path)));
+}
+
+/** In a page or a worker, a path is a relative URL. Node has nothing that it could be relative to, and fetches no files. */
+function isDiskPath(url: string): boolean {
+  const { location, process } = globalThis as { location?: unknown; process?: { versions?: { node?: string } } };
+  return Boolean(process?.versions?.node) && !location && !/^(?!file:)[a-z][a-z0-9+.-]+:/i.test(url);
 }
 
 /**
@@ -50,8 +57,15 @@ export class RelicmeshLoader extends Loader<RelicmeshResult> {
       .setWithCredentials(this.withCredentials);
     // The model stays an item of the manager until its textures have come too.
     manager.itemStart(address);
-    file
-      .loadAsync(address, onProgress)
+    const download = async (): Promise<unknown> => {
+      if (!isDiskPath(address) || !isDiskPath(manager.resolveURL(address))) return file.loadAsync(address, onProgress);
+      manager.itemError(address);
+      throw new RelicmeshError(
+        THREE.NOT_A_URL,
+        `${quote(address)} is a path on the disk, which Node cannot fetch. Use load with diskFiles, then sceneToThree.`,
+      );
+    };
+    download()
       .then((data) =>
         this.#parse(data as ArrayBuffer, address, resourcePath, options).catch((error) => {
           manager.itemError(address);

@@ -122,3 +122,12 @@ test('a damaged or absent file fails, and the manager hears of it once', async (
   await expect(loader.loadAsync('none.x')).rejects.toThrow('404');
   expect(failed).toEqual([`${url}cut.x`, `${url}none.x`]);
 });
+
+test.each(['models/a.x', '/game/a.x', 'C:\\game\\a.x', 'file:///game/a.x'])(
+  'in Node, %s is refused each time',
+  async (path) => {
+    const loader = new RelicmeshLoader();
+    for (const _ of [1, 2])
+      await expect(loader.loadAsync(path)).rejects.toMatchObject({ name: 'RelicmeshError', code: 'THREE_NOT_A_URL' });
+  },
+);
