@@ -85,6 +85,17 @@ export interface Contents {
   opacityMap: Max3dsChunk[];
   reflectionMap: Max3dsChunk[];
   bumpMap: Max3dsChunk[];
+  secondMap: Max3dsChunk[];
+  shininessMap: Max3dsChunk[];
+  selfIlluminationMap: Max3dsChunk[];
+  diffuseMask: Max3dsChunk[];
+  secondMask: Max3dsChunk[];
+  opacityMask: Max3dsChunk[];
+  bumpMask: Max3dsChunk[];
+  shininessMask: Max3dsChunk[];
+  specularMask: Max3dsChunk[];
+  selfIlluminationMask: Max3dsChunk[];
+  reflectionMask: Max3dsChunk[];
   mapFile: string;
   mapTiling: number;
   mapScaleU: number;
@@ -135,14 +146,33 @@ const TAG = adapted(
   (tag): number => KINDS[tag as keyof Contents]?.[0] ?? Number(tag),
 );
 const CHUNK: Layout<Max3dsChunk> = chunk<string, Contents>({ tag: TAG, sizeCountsHeader: true }, () => CONTENTS);
-const CHUNKS = untilEnd(CHUNK);
+
+/** Passes over the headers of size 0 with which some exporters end a list, and says whether a chunk follows. */
+function hasChunk(reader: RecordReader): boolean {
+  const ahead = reader.part(reader.offset);
+  while (ahead.remaining >= CHUNK.size) {
+    ahead.u16();
+    if (ahead.u32() !== 0) return true;
+  }
+  reader.seek(ahead.offset);
+  return false;
+}
+
+/** The chunks that start before `end`. */
+function readChunks(reader: RecordReader, end = Number.POSITIVE_INFINITY): Max3dsChunk[] {
+  const chunks: Max3dsChunk[] = [];
+  while (reader.offset + CHUNK.size <= end && hasChunk(reader)) chunks.push(reader.field(chunks.length, CHUNK.read));
+  return chunks;
+}
+
+const CHUNKS: Layout<Max3dsChunk[]> = { ...untilEnd(CHUNK), read: (reader) => readChunks(reader) };
 
 /** Exporters are careless with the sizes of small settings, so one that does not fit ends its list and spoils no more. */
 const SETTINGS: Layout<Max3dsChunk[]> = {
   ...CHUNKS,
   read(reader): Max3dsChunk[] {
     const chunks: Max3dsChunk[] = [];
-    while (reader.remaining >= CHUNK.size) {
+    while (hasChunk(reader)) {
       const next = reader.attempt(() => reader.field(chunks.length, CHUNK.read));
       if (!next) {
         reader.context.report.add(MAX3DS.CHUNK_SKIPPED, `${reader.remaining} bytes are no chunks.`, {
@@ -197,6 +227,17 @@ const KINDS: { [Tag in keyof Contents]: [id: number, layout: Layout<Contents[Tag
   opacityMap: [0xa210, SETTINGS],
   reflectionMap: [0xa220, SETTINGS],
   bumpMap: [0xa230, SETTINGS],
+  secondMap: [0xa33a, SETTINGS],
+  shininessMap: [0xa33c, SETTINGS],
+  selfIlluminationMap: [0xa33d, SETTINGS],
+  diffuseMask: [0xa33e, SETTINGS],
+  secondMask: [0xa340, SETTINGS],
+  opacityMask: [0xa342, SETTINGS],
+  bumpMask: [0xa344, SETTINGS],
+  shininessMask: [0xa346, SETTINGS],
+  specularMask: [0xa348, SETTINGS],
+  selfIlluminationMask: [0xa34a, SETTINGS],
+  reflectionMask: [0xa34c, SETTINGS],
   mapFile: [0xa300, terminatedText],
   mapTiling: [0xa351, u16],
   mapScaleU: [0xa354, f32],
@@ -238,6 +279,11 @@ export function read3ds(file: Uint8Array, options: DocumentOptions = {}): Max3ds
   checkSize(file.length, 'The file', reader.context.limits);
   if (!hasMagic(file, 'MM')) reader.fail(MAX3DS.BAD_FILE, 'The file does not start with the chunk 0x4d4d.');
   reader.field('tag', u16.read);
-  const body = reader.part(reader.skip(reader.field('size', u32.read) - CHUNK.size), reader.offset);
-  return { chunks: body.field('chunks', CHUNKS.read) };
+  const size = reader.field('size', u32.read);
+  // Some exporters count the outermost header twice, or not at all. A file that lacks more than that is cut short.
+  const isWhole = Math.abs(size - file.length) <= CHUNK.size;
+  const end = isWhole ? file.length : size;
+  reader.part(reader.offset).skip(end - CHUNK.size);
+  const body = reader.part(reader.offset, end + CHUNK.size);
+  return { chunks: body.field('chunks', () => readChunks(body, end)) };
 }

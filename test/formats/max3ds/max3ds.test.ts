@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { detect } from '../../../src/index.js';
+import { detect, encodeImage } from '../../../src/index.js';
 import { transformUvs } from '../../../src/scene/geometry/bake.js';
 import { allMaterials, allNodes, allPrimitives, clipDuration } from '../../../src/scene/index.js';
 import { cornersOf, forwardOf, loadAs, nodeNamed, RED_PNG } from '../../games/blitz3d/support.js';
@@ -36,9 +36,19 @@ describe('meshes', () => {
             [3, 4, 5],
           ],
           smoothing,
+          uvs: [0, 0],
         }),
       ]),
     );
+    expect(part.normals.slice(0, 3)).toBeNear(normal);
+  });
+
+  test.each([
+    ['separate vertices keep a hard edge', [3, 4, 5], [0, 0, 1]],
+    ['shared vertices are smooth', [0, 1, 5], [0, Math.SQRT1_2, Math.SQRT1_2]],
+  ])('in one smoothing group and without UVs, %s', async (_, second, normal) => {
+    const points = [0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0];
+    const [part] = allPrimitives(await sceneOf([mesh('a', { points, faces: [[0, 1, 2], second], smoothing: [1, 1] })]));
     expect(part.normals.slice(0, 3)).toBeNear(normal);
   });
 
@@ -213,14 +223,14 @@ describe('materials', () => {
   test('a map replaces the colour, and is scaled about its centre', async () => {
     const settings = [
       map(0xa200, 'RED.PNG', chunk(0xa351, LITTLE.u16(2)), chunk(0xa354, LITTLE.f32(2))),
-      map(0xa210, 'red.png'),
+      map(0xa220, 'red.png'),
       map(0xa230, ''),
     ];
     const found = await materialWith(settings, { 'game/red.png': RED_PNG });
     expect(found).toMatchObject({
       baseColor: [1, 1, 1, 1],
       textures: { baseColor: { wrapU: 'mirror' } },
-      layers: [{ role: 'alpha-mask' }],
+      layers: [{ role: 'reflection' }],
       codes: [],
     });
     expect(transformUvs(Float32Array.of(0.5, 0.5, 1, 1), found.textures.baseColor.transform)).toBeNear([
@@ -239,6 +249,44 @@ describe('materials', () => {
     expect([textures.baseColor.image.path, codes[0]]).toEqual([path, code]);
   });
 
+  const png = (...pixels: number[][]) =>
+    encodeImage({ width: pixels.length, height: 1, data: Uint8Array.from(pixels.flat()) }, 'png');
+  const leafImages = async () => ({
+    'game/leaf.png': await png([0, 200, 0, 255]),
+    'game/cut.png': await png([255, 255, 255, 255], [0, 0, 0, 255]),
+  });
+  const LEAF = map(0xa200, 'leaf.png');
+  const green = (...alphas: number[]) => alphas.flatMap((alpha) => [0, 200, 0, alpha]);
+
+  test.each([
+    ['as it is', [LEAF, map(0xa210, 'cut.png')], green(255, 0)],
+    ['inverted', [LEAF, map(0xa210, 'cut.png', chunk(0xa351, LITTLE.u16(8)))], green(0, 255)],
+    ['tiled twice', [LEAF, map(0xa210, 'cut.png', chunk(0xa354, LITTLE.f32(2)))], green(0, 255, 0, 255)],
+    ["over the material's transparency", [LEAF, chunk(0xa050, percent(100)), map(0xa210, 'cut.png')], green(255, 0)],
+    ['with no colour map', [map(0xa210, 'cut.png')], [255, 255, 255, 255, 255, 255, 255, 0]],
+  ])('an opacity map becomes the alpha of the base colour: %s', async (_, settings, pixels) => {
+    const { textures, baseColor, alphaMode, layers } = await materialWith(settings, await leafImages());
+    expect([...textures.baseColor.image.pixels.data]).toEqual(pixels);
+    expect([baseColor[3], alphaMode, layers]).toEqual([1, 'mask', []]);
+  });
+
+  test('a missing opacity map keeps its name', async () => {
+    expect(await materialWith([LEAF, map(0xa210, 'gone.png')], await leafImages())).toMatchObject({
+      textures: { baseColor: { image: { name: 'leaf.png' } } },
+      layers: [{ role: 'alpha-mask', image: { name: 'gone.png' } }],
+    });
+  });
+
+  test('a self-illumination map glows, and a second map and a mask are kept', async () => {
+    const settings = [LEAF, map(0xa33d, 'cut.png'), map(0xa33a, 'cut.png'), map(0xa33e, 'leaf.png')];
+    expect(await materialWith(settings, await leafImages())).toMatchObject({
+      emissive: [1, 1, 1],
+      textures: { emissive: { image: { name: 'cut.png' } } },
+      layers: [{ image: { name: 'cut.png' } }, { image: { name: 'leaf.png' } }],
+      codes: ['MAX3DS_DATA_IGNORED'],
+    });
+  });
+
   test('a setting with a wrong size spoils only those after it', async () => {
     expect(await materialWith([hex('50a0 ff000000')])).toMatchObject({
       baseColor: [1, 0, 0, 1],
@@ -255,4 +303,15 @@ test('a file that is cut short is refused, and a TIFF is not taken for one', asy
     '3ds',
     undefined,
   ]);
+});
+
+test.each([
+  ['is 6 too large', [], 6],
+  ['is 6 too small', [], -6],
+  ['covers empty headers', [new Uint8Array(14)], 0],
+])('a file whose outermost size %s is read whole', async (_, padding, error) => {
+  const bytes = Buffer.from(chunk(0x4d4d, chunk(0x3d3d, mesh('a'), mesh('b'), ...padding), ...padding));
+  bytes.writeUInt32LE(bytes.length + error, 2);
+  const { scene, diagnostics } = await loadAs('a.3ds', bytes);
+  expect([allPrimitives(scene).length, diagnostics]).toEqual([2, []]);
 });

@@ -5,6 +5,7 @@ import { clamp, lerp, scaled, type Vec2 } from '../../../core/math/vector.js';
 import { alphaModeFor, createMaterial, createTexture } from '../../../scene/create.js';
 import { transformUvs } from '../../../scene/geometry/bake.js';
 import { roughnessOfPower } from '../../../scene/materials/highlights.js';
+import { isMissing } from '../../../scene/materials/images.js';
 import { PORTING } from '../../../scene/porting-codes.js';
 import type { LayerRole, Material, SceneImage, Texture, UvTransform } from '../../../scene/types.js';
 import { findTexture } from '../../../textures/finder.js';
@@ -13,9 +14,24 @@ import type { Job } from '../../format.js';
 import { MAX3DS } from '../codes.js';
 import type { Max3dsChunk } from '../document.js';
 import { colorIn, firstOf, type Outline } from '../rules/outline.js';
+import { withOpacity } from './opacity.js';
 
-const TILING = { mirror: 2, none: 16 };
-const OTHER_MAPS = ['opacityMap', 'reflectionMap', 'bumpMap', 'specularMap'] as const;
+const TILING = { mirror: 2, inverted: 8, none: 16, alphaSource: 64 };
+const OTHER_MAPS = [
+  'reflectionMap',
+  'bumpMap',
+  'specularMap',
+  'secondMap',
+  'shininessMap',
+  'diffuseMask',
+  'secondMask',
+  'opacityMask',
+  'bumpMask',
+  'shininessMask',
+  'specularMask',
+  'selfIlluminationMask',
+  'reflectionMask',
+] as const;
 const DOS_STEM = 8;
 // Twelve bytes, with or without the NUL.
 const CUT_LENGTHS = [11, 12];
@@ -63,12 +79,48 @@ async function textureOf(map: Max3dsChunk[] | undefined, file: Outline, job: Job
 
 /** A layer is drawn at full strength, which would drown the colour under a faint reflection. */
 function roleOf(tag: (typeof OTHER_MAPS)[number], strength: number): LayerRole {
-  if (tag === 'opacityMap') return 'alpha-mask';
   return tag === 'reflectionMap' && strength >= 0.5 ? 'reflection' : 'other';
 }
 
+async function applyOpacityMap(
+  material: Material,
+  map: Max3dsChunk[] | undefined,
+  file: Outline,
+  job: Job,
+): Promise<void> {
+  const texture = await textureOf(map, file, job);
+  if (!texture) return;
+  const base = material.textures.baseColor;
+  const flags = firstOf(map, 'mapTiling') ?? 0;
+  const isInverted = Boolean(flags & TILING.inverted);
+  const strength = shareIn(map, 1);
+  const usesAlpha = texture.image.alpha !== 'opaque' || Boolean(flags & TILING.alphaSource);
+  if (strength === 0 || (texture.image === base?.image && usesAlpha && !isInverted)) return;
+  const baked = await withOpacity(base, { texture, isInverted, strength, alpha: material.baseColor[3] }, job);
+  if (baked) {
+    material.textures.baseColor = baked;
+    material.baseColor[3] = 1;
+  } else material.layers.push({ ...texture, role: 'alpha-mask' });
+  material.alphaMode = baked ? alphaModeFor(1, baked.image) : 'blend';
+}
+
+/** The map says where the surface glows, and in which colour. */
+async function applyGlowMap(
+  material: Material,
+  map: Max3dsChunk[] | undefined,
+  file: Outline,
+  job: Job,
+): Promise<void> {
+  const texture = await textureOf(map, file, job);
+  if (!texture) return;
+  material.textures.emissive = texture;
+  // Without its image, the whole surface would glow.
+  material.emissive = scaled([1, 1, 1], isMissing(texture.image) ? 0 : shareIn(map, 1));
+}
+
 export async function materialOf(chunks: Max3dsChunk[], file: Outline, job: Job): Promise<Material> {
-  const map = firstOf(chunks, 'diffuseMap');
+  const baseTag = firstOf(firstOf(chunks, 'diffuseMap'), 'mapFile') ? 'diffuseMap' : 'secondMap';
+  const map = firstOf(chunks, baseTag);
   const base = await textureOf(map, file, job);
   // A map takes the colour's place, as far as its strength says.
   const color = linearColor(
@@ -87,20 +139,20 @@ export async function materialOf(chunks: Max3dsChunk[], file: Outline, job: Job)
     doubleSided: Boolean(firstOf(chunks, 'twoSided')),
     textures: { ...(base && { baseColor: base }), ...(base && glow > 0 && { emissive: base }) },
   });
+  await applyOpacityMap(material, firstOf(chunks, 'opacityMap'), file, job);
+  await applyGlowMap(material, firstOf(chunks, 'selfIlluminationMap'), file, job);
   // The flag says how a material is transparent, and does nothing to an opaque one.
   if (firstOf(chunks, 'additive') && (alpha < 1 || firstOf(chunks, 'opacityMap')))
     Object.assign(material, { additive: true, alphaMode: 'blend' });
-  for (const tag of OTHER_MAPS) {
+  for (const tag of OTHER_MAPS.filter((other) => other !== baseTag)) {
     const texture = await textureOf(firstOf(chunks, tag), file, job);
     const role = roleOf(tag, shareIn(firstOf(chunks, tag), 1));
-    const isOwnAlpha = role === 'alpha-mask' && texture?.image === base?.image && base?.image.alpha !== 'opaque';
-    if (!texture || isOwnAlpha) continue;
+    if (!texture) continue;
     material.layers.push({ ...texture, role });
-    if (role === 'alpha-mask') material.alphaMode = 'blend';
     if (role === 'other')
       job.report.add(
         MAX3DS.DATA_IGNORED,
-        `The ${tag.replace('Map', ' map')} of ${quote(material.name)} is kept, but not drawn.`,
+        `The ${tag.replace(/[A-Z]/g, ' $&').toLowerCase()} of ${quote(material.name)} is kept, but not drawn.`,
       );
   }
   return material;

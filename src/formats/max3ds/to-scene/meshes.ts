@@ -19,12 +19,22 @@ import type { Geometry } from '../rules/outline.js';
 // Comparing every pair of masks around a hub would take quadratic time.
 const MOST_MASKS_COMPARED = 64;
 
-/** A corner's normal is the mean of the faces at its position that share a smoothing group with its own. */
-function cornerNormals(positions: Float32Array, corners: Uint32Array, smoothing: Uint32Array): Float32Array {
+/**
+ * A corner's normal is the mean of the faces at its vertex that share a smoothing group with its own. Exporters split
+ * vertices at the seams of UVs, so in a mesh that has UVs, all vertices at one position count as one.
+ */
+function cornerNormals(
+  positions: Float32Array,
+  corners: Uint32Array,
+  smoothing: Uint32Array,
+  hasUvs: boolean,
+): Float32Array {
   const faces = faceNormals({ positions, indices: corners });
   const normalOf = (corner: number): Vec3 => normalized(vec3At(faces, corner - (corner % 3)));
   // Adding 0 makes one number of 0 and -0.
-  const { groups } = findEqualItems([positions.map((value) => value + 0)], positions.length / 3);
+  const groups = hasUvs
+    ? findEqualItems([positions.map((value) => value + 0)], positions.length / 3).groups
+    : sequence(positions.length / 3);
   const sumsByPlace = new Map<number, Map<number, Vec3>>();
   corners.forEach((vertex, corner) => {
     const mask = smoothing[Math.floor(corner / 3)];
@@ -66,6 +76,7 @@ export function primitivesOf(
         positions,
         corners,
         Uint32Array.from(order, (face) => smoothing[face]),
+        Boolean(uvs),
       ),
       uvs: uvs ? [gather(uvs, 2, corners)] : [],
     }),
