@@ -8,7 +8,7 @@ export const RMESH = defineCodes('RMESH', {
   ],
   ENTITIES_SKIPPED: [
     'warning',
-    'An entity is of a class that a mod added. Entities have no sizes, so it and all after it were left out.',
+    'An entity is cut short, or is of a class that a mod added. Entities have no sizes, so it and all after it were left out.',
     'The surfaces are whole. Place the rest by hand.',
   ],
   PROPS_LEFT_OUT: [

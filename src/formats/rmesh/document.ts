@@ -57,16 +57,22 @@ function readEntity(reader: RecordReader): RmeshEntity | string {
 
 /** A mod may add a class, or fields to a class; the latter shows as a next class that is no text. */
 function readEntities(reader: RecordReader): RmeshEntity[] {
-  const count = reader.count(4, 'entities');
+  const { report } = reader.context;
+  if (reader.remaining < 4) {
+    report.add(RMESH.ENTITIES_SKIPPED, 'The file ends before its list of entities.', { place: reader.place });
+    return [];
+  }
+  const count = reader.u32();
   const entities: RmeshEntity[] = [];
   while (entities.length < count) {
     const { place } = reader;
     const isNamed = entities.length === 0 || reader.remaining < 4 || reader.part(reader.offset).u32() <= LONGEST_NAME;
-    const entity = isNamed ? reader.field(entities.length, readEntity) : '';
-    if (typeof entity === 'string') {
+    const entity = isNamed ? reader.attempt(() => reader.field(entities.length, readEntity)) : '';
+    if (typeof entity !== 'object') {
       const left = count - entities.length;
-      const message = `${plural(left, 'entity', 'entities')} cannot be read, from one of the class ${quote(entity)} on.`;
-      reader.context.report.add(RMESH.ENTITIES_SKIPPED, message, { count: left, place });
+      const cause = entity === undefined ? 'since the file ends too soon' : `from one of the class ${quote(entity)} on`;
+      const message = `${plural(left, 'entity', 'entities')} cannot be read, ${cause}.`;
+      report.add(RMESH.ENTITIES_SKIPPED, message, { count: left, place });
       break;
     }
     entities.push(entity);

@@ -116,3 +116,14 @@ test("an empty file and a mod's header are refused, and the final EOF may be abs
     [],
   );
 });
+
+test('a room that ends anywhere among its entities keeps its surfaces and its whole entities', async () => {
+  const waypoint = join(text('waypoint'), f32(1, 2, 3));
+  const whole = rmesh.file({ surfaces: [surface('', '')], entities: [waypoint, waypoint] }).subarray(0, -7);
+  for (let cut = 1; cut <= waypoint.length * 2 + 4; cut++) {
+    const { scene, diagnostics } = await loadAs('a.rmesh', whole.subarray(0, -cut));
+    const entities = scene.roots.find(({ name }) => name === 'entities')?.children ?? [];
+    expect([allPrimitives(scene).length, entities.length]).toEqual([1, cut <= waypoint.length ? 1 : 0]);
+    expect(codesOf(diagnostics)).toEqual(['RMESH_ENTITIES_SKIPPED']);
+  }
+});
