@@ -196,3 +196,15 @@ describe('extras.relicmesh', () => {
     ).toEqual(['GLTF_NO_EXTRAS']);
   });
 });
+
+test("a sparse accessor's offset does not apply to its indices and values", async () => {
+  const sparse = { count: 1, indices: { bufferView: 1, componentType: 5121 }, values: { bufferView: 2 } };
+  const { primitive } = await read(
+    gltf([
+      [CORNERS, 'VEC3', { byteOffset: 12, count: 3, sparse }],
+      [Uint8Array.of(2), 'SCALAR'],
+      [Float32Array.of(7, 8, 9), 'VEC3'],
+    ]),
+  );
+  expect([...primitive.positions]).toEqual([1, 0, 0, 0, 1, 0, 7, 8, 9]);
+});

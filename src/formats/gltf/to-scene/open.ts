@@ -105,6 +105,15 @@ function checkExtensions({ extensionsUsed, extensionsRequired }: GltfDocument['j
     job.report.add(GLTF.NOT_CARRIED, `The extension ${quote(name)} is ignored.`);
 }
 
+/** glTF-Transform gives an accessor's offset to those of its sparse indices and values that state none. */
+function withSparseOffsets(accessor: Schema.IAccessor): Schema.IAccessor {
+  const { sparse } = accessor;
+  if (!sparse) return accessor;
+  const indices = { ...sparse.indices, byteOffset: sparse.indices.byteOffset ?? 0 };
+  const values = { ...sparse.values, byteOffset: sparse.values.byteOffset ?? 0 };
+  return { ...accessor, sparse: { ...sparse, indices, values } };
+}
+
 /** The images are in the order of the document's textures. */
 export async function openGltf(source: GltfDocument, job: Job): Promise<{ document: Document; images: SceneImage[] }> {
   checkLists(source.json);
@@ -120,6 +129,7 @@ export async function openGltf(source: GltfDocument, job: Job): Promise<{ docume
   const resolved = {
     ...json,
     asset: { version: '2.0' },
+    accessors: json.accessors?.map(withSparseOffsets),
     extensionsUsed: [...(json.extensionsUsed ?? []), DRACO_EXTENSION],
     extensionsRequired: [],
     buffers: buffers.map(({ byteLength }, i) => ({ uri: `${i}.bin`, byteLength })),
