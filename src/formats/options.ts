@@ -95,6 +95,7 @@ export const SHARED_OPTIONS = {
     on: 'both',
     argument: 'name',
     help: 'the code page of names, such as',
+    alsoIn: 'extract',
   },
   /** Ticks in a second. Overrides the file's rate when reading, and sets it when writing. With `clips`, for every format. */
   ticksPerSecond: {

@@ -118,9 +118,20 @@ describe('as an archive', () => {
     ['code page 437', Buffer.from('w\x81rfel.x', 'latin1'), undefined, 'würfel.x'],
     ['Shift-JIS that ends in a backslash', Buffer.from('\x95\x5c.x', 'latin1'), undefined, '表.x'],
     ['a code page that is given', Buffer.from('\xa4\xae\xac.x', 'latin1'), 'ibm866', 'дом.x'],
+    ['Windows-1252 that is given', Buffer.from('caf\xe9\x96.x', 'latin1'), 'windows-1252', 'café–.x'],
+    ['Windows-1252 that is guessed', Buffer.from('w\xfcrfel.x', 'latin1'), undefined, 'würfel.x'],
+    ['code page 437, beside models in Windows-1252', Buffer.from('b\x84r.x', 'latin1'), 'windows-1252', 'bär.x'],
+    ['UTF-8 from Unix, beside models in Shift-JIS', Buffer.from('机.x'), 'shift-jis', '机.x'],
   ])('names in %s', async (_, name, textEncoding, expected) => {
     expect((await inspect(zip({ ...MODEL, name }), { textEncoding })).models).toEqual([expected]);
   });
+});
+
+test('extract obeys --text-encoding, also for a name that happens to be valid UTF-8', async () => {
+  const names = ['\xc4\xbe.x', '\xc4\xa3\xd0\xcd.x'].map((name) => ({ ...MODEL, name: Buffer.from(name, 'latin1') }));
+  const folder = scratchFolder({ 'a.zip': zip(...names) });
+  expect((await relicmesh(folder, 'extract', 'a.zip', '-o', 'out', '--text-encoding', 'gbk')).status).toBe(0);
+  expect(filesIn(folder)).toEqual(['a.zip', 'out/木.x', 'out/模型.x']);
 });
 
 describe('what it refuses', () => {

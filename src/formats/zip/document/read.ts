@@ -4,10 +4,11 @@ import * as zip from '@zip.js/zip.js';
 import { CORE } from '../../../core/codes.js';
 import { sumOf } from '../../../core/collections.js';
 import type { Context } from '../../../core/context.js';
-import { quote, RelicmeshError, type Reporter } from '../../../core/diagnostics.js';
-import { checkedEncoding, chooseEncoding, decodeText, isUtf8, type TextEncoding } from '../../../core/text/text.js';
+import { quote, RelicmeshError } from '../../../core/diagnostics.js';
+import type { TextEncoding } from '../../../core/text/text.js';
 import { ZIP } from '../codes.js';
 import { Allowance, type Work } from './allowance.js';
+import { namesOf } from './names.js';
 
 export interface ZipEntry {
   /** As stored: it may have backslashes, or lead outside. */
@@ -125,26 +126,6 @@ async function listFiles(bytes: Uint8Array, { allowance, density }: Origin): Pro
     throw toError(error, 'The ZIP');
   }
   return files;
-}
-
-/**
- * zip.js reads names as UTF-8 where they are that, and else as code page 437. But Windows writes them in the system's
- * own code page, which for a Japanese model is that of the names within it.
- */
-function namesOf(entries: zip.FileEntry[], given: TextEncoding | undefined, report: Reporter): string[] {
-  const isLegacy = ({ filenameUTF8, rawFilename }: zip.FileEntry): boolean =>
-    !filenameUTF8 && rawFilename.some((byte) => byte >= 0x80) && !isUtf8(rawFilename);
-  const legacy = new Set(entries.filter(isLegacy));
-  const encoding = given
-    ? checkedEncoding(given)
-    : chooseEncoding(
-        [...legacy].map(({ rawFilename }) => rawFilename),
-        report,
-      );
-  const isOwn = encoding !== 'utf-8' && encoding !== 'windows-1252';
-  return entries.map((entry) =>
-    isOwn && legacy.has(entry) ? decodeText(entry.rawFilename, encoding) : entry.filename,
-  );
 }
 
 /** The files of a ZIP, each unpacked when it is asked for. */
