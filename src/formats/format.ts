@@ -134,6 +134,8 @@ export interface WrapperCodec<Document = unknown> {
   unwrap(document: Document, job: Job): Promise<FoundFile>;
   /** `source` is the document of the same wrapper around the input, if it had one. */
   wrap?(bytes: Uint8Array, job: Job, source?: Document): Uint8Array;
+  /** Whether two files differ at most in how they are packed. A wrapper that has `wrap` has this too. */
+  holdsSame?(a: Document, b: Document): boolean;
 }
 
 /** The files of an archive, as the game sees them once it is mounted. */

@@ -12,9 +12,10 @@ import { checkScene } from '../scene/repair/index.js';
 import { allImages } from '../scene/traverse.js';
 import type { Scene } from '../scene/types.js';
 import type { TextureName, TextureWish } from '../textures/output.js';
-import { isGltf, type Target, targetOf } from './detect.js';
+import { isGltf, splitWrapper, type Target, targetOf } from './detect.js';
 import { editScene } from './edit.js';
 import { finishJob, takeOptions } from './options.js';
+import { keepWrapper } from './wrappers.js';
 
 export interface SaveResult {
   /** The output first, then its textures and companions. Nothing has been written. */
@@ -42,7 +43,9 @@ export async function writeTarget(
   const sourceWrapper = source?.wrapper?.format === wrapper ? source?.wrapper?.document : undefined;
   const bytes = (await wrapper?.load())?.wrap?.(main.bytes, wrapping, sourceWrapper) ?? main.bytes;
   job.signal?.throwIfAborted();
-  return [{ path: job.path, bytes }, ...rest];
+  const files = [await keepWrapper({ path: job.path, bytes }, wrapper, job)];
+  for (const file of rest) files.push(await keepWrapper(file, splitWrapper(file.path).wrapper, job));
+  return files;
 }
 
 /** The scene must be repaired, and may be changed. All that it has and the format does not hold is reported. */

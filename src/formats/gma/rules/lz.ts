@@ -1,3 +1,4 @@
+import { areEqual } from '../../../core/collections.js';
 import { extensionOf, withoutExtension } from '../../../core/files/paths.js';
 import type { MainFile, WrapperCodec } from '../../format.js';
 import type { LzDocument } from '../document/lz.js';
@@ -43,4 +44,5 @@ export const lzCodec: WrapperCodec<LzDocument> = {
   read: readLz,
   unwrap: async ({ content }, { path }) => ({ path: withoutLzExtension(path), bytes: content }),
   wrap: (bytes, job, source) => packLz(bytes, job, source?.variant),
+  holdsSame: (a, b) => a.variant === b.variant && areEqual(a.content, b.content),
 };
