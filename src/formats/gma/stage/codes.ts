@@ -52,6 +52,17 @@ export const STAGE = defineCodes('STAGE', {
     'The game gives this stage number another background, which lacks the scenery’s models.',
     'Write it under a number that has the same background.',
   ],
+  SPECIAL_NUMBER: [
+    'warning',
+    'The game treats this stage number specially, whatever stage has it.',
+    'Write the stage under another number, unless it is made for this one.',
+  ],
+  SHAPE_UNKNOWN: [
+    'warning',
+    'Neither the scene nor the stage’s GMA has the shape that a changed part had, so its collision cannot follow.',
+    'Put the original GMA back and write the stage again, or edit the group’s collision helper.',
+  ],
+  COLORS_RESTORED: ['info', 'Blender 3.4 mixed up a model’s vertex colours, and they were put back.', NOTHING],
   MODELS_LOST: [
     'warning',
     'The stage’s GMA had models that the scene does not carry.',

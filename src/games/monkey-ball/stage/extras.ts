@@ -3,14 +3,15 @@
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import * as v from 'valibot';
 import { deflate, inflate } from '#deflate';
-import type { Context } from '../../../core/context.js';
 import { RelicmeshError, Reporter } from '../../../core/diagnostics.js';
 import { extrasReader, wholeNumber } from '../../../core/json.js';
 import { GMA } from '../../../formats/gma/codes.js';
 import { readStage } from '../../../formats/gma/stage/document/read.js';
 import type { StageDocument } from '../../../formats/gma/stage/document/types.js';
 import { writeStage } from '../../../formats/gma/stage/document/write.js';
-import type { Extras, Scene } from '../../../scene/types.js';
+import type { Extras, Primitive, Scene } from '../../../scene/types.js';
+import type { StageJob } from '../options.js';
+import { packMesh, unpackMesh } from './rules/former-meshes.js';
 import { NODE_NAMES, OBJECT_KINDS } from './rules/objects.js';
 
 /** Five times what the game can load. */
@@ -50,6 +51,7 @@ const sceneExtrasOf = extrasReader(
   'stage',
   {
     definition: v.optional(v.string()),
+    meshes: v.optional(v.array(v.object({ name: v.string(), data: v.string() }))),
     number: v.optional(v.pipe(v.string(), v.regex(/^\d{1,9}$/, 'a string of digits'))),
   },
   GMA.EXTRAS_IGNORED,
@@ -62,27 +64,48 @@ export interface Origin {
   size?: number;
   /** The digits in its file's name. */
   number?: string;
+  /** Its parts and its own coloured models, by their stored names. */
+  meshes: Map<string, Primitive>;
 }
 
 /** Collision records, curves and the race's data cannot be worked out again from glTF, so the definition goes along. */
-export function storeOrigin(definition: StageDocument, number: string | undefined): Extras {
-  const bytes = writeStage(definition);
-  return { stage: { number, definition: bytes.length > MOST_BYTES ? undefined : toBase64(deflate(bytes)) } };
+export function storeOrigin(definition: StageDocument, number: string | undefined, meshes: Origin['meshes']): Extras {
+  const pack = (bytes: Uint8Array): string | undefined =>
+    bytes.length > MOST_BYTES ? undefined : toBase64(deflate(bytes));
+  const packed = [...meshes].flatMap(([name, mesh]) => {
+    const data = pack(packMesh(mesh));
+    return data === undefined ? [] : { name, data };
+  });
+  return {
+    stage: { number, definition: pack(writeStage(definition)), meshes: packed.length > 0 ? packed : undefined },
+  };
 }
 
-export function originOf(scene: Scene, context: Context): Origin {
-  const { definition, number } = sceneExtrasOf(scene, context.report);
-  if (definition === undefined) return { number };
-  try {
-    const bytes = inflate(fromBase64(definition), { maxSize: MOST_BYTES });
-    return {
-      number,
-      size: bytes.length,
-      definition: readStage(bytes, { limits: context.limits, report: new Reporter() }),
-    };
-  } catch (error) {
-    if (!(error instanceof RelicmeshError || error instanceof SyntaxError)) throw error;
-    context.report.add(GMA.EXTRAS_IGNORED, 'The "definition" of the scene cannot be used: it is damaged.');
-    return { number };
+export function originOf(scene: Scene, { report, limits, budget }: StageJob): Origin {
+  const { definition, number, meshes = [] } = sceneExtrasOf(scene, report);
+  const unpack = <Value>(field: string, text: string, read: (bytes: Uint8Array) => Value): Value | undefined => {
+    let value: Value | undefined;
+    let size = 0;
+    try {
+      const bytes = inflate(fromBase64(text), { maxSize: MOST_BYTES });
+      size = bytes.length;
+      value = read(bytes);
+    } catch (error) {
+      if (!(error instanceof RelicmeshError || error instanceof SyntaxError)) throw error;
+    }
+    budget.spend(size, 'The stage in the extras');
+    if (!value) report.add(GMA.EXTRAS_IGNORED, `The "${field}" of the scene cannot be used: it is damaged.`);
+    return value;
+  };
+  const origin: Origin = { number, meshes: new Map() };
+  for (const { name, data } of meshes) {
+    const mesh = unpack('meshes', data, unpackMesh);
+    if (mesh) origin.meshes.set(name, mesh);
   }
+  if (definition === undefined) return origin;
+  const read = (bytes: Uint8Array): Partial<Origin> => ({
+    size: bytes.length,
+    definition: readStage(bytes, { limits, report: new Reporter() }),
+  });
+  return { ...origin, ...unpack('definition', definition, read) };
 }

@@ -35,7 +35,7 @@ interface Face {
 }
 
 /** One for each shape that has vertices, at rest. */
-function primitivesOf(model: GmaModel, job: GmaJob): (Primitive | undefined)[] {
+export function primitivesOf(model: GmaModel, job: GmaJob): (Primitive | undefined)[] {
   const report = new Reporter();
   const matrices = ['skin', 'stitching'].includes(kindOf(model)) ? bindMatricesOf(model, '', report) : undefined;
   return model.pool

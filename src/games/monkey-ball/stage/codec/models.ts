@@ -1,6 +1,6 @@
 // The GMA and the TPL that go with a written definition. They start from those of the stage that the scene came from,
 // so that the models which no node shows survive, and those that were not edited keep their bytes.
-import { areEqual } from '../../../../core/collections.js';
+import { areEqual, getOrCreate } from '../../../../core/collections.js';
 import { quote, Reporter } from '../../../../core/diagnostics.js';
 import { findFile, type OutputFile } from '../../../../core/files/file-source.js';
 import { fileNameOf, folderOf, foldPath, joinPath } from '../../../../core/files/paths.js';
@@ -17,13 +17,14 @@ import { sceneryOf } from '../../../../formats/gma/stage/document/layout.js';
 import type { StageDocument } from '../../../../formats/gma/stage/document/types.js';
 import { namesIn } from '../../../../formats/gma/stage/document/write.js';
 import { createScene } from '../../../../scene/create.js';
-import type { Scene } from '../../../../scene/types.js';
+import type { Primitive, Scene } from '../../../../scene/types.js';
 import type { StageJob } from '../../options.js';
 import type { Origin } from '../extras.js';
 import type { BuiltStage } from '../from-scene/index.js';
 import { definitionIn, digitsOf, findDefinition, modelNames, modelStemOf } from '../rules/files.js';
+import { type FormerMeshes, outlineOf } from '../rules/former-meshes.js';
 import { type ModelFile, openModelFile } from '../to-scene/model-files.js';
-import { differenceOf } from './compare.js';
+import { differenceOf, primitivesOf } from './compare.js';
 
 export interface StageFiles {
   /** By their names in the stage's folder. */
@@ -33,12 +34,23 @@ export interface StageFiles {
   baseSize: number;
 }
 
-async function findBase({ number }: Origin, job: StageJob): Promise<ModelFile | undefined> {
+/** The models of the stage that a scene came from, or else of the one that it replaces. */
+export async function findBase({ number }: Origin, job: StageJob): Promise<ModelFile | undefined> {
   const stem = number === undefined || number === digitsOf(job.path) ? modelStemOf(job.path) : `st${number}`;
   const inGame = number === undefined ? [] : modelNames(`st${number}/st${number}`);
   const found =
     (await findAmong(job, [folderOf(job.path)], modelNames(stem))) ?? (await findAmong(job, gameFolders(job), inGame));
   return found && found.bytes.length > 0 ? openModelFile(found, { ...job, report: new Reporter() }, false) : undefined;
+}
+
+/** Those that the extras lack are taken from the base. */
+export function formerMeshesOf({ meshes }: Origin, base: ModelFile | undefined, job: StageJob): FormerMeshes {
+  const found = new Map<string, Primitive | undefined>(meshes);
+  return (name) =>
+    getOrCreate(found, name, () => {
+      const model = base?.models.get(name)?.model;
+      return model && outlineOf(primitivesOf(model, job).flatMap((part) => part ?? []));
+    });
 }
 
 const shownBy = (stage: StageDocument | undefined): string[] =>
@@ -104,11 +116,11 @@ export async function buildModelFiles(
   scene: Scene,
   built: BuiltStage,
   origin: Origin,
+  base: ModelFile | undefined,
   job: StageJob,
 ): Promise<StageFiles> {
   const kept = sceneExtrasOf(scene, job.report);
   const stem = modelStemOf(job.path);
-  const base = await findBase(origin, job);
   if (!base && built.models.length === 0) return { contents: new Map(), stored: new Set(), baseSize: 0 };
   if (!base && kept.partial && origin.definition)
     job.report.add(STAGE.MODELS_LOST, 'The stage’s own GMA was not found, so only what the scene shows is written.');
@@ -121,9 +133,12 @@ export async function buildModelFiles(
   const merged = settled(made, built, replaced, job);
   const result = { stored: made.stored, baseSize: (base?.bytes.length ?? 0) + (tplFile?.bytes.length ?? 0) };
 
-  // NaomiLib models are not written. They stay in use unless one was edited, and then a GMA takes over.
-  const isAtHome = base && foldPath(base.job.path) === foldPath(joinPath(folderOf(job.path), `${stem}_p`));
-  const isUnchanged = made.models.every(({ slot }) => merged.entries[slot] === base?.document.entries[slot]);
+  // Files stay as they are unless a model was edited. NaomiLib models are never written: a GMA then takes over.
+  const home = joinPath(folderOf(job.path), base?.isNaomi ? `${stem}_p` : `${stem}.gma`);
+  const isAtHome = base && foldPath(base.job.path) === foldPath(home);
+  const isUnchanged =
+    (base?.isNaomi || replaced === base?.document) &&
+    made.models.every(({ slot }) => merged.entries[slot] === base?.document.entries[slot]);
   if (isAtHome && isUnchanged && made.tpl === before) return { ...result, contents: new Map() };
   const document = base?.isNaomi ? settled(made, built, undefined, job) : merged;
   const tpl = made.tpl && base ? withoutOrphans(made.tpl, base.document, document, kept) : made.tpl;
@@ -137,7 +152,7 @@ export async function buildModelFiles(
   };
 }
 
-/** The files that would change, in the spelling that they have. They belong to a definition that is being replaced. */
+/** The files that would change, in the spelling that they have. `attached` lets them be replaced unasked. */
 export async function filesBeside(
   contents: Map<string, Uint8Array>,
   attached: boolean,

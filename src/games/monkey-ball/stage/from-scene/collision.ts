@@ -1,92 +1,140 @@
-// What a group's ball rolls on: the user's own helper, the records that it had, or what it draws.
+// What a group's ball rolls on: the triangles that it had or that its helpers have, following its parts.
 import { sumOf } from '../../../../core/collections.js';
 import { plural, quote } from '../../../../core/diagnostics.js';
-import type { Mat4 } from '../../../../core/math/matrix.js';
+import { determinant, type Mat4, transformPoint } from '../../../../core/math/matrix.js';
 import { STAGE } from '../../../../formats/gma/stage/codes.js';
-import type { StageCollision, StageTriangle } from '../../../../formats/gma/stage/document/types.js';
-import { createPrimitive } from '../../../../scene/create.js';
-import { transformPrimitive } from '../../../../scene/geometry/bake.js';
+import type { StageCollision, StageGroup, StageTriangle } from '../../../../formats/gma/stage/document/types.js';
 import { triangleCount } from '../../../../scene/geometry/vertices.js';
-import type { Primitive } from '../../../../scene/types.js';
-import { collisionPrimitive, triangleOf, withGrid } from '../rules/collision.js';
+import type { Mesh, Primitive } from '../../../../scene/types.js';
+import { collisionPrimitive, cornersOf, triangleOf, withGrid } from '../rules/collision.js';
 import { checkTriangleCount } from '../rules/limits.js';
+import type { Solid } from '../rules/part-collision.js';
 import { isAlike, isUnmoved } from '../rules/places.js';
-import { identify, shapeChecksum, trianglesOf } from '../rules/shapes.js';
+import { type Corners, identify, shapeChecksum, trianglesOf } from '../rules/shapes.js';
 import type { BuildContext, Member } from './build-context.js';
+import type { FormerPart, FormerParts } from './former-parts.js';
 
 /** What a group was before the edit. */
 export interface Past {
   name: string;
-  collision?: StageCollision;
-  /** The checksums of its drawn parts. */
-  drawn?: number[];
+  group?: StageGroup;
+  parts: FormerParts;
   /** How its records have to move, if the group has been moved as a whole and has no keys. */
   shift: Mat4;
 }
 
+/** Solids that move as one. Their sources are among `records`. */
 interface Surface {
-  primitives: Primitive[];
+  solids: Solid[];
   matrix: Mat4;
+  records?: StageTriangle[];
 }
 
-/** Light that is added to what lies behind it is nothing to stand on. */
-function surfacesOf(members: Member[]): Surface[] {
-  return members.map(({ mesh, matrix, role }) => ({
-    primitives: mesh?.primitives.filter(({ material }) => role === 'collision' || !material?.additive) ?? [],
-    matrix,
+/** A triangle that is as it was keeps its record, and one that comes from another keeps that one's flags. */
+function recordsOf({ solids, matrix, records }: Surface): StageTriangle[] {
+  const isInPlace = isUnmoved(matrix);
+  const isMirrored = determinant(matrix) < 0;
+  return solids.flatMap(({ corners, source = -1 }) => {
+    const former = records?.[source];
+    if (former && isInPlace && isSameTriangle(corners, cornersOf(former))) return former;
+    const [a, b, c] = corners.map((corner) => transformPoint(matrix, corner));
+    return triangleOf(isMirrored ? [a, c, b] : [a, b, c], former?.flags) ?? [];
+  });
+}
+
+const keyOf = (corners: Corners): string | undefined =>
+  identify(corners.map((corner) => corner.map(Math.fround)) as Corners)?.key;
+const isSameTriangle = (a: Corners, b: Corners): boolean => keyOf(a) === keyOf(b);
+
+function drawnSurface(primitives: Primitive[], matrix: Mat4, { name, group }: Past): Surface {
+  checkTriangleCount(quote(name), sumOf(primitives, triangleCount));
+  const records = group?.triangles ?? [];
+  const sources = new Map(primitives.length > 0 ? records.map((record, i) => [keyOf(cornersOf(record)), i]) : []);
+  sources.delete(undefined);
+  const solids = trianglesOf(primitives).map((corners) => ({
+    corners,
+    source: sources.size > 0 ? sources.get(keyOf(corners)) : undefined,
   }));
+  return { solids, matrix, records };
 }
 
-/** A triangle that was there before keeps its record; or its flags, if it has been moved with its node. */
-function solidsOf(surfaces: Surface[], formers: StageTriangle[]): StageTriangle[] {
-  const known = new Map(
-    trianglesOf([collisionPrimitive(formers)]).map((corners, i) => [identify(corners)?.key, formers[i]]),
+/**
+ * Takes the collision of moved, reshaped and deleted parts out of `base`, and adds that of the nodes as they are.
+ * `isByHand` says that `base` is from edited helpers: these decide for new parts, and for those whose triangles they change.
+ */
+function following(base: Surface[], members: Member[], isByHand: boolean, past: Past): Surface[] {
+  const { group, parts, shift } = past;
+  const untouched = new Set<FormerPart>();
+  const edited: [Member, FormerPart | undefined][] = [];
+  for (const member of members) {
+    const origin = parts.originOf(member, group);
+    const isInPlace = origin && origin.group === group && isAlike(shift, member.matrix);
+    if (isInPlace && parts.isUnedited(member, origin)) untouched.add(origin);
+    else edited.push([member, origin]);
+  }
+  const inPlace = base.filter(({ matrix }) => isAlike(shift, matrix));
+  const present = new Set(inPlace.flatMap(({ solids }) => solids.map(({ source }) => source)));
+  const follows = (part: FormerPart): boolean =>
+    part.group !== group || parts.solidsOf(part).every(({ source }) => present.has(source));
+  const leaving = parts.of(group).filter((part) => !untouched.has(part) && follows(part));
+  const gone = new Set(leaving.flatMap((part) => parts.solidsOf(part).map(({ source }) => source)));
+  // A triangle that lay across several parts leaves pieces on those that stay.
+  const staying = gone.size > 0 ? parts.of(group).filter((part) => !leaving.includes(part)) : [];
+  const pieces = staying.flatMap((part) => parts.solidsOf(part).filter(({ source }) => gone.has(source)));
+  return [
+    ...base.map((surface) =>
+      inPlace.includes(surface)
+        ? { ...surface, solids: surface.solids.filter(({ source }) => !gone.has(source)) }
+        : surface,
+    ),
+    { solids: pieces, matrix: shift, records: group?.triangles },
+    ...edited.flatMap(([member, origin]): Surface | [] => {
+      const { matrix } = member;
+      if (!origin) return isByHand ? [] : drawnSurface(parts.drawnSolids(member, origin), matrix, past);
+      if (!follows(origin)) return [];
+      return { solids: parts.followingSolids(member, origin), matrix, records: origin.group.triangles };
+    }),
+  ];
+}
+
+function surfacesOf(members: Member[], past: Past, { hasHelpers }: BuildContext): [Surface[], how: string] {
+  const { group, parts, shift } = past;
+  const withMesh = (role: string): Member[] => members.filter((member) => member.mesh && member.role === role);
+  const records = group?.triangles ?? [];
+  const helpers = withMesh('collision');
+  if (helpers.length === 0 && records.length > 0 && hasHelpers) {
+    const drawnOf = (member: Member): Surface =>
+      drawnSurface(parts.drawnSolids(member, parts.originOf(member, group)), member.matrix, past);
+    return [withMesh('part').map(drawnOf), 'from what it draws'];
+  }
+  const checksum = shapeChecksum([collisionPrimitive(records)]);
+  const unedited = helpers.find(
+    ({ mesh, matrix }) => isAlike(shift, matrix) && shapeChecksum((mesh as Mesh).primitives) === checksum,
   );
-  known.delete(undefined);
-  return surfaces.flatMap(({ primitives, matrix }) => {
-    const bare = primitives.map(({ positions, indices }) => createPrimitive(positions, indices));
-    const placed = trianglesOf(bare.map((part) => transformPrimitive(part, matrix)));
-    const isInPlace = isUnmoved(matrix);
-    return trianglesOf(bare).flatMap((corners, i) => {
-      const former = known.size > 0 ? known.get(identify(corners)?.key) : undefined;
-      return (isInPlace && former) || (triangleOf(placed[i], former?.flags) ?? []);
-    });
-  });
-}
-
-/** The parts that are new; or undefined if one has been moved, reshaped or removed. */
-function addedParts(parts: Member[], { drawn, shift }: Past, { models }: BuildContext): Member[] | undefined {
-  const missing = [...(drawn ?? [])];
-  const added = parts.filter(({ mesh, matrix }) => {
-    const place = mesh && isAlike(shift, matrix) ? missing.indexOf(models.checksumOf(mesh)) : -1;
-    return place < 0 || missing.splice(place, 1).length === 0;
-  });
-  return missing.length === 0 && (drawn || parts.length === 0) ? added : undefined;
+  const base = helpers
+    .filter((helper) => helper !== unedited)
+    .map(({ mesh, matrix }) => drawnSurface((mesh as Mesh).primitives, matrix, past));
+  const isByHand = helpers.length > 0 && !unedited;
+  const solids = records.map((record, source) => ({ corners: cornersOf(record), source }));
+  if (!isByHand) base.unshift({ solids, matrix: shift, records });
+  return [
+    following(base, withMesh('part'), isByHand, past),
+    isByHand ? 'from its collision helper' : 'following its parts',
+  ];
 }
 
 export function collisionOf(members: Member[], past: Past, shop: BuildContext): StageCollision {
-  const withMesh = (role: string): Member[] => members.filter((member) => member.mesh && member.role === role);
-  const formers = past.collision?.triangles ?? [];
-  const asBefore: Surface = { primitives: [collisionPrimitive(formers)], matrix: past.shift };
-  const build = (surfaces: Surface[], source: string, kept: StageTriangle[] = []): StageCollision => {
-    const count = sumOf(surfaces, ({ primitives }) => sumOf(primitives, triangleCount));
-    checkTriangleCount(quote(past.name), kept.length + count);
-    const triangles = [...kept, ...solidsOf(surfaces, formers)];
-    const counts = `${plural(triangles.length, 'triangle')}${formers.length > 0 ? ` in place of ${formers.length}` : ''}`;
-    if (count + formers.length > 0)
-      shop.job.report.add(STAGE.COLLISION_BUILT, `${quote(past.name)} has ${counts}, ${source}.`);
-    return withGrid(triangles);
-  };
-
-  const helpers = withMesh('collision');
-  const isUnedited = ({ mesh, matrix }: Member): boolean =>
-    isAlike(past.shift, matrix) && shapeChecksum(mesh?.primitives ?? []) === shapeChecksum(asBefore.primitives);
-  if (helpers.length > 1 || !helpers.every(isUnedited)) return build(surfacesOf(helpers), 'from its collision helper');
-  const parts = withMesh('part');
-  const isDeleted = helpers.length === 0 && formers.length > 0 && shop.hasHelpers;
-  const added = isDeleted ? undefined : addedParts(parts, past, shop);
-  if (!added) return build(surfacesOf(parts), 'from what it draws');
-  if (!isUnmoved(past.shift)) return build([asBefore, ...surfacesOf(added)], 'moved along with it');
-  if (added.length > 0) return build(surfacesOf(added), 'with those of its new parts', formers);
-  return past.collision ?? withGrid([]);
+  const { name, group } = past;
+  const formers = group?.triangles ?? [];
+  const [surfaces, how] = surfacesOf(members, past, shop);
+  checkTriangleCount(
+    quote(name),
+    sumOf(surfaces, ({ solids }) => solids.length),
+  );
+  const triangles = surfaces.flatMap(recordsOf);
+  const kept = new Set(triangles);
+  if (triangles.length === formers.length && formers.every((former) => kept.has(former))) return group ?? withGrid([]);
+  const counts = `${plural(triangles.length, 'triangle')}${formers.length > 0 ? ` in place of ${formers.length}` : ''}`;
+  shop.job.report.add(STAGE.COLLISION_BUILT, `${quote(name)} has ${counts}, ${how}.`);
+  return withGrid(triangles);
 }

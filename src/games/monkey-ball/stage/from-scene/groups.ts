@@ -14,6 +14,7 @@ import { GROUP_OBJECT_KINDS, NODE_NAMES, nameOfObject, OBJECTS, placeOfObject } 
 import { inverseOf, isAlike, matrixOf, placeOf, withoutScale } from '../rules/places.js';
 import { type BuildContext, type Member, objectAt, objectsOf } from './build-context.js';
 import { collisionOf } from './collision.js';
+import type { FormerParts } from './former-parts.js';
 import { follows, keysOf, pathOf } from './keys.js';
 import { isObject } from './roles.js';
 
@@ -115,8 +116,14 @@ function keptVolumes(kind: ObjectKind, formers: StageObject[], shift: Mat4): Sta
 }
 
 /** `loops` are the stage's before the edit and after it. The parts get their names when the models are finished. */
-export function buildGroup(plan: GroupPlan, number: number, loops: [Loop, Loop], shop: BuildContext): StageGroup {
-  const { node, former, drawn, isCopy } = plan;
+export function buildGroup(
+  plan: GroupPlan,
+  number: number,
+  loops: [Loop, Loop],
+  parts: FormerParts,
+  shop: BuildContext,
+): StageGroup {
+  const { node, former, isCopy } = plan;
   const { toStored, ...stance } = stanceOf(plan, number === 0, loops, shop);
   reportUnplayable(plan, shop);
   const base = former ?? blankGroup();
@@ -129,7 +136,7 @@ export function buildGroup(plan: GroupPlan, number: number, loops: [Loop, Loop],
       ? keptVolumes(kind, base[kind], shift)
       : objectsOf(kind, members, base[kind]),
   ]);
-  const past = { name: node?.name ?? `${NODE_NAMES.group}_0`, collision: former, drawn, shift };
+  const past = { name: node?.name ?? `${NODE_NAMES.group}_0`, group: former, parts, shift };
   return {
     ...base,
     ...collisionOf(members, past, shop),

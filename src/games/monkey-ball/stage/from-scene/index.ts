@@ -1,21 +1,26 @@
 // A scene as a stage definition, with the models that its GMA has to hold.
-import { plural, quote, RelicmeshError } from '../../../../core/diagnostics.js';
+import { getOrCreate } from '../../../../core/collections.js';
+import { plural, quote, RelicmeshError, Reporter } from '../../../../core/diagnostics.js';
 import { compose, identityMatrix, type Mat4, multiply, transformPoint } from '../../../../core/math/matrix.js';
 import type { Vec3 } from '../../../../core/math/vector.js';
+import { modelExtrasOf } from '../../../../formats/gma/extras.js';
 import { STAGE } from '../../../../formats/gma/stage/codes.js';
 import { blankStage, sceneryOf } from '../../../../formats/gma/stage/document/layout.js';
 import type { StageDocument, StageGroup, StagePlace } from '../../../../formats/gma/stage/document/types.js';
 import { spendOnMeshes } from '../../../../scene/cost.js';
 import { flattenScene } from '../../../../scene/geometry/bake.js';
 import { boundsOf } from '../../../../scene/geometry/vertices.js';
-import type { Scene, SceneNode } from '../../../../scene/types.js';
+import type { Mesh, Scene, SceneNode } from '../../../../scene/types.js';
 import type { StageJob } from '../../options.js';
 import { collisionPrimitive } from '../rules/collision.js';
+import type { FormerMeshes } from '../rules/former-meshes.js';
 import { checkCounts, checkPartCount } from '../rules/limits.js';
 import { frameCount, type Loop, lengthOfLoop, mayMove, motionOfGroup, poseAtFrame } from '../rules/motion.js';
 import { OBJECTS } from '../rules/objects.js';
 import { inverseOf, matrixOf } from '../rules/places.js';
 import { type BuildContext, type Member, objectsOf } from './build-context.js';
+import { unshuffled } from './colors.js';
+import { FormerParts } from './former-parts.js';
 import { buildGroup, nameTableOf, planGroups } from './groups.js';
 import { type OwnModel, StageModels } from './models.js';
 import { type Actor, actorsOf, isObject } from './roles.js';
@@ -39,6 +44,7 @@ export interface Ancestry {
   origin?: StageDocument;
   /** The one that is being replaced. */
   replaced?: StageDocument;
+  meshes: FormerMeshes;
 }
 
 const isScenery = ({ role }: Actor): boolean => role === 'scenery' || role === 'background';
@@ -52,6 +58,23 @@ function inWorld(actors: Actor[], scene: Scene, { worlds }: Timeline): Member[] 
     const primitives = skin && posed.get(actor.frame)?.map((part) => ({ ...part, influences: undefined }));
     if (mesh && primitives) return { ...actor, mesh: { ...mesh, primitives }, matrix: identityMatrix() };
     return { ...actor, mesh, matrix: worlds.get(actor.frame) as Mat4 };
+  });
+}
+
+/** Gives back the vertex colours that Blender has mixed up. */
+function withOwnColors(members: Member[], meshes: FormerMeshes, { report }: StageJob): Member[] {
+  const restored = new Map<Mesh, Mesh>();
+  return members.map((member) => {
+    const { node, mesh, kept } = member;
+    if (!mesh?.primitives.some(({ colors }) => colors.length > 0)) return member;
+    const restore = (): Mesh => {
+      const { storedName, name } = modelExtrasOf(node, new Reporter());
+      const former = meshes(kept.name ?? storedName ?? name ?? mesh.name);
+      const primitives = former && unshuffled(mesh.primitives, former);
+      if (primitives) report.add(STAGE.COLORS_RESTORED, `${quote(node.name)} keeps its vertex colours.`);
+      return primitives ? { ...mesh, primitives } : mesh;
+    };
+    return { ...member, mesh: getOrCreate(restored, mesh, restore) };
   });
 }
 
@@ -112,7 +135,7 @@ function sceneryFor(members: Member[], former: StageDocument, shop: BuildContext
   return {};
 }
 
-export function sceneToStage(scene: Scene, { origin, replaced }: Ancestry, job: StageJob): BuiltStage {
+export function sceneToStage(scene: Scene, { origin, replaced, meshes }: Ancestry, job: StageJob): BuiltStage {
   const { report } = job;
   const actors = actorsOf(scene, report);
   const isNew = !origin && !actors.some(({ role }) => role === 'group');
@@ -131,14 +154,16 @@ export function sceneToStage(scene: Scene, { origin, replaced }: Ancestry, job: 
     ({ role }) => ['collision', 'fallOutHeight'].includes(role) || (isObject(role) && OBJECTS[role].bounds),
   );
   const shop: BuildContext = { job, timeline, models: new StageModels(job), hasHelpers };
-  const members = inWorld(actors, scene, timeline);
+  const members = withOwnColors(inWorld(actors, scene, timeline), meshes, job);
   for (const member of members)
     if (isObject(member.role) && !OBJECTS[member.role].bounds) shop.models.addObject(member);
 
   const former = origin ?? replaced ?? blankStage();
   const loop = loopFor(former, shop);
   const plans = planGroups(scene, members, isNew ? [] : former.groups, shop);
-  const groups = plans.map((plan, number) => buildGroup(plan, number, [former, loop], shop));
+  const drawn = new Map(plans.map((plan) => [plan.former, plan.drawn]));
+  const parts = new FormerParts(isNew ? [] : former.groups, drawn, meshes, members, shop.models, job);
+  const groups = plans.map((plan, number) => buildGroup(plan, number, [former, loop], parts, shop));
   const starts = objectsOf('starts', members, isNew ? [] : former.starts) as StagePlace[];
   const stage = { ...former, ...loop, starts, groups, ...sceneryFor(members, former, shop) };
   stage.fallOutY = fallOutHeightOf(stage, members, isNew, job);

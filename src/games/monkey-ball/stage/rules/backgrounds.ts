@@ -34,13 +34,17 @@ const COURSES: Table = {
   com: '36',
 };
 
-function lookUp(table: Table, digits: string | undefined): string | undefined {
+/** `ranges` are such as "1-4 99". */
+export function coversNumber(ranges: string, digits: string | undefined): boolean {
   const number = Number(digits);
-  const covers = (range: string): boolean => {
+  return ranges.split(' ').some((range) => {
     const [first, last = first] = range.split('-').map(Number);
     return number >= first && number <= last;
-  };
-  const name = Object.keys(table).find((key) => table[key].split(' ').some(covers));
+  });
+}
+
+function lookUp(table: Table, digits: string | undefined): string | undefined {
+  const name = Object.keys(table).find((key) => coversNumber(table[key], digits));
   return name && `bg_${name}`;
 }
 

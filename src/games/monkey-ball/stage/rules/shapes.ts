@@ -17,9 +17,11 @@ export function trianglesOf(primitives: Primitive[]): Corners[] {
   );
 }
 
+export const pointKey = (point: Vec3): string => point.map((value) => Math.round(value * STEPS_A_UNIT)).join();
+
 /** `key` is the same from whichever corner a triangle starts, and is read from corner `first`. Undefined for a line. */
 export function identify(corners: Corners): { key: string; first: number } | undefined {
-  const keys = corners.map((corner) => corner.map((value) => Math.round(value * STEPS_A_UNIT)).join());
+  const keys = corners.map(pointKey);
   if (new Set(keys).size < 3) return undefined;
   const first = keys.indexOf(keys.toSorted()[0]);
   return { key: [0, 1, 2].map((step) => keys[(first + step) % 3]).join(' '), first };

@@ -21,6 +21,7 @@ import type { StageJob } from '../../options.js';
 import { type NodeExtras, storeOrigin } from '../extras.js';
 import { collisionPrimitive } from '../rules/collision.js';
 import { digitsOf } from '../rules/files.js';
+import { outlineOf } from '../rules/former-meshes.js';
 import { type Motion, motionOfGroup, motionOfScenery, poseAtFrame } from '../rules/motion.js';
 import type { ObjectKind, StageObject } from '../rules/objects.js';
 import { GROUP_OBJECT_KINDS, NODE_NAMES, nameOfObject, OBJECTS, placeOfObject } from '../rules/objects.js';
@@ -108,6 +109,18 @@ class StageConverter {
     reportUnresolved(unresolved, this.job);
   }
 
+  /** The parts, which the collision follows, and the stage's own models whose colours Blender may mix up. */
+  meshesToStore(): Map<string, Primitive> {
+    const meshes = new Map<string, Primitive>();
+    for (const [node, { file, named }] of this.assignments.models) {
+      const primitives = node.mesh?.primitives ?? [];
+      const isColored = !file.isShared && primitives.some(({ colors }) => colors.length > 0);
+      const mesh = (isColored || this.#kept.get(node)?.role === 'part') && outlineOf(primitives);
+      if (mesh) meshes.set(named.entry.name, mesh);
+    }
+    return meshes;
+  }
+
   /** A stage with no parts at all draws its name tables. */
   #partsOf({ parts, nameTable }: StageGroup): Omit<StagePart, 'unknown08'>[] {
     const usesTables = this.lookup.hasNaomiModels && this.stage.groups.every((group) => group.parts.length === 0);
@@ -153,7 +166,8 @@ export async function stageToScene(stage: StageDocument, job: StageJob): Promise
   for (const [number, group] of stage.groups.entries()) roots.push(await converter.group(group, number));
   const children = shown.map(([number, object]) => converter.scenery(object, number));
   if (children.length > 0) roots.push(converter.node(NODE_NAMES.background, { role: 'background' }, { children }));
-  const extras = { ...(await converter.assignments.fill()), ...storeOrigin(stage, digitsOf(job.path)) };
+  const ofModels = await converter.assignments.fill();
+  const extras = { ...ofModels, ...storeOrigin(stage, digitsOf(job.path), converter.meshesToStore()) };
   converter.remember();
   reportNotShown(stage, scenery, job);
   const clips = clipsOf(converter.motions, stage, roots[0], job.budget);

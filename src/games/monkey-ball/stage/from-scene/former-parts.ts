@@ -1,0 +1,111 @@
+// The parts that a stage had, each with its collision, and the nodes that came from them.
+import { getOrCreate } from '../../../../core/collections.js';
+import { isNameKept } from '../../../../formats/gma/extras.js';
+import { STAGE } from '../../../../formats/gma/stage/codes.js';
+import { isDrawn } from '../../../../formats/gma/stage/document/layout.js';
+import type { StageGroup } from '../../../../formats/gma/stage/document/types.js';
+import type { Mesh, Primitive } from '../../../../scene/types.js';
+import type { StageJob } from '../../options.js';
+import { cornersOf } from '../rules/collision.js';
+import type { FormerMeshes } from '../rules/former-meshes.js';
+import { isNamedNotSolid, reshapedSolids, type Solid, solidsOfParts } from '../rules/part-collision.js';
+import { shapeChecksum, trianglesOf } from '../rules/shapes.js';
+import type { Member } from './build-context.js';
+import type { StageModels } from './models.js';
+
+export interface FormerPart {
+  name: string;
+  group: StageGroup;
+  primitives: Primitive[];
+  checksum: number;
+}
+
+/** Light that is added to what lies behind it is nothing to stand on. */
+const canBeSolid = ({ material }: Primitive): boolean => !material?.additive;
+
+export class FormerParts {
+  readonly #parts = new Map<StageGroup | undefined, FormerPart[]>();
+  readonly #solids = new Map<StageGroup, Solid[][]>();
+
+  /** `drawn` has the checksums of each group's parts, where the scene's extras give them. */
+  constructor(
+    groups: StageGroup[],
+    drawn: Map<StageGroup | undefined, number[] | undefined>,
+    meshes: FormerMeshes,
+    members: Member[],
+    private readonly models: StageModels,
+    private readonly job: StageJob,
+  ) {
+    for (const group of groups) {
+      const checksums = drawn.get(group);
+      // A stage with no parts at all draws its name tables.
+      const hasParts = groups.some(({ parts }) => parts.length > 0);
+      const names = hasParts ? group.parts.filter(isDrawn).map(({ name }) => name) : group.nameTable;
+      const parts = [...new Set(names)].flatMap((name): FormerPart | [] => {
+        const stored = meshes(name);
+        const shown = members.filter(({ kept }) => kept.name === name).flatMap(({ mesh }) => mesh ?? []);
+        for (const primitives of [...(stored ? [[stored]] : []), ...shown.map((mesh) => mesh.primitives)]) {
+          const checksum = shapeChecksum(primitives);
+          if (checksums?.includes(checksum) ?? primitives[0] === stored) return { name, group, primitives, checksum };
+        }
+        return [];
+      });
+      this.#parts.set(group, parts);
+      if (group.triangles.length > 0 && checksums?.some((sum) => parts.every(({ checksum }) => checksum !== sum)))
+        job.report.add(
+          STAGE.SHAPE_UNKNOWN,
+          `A changed part of group ${groups.indexOf(group)} leaves its collision behind.`,
+        );
+    }
+  }
+
+  of(group: StageGroup | undefined): FormerPart[] {
+    return this.#parts.get(group) ?? [];
+  }
+
+  /** The part that a node came from: one of `group`, or else of a group that it was taken out of. */
+  originOf({ node, kept }: Member, group: StageGroup | undefined): FormerPart | undefined {
+    const all = [...this.of(group), ...[...this.#parts.values()].flat()];
+    if (kept.name !== undefined) return all.find(({ name }) => name === kept.name);
+    return all.find(({ name }) => name === node.name) ?? all.find(({ name }) => isNameKept(node.name, name));
+  }
+
+  /** Its mesh is the same, and its name has not been changed to say that it is not solid. */
+  isUnedited(member: Member, origin: FormerPart): boolean {
+    return !this.#isTurnedOff(member, origin) && this.models.checksumOf(member.mesh as Mesh) === origin.checksum;
+  }
+
+  solidsOf(part: FormerPart): Solid[] {
+    const parts = this.of(part.group);
+    const solids = getOrCreate(this.#solids, part.group, () =>
+      solidsOfParts(
+        part.group.triangles.map(cornersOf),
+        parts.map(({ name, primitives }) => ({ name, triangles: trianglesOf(primitives) })),
+        this.job.budget,
+      ),
+    );
+    return solids[parts.indexOf(part)];
+  }
+
+  /** All that a node draws, unless it is not meant to be solid or was not. */
+  drawnSolids(member: Member, origin: FormerPart | undefined): Primitive[] {
+    const isSolid = !this.#isTurnedOff(member, origin) && (!origin || this.solidsOf(origin).length > 0);
+    return isSolid ? (member.mesh as Mesh).primitives.filter(canBeSolid) : [];
+  }
+
+  /** The collision of a node that came from a part, in the space of its mesh. */
+  followingSolids(member: Member, origin: FormerPart): Solid[] {
+    if (this.#isTurnedOff(member, origin)) return [];
+    if (this.isUnedited(member, origin)) return this.solidsOf(origin);
+    const { primitives } = member.mesh as Mesh;
+    const plain = trianglesOf(primitives.filter(canBeSolid));
+    const after = [...plain, ...trianglesOf(primitives.filter((each) => !canBeSolid(each)))];
+    const solid = new Set(plain);
+    const before = trianglesOf(origin.primitives);
+    return reshapedSolids(this.solidsOf(origin), before, after, (corners) => solid.has(corners), this.job.budget);
+  }
+
+  #isTurnedOff({ node }: Member, origin: FormerPart | undefined): boolean {
+    return isNamedNotSolid(node.name) && !isNamedNotSolid(origin?.name ?? '');
+  }
+}
