@@ -8,8 +8,8 @@ export const RMESH = defineCodes('RMESH', {
   ],
   ENTITIES_SKIPPED: [
     'warning',
-    'An entity is cut short, or is of a class that a mod added. Entities have no sizes, so it and all after it were left out.',
-    'The surfaces are whole. Place the rest by hand.',
+    'An entity that is cut short, or a class or a field that a mod added, was left out.',
+    'The surfaces are whole. Look at the entities, and place any missing one by hand.',
   ],
   PROPS_LEFT_OUT: [
     'info',

@@ -5,8 +5,9 @@ import { triangleList } from '../../core/binary/layout-lists.js';
 import { byteList, countedText, f32, i32, u8, vec3, vectorList } from '../../core/binary/layout-values.js';
 import { RecordReader } from '../../core/binary/records.js';
 import { createContext, type DocumentOptions } from '../../core/context.js';
-import { plural, quote } from '../../core/diagnostics.js';
+import { type Place, plural, quote } from '../../core/diagnostics.js';
 import { checkSize } from '../../core/limits.js';
+import { decodeLatin1 } from '../../core/text/text.js';
 import { RMESH } from './codes.js';
 
 const HEADERS = { plain: 'RoomMesh', withTriggers: 'RoomMesh.HasTriggerBox' };
@@ -47,6 +48,7 @@ const ENTITIES = {
   playerstart: struct({ position: vec3, angles: countedText }),
   model: struct({ file: countedText, position: vec3, rotation: vec3, scale: vec3 }),
 };
+const KINDS = Object.keys(ENTITIES);
 
 function readEntity(reader: RecordReader): RmeshEntity | string {
   const kind = reader.field('kind', countedText.read);
@@ -55,7 +57,18 @@ function readEntity(reader: RecordReader): RmeshEntity | string {
   return { kind, ...layout.read(reader) } as RmeshEntity;
 }
 
-/** A mod may add a class, or fields to a class; the latter shows as a next class that is no text. */
+/** Goes on to where the next entity of a known class starts, and says whether there is one. */
+function seekEntity(reader: RecordReader): boolean {
+  for (; reader.remaining > 4; reader.skip(1)) {
+    const { bytes, offset } = reader;
+    const isAt = (kind: string): boolean =>
+      bytes[offset] === kind.length && decodeLatin1(bytes, offset + 1, offset + 4 + kind.length) === `\0\0\0${kind}`;
+    if (KINDS.some(isAt)) return true;
+  }
+  return false;
+}
+
+/** Entities have no sizes. A mod may add a class, or fields to a class, so each is found by its class's name. */
 function readEntities(reader: RecordReader): RmeshEntity[] {
   const { report } = reader.context;
   if (reader.remaining < 4) {
@@ -64,19 +77,28 @@ function readEntities(reader: RecordReader): RmeshEntity[] {
   }
   const count = reader.u32();
   const entities: RmeshEntity[] = [];
+  let cause = 'the data is of no known class';
+  let place: Place | undefined;
   while (entities.length < count) {
-    const { place } = reader;
-    const isNamed = entities.length === 0 || reader.remaining < 4 || reader.part(reader.offset).u32() <= LONGEST_NAME;
+    const { offset, place: start } = reader;
+    const isNamed = reader.remaining < 4 || reader.part(reader.offset).u32() <= LONGEST_NAME;
     const entity = isNamed ? reader.attempt(() => reader.field(entities.length, readEntity)) : '';
-    if (typeof entity !== 'object') {
-      const left = count - entities.length;
-      const cause = entity === undefined ? 'since the file ends too soon' : `from one of the class ${quote(entity)} on`;
-      const message = `${plural(left, 'entity', 'entities')} cannot be read, ${cause}.`;
-      report.add(RMESH.ENTITIES_SKIPPED, message, { count: left, place });
-      break;
+    if (typeof entity === 'object') {
+      entities.push(entity);
+      continue;
     }
-    entities.push(entity);
+    if (entity === '')
+      report.add(RMESH.ENTITIES_SKIPPED, 'An entity has more fields than its class.', { place: start });
+    else if (!place) {
+      cause = entity === undefined ? 'the file ends too soon' : `the class ${quote(entity)} is not known`;
+      place = start;
+    }
+    reader.seek(Math.min(offset + 1, reader.bytes.length));
+    if (!seekEntity(reader)) break;
   }
+  const left = count - entities.length;
+  const message = `${plural(left, 'entity', 'entities')} cannot be read: ${cause}.`;
+  report.add(RMESH.ENTITIES_SKIPPED, message, { count: left, place });
   return entities;
 }
 

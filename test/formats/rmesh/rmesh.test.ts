@@ -97,15 +97,15 @@ test('a prop that is absent, damaged, or the room itself leaves its node empty',
 });
 
 test.each([
-  ['class', join(text('decal'), f32(1, 2, 3))],
-  ['field', join(f32(1.5), text('waypoint'))],
-])("a mod's %s ends the entities, with a warning", async (_, added) => {
+  ['class', join(text('decal'), f32(1, 2, 3)), 2],
+  ['field', join(f32(1.5), text('waypoint'), f32(1, 2, 3)), 3],
+])("a mod's %s is passed over, with a warning", async (_, added, kept) => {
   const { scene, diagnostics } = await read({
     surfaces: [surface('', 'red.png')],
     entities: [rmesh.light([1, 1, 1]), added, rmesh.light([1, 1, 1])],
   });
-  expect(nodeNamed(scene, 'entities').children).toHaveLength(1);
-  expect(diagnostics).toMatchObject([{ code: 'RMESH_ENTITIES_SKIPPED', count: 2 }]);
+  expect(nodeNamed(scene, 'entities').children).toHaveLength(kept);
+  expect(diagnostics).toMatchObject([{ code: 'RMESH_ENTITIES_SKIPPED', count: 1 }]);
 });
 
 test("an empty file and a mod's header are refused, and the final EOF may be absent", async () => {
