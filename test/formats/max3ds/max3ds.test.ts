@@ -270,6 +270,11 @@ describe('materials', () => {
     expect([baseColor[3], alphaMode, layers]).toEqual([1, 'mask', []]);
   });
 
+  test('the name of an opacity map counts when the code page is guessed', async () => {
+    const settings = [chunk(0xa210, chunk(0xa300, Buffer.from('t\xfcr.png\0', 'latin1')))];
+    expect((await materialWith(settings)).layers[0].image.name).toBe('tür.png');
+  });
+
   test('a missing opacity map keeps its name', async () => {
     expect(await materialWith([LEAF, map(0xa210, 'gone.png')], await leafImages())).toMatchObject({
       textures: { baseColor: { image: { name: 'leaf.png' } } },

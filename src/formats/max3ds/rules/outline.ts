@@ -57,6 +57,11 @@ export function colorIn(chunks: Max3dsChunk[] | undefined): Vec3 | undefined {
   return plain ?? firstOf(chunks, 'gammaColor') ?? fromBytes(firstOf(chunks, 'gammaColorBytes'));
 }
 
+function mapFilesOf(material: Max3dsChunk[]): string[] {
+  const maps = material.filter(({ tag }) => /(Map|Mask)$/.test(tag));
+  return maps.flatMap(({ data }) => dataOf(data as Max3dsChunk[], 'mapFile'));
+}
+
 export function outline({ chunks }: Max3dsDocument, encoding: TextEncoding | undefined, report: Reporter): Outline {
   const edited = dataOf(chunks, 'editor').flat();
   const keyframers = dataOf(chunks, 'keyframer');
@@ -71,7 +76,7 @@ export function outline({ chunks }: Max3dsDocument, encoding: TextEncoding | und
       return header ? { tag, id: firstOf(own, 'nodeId') ?? place, header, chunks: own } : [];
     });
   const names = [
-    ...[...materials].flatMap(([name, own]) => [name, firstOf(firstOf(own, 'diffuseMap'), 'mapFile') ?? '']),
+    ...[...materials].flatMap(([name, own]) => [name, ...mapFilesOf(own)]),
     ...objects.map(({ name }) => name),
     ...nodes.flatMap((node) => dataOf(node.chunks, 'instanceName')),
   ];
