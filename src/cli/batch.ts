@@ -30,6 +30,8 @@ interface FileResult {
   diagnostics: Diagnostic[];
 }
 
+const NOTES_ALWAYS_TOLD = [PIPELINE.OPTION_UNUSED.code, OUTPUT.NOT_PACKED.code];
+
 const nameOf = ({ input, entry }: FileResult): string => (entry === undefined ? input : `${input}, ${entry}`);
 
 /** The nearest folder that holds all replaced files. */
@@ -72,7 +74,7 @@ export class Batch {
   }
 
   #isToldAtOnce({ severity, code }: Diagnostic): boolean {
-    if (severity === 'info') return this.flags.verbose || code === PIPELINE.OPTION_UNUSED.code;
+    if (severity === 'info') return this.flags.verbose || NOTES_ALWAYS_TOLD.includes(code);
     return severity === 'error' || !this.#holdsWarningsBack;
   }
 

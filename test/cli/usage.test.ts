@@ -26,3 +26,9 @@ test('groups of switches, -j2, a value with a dash and a file after -- are taken
   expect(relicmesh(folder, 'convert', '-j2', '-fqo', '-b.glb', '--', '-a.x').status).toBe(0);
   expect(filesIn(folder)).toEqual(['-a.x', '-b.glb']);
 });
+
+test('pack says what it leaves out, also without --verbose, and passes --strict', () => {
+  const folder = scratchFolder({ 'mod/a.lua': '', 'mod/.git/config': '' });
+  const { status, stderr } = relicmesh(folder, 'pack', 'mod', '-o', 'a.pak', '--strict');
+  expect([status, stderr]).toEqual([0, expect.stringContaining('".git" is left out')]);
+});
