@@ -1,6 +1,7 @@
 import { groupBy } from '../core/collections.js';
 import { fileNameOf, folderOf, foldPath, joinPath } from '../core/files/paths.js';
 import { UniqueNames } from '../core/text/names.js';
+import { ZIP } from '../formats/zip/codes.js';
 import { diskFiles, toSourcePath } from '../node/disk.js';
 import { FileWriter } from '../node/write.js';
 import { splitWrapper, withoutExtensions } from '../pipeline/detect.js';
@@ -64,7 +65,8 @@ export async function run(args: string[], flags: CommandFlags): Promise<number> 
   });
   const plan = new OutputPlan();
   batch.total = folders.size;
-  for (const [{ path }, folder] of folders) {
+  for (const [file, folder] of folders) {
+    const { path } = file;
     const disk = diskFiles('.', options);
     const outcome = await commit(
       async () => {
@@ -75,9 +77,13 @@ export async function run(args: string[], flags: CommandFlags): Promise<number> 
       writer,
       { output },
     );
+    if (!isNamed(file) && outcome.diagnostics.some(({ code }) => code === ZIP.ENCRYPTED.code)) {
+      batch.passOver(path);
+      continue;
+    }
     if (folders.size > 1) plan.reserve(plannedFiles(outcome.files));
     batch.add(path, outcome.diagnostics, {
-      outputs: outcome.files.map((file) => file.path),
+      outputs: outcome.files.map((written) => written.path),
       replaced: outcome.replaced,
     });
   }

@@ -2,10 +2,12 @@
 
 import { groupBy } from '../core/collections.js';
 import { type Diagnostic, Reporter } from '../core/diagnostics.js';
+import { bytesOfContent, type FileContent } from '../core/files/file-source.js';
 import { joinPath, relativePath } from '../core/files/paths.js';
 import { attempt } from '../core/recover.js';
 import type { Format, OpenFile } from '../formats/format.js';
 import { selectedNames } from '../formats/select.js';
+import { ZIP } from '../formats/zip/codes.js';
 import { type MountedArchive, mountOf, openModel } from '../pipeline/archive.js';
 import { formatsWithExtension, splitWrapper } from '../pipeline/detect.js';
 import { forkJob } from '../pipeline/open.js';
@@ -107,16 +109,20 @@ export class AssetFinder {
       if (diagnostics.length > 0) this.problems.push({ input: whole.path, outputs: [], diagnostics });
       return [];
     };
+    const passOver = (): Asset[] => {
+      this.passedOver.push(whole.path);
+      return [];
+    };
     const list = async (): Promise<Asset[]> => {
       const opened = await this.source.openFile(whole.path, whole.options.textEncoding);
       const archive = (await mountOf(opened)) as MountedArchive;
       if (archive.models.length === 0) {
         if (isNamed(file) || archive.faults.length > 0) await openModel(opened);
-        this.passedOver.push(whole.path);
-        return [];
+        return passOver();
       }
+      if (!isNamed(file) && (await isLocked(archive, archive.models))) return passOver();
       const selected = wishes.length > 0 ? await selectEntries(opened, archive, wishes) : undefined;
-      const entries = selected ?? new Map(this.#takenEntries(archive, file).map((entry) => [entry, undefined]));
+      const entries = selected ?? new Map((await this.#takenEntries(archive, file)).map((entry) => [entry, undefined]));
       const assets = [...entries].flatMap(([entry, select]) =>
         this.#variantsOf(joinPath(archive.folder, entry), entry, file).map(({ as, options }) =>
           createAsset({
@@ -131,19 +137,39 @@ export class AssetFinder {
       tell(opened.job.report.diagnostics);
       return selected?.size === 1 ? [whole] : assets;
     };
-    return attempt(list, ({ diagnostic }) => tell([diagnostic]));
+    return attempt(list, ({ code, diagnostic }) =>
+      code === ZIP.ENCRYPTED.code && !isNamed(file) ? passOver() : tell([diagnostic]),
+    );
   }
 
-  #takenEntries({ entries, models, nested, format }: MountedArchive, file: InputFile): string[] {
+  async #takenEntries(archive: MountedArchive, file: InputFile): Promise<string[]> {
+    const { entries, models, nested, format } = archive;
     const formatOf = (entry: string): Format => formatsWithExtension(splitWrapper(entry).inner)[0] ?? format;
     const wanted = models.filter((entry) => this.choice.takes(formatOf(entry)));
     // A user who names an archive that holds only glTF files means those.
     const taken = new Set(isNamed(file) && wanted.length === 0 ? models : wanted);
+    for (const inner of nested.values()) {
+      const isSpare = inner.models.length < models.length && (await isLocked(archive, inner.models));
+      for (const entry of isSpare ? inner.models : []) taken.delete(entry);
+    }
     // The other files of a ZIP are counted as those of a folder are.
     for (const entry of format.holdsAnything ? entries : [])
       if (!taken.has(entry) && !nested.has(entry)) this.passedOver.push(entry);
     return [...taken];
   }
+}
+
+/** Whether all these entries need a password. Games keep their own data in such ZIPs, under any extension. */
+async function isLocked({ format, contents }: MountedArchive, entries: string[]): Promise<boolean> {
+  if (!format.holdsAnything) return false;
+  for (const entry of entries) {
+    const outcome = await attempt(
+      () => bytesOfContent(contents.get(entry) as FileContent),
+      ({ code }) => code,
+    );
+    if (outcome !== ZIP.ENCRYPTED.code) return false;
+  }
+  return true;
 }
 
 /** The entries that the wishes mean, each with the models that are selected within it. */

@@ -207,3 +207,21 @@ describe('what it refuses', () => {
     expect((await refusalOf(() => files.read('2.bin'))).message).toMatch(/with all before it/);
   });
 });
+
+test.each(['convert', 'extract'])(
+  '%s passes over a locked ZIP that it finds, and refuses one that is named',
+  (command) => {
+    const locked = zip({ name: 'map.dat', data: RED, flags: 1 }, { ...MODEL, name: 'b.x', flags: 1 });
+    const folder = scratchFolder({
+      'game/level.fpm': locked,
+      'game/mod.zip': zip(MODEL, { name: 'more.zip', data: locked }),
+    });
+    const found = relicmesh(folder, command, 'game', '-o', 'out', '--json');
+    expect([found.status, JSON.parse(found.stdout)]).toMatchObject([
+      0,
+      { summary: { succeeded: 1 }, passedOver: { '.fpm': 1 } },
+    ]);
+    const named = relicmesh(folder, command, 'game/level.fpm', '-o', 'named');
+    expect(named).toMatchObject({ status: 1, stderr: expect.stringContaining('ZIP_ENCRYPTED') });
+  },
+);
