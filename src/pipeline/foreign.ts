@@ -44,6 +44,11 @@ const FOREIGN_KINDS: ForeignKind[] = [
   { title: 'a LightWave model', advice: THROUGH_GLTF, start: /^FORM.{4}LWO/s, extensions: ['.lwo'] },
   { title: 'a MikuMikuDance PMX or PMD model', advice: THROUGH_GLTF, start: /^(PMX |Pmd\0)/ },
   { title: 'a Metasequoia model', advice: FROM_ITS_EDITOR, start: /^Metasequoia Document/ },
+  {
+    title: 'a text object of the train simulator BVE',
+    advice: 'It shares only its extension with the binary B3D format. Turn it into .x with a BVE object converter.',
+    start: /^[ \t]*(\[MeshBuilder\]|CreateMeshBuilder\b)/im,
+  },
   ...GAMES.flatMap(({ unread = [] }) => unread),
   { title: 'a 3ds Max scene', advice: FROM_ITS_EDITOR, extensions: ['.max'] },
 ];

@@ -28,6 +28,7 @@ test.each([
   ['a.x', '# cube\r\no Cube\r\nv 1.0 -1.5e-2 0\r\n', /OBJ/],
   ['a.OBJ', '# a long comment\n', /OBJ/],
   ['a.x', '\x08\0\0\0MAGICDBO\x01\0\0\0', /DBO/],
+  ['a.b3d', '\xef\xbb\xbf; a post\r\n[meshbuilder]\r\nVertex 0, 0, 0\r\n', /BVE/],
   ['a.glb', '\x89PNG\r\n\x1a\n', /image \(PNG\)/],
 ])('%s that starts with %j is refused by name', async (path, start, expected) => {
   const { code, message, advice } = await refusalOf(() => load(latin1(start), { path }));

@@ -12,6 +12,11 @@ export const GLTF = defineCodes('GLTF', {
     'The glTF has something that relicmesh does not carry.',
     'Keep the glTF as the master copy.',
   ],
+  FRAMES_SKIPPED: [
+    'warning',
+    'Blender exported fewer frames than a clip has. Its rate and length are kept, but the poses between are interpolated.',
+    "Set Blender's Output > Frame Rate to the clip's before importing, or untick Always Sample Animations when exporting.",
+  ],
   EXTRAS_DROPPED: [
     'info',
     "Custom properties other than relicmesh's own are not carried.",

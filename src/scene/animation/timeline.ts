@@ -2,8 +2,12 @@
 import { groupBy, maxOf } from '../../core/collections.js';
 import type { Budget } from '../../core/limits.js';
 import type { ChannelPath, Clip, SceneNode } from '../types.js';
-import { CHANNEL_PATHS } from './pose.js';
+import { cutKeys } from './clips.js';
+import { CHANNEL_PATHS, clipDuration } from './pose.js';
 import { isOnTick, spendOnKeys, spendOnResampling, type TickKeys, toTickKeys } from './resample.js';
+
+// A rate above this counts ticks, and no game would step through them.
+export const HIGHEST_FRAME_RATE = 240;
 
 export type Track = Pick<TickKeys, 'ticks' | 'values'>;
 
@@ -25,10 +29,34 @@ function eachPath(make: (path: ChannelPath) => Track): Record<ChannelPath, Track
 
 const restTrack = (node: SceneNode, path: ChannelPath): Track => ({ ticks: [0], values: [node[path]] });
 
-/** The first of these rates on whose frames all keys lie, or else the first. */
-export function fittingRate(clips: Clip[], rates: number[]): number {
+/** The rate that the clips came with, if they share one that counts frames. A game's code knows them by it. */
+export function ownFrameRate(clips: Clip[]): number | undefined {
+  const [rate, ...others] = new Set(clips.flatMap(({ frameRate }) => frameRate ?? []));
+  return others.length === 0 && rate <= HIGHEST_FRAME_RATE ? rate : undefined;
+}
+
+/** The first of these rates on whose frames all keys lie. */
+export function fittingRate(clips: Clip[], rates: number[]): number | undefined {
   const lists = [...new Set(clips.flatMap(({ channels }) => channels.map(({ times }) => times)))];
-  return rates.find((rate) => lists.every((times) => times.every((time) => isOnTick(time, rate)))) ?? rates[0];
+  return rates.find((rate) => lists.every((times) => times.every((time) => isOnTick(time, rate))));
+}
+
+/** The clip without its first `seconds`. */
+export function withoutStart(clip: Clip, seconds: number, budget: Budget): Clip {
+  const channels = clip.channels.map((keys) => {
+    const end = Math.max(seconds, keys.times[keys.times.length - 1]);
+    return cutKeys(keys, { start: seconds, end, stretch: 1 }, { budget });
+  });
+  return { ...clip, channels };
+}
+
+/** Clips that each start after the one before share a timeline already. This cuts them so that end to end they stay put. */
+export function keepingPlaces(clips: Clip[], rate: number, budget: Budget): Clip[] {
+  const starts = clips.map((_, i) => (i === 0 ? 0 : Math.round(clipDuration(clips[i - 1]) * rate) + 1));
+  const isPlaced = clips.every(({ channels }, i) =>
+    channels.every(({ times }) => Math.round(times[0] * rate) >= starts[i]),
+  );
+  return isPlaced ? clips.map((clip, i) => (i === 0 ? clip : withoutStart(clip, starts[i] / rate, budget))) : clips;
 }
 
 /** A kind of key that a clip lacks holds the node's own value. `onResampled` hears of each channel that had to change. */

@@ -19,14 +19,24 @@ test('frame 0 is the mesh, upright and facing +X, and each frame is a named targ
 });
 
 test.each([
-  ['stand01 stand02 run1 run2 run3 pose', { stand: 2, run: 3, pose: 1 }],
+  ['stand01 stand02 run1 run2 run3 pose', { stand: 3, run: 4, pose: 1 }],
   ['pain101 pain102 pain201 death101', { pain1: 2, pain2: 1, death: 1 }],
-  ['walk_099 walk_100 walk_101', { walk: 3 }],
+  ['walk_099 walk_100 walk_101', { walk: 4 }],
+  ['hit100 hit101 hit102 hit200 hit201', { hit1: 3, hit2: 2 }],
+  ['fall1000 fall1001 fall2000 fall2001', { fall1: 2, fall2: 2 }],
+  ['hit11 hit12 hit13 hit21 hit22', { hit1: 3, hit2: 2 }],
+  ['wave090 wave100 wave110 nod07 nod08 nod10', { wave: 3, nod: 3 }],
+  ['standup1 standup2 crwalk1 crwalk2 stand1', { standup: 2, crwalk: 3, stand: 1 }],
   ['duck03 duck01 duck07 jump1 duck01', { duck: 3, jump: 1, duck_2: 1 }],
   ['1 2', { frames: 2 }],
 ])('the frames %s', async (names, lengths) => {
   const { clips } = (await loadAs('a.md2', md2(names.split(' ')))).scene;
   expect(clips.map(({ name, morphs }) => [name, morphs[0].times.length])).toEqual(Object.entries(lengths));
+});
+
+test('a run blends from its last frame back to its first', async () => {
+  const [, run] = (await loadAs('a.md2', md2(['jump1', 'run1', 'run2']))).scene.clips;
+  expect([clipDuration(run), ...weightsOf(run, 0.175)]).toBeNear([0.2, 0, 0.75, 0.25]);
 });
 
 test("a clip blends from frame to frame, ten a second; a range to cut counts all the file's frames", async () => {

@@ -1,40 +1,37 @@
 // All clips on the file's one timeline.
-import { areEqual, getOrCreate, groupBy, sumOf } from '../../../core/collections.js';
+import { groupBy, sumOf } from '../../../core/collections.js';
 import { quote, RelicmeshError } from '../../../core/diagnostics.js';
 import type { Transform } from '../../../core/math/matrix.js';
-import { CHANNEL_PATHS, clipDuration, sampleChannel } from '../../../scene/animation/pose.js';
+import { clipDuration, sampleChannel } from '../../../scene/animation/pose.js';
 import {
   fittingRate,
-  type PlacedClip,
+  keepingPlaces,
+  ownFrameRate,
   placeEndToEnd,
-  type Track,
   toTickClips,
 } from '../../../scene/animation/timeline.js';
-import { LEFT_HANDED_VALUES } from '../../../scene/geometry/handedness.js';
+import { isSameAfterBlender } from '../../../scene/blender-names.js';
 import type { Channel, ChannelPath, Clip, Scene, SceneNode } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { B3D } from '../codes.js';
-import { type B3dAnimation, type B3dKeys, type B3dSequence, KEY_FLAGS } from '../document.js';
+import type { B3dAnimation, B3dKeys, B3dSequence } from '../document.js';
 import { sceneExtras, type Timeline } from '../extras.js';
-import { KEY_KINDS } from '../rules/keys.js';
 import { SEQUENCE_IS_CLIP, USUAL_RATE } from '../rules/outline.js';
+import { keysChunk } from './keys.js';
 
 const LAST_FRAME = 2 ** 31 - 1;
-// A rate above this counts ticks, and no game would step through them.
-const HIGHEST_FRAME_RATE = 240;
 const COMMON_RATES = [USUAL_RATE, 24, 25, 50];
 const TOLERANCE = 2e-3;
 
 export interface Motion {
   animation: B3dAnimation;
   sequences: B3dSequence[];
-  keys: Map<SceneNode, B3dKeys[]>;
+  keys: Map<SceneNode, B3dKeys>;
 }
 
 function chooseRate({ clips }: Scene, kept: number | undefined): number {
   if (kept !== undefined && kept >= 1e-3 && kept <= LAST_FRAME) return kept;
-  const own = clips[0]?.frameRate;
-  return fittingRate(clips, own && own <= HIGHEST_FRAME_RATE ? [own, ...COMMON_RATES] : COMMON_RATES);
+  return ownFrameRate(clips) ?? fittingRate(clips, COMMON_RATES) ?? USUAL_RATE;
 }
 
 function areAlike(path: ChannelPath, a: number[], b: number[]): boolean {
@@ -69,7 +66,9 @@ function splitKept(
   timeline: Timeline | undefined,
   rate: number,
 ): { whole?: Clip; ranges: Timeline['sequences']; others: Clip[] } {
-  const whole = clips.find(({ name }) => name === timeline?.clip);
+  const whole =
+    clips.find(({ name }) => name === timeline?.clip) ??
+    clips.find(({ name }) => timeline && isSameAfterBlender(name, timeline.clip));
   if (!whole || !timeline) return { ranges: [], others: clips };
   const byName = new Map(clips.filter((clip) => clip !== whole).map((clip) => [clip.name, clip]));
   const channels = groupBy(whole.channels, ({ node }) => node);
@@ -79,25 +78,6 @@ function splitKept(
   });
   const done = new Set([whole, ...ranges.map(({ name }) => byName.get(name))]);
   return { whole, ranges, others: clips.filter((clip) => !done.has(clip)) };
-}
-
-function keysChunk(path: ChannelPath, { ticks, values }: Track): B3dKeys {
-  const none = new Float32Array();
-  const kind = KEY_KINDS[path];
-  const stored = new Float32Array(values.flatMap(LEFT_HANDED_VALUES[path]));
-  return {
-    flags: KEY_FLAGS[kind],
-    keys: { frames: Int32Array.from(ticks), positions: none, scales: none, rotations: none, [kind]: stored },
-  };
-}
-
-/** The first key holds before its frame, so one at frame 0 that the next repeats is needless, and Luanti warns of it. */
-function joinTracks(placed: PlacedClip[], node: SceneNode, path: ChannelPath): Track {
-  const tracks = placed.map(({ nodes }) => (nodes.get(node) as Record<ChannelPath, Track>)[path]);
-  const ticks = tracks.flatMap((track) => track.ticks);
-  const values = tracks.flatMap((track) => track.values);
-  const skipped = ticks[0] === 0 && ticks.length > 1 && areEqual(values[0], values[1]) ? 1 : 0;
-  return { ticks: ticks.slice(skipped), values: values.slice(skipped) };
 }
 
 /**
@@ -118,11 +98,8 @@ export function motionOf(
   if (frames > LAST_FRAME)
     throw new RelicmeshError(B3D.CLIP_TOO_LONG, `The clips take ${frames} frames, at ${rate} a second.`);
 
-  const keyed = new Map<SceneNode, Set<ChannelPath>>();
-  for (const { node, path } of clips.flatMap((clip) => clip.channels))
-    getOrCreate(keyed, node, () => new Set()).add(path);
-  for (const node of displaced.keys()) keyed.set(node, new Set(CHANNEL_PATHS));
-  const onFrames = toTickClips(clips, rate, budget, ({ name }) =>
+  const keyed = new Set([...clips.flatMap(({ channels }) => channels.map(({ node }) => node)), ...displaced.keys()]);
+  const onFrames = toTickClips(keepingPlaces(clips, rate, budget), rate, budget, ({ name }) =>
     report.add(B3D.KEYS_RESAMPLED, `${quote(name)} is resampled at ${rate} frames a second.`),
   );
   const placed = placeEndToEnd(onFrames, budget, whole ? 0 : 1, [...displaced.keys()]);
@@ -134,8 +111,6 @@ export function motionOf(
     );
   }
   const { last } = placed[placed.length - 1];
-  const chunksOf = (node: SceneNode, paths: Set<ChannelPath>): B3dKeys[] =>
-    [...paths].map((path) => keysChunk(path, joinTracks(placed, node, path)));
   return {
     animation: {
       flags: 0,
@@ -143,6 +118,6 @@ export function motionOf(
       framesPerSecond: rate,
     },
     sequences: [...ranges, ...added].map((range) => ({ ...range, flags: whole ? 0 : SEQUENCE_IS_CLIP })),
-    keys: new Map([...keyed].map(([node, paths]) => [node, chunksOf(node, paths)])),
+    keys: new Map([...keyed].map((node) => [node, keysChunk(placed, node)])),
   };
 }

@@ -4,6 +4,7 @@ import type { Vec3, Vec4 } from '../../../core/math/vector.js';
 import { storedName } from '../../../core/text/stored-names.js';
 import { createNode } from '../../../scene/create.js';
 import { LEFT_HANDED_VALUES } from '../../../scene/geometry/handedness.js';
+import { restoreMeshOrder, withEmptySurfaces } from '../../../scene/geometry/surfaces.js';
 import { removeMirrors } from '../../../scene/geometry/unmirror.js';
 import { allNodes } from '../../../scene/traverse.js';
 import type { Primitive, Scene, SceneNode } from '../../../scene/types.js';
@@ -36,7 +37,10 @@ function oneRoot({ name, roots }: Scene, canBeRoot: (node: SceneNode) => boolean
 async function stillContents(scene: Scene, { brushes }: Writing): Promise<Contents> {
   const chunks: Contents['chunks'] = new Map();
   for (const node of allNodes(scene)) {
-    if (node.mesh) chunks.set(node, [{ tag: 'MESH', data: (await meshOf(node.mesh.primitives, brushes)).mesh }]);
+    if (node.mesh)
+      chunks.set(node, [
+        { tag: 'MESH', data: (await meshOf(withEmptySurfaces(node, node.mesh.primitives), brushes)).mesh },
+      ]);
   }
   return { root: oneRoot(scene, () => true), chunks };
 }
@@ -80,7 +84,8 @@ async function movingContents(scene: Scene, { job, brushes, encode }: Writing): 
     own.push({ tag: 'SEQS', data: { ...sequence, name: encode(sequence.name) } });
   const chunks = new Map([[root, own]]);
   for (const [node, bone] of bonesOf(skeleton.joints, made?.influences, job.report)) {
-    const keys = (motion?.keys.get(node) ?? []).map((data): B3dNodeChunk => ({ tag: 'KEYS', data }));
+    const data = motion?.keys.get(node);
+    const keys: B3dNodeChunk[] = data ? [{ tag: 'KEYS', data }] : [];
     chunks.set(node, made ? [{ tag: 'BONE', data: bone }, ...keys] : keys);
   }
   return { root, chunks, poses: skeleton.displaced };
@@ -111,6 +116,7 @@ export async function sceneToB3d(scene: Scene, job: Job): Promise<WrittenFiles> 
   const writing = { job, encode, brushes: new BrushTable(job, encode) };
   // The engines do not turn the faces under a mirror.
   removeMirrors(scene);
+  restoreMeshOrder(scene);
   const moves = scene.clips.length > 0 || nodes.some((node) => node.skin);
   const data = treeOf(await (moves ? movingContents : stillContents)(scene, writing), writing);
   const { chunks, stored } = writing.brushes;

@@ -47,18 +47,22 @@ function verticesOf({
 
 /** One MESH, and the weights of its vertices. No two TRIS share a vertex, which Irrlicht would skin in only one of them. */
 export async function meshOf(
-  parts: Primitive[],
+  surfaces: (Primitive | undefined)[],
   brushes: BrushTable,
 ): Promise<{ mesh: B3dMesh; influences?: Influences }> {
   const limits = { maxVertices: MOST_VERTICES, maxTriangles: MOST_VERTICES };
-  const pieces = parts.flatMap((part) =>
-    splitPrimitive(asStored({ ...part, material: part.material ?? PLAIN }), limits),
+  const pieces = surfaces.flatMap((part) =>
+    part ? splitPrimitive(asStored({ ...part, material: part.material ?? PLAIN }), limits) : [undefined],
   );
-  const whole = mergePrimitives(pieces);
+  const whole = mergePrimitives(pieces.filter((piece) => piece !== undefined));
   const indices = reversedWinding(whole.indices);
   const chunks: B3dMeshChunk[] = [{ tag: 'VRTS', data: verticesOf(whole) }];
   let corner = 0;
   for (const piece of pieces) {
+    if (!piece) {
+      chunks.push({ tag: 'TRIS', data: { brush: -1, indices: new Uint32Array() } });
+      continue;
+    }
     const brush = await brushes.numberOf(piece.material as Material, vertexCount(piece), piece.colors.length > 0);
     chunks.push({ tag: 'TRIS', data: { brush, indices: indices.subarray(corner, corner + piece.indices.length) } });
     corner += piece.indices.length;

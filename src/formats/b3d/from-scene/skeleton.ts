@@ -7,6 +7,7 @@ import { compose, type Mat4, type Transform } from '../../../core/math/matrix.js
 import { areAlike, findBindPose } from '../../../scene/animation/rig.js';
 import { moveVertices } from '../../../scene/geometry/bake.js';
 import { forEachWeight, withJoints } from '../../../scene/geometry/influences.js';
+import { meshOrderOf, sortedByOrder, withEmptySurfaces } from '../../../scene/geometry/surfaces.js';
 import { vertexCount } from '../../../scene/geometry/vertices.js';
 import type { Influences, Primitive, SceneNode } from '../../../scene/types.js';
 import { B3D } from '../codes.js';
@@ -16,8 +17,8 @@ const MOST_BONES = 254;
 const MOST_WEIGHTS = 4;
 
 export interface Skeleton {
-  /** In the bind pose. Their joints are numbers in `joints`. */
-  parts: Primitive[];
+  /** In the bind pose. Their joints are numbers in `joints`. An empty surface is undefined. */
+  parts: (Primitive | undefined)[];
   joints: SceneNode[];
   /** The nodes that are bound in another pose than they rest in, with that pose. */
   displaced: Map<SceneNode, Transform>;
@@ -55,10 +56,13 @@ export function bindToSkeleton(
       ...moveVertices(part, matrix),
       influences: withJoints(part.influences, vertexCount(part), (joint) => numberOf(jointOf(joint) ?? root)),
     }));
-  const parts = [
-    ...skinned.flatMap((node) => place(node, placements.get(node) as Mat4, (joint) => node.skin?.joints[joint])),
-    ...rigid.flatMap((node) => place(node, nodes.get(node)?.world as Mat4, () => carriers.get(node))),
-  ];
+  const partsOf = (node: SceneNode): Primitive[] =>
+    node.skin
+      ? place(node, placements.get(node) as Mat4, (joint) => node.skin?.joints[joint])
+      : place(node, nodes.get(node)?.world as Mat4, () => carriers.get(node));
+  const parts = sortedByOrder([...skinned, ...rigid], meshOrderOf).flatMap((node) =>
+    withEmptySurfaces(node, partsOf(node)),
+  );
   if (numbers.size > MOST_BONES + 1)
     report.add(B3D.BLITZ3D_LIMIT, `The model has ${plural(numbers.size - 1, 'bone')}.`);
   return { parts, joints: [...numbers.keys()], displaced };

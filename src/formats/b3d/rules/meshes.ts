@@ -20,12 +20,16 @@ function uvSetsOf({ uvSets, uvSize, vertices: { positions, uvs } }: B3dVertices)
   });
 }
 
-/** A mesh's vertices as they are stored, with no triangles; and the triangles of each brush number. */
+/**
+ * A mesh's vertices as they are stored, with no triangles; the triangles of each surface, with its brush number; and the
+ * places of the surfaces that have none. Blitz3D makes a surface of each brush, and Irrlicht one of each TRIS chunk.
+ */
 export function geometryOf(
   mesh: B3dMesh,
   name: string,
   report: Reporter,
-): { whole: Primitive; triangles: Map<number, Uint32Array> } {
+  surfaceBy: 'brush' | 'chunk' = 'brush',
+): { whole: Primitive; triangles: [brush: number, indices: Uint32Array][]; empty: number[] } {
   const [stored, ...others] = dataOf(mesh.chunks, 'VRTS');
   report.add(B3D.DATA_IGNORED, `${quote(name)} has more than one list of vertices.`, { count: others.length });
   const { positions = new Float32Array(), normals, colors } = stored?.vertices ?? {};
@@ -34,8 +38,11 @@ export function geometryOf(
     uvs: stored ? uvSetsOf(stored) : [],
     colors: colors?.length ? [colors] : [],
   });
-  const triangles = new Map<number, Uint32Array>();
-  for (const [brush, lists] of groupBy(dataOf(mesh.chunks, 'TRIS'), (list) => list.brush)) {
+  const triangles: [number, Uint32Array][] = [];
+  const empty: number[] = [];
+  for (const lists of groupBy(dataOf(mesh.chunks, 'TRIS'), (list) =>
+    surfaceBy === 'brush' ? list.brush : list,
+  ).values()) {
     const joined = new Uint32Array(sumOf(lists, ({ indices }) => indices.length));
     let corner = 0;
     for (const { indices } of lists) {
@@ -43,9 +50,10 @@ export function geometryOf(
       corner += indices.length;
     }
     const sound = withoutStrays(joined, positions.length / 3, name, report);
-    if (sound.length > 0) triangles.set(brush, sound);
+    if (sound.length > 0) triangles.push([lists[0].brush, sound]);
+    else empty.push(triangles.length + empty.length);
   }
-  return { whole, triangles };
+  return { whole, triangles, empty };
 }
 
 /** Bone n is joint n. A vertex with one entry follows that bone wholly, whatever its weight. */

@@ -9,6 +9,7 @@ import { mirrorZ } from '../../../scene/geometry/handedness.js';
 import { anchorUnweighted } from '../../../scene/geometry/influences.js';
 import { withNormals } from '../../../scene/geometry/normals.js';
 import { partitionPrimitive } from '../../../scene/geometry/split.js';
+import { recordSurfaces, type StoredMesh } from '../../../scene/geometry/surfaces.js';
 import { reversedWinding, vertexCount } from '../../../scene/geometry/vertices.js';
 import { worldMatrices } from '../../../scene/traverse.js';
 import type { Influences, Material, Primitive, Scene, SceneNode, Skin } from '../../../scene/types.js';
@@ -99,27 +100,30 @@ export async function addMeshes(scene: Scene, file: Outline, nodes: Map<Branch, 
     });
   const worlds = worldMatrices(scene);
   const bones = bonesByMesh(nodes);
+  const meshes: StoredMesh[] = [];
   for (const [branch, node] of nodes) {
     const { name } = node;
     for (const [number, stored] of dataOf(branch.stored.chunks, 'MESH').entries()) {
-      const { whole, triangles } = geometryOf(stored, name, job.report);
-      const own = number === 0 && triangles.size > 0 ? bones.get(branch) : undefined;
+      const { whole, triangles, empty } = geometryOf(stored, name, job.report, 'chunk');
+      const own = number === 0 && triangles.length > 0 ? bones.get(branch) : undefined;
       const { skin, influences } = own ? skinOf(own, node, vertexCount(whole), worlds, job) : {};
       // The engines do not turn the faces under a mirror, as glTF does.
       const isMirrored = !skin && determinant(worlds.get(node) as Mat4) < 0;
       const parts = partitionPrimitive(
         { ...whole, positions: mirrorZ(whole.positions), normals: whole.normals && mirrorZ(whole.normals), influences },
-        [...triangles.values()].map((indices) => (isMirrored ? indices : reversedWinding(indices))),
+        triangles.map(([, indices]) => (isMirrored ? indices : reversedWinding(indices))),
       );
       const primitives: Primitive[] = [];
-      for (const [i, brush] of [...triangles.keys()].entries()) {
+      for (const [i, [brush]] of triangles.entries()) {
         primitives.push(withLook(parts[i], await lookOf(brush, stored.brush), name, job));
       }
       const mesh = { name, primitives };
       // Bones alone place a skin, so it stands at the top, where no viewer moves it twice.
-      if (skin) scene.roots.push(createNode(`${name}_skin`, { mesh, skin }));
-      else if (node.mesh) node.children.push(createNode(name, { mesh }));
-      else node.mesh = mesh;
+      const holder = skin ? createNode(`${name}_skin`, { skin }) : node.mesh ? createNode(name) : node;
+      holder.mesh = mesh;
+      if (holder !== node) (skin ? scene.roots : node.children).push(holder);
+      if (primitives.length > 0) meshes.push({ node: holder, empty });
     }
   }
+  recordSurfaces(meshes);
 }

@@ -9,6 +9,7 @@ import { mirrorMatrix } from '../../../scene/geometry/handedness.js';
 import { forEachWeight } from '../../../scene/geometry/influences.js';
 import { outwardsUnder, withNormals } from '../../../scene/geometry/normals.js';
 import { mirroredByKeys } from '../../../scene/geometry/sides.js';
+import { meshOrderOf, restoreMeshOrder, withEmptySurfaces } from '../../../scene/geometry/surfaces.js';
 import { worldMatrices } from '../../../scene/traverse.js';
 import type { Influences, Material, Mesh, Primitive, Scene, SceneNode, Skin } from '../../../scene/types.js';
 import { X } from '../codes.js';
@@ -109,6 +110,8 @@ export interface FrameContext {
   names: LegalNames;
   /** What stands for a primitive's material in a material list. */
   materialEntry(material: Material | undefined): XChild;
+  /** A new entry, for a place in the list that no face uses. */
+  unusedEntry(): XChild;
   /** Which of a mesh's primitives share a Mesh object. */
   group(parts: Primitive[]): Primitive[][];
 }
@@ -118,21 +121,27 @@ function frameObject(name: string, matrix: Mat4): XObject {
 }
 
 /** Returns the top frames. A mesh is written again at each use, since few readers follow a reference to one. */
-export function buildFrames(scene: Scene, { frameNames, names, materialEntry, group }: FrameContext): XObject[] {
+export function buildFrames(
+  scene: Scene,
+  { frameNames, names, materialEntry, unusedEntry, group }: FrameContext,
+): XObject[] {
+  const firstMeshes = restoreMeshOrder(scene);
   const worlds = worldMatrices(scene);
   const byKeys = mirroredByKeys(scene);
   const skinsWritten = new Set<Skin>();
-  const convert = (parts: Primitive[], reversesFaces: boolean, skin?: Skin): XObject => {
+  const convert = (parts: Primitive[], reversesFaces: boolean, node: SceneNode): XObject => {
+    const { skin } = node;
     const whole = joinForMesh(parts);
     const { influences, indices } = whole;
     const bones =
       skin && influences ? skinObjects(skin, { influences, indices }, frameNames, !skinsWritten.has(skin)) : [];
     if (skin) skinsWritten.add(skin);
     const object = meshObject(whole, reversesFaces);
-    const materials = materialList(
-      parts,
-      parts.map((part) => materialEntry(part.material)),
-    );
+    const entries = parts.map((part) => materialEntry(part.material));
+    const used = [...new Set(entries)];
+    const isWhole = parts.length === node.mesh?.primitives.length;
+    const listed = isWhole ? withEmptySurfaces(node, used).map((entry) => entry ?? unusedEntry()) : used;
+    const materials = materialList(parts, entries, listed);
     return { ...object, children: [...object.children, materials, ...bones] };
   };
   const converted = { plain: new Map<Mesh, XObject[]>(), mirrored: new Map<Mesh, XObject[]>() };
@@ -144,7 +153,7 @@ export function buildFrames(scene: Scene, { frameNames, names, materialEntry, gr
     const lit = (part: Primitive): Primitive =>
       part.normals ? part : outwardsUnder(withNormals(part), skin ? jointMatrices(skin, worlds) : []);
     const make = (): XObject[] =>
-      group(mesh.primitives.map(lit)).map((parts) => convert(parts, side === 'plain', skin));
+      group(mesh.primitives.map(lit)).map((parts) => convert(parts, side === 'plain', node));
     return (skin ? make() : getOrCreate(converted[side], mesh, make)).map((object) => ({
       ...object,
       name: names.take(mesh.name, 'mesh'),
@@ -163,8 +172,12 @@ export function buildFrames(scene: Scene, { frameNames, names, materialEntry, gr
       holder = frameObject(names.take(`${node.name}_skin`, 'skin'), identityMatrix());
       tops.push(holder);
     }
+    // A frame may have had its mesh after those of some of its children.
+    const own = meshOrderOf(node) ?? 0;
+    const before = node.children.findLastIndex((child) => (firstMeshes.get(child) ?? own) < own) + 1;
+    for (const child of node.children.slice(0, before)) frameOf(node).children.push(frameOf(child));
     holder.children = [...holder.children, ...(node.mesh ? meshObjects(node.mesh, node, world) : [])];
-    for (const child of node.children) frameOf(node).children.push(frameOf(child));
+    for (const child of node.children.slice(before)) frameOf(node).children.push(frameOf(child));
   }
   return tops;
 }

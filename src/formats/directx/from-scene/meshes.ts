@@ -96,9 +96,9 @@ function furtherVertexData(whole: Primitive): XObject[] {
   ];
 }
 
-/** `materials` has an entry for each of the parts. Equal entries are listed once. */
-export function materialList(parts: Primitive[], materials: XChild[]): XObject {
-  const numbers = new Map([...new Set(materials)].map((material, number) => [material, number]));
+/** `materials` has an entry for each of the parts, and `listed` has those among any that no face uses. */
+export function materialList(parts: Primitive[], materials: XChild[], listed: XChild[]): XObject {
+  const numbers = new Map(listed.map((material, number) => [material, number]));
   const faceIndexes = new Uint32Array(sumOf(parts, triangleCount));
   let start = 0;
   parts.forEach((part, i) => {

@@ -29,6 +29,7 @@ export interface FrameTree {
   roots: SceneNode[];
   /** A frame that is used by reference has nodes for each use. */
   nodes: Map<XObject, FrameNodes[]>;
+  /** In file order. */
   meshUses: MeshUse[];
 }
 
@@ -63,7 +64,7 @@ export function buildFrameTree(
   const tree: FrameTree = { roots: [], nodes: new Map(), meshUses: [] };
   let budget = descendantsOf(top).length + MOST_COPIES;
 
-  const expand = (visit: Visit): Visit[] => {
+  const expand = (visit: Visit): (Visit | MeshUse)[] => {
     const { frame, depth } = visit;
     checkDepth(depth, limits);
     budget -= frame.children.length;
@@ -78,13 +79,14 @@ export function buildFrameTree(
     visit.siblings.push(nodes.outer);
     getOrCreate(tree.nodes, frame, () => []).push(nodes);
     const isMirrored = visit.isMirrored !== determinant(matrix) < 0;
-    return frame.children.flatMap((child) => {
+    return frame.children.flatMap((child): (Visit | MeshUse)[] => {
       const mesh = index.resolve(child, 'Mesh');
       const inner = index.resolve(child, 'Frame');
-      if (mesh) tree.meshUses.push({ mesh, holder: nodes.inner, isMirrored });
-      else if (inner && (inner === child || !isWithin(visit, inner))) {
+      if (mesh) return [{ mesh, holder: nodes.inner, isMirrored }];
+      if (inner && (inner === child || !isWithin(visit, inner))) {
         return [{ frame: inner, siblings: nodes.inner.children, isMirrored, depth: depth + 1, parent: visit }];
-      } else if (child.kind === 'reference' && !index.resolve(child, 'FrameTransformMatrix')) {
+      }
+      if (child.kind === 'reference' && !index.resolve(child, 'FrameTransformMatrix')) {
         report.add(
           X.REFERENCE_UNRESOLVED,
           `${quote(frame.name ?? '')} refers to ${quote(child.name ?? child.guid ?? '')}.`,
@@ -96,9 +98,11 @@ export function buildFrameTree(
   const place = (object: XObject): void => {
     if (isObject(object, 'Mesh')) tree.meshUses.push({ mesh: object, isMirrored: false });
     if (!isObject(object, 'Frame')) return;
-    const pending: Visit[] = [{ frame: object, siblings: tree.roots, isMirrored: false, depth: 1 }];
-    for (let visit = pending.pop(); visit; visit = pending.pop())
-      for (const next of expand(visit).reverse()) pending.push(next);
+    const pending: (Visit | MeshUse)[] = [{ frame: object, siblings: tree.roots, isMirrored: false, depth: 1 }];
+    for (let visit = pending.pop(); visit; visit = pending.pop()) {
+      if ('mesh' in visit) tree.meshUses.push(visit);
+      else for (const next of expand(visit).reverse()) pending.push(next);
+    }
   };
 
   const referenced = findReferenced(index);

@@ -9,6 +9,7 @@ import { createNode, createScene } from '../../../scene/create.js';
 import { jointMatrices } from '../../../scene/geometry/bake.js';
 import { PairNumbering } from '../../../scene/geometry/pair-numbering.js';
 import { mirroredByKeys } from '../../../scene/geometry/sides.js';
+import { recordSurfaces, type StoredMesh } from '../../../scene/geometry/surfaces.js';
 import { worldMatrices } from '../../../scene/traverse.js';
 import type { Material, Mesh, Scene, SceneNode } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
@@ -63,9 +64,13 @@ function addMeshes(materials: Map<XObject, Material>, conversion: SceneInProgres
   const { scene, tree, index, report } = conversion;
   const shared = { index, report, pairs: new PairNumbering() };
   const addRoot = (node: SceneNode): SceneNode => scene.roots[scene.roots.push(node) - 1];
+  const unused = new Map<XObject, number[]>();
+  const holders = new Map<MeshUse, SceneNode>();
   const convert = ({ mesh, holder }: MeshUse, given: Omit<MeshParts, 'materials'>): Mesh => {
     const parts = { ...given, materials: listMaterials(mesh, materials, conversion) };
-    return { name: mesh.name ?? holder?.name ?? '', primitives: meshToPrimitives(mesh, parts, shared) };
+    const { primitives, empty } = meshToPrimitives(mesh, parts, shared);
+    unused.set(mesh, empty);
+    return { name: mesh.name ?? holder?.name ?? '', primitives };
   };
   const rigid = tree.meshUses.filter(({ mesh }) => !mesh.children.some((child) => isObject(child, 'SkinWeights')));
   const byKeys = mirroredByKeys(scene, [...new Set(rigid.flatMap(({ holder }) => holder ?? []))]);
@@ -83,7 +88,7 @@ function addMeshes(materials: Map<XObject, Material>, conversion: SceneInProgres
       };
       // Bones alone place a skin, so it stands at the top, where no viewer mirrors it.
       const mesh = convert(first, { reversesFaces: true, influences, joints });
-      for (const _use of uses) addRoot(createNode(name, { mesh, skin }));
+      for (const use of uses) holders.set(use, addRoot(createNode(name, { mesh, skin })));
       continue;
     }
     const byMirroring = new Map<boolean, Mesh>();
@@ -93,10 +98,17 @@ function addMeshes(materials: Map<XObject, Material>, conversion: SceneInProgres
       const isMirrored = use.isMirrored !== (mirroring === 'always');
       const wound = getOrCreate(byMirroring, isMirrored, () => convert(use, { reversesFaces: !isMirrored }));
       const mesh = mirroring ? twoSided.of(wound) : wound;
-      if (use.holder && !use.holder.mesh) use.holder.mesh = mesh;
-      else (use.holder?.children ?? scene.roots).push(createNode(name, { mesh }));
+      const node = use.holder && !use.holder.mesh ? use.holder : createNode(name);
+      node.mesh = mesh;
+      if (node !== use.holder) (use.holder?.children ?? scene.roots).push(node);
+      holders.set(use, node);
     }
   }
+  const stored = (use: MeshUse): StoredMesh => ({
+    node: holders.get(use) as SceneNode,
+    empty: unused.get(use.mesh) ?? [],
+  });
+  recordSurfaces(tree.meshUses.map(stored).filter(({ node }) => node.mesh?.primitives.length));
 }
 
 /** Gives each set the rate to play it at. */

@@ -78,18 +78,19 @@ function findNormals(
   return withoutList();
 }
 
+/** `empty` has the places of the listed materials that no face uses. */
 export function meshToPrimitives(
   mesh: XObject,
   parts: MeshParts,
   { index, pairs, report }: { index: ObjectIndex; pairs: PairNumbering; report: Reporter },
-): Primitive[] {
+): { primitives: Primitive[]; empty: number[] } {
   const faces = mesh.members.faces as Uint32Array;
   const listed = index.children(mesh, 'MeshMaterialList')[0]?.members.faceIndexes as Uint32Array | undefined;
   const { corners, ends, tooSmall: count } = triangulate(faces, listed?.length ? listed : Uint32Array.of(0), parts);
   report.add(X.DATA_IGNORED, `${describeObject(mesh)} has ${plural(count, 'face')} of fewer than 3 corners.`, {
     count,
   });
-  if (corners.length === 0) return [];
+  if (corners.length === 0) return { primitives: [], empty: [] };
 
   const { vertices, bitangents } = readVertices(mesh, index, report);
   const whole: Primitive = { ...vertices, indices: lookUp(faces, corners), influences: parts.influences };
@@ -122,5 +123,5 @@ export function meshToPrimitives(
     if (bitangents) primitive.tangents = orientTangents(primitive, gather(bitangents, 3, positionPicks));
     primitives.push(primitive);
   });
-  return primitives;
+  return { primitives, empty: [...parts.materials.keys()].filter((group) => ends[group] === (ends[group - 1] ?? 0)) };
 }

@@ -10,6 +10,8 @@ import { INTERPOLATIONS } from '../document/types.js';
 import { BufferBuilder, type PendingGltf } from '../document/write.js';
 import { packExtras } from '../extras.js';
 import { approximateAdditive } from '../rules/additive.js';
+import { withClipFrames } from '../rules/clip-frames.js';
+import { withUniqueNames } from '../rules/material-names.js';
 import type { ImageLinks } from './image-links.js';
 import { IndexedList, MaterialWriter, type UseExtensions, unlessDefault, unlessNone } from './materials.js';
 
@@ -112,12 +114,17 @@ export async function sceneToGltf(scene: Scene, context: Context, links?: ImageL
 
   const nodeIndices = new Map(allNodes(scene).map((node, index) => [node, index]));
   const indicesOf = (nodes: SceneNode[]): number[] => nodes.map((node) => nodeIndices.get(node) as number);
+  const renamed = withUniqueNames(scene);
   const meshes = new IndexedList(({ name, primitives, weights, targetNames }: Mesh) => ({
     name: name || undefined,
     weights,
     extras: targetNames && { targetNames },
     primitives: primitives.map((part) =>
-      describePrimitive(part, part.material && materials.materials.indexOf(part.material), buffer),
+      describePrimitive(
+        part,
+        part.material && materials.materials.indexOf(renamed.get(part.material) ?? part.material),
+        buffer,
+      ),
     ),
   }));
   const skins = new IndexedList(({ name, joints, inverseBindMatrices }: Skin) => ({
@@ -144,7 +151,7 @@ export async function sceneToGltf(scene: Scene, context: Context, links?: ImageL
   const sceneJson = {
     name: scene.name || undefined,
     nodes: unlessNone(indicesOf(scene.roots)),
-    extras: packExtras(scene.extras),
+    extras: packExtras(withClipFrames(scene)),
   };
   const json: GLTF.IGLTF = {
     asset: { version: '2.0', generator: 'relicmesh' },

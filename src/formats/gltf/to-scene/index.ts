@@ -20,6 +20,8 @@ import { GLTF } from '../codes.js';
 import type { GltfDocument } from '../document/types.js';
 import { unlessEmpty, unpackExtras } from '../extras.js';
 import { restoreAdditive } from '../rules/additive.js';
+import { restoreClipFrames } from '../rules/clip-frames.js';
+import { restoreMaterialNames } from '../rules/material-names.js';
 import { readCamera, readInstances, readLight, readSkin } from './attachments.js';
 import { readClip } from './clips.js';
 import { MaterialReader } from './materials.js';
@@ -143,6 +145,8 @@ export async function gltfToScene(source: GltfDocument, job: Job): Promise<Scene
     clips: root.listAnimations().map((animation, number) => readClip(animation, number, frames, report)),
     extras: unlessEmpty(unpackExtras(main?.getExtras(), name, report)),
   });
+  restoreMaterialNames(scene, report);
+  restoreClipFrames(scene, textOf(source.json.asset.generator), report);
   await restoreAdditive(scene, job);
   return scene;
 }

@@ -1,32 +1,43 @@
+import { areEqual } from '../../../core/collections.js';
 import { UniqueNames } from '../../../core/text/names.js';
 import type { Clip, SceneNode } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 
 /** Quake II's. The file states none. */
 const USUAL_RATE = 10;
+/** The clips that Quake II repeats, upright and crouching. It blends their last frame into their first. */
+const LOOPED = /^(cr_?)?(stand|stnd|run|walk)[\d\s._-]*$/i;
 
 interface Run {
   /** The frames' name without its number. */
   stem: string;
-  /** The hundreds of its first frame, where a number of three digits starts at x01. */
-  take?: number;
+  /** What comes before the 0, 1, 00 or 01 that ends its first frame's number. */
+  take?: string;
   first: number;
   count: number;
 }
 
-/** "pain104" is followed by "pain201", which starts another clip; "walk100" by "walk101", which does not. */
+/**
+ * Whether a frame's number starts another take: "pain201" after "pain104", or "hit20" after "hit13". "walk101" after
+ * "walk100" does not, nor does a frame after a short gap, nor one of frames that count in even steps.
+ */
+function startsTake(numbers: number[], frame: number): boolean {
+  const [before, previous, number, next] = [-2, -1, 0, 1].map((offset) => numbers[frame + offset]);
+  const jump = number - previous;
+  if (jump === 1) return false;
+  if (number > 100 && number % 100 === 1) return true;
+  if (jump === previous - before || jump === next - number) return false;
+  return number >= 10 && number % 10 <= 1 && (jump > 2 || (number % 100 === 0 && jump !== 0));
+}
+
 function runsOf(frameNames: string[]): Run[] {
+  const stems = frameNames.map((name) => name.replace(/\d+$/, ''));
+  const numbers = frameNames.map((name, frame) => Number(name.slice(stems[frame].length)));
   const runs: Run[] = [];
-  let previous = Number.NaN;
-  for (const [frame, name] of frameNames.entries()) {
-    const stem = name.replace(/\d+$/, '');
-    const digits = name.slice(stem.length);
-    const number = Number(digits);
+  for (const [frame, stem] of stems.entries()) {
     const last = runs.at(-1);
-    const startsTake = /^\d01$/.test(digits) && (stem !== last?.stem || number !== previous + 1);
-    if (last?.stem === stem && !startsTake) last.count++;
-    else runs.push({ stem, take: startsTake ? Number(digits[0]) : undefined, first: frame, count: 1 });
-    previous = number;
+    if (last?.stem === stem && !startsTake(numbers, frame)) last.count++;
+    else runs.push({ stem, take: /^(\d+?)0*[01]$/.exec(String(numbers[frame]))?.[1], first: frame, count: 1 });
   }
   return runs;
 }
@@ -41,11 +52,14 @@ export function clipsOf(node: SceneNode, frameNames: string[], { options, budget
   const frameRate = options.ticksPerSecond ?? USUAL_RATE;
   const width = frameNames.length;
   const names = new UniqueNames();
+  const shapeOf = (frame: number): ArrayLike<number> => node.mesh?.primitives[0].targets?.[frame].positions ?? [];
   const clipOf = (name: string, first: number, count: number): Clip => {
-    budget.spend(count * width * 4, 'The weights of the frames');
-    const values = new Float32Array(count * width);
-    for (let key = 0; key < count; key++) values[key * width + first + key] = 1;
-    const times = new Float32Array(count).map((_, key) => key / frameRate);
+    const isOpenLoop = LOOPED.test(name) && !areEqual(shapeOf(first), shapeOf(first + count - 1));
+    const keys = count + Number(isOpenLoop);
+    budget.spend(keys * width * 4, 'The weights of the frames');
+    const values = new Float32Array(keys * width);
+    for (let key = 0; key < keys; key++) values[key * width + first + (key % count)] = 1;
+    const times = new Float32Array(keys).map((_, key) => key / frameRate);
     return {
       name: names.take(name),
       channels: [],
