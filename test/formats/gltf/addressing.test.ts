@@ -50,9 +50,9 @@ describe('clips', () => {
     const channels = [{ node, path: 'translation', interpolation: 'linear', ...keys }];
     return createScene('a', { roots: [node, body], clips: [{ name: 'walk', channels, frameRate }] });
   }
-  /** Frames 1 to 9 at 60 a second, as Blender 3.4 exports `count` samples of them at 24. */
-  async function afterBlender(count: number, lastX: number) {
-    const { json } = await through(moving([1 / 60, 5 / 60, 9 / 60], [0, 3, lastX], 60));
+  /** Frames 1 to `last` at 60 a second, as Blender 3.4 exports `count` samples of them at 24. */
+  async function afterBlender(count: number, lastX: number, last = 9) {
+    const { json } = await through(moving([1 / 60, 5 / 60, last / 60], [0, 3, lastX], 60));
     const xs = [...Array(count).keys()];
     const times = xs.map((key) => 1 / 60 + key / 24);
     return through(moving(times, xs), (exported) => {
@@ -74,6 +74,10 @@ describe('clips', () => {
     const [{ times, values }] = scene.clips[0].channels;
     expect([...times.map((time) => time * 60), values.at(-3)]).toBeNear([1, 2.5, 5, 7.5, 9, expected], 1e-4);
     expect(codesOf(diagnostics)).toEqual(['GLTF_FRAMES_SKIPPED']);
+  });
+
+  test('a last frame that Blender lost to rounding comes back', async () => {
+    expect(clipDuration((await afterBlender(4, 0, 11)).scene.clips[0])).toBeNear(11 / 60);
   });
 
   test('a clip that the user has shortened stays so', async () => {

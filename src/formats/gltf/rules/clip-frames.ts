@@ -76,12 +76,13 @@ function mendSampling(clip: Clip, { rate, last, loops }: KeptClip, delayed: Set<
   const lost = end - clipDuration(clip);
   const sampled = keysOf(clip).filter((keys) => steps.get(keys) !== Infinity);
   for (const keys of sampled) if (keys.path && delayed.has(keys.node)) undoDelay(keys, step);
-  // A clip that is longer, or shorter by a whole step, has been edited.
-  if (lost > -step * SLACK && lost < step * (1 - SLACK)) {
+  const sampledRate = Math.round(1 / step);
+  // At another rate than the clip's, rounding can cost a whole step. Any other change of length is the user's.
+  const mostLost = step * (sampledRate === Math.round(rate) ? 1 - SLACK : 1 + SLACK);
+  if (lost > -step * SLACK && lost < mostLost) {
     for (const keys of sampled)
       if (end - keys.times[keys.times.length - 1] > step * SLACK) addLastKey(keys, end, loops === true);
   }
-  const sampledRate = Math.round(1 / step);
   if (rate <= HIGHEST_FRAME_RATE && sampledRate < Math.round(rate) && sampled.some(({ times }) => times.length > 2)) {
     const message = `${quote(clip.name)} has ${rate} frames a second, but Blender exported ${sampledRate}.`;
     report.add(GLTF.FRAMES_SKIPPED, message);
