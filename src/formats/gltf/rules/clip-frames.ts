@@ -13,6 +13,7 @@ import { unlessEmpty } from '../extras.js';
 
 /** Key times are 32-bit floats, so they are compared to this share of a step. */
 const SLACK = 0.01;
+const BLENDERS_USUAL_RATE = 24;
 
 const CLIP = v.object({
   name: v.string(),
@@ -68,7 +69,9 @@ function addLastKey(keys: Keys, time: number, loops: boolean): void {
 /** Blender samples a clip on the frames of its own scene, and leaves out what follows the last whole one. */
 function mendSampling(clip: Clip, { rate, last, loops }: KeptClip, delayed: Set<SceneNode>, report: Reporter): void {
   const steps = new Map<Keys, number>();
-  for (const keys of keysOf(clip)) steps.set(keys, stepOf(keys) ?? Infinity);
+  // A clip that is shorter than a step comes back as one key.
+  const isOneKey = keysOf(clip).every(({ times, interpolation }) => times.length === 1 && interpolation !== 'cubic');
+  for (const keys of keysOf(clip)) steps.set(keys, isOneKey ? 1 / BLENDERS_USUAL_RATE : (stepOf(keys) ?? Infinity));
   // A channel that stands still may have only its two ends.
   const step = [...steps.values()].reduce((least, next) => Math.min(least, next), Infinity);
   if (step === Infinity) return;
@@ -83,7 +86,11 @@ function mendSampling(clip: Clip, { rate, last, loops }: KeptClip, delayed: Set<
     for (const keys of sampled)
       if (end - keys.times[keys.times.length - 1] > step * SLACK) addLastKey(keys, end, loops === true);
   }
-  if (rate <= HIGHEST_FRAME_RATE && sampledRate < Math.round(rate) && sampled.some(({ times }) => times.length > 2)) {
+  if (
+    rate <= HIGHEST_FRAME_RATE &&
+    sampledRate < Math.round(rate) &&
+    sampled.some(({ times }) => times.length > 2 || lost > step * SLACK)
+  ) {
     const message = `${quote(clip.name)} has ${rate} frames a second, but Blender exported ${sampledRate}.`;
     report.add(GLTF.FRAMES_SKIPPED, message);
   }
