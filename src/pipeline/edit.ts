@@ -4,7 +4,7 @@ import { joinPath, stemOf } from '../core/files/paths.js';
 import type { Job } from '../formats/format.js';
 import { cutClips } from '../scene/animation/clips.js';
 import { makeStill } from '../scene/animation/still.js';
-import { texturesByTarget } from '../scene/edit-options.js';
+import { isBareName, texturesByTarget } from '../scene/edit-options.js';
 import { removeHelpers } from '../scene/geometry/helper-geometry.js';
 import type { AxisTurn } from '../scene/geometry/reframe.js';
 import { reframeScene } from '../scene/geometry/reframe.js';
@@ -25,7 +25,8 @@ import { FORMATS } from './table.js';
 async function replaceTextures(scene: Scene, job: Job): Promise<void> {
   const images = new Map<string, SceneImage>();
   for (const [target, path] of Object.entries(texturesByTarget(job.options.texture))) {
-    images.set(target, await findImageAt(job, joinPath(path.replaceAll('{name}', () => stemOf(job.path)))));
+    const named = joinPath(path.replaceAll('{name}', () => stemOf(job.path)));
+    images.set(target, await findImageAt(job, named, isBareName(path)));
   }
   addDefaultMaterials(scene);
   assignTextures(scene, images, job.report);

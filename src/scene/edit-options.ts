@@ -1,6 +1,7 @@
 // The options that say what a game's code does to a model, which its file does not.
 
 import { isRecord } from '../core/collections.js';
+import { fileNameOf, joinPath } from '../core/files/paths.js';
 import { anyText, type OptionSpecs, type OptionType, toggle } from '../core/options.js';
 
 /** A frame or tick of the file, or seconds such as "1.5s". */
@@ -67,6 +68,20 @@ export function texturesByTarget(choice: TextureChoice = {}): Record<string, str
   return typeof choice === 'string' ? { [EVERY_MATERIAL]: choice } : choice;
 }
 
+/**
+ * Whether the user gave an image's name with no folder. Once such a name is placed in the working folder or a recipe's,
+ * it is spelt "folder/./name": a path to the same file, which still tells that.
+ */
+export const isBareName = (path: string): boolean => !/[\\/]/.test(path) || /\/\.\/[^\\/]+$/.test(path);
+
+/** Changes a path, and keeps whether it is a bare name. */
+function mapImagePath(path: string, change: (path: string) => string): string {
+  const changed = change(isBareName(path) ? joinPath(path) : path);
+  if (isBareName(changed) === isBareName(path)) return changed;
+  const name = fileNameOf(changed);
+  return isBareName(path) ? `${changed.slice(0, -name.length)}./${name}` : name === changed ? `./${name}` : joinPath(changed);
+}
+
 const isPath = (value: unknown): boolean => typeof value === 'string' && value !== '';
 
 const TEXTURE_CHOICE: OptionType<TextureChoice> = {
@@ -80,8 +95,8 @@ const TEXTURE_CHOICE: OptionType<TextureChoice> = {
   collect: (earlier, item) => ({ ...texturesByTarget(earlier), ...texturesByTarget(item as TextureChoice) }),
   mapPaths: (choice, change) =>
     typeof choice === 'string'
-      ? change(choice)
-      : Object.fromEntries(Object.entries(choice).map(([target, path]) => [target, change(path)])),
+      ? mapImagePath(choice, change)
+      : Object.fromEntries(Object.entries(choice).map(([target, path]) => [target, mapImagePath(path, change)])),
   schema: { anyOf: [{ type: 'string' }, { type: 'object', additionalProperties: { type: 'string' } }] },
 };
 

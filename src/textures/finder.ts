@@ -1,6 +1,7 @@
 import { getOrCreate } from '../core/collections.js';
 import type { Context } from '../core/context.js';
 import { type DiagnosticKind, quote, Reporter } from '../core/diagnostics.js';
+import { isInReach } from '../core/files/boundary.js';
 import { failedDownloadOf } from '../core/files/failed-downloads.js';
 import { describePath, type FoundFile } from '../core/files/file-source.js';
 import { extensionOf, fileNameOf, folderOf, isAbsolutePath, joinPath, pathSegments } from '../core/files/paths.js';
@@ -10,18 +11,14 @@ import { missingImage } from '../scene/create.js';
 import { alphaOfFile } from '../scene/materials/images.js';
 import { PORTING } from '../scene/porting-codes.js';
 import type { SceneImage } from '../scene/types.js';
-import {
-  placeOfPath,
-  placesAbove,
-  placesBelow,
-  placesByLongestEnd,
-  type TexturePlace,
-  underOtherExtensions,
-} from './places.js';
+import { placeOfPath, tidyName, underOtherExtensions } from './places.js';
 import type { SearchInputs } from './roots.js';
 import { rootGroupsOf, TextureRoots } from './roots.js';
+import { type ModelContext, searchFor } from './searches.js';
 import type { Candidate, ImageSource, SourceContext } from './sources.js';
-import { atPath, atPlaces, IN_ROOTS, IN_TEXTURE_PATHS } from './sources.js';
+import { atPath, atPlaces, IN_ROOTS } from './sources.js';
+
+export { searchAt } from './searches.js';
 
 /** The context of a job that has files to look in. */
 export interface TextureContext extends SourceContext {
@@ -31,7 +28,9 @@ export interface TextureContext extends SourceContext {
 }
 
 export interface TextureSearch {
-  /** The first image that these give wins. */
+  /** Where the user said that the image is. These come before all else. */
+  given?: ImageSource[];
+  /** The first image that these give wins. They are tried in the model's archive, and then outside it. */
   sources: ImageSource[];
   /** The folders that a warning names. The first also tells this search from others for the same name. */
   folders: string[];
@@ -53,7 +52,7 @@ export class TextureFinder {
 
   /** The first image of the search that decodes; failing that, a missing image. */
   find(context: TextureContext, name: string, search: TextureSearch): Promise<SceneImage> {
-    const key = `${name}\0${search.folders[0]}\0${search.sources.length}`.toLowerCase();
+    const key = `${name}\0${search.folders[0]}\0${search.sources.length}\0${search.given?.length}`.toLowerCase();
     return getOrCreate(this.#byName, key, async () => {
       const report = this.#held ? new Reporter() : context.report;
       const image = await this.#search({ ...context, report }, name, search);
@@ -75,8 +74,9 @@ export class TextureFinder {
 
   async #search(context: TextureContext, name: string, search: TextureSearch): Promise<SceneImage> {
     let wasFound = false;
-    for (const source of search.sources) {
-      for await (const file of source(name, context, this.roots)) {
+    const sought = tidyName(name);
+    for (const [source, scope] of stepsOf(search, context)) {
+      for await (const file of source(sought, scope, this.roots)) {
         wasFound = true;
         const image = await getOrCreate(this.#byPath, file.path, () => openImage(file, context));
         if (!image) continue;
@@ -87,6 +87,15 @@ export class TextureFinder {
     if (!wasFound) reportMissing(name, search, context);
     return missingImage(name);
   }
+}
+
+/** Each source with the files that it is to see. */
+function stepsOf({ given = [], sources }: TextureSearch, context: TextureContext): [ImageSource, SourceContext][] {
+  const { archive, options } = context;
+  const inArchive = archive && { ...context, files: archive.inside, options: { textEncoding: options?.textEncoding } };
+  const within = (scope: SourceContext, some: ImageSource[]): [ImageSource, SourceContext][] =>
+    some.map((source) => [source, scope]);
+  return [...within(context, given), ...(inArchive ? within(inArchive, sources) : []), ...within(context, sources)];
 }
 
 async function reportChoice(name: string, { path, findTies }: Candidate, report: Reporter): Promise<void> {
@@ -113,7 +122,11 @@ function reportMissing(name: string, search: TextureSearch, context: TextureCont
   const kind = mayBeGarbled
     ? { ...usual, advice: `${usual.advice} ${ENCODING_ADVICE}`, options: [...(usual.options ?? []), 'textEncoding'] }
     : usual;
-  report.add(kind, `${quote(name)} is not in ${list(search.folders) || 'any folder'}${below}.`, { subjects: [name] });
+  const target = folderOf(joinPath(folderOf(context.path ?? 'model'), name));
+  const isTooFar = pathSegments(name).includes('..') && !isAbsolutePath(name) && !isInReach(context, target);
+  const searched = list(search.folders.filter((folder) => !isTooFar || folder !== target)) || 'any folder';
+  const why = isTooFar ? ' Its own path is not followed, since it leads too far from the input.' : '';
+  report.add(kind, `${quote(name)} is not in ${searched}${below}.${why}`, { subjects: [name] });
 }
 
 /** The paths from the last folder that they all share, so that a message shows where they differ. */
@@ -123,49 +136,21 @@ function withoutSharedStart(paths: string[]): string[] {
   return all.map((segments) => segments.slice(Math.max(0, firstOwn - 1)).join('/'));
 }
 
-const foldersOf = (places: TexturePlace[]): string[] =>
-  places.map(({ folder, relative }) => folderOf(joinPath(folder, relative)));
-
-/** For a game with an order of its own: its places, and then the roots. */
-export function searchAt(places: TexturePlace[]): TextureSearch {
-  return { sources: [atPlaces(places), IN_ROOTS], folders: foldersOf(places) };
-}
-
-interface ModelContext extends TextureContext {
-  path: string;
-  options: { root?: string; texturePaths?: string[] };
-}
-
-/** Where to guess beyond the model's folder. A source that lists has its root indexed, and needs no guess there. */
-function farPlacesOf({ path, files, options, archive }: ModelContext, name: string): TexturePlace[] {
-  const { root, texturePaths = [] } = options;
-  const named = placesBelow(texturePaths, name);
-  if (!archive && root === undefined) return [...named, ...placesAbove(folderOf(path), name)];
-  return files.list || root === undefined ? named : [...named, ...placesByLongestEnd([root], name)];
-}
-
 /** The texture that the model at `job.path` names: beside it, or anywhere in its game. A URI is tried as it is first. */
-export function findTexture(job: ModelContext, name: string, isUri = false): Promise<SceneImage> {
-  const near = placesBelow([folderOf(job.path)], name);
-  const far = farPlacesOf(job, name);
-  // A source that cannot list has no index of the texture paths.
-  const named = job.files.list ? [] : placesBelow(job.options.texturePaths ?? [], name);
-  const sources = [
-    ...(isUri && job.files.list && !isAbsolutePath(name) ? [atPath(joinPath(folderOf(job.path), name))] : []),
-    atPlaces([...near, ...named]),
-    IN_TEXTURE_PATHS,
-    atPlaces(underOtherExtensions(near)),
-    IN_ROOTS,
-    atPlaces([...far, ...underOtherExtensions(far)]),
-  ];
-  return job.textures.find(job, name, { sources, folders: foldersOf([...near, ...named]) });
+export function findTexture(job: ModelContext & TextureContext, name: string, isUri = false): Promise<SceneImage> {
+  return job.textures.find(job, name, searchFor(job, name, isUri));
 }
 
-/** An image that the user names by its path, in any letter case and under any extension. */
-export async function findImageAt(context: TextureContext, path: string): Promise<SceneImage> {
-  const near = [await placeOfPath(context.files, path)];
-  const sources = [...(context.files.list ? [atPath(path)] : []), atPlaces(near), atPlaces(underOtherExtensions(near))];
-  return context.textures.find(context, fileNameOf(path), { sources, folders: [folderOf(path)] });
+/**
+ * An image that the user names by its path, in any letter case and under any extension. If the user gave a bare name and
+ * it is not at `path`, it is sought as one that the model names.
+ */
+export async function findImageAt(job: ModelContext & TextureContext, path: string, isBare = false): Promise<SceneImage> {
+  const name = fileNameOf(path);
+  const near = [await placeOfPath(job.files, path)];
+  const given = [...(job.files.list ? [atPath(path)] : []), atPlaces([...near, ...underOtherExtensions(near)], () => true)];
+  const { sources = [], folders = [] } = isBare ? searchFor(job, name) : {};
+  return job.textures.find(job, name, { given, sources, folders: [folderOf(path), ...folders] });
 }
 
 async function openImage({ path, bytes }: FoundFile, context: Context): Promise<SceneImage | undefined> {

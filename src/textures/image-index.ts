@@ -41,9 +41,10 @@ export class Shortlist {
 
   /**
    * The one that shares the longest start with the model's folder, and then the most telling of its other folders:
-   * for "meshes/ww2/crate", the one in "textures/ww2/crate". `extension` decides what is left.
+   * for "meshes/ww2/crate", the one in "textures/ww2/crate". `extension` decides what is left. The `rivals` are those
+   * that the folders do not rule out, itself among them.
    */
-  nearestTo(modelFolder: string, extension: string): Namesakes {
+  nearestTo(modelFolder: string, extension: string): { nearest: Namesakes; rivals: Shortlist } {
     const wanted = foldersOf(modelFolder);
     let best: Shortlist = this;
     let shared = 0;
@@ -56,7 +57,12 @@ export class Shortlist {
       best = best.#grouped(`after ${shared}`, ({ folders }) => folders.slice(shared)).get(folder) ?? best;
     }
     const byExtension = best.#grouped('extension', ({ files }) => files.map(({ path }) => extensionOf(path)));
-    return (byExtension.get(extension) ?? best).items[0];
+    const [nearest] = (byExtension.get(extension) ?? best).items;
+    // The two rules disagree if only a farther image is in a folder named as the model's.
+    const own = wanted.at(-1);
+    const isDisputed =
+      own !== undefined && !nearest.folders.includes(own) && this.#grouped('last', ({ folders }) => [folders.at(-1)]).has(own);
+    return { nearest, rivals: isDisputed ? this : best };
   }
 
   #grouped(way: string, keysOf: (item: Namesakes) => (string | undefined)[]): Map<string | undefined, Shortlist> {

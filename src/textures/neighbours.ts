@@ -6,7 +6,7 @@ import { IMAGE_EXTENSIONS, isImage } from '../image/formats.js';
 import type { TextureContext } from './finder.js';
 
 /** The names of the images in the model's folder, in order. */
-export async function imagesBeside({ files, path = '' }: TextureContext): Promise<string[]> {
+export async function imagesBeside({ files, path = '' }: Pick<TextureContext, 'files' | 'path'>): Promise<string[]> {
   const names = await listFolder(files, folderOf(path), [...IMAGE_EXTENSIONS.keys()]);
   return names.filter(isImage).sort();
 }

@@ -1,18 +1,25 @@
 // Where a texture's name may lead, for the part of the search that needs no index.
 
 import { type FileSource, isListed } from '../core/files/file-source.js';
-import { fileNameOf, folderOf, isAbsolutePath, joinPath, pathSegments, withoutExtension } from '../core/files/paths.js';
+import { fileNameOf, folderOf, joinPath, pathSegments, withoutExtension } from '../core/files/paths.js';
 import { IMAGE_EXTENSIONS } from '../image/formats.js';
 
 // Of "C:\work\game\textures\wall.bmp", the ends "textures/wall.bmp" and "game/textures/wall.bmp" are tried.
 const MOST_FOLDERS_KEPT = 2;
-/** Bounds the folders above a model, and those of a name, that are tried with each other. */
+/** Bounds the folders of a name that are tried from a root. */
 const MOST_FOLDERS_TRIED = 12;
 
 /** A place to look: a folder of the caller's, and a path below it that may come from a file. */
 export interface TexturePlace {
   folder: string;
   relative: string;
+}
+
+/** Windows passes over dots and spaces at the end of a name, so "granite." is "granite". */
+export function tidyName(name: string): string {
+  let end = name.length;
+  while (end > 0 && '. '.includes(name[end - 1])) end--;
+  return name.slice(0, end) || name;
 }
 
 /** The ends of a name's path, the shortest first. */
@@ -25,26 +32,16 @@ function combine(folders: string[], paths: string[]): TexturePlace[] {
   return folders.flatMap((folder) => [...new Set(paths)].map((relative) => ({ folder, relative })));
 }
 
-/** Along the name's own path, then by its last parts. */
+/** By the name's last parts. */
 export function placesBelow(folders: string[], name: string): TexturePlace[] {
-  const ends = endsOf(name, MOST_FOLDERS_KEPT);
-  return combine(folders, isAbsolutePath(name) ? ends : [joinPath(name), ...ends]);
+  return combine(folders, endsOf(name, MOST_FOLDERS_KEPT));
 }
 
-/** The longest ends of the name first, each from every folder, down to those with `leastFolders`. */
-export function placesByLongestEnd(folders: string[], name: string, leastFolders = 0): TexturePlace[] {
-  const ends = endsOf(name, MOST_FOLDERS_TRIED).slice(leastFolders).reverse();
-  return ends.flatMap((end) => combine(folders, [end]));
-}
-
-/** The name's path from the folders above a model's. A bare name says too little to be trusted beyond the next one. */
-export function placesAbove(modelFolder: string, name: string): TexturePlace[] {
-  const above: string[] = [];
-  for (let folder = modelFolder; above.length < MOST_FOLDERS_TRIED && hasParent(folder); folder = folderOf(folder)) {
-    above.push(folderOf(folder));
-  }
-  const isBare = endsOf(name, 1).length === 1;
-  return isBare ? placesByLongestEnd(above.slice(0, 1), name) : placesByLongestEnd(above, name, 1);
+/** The longest ends of the name first, each from every folder. */
+export function placesByLongestEnd(folders: string[], name: string): TexturePlace[] {
+  return endsOf(name, MOST_FOLDERS_TRIED)
+    .reverse()
+    .flatMap((end) => combine(folders, [end]));
 }
 
 const hasParent = (folder: string): boolean => !/^(|\.\.|[a-z]:)$/i.test(fileNameOf(folder));

@@ -1,6 +1,8 @@
 // Where an image may come from. A search is a list of these sources, the best first.
 
+import { getOrCreate } from '../core/collections.js';
 import type { Context } from '../core/context.js';
+import { isInReach } from '../core/files/boundary.js';
 import type { RunCache } from '../core/files/cache.js';
 import { type FileSource, type FoundFile, findFile, spellingsOf } from '../core/files/file-source.js';
 import { extensionOf, folderOf, joinPath, stemOf } from '../core/files/paths.js';
@@ -8,11 +10,16 @@ import { IMAGE_EXTENSIONS } from '../image/formats.js';
 import type { ImageFile } from './image-index.js';
 import type { TexturePlace } from './places.js';
 import type { RootsContext, TextureRoots } from './roots.js';
+import { isSkinOfAnother } from './skins.js';
 import { mayBePreview, otherPictures, rankNamesakes, readImage } from './ties.js';
 
 export interface SourceContext extends Context, RootsContext {
   files: FileSource;
   cache: RunCache;
+  /** Folders in which the game itself looks. */
+  textureFolders?: string[];
+  /** Whether each image that the model names is a skin, which no other model's may stand in for. */
+  namesSkins?: boolean;
 }
 
 /** A file that a name may mean. */
@@ -36,11 +43,24 @@ export const atPath =
   (_, { files }) =>
     readEach([{ path }], files);
 
-/** The files at these places, in any letter case. */
-export function atPlaces(places: TexturePlace[]): ImageSource {
+/** As `atPath`, within the boundary. A run's own shared texture may lie any number of folders above its model. */
+export const atUri = (path: string): ImageSource =>
+  async function* (name, context, roots) {
+    const isAllowed = seesOnlyArchive(context) || isInReach(context, folderOf(path)) || (await context.files.isOutput?.(path));
+    if (isAllowed) yield* atPath(path)(name, context, roots);
+  };
+
+/** Whether the search sees only the entries of the model's archive, all of which it may take. */
+const seesOnlyArchive = ({ files, archive }: SourceContext): boolean => files === archive?.inside;
+
+/** The files at those of these places whose folders are allowed, in any letter case. */
+export function atPlaces(places: TexturePlace[], isAllowed = isInReach): ImageSource {
   return async function* (name, context) {
     const { files } = context;
+    const allowed = new Map<string, boolean>();
     for (const { folder, relative } of places) {
+      const target = folderOf(joinPath(folder, relative));
+      if (!getOrCreate(allowed, target, () => seesOnlyArchive(context) || isAllowed(context, target))) continue;
       const file = await findFile(files, folder, relative);
       if (file && files.list && mayBePreview(file.path) && !mayBePreview(name) && extensionOf(name) !== '') {
         const namesakes: ImageFile[] = [];
@@ -59,11 +79,13 @@ function inRoots(isOnlyTexturePaths: boolean): ImageSource {
     if (isOnlyTexturePaths && !context.options?.texturePaths?.length) return;
     const match = await roots.match(name, context);
     if (!match) return;
-    const { files } = match.tied.nearestTo(folderOf(context.path ?? 'model'), extensionOf(name));
+    const { nearest, rivals } = match.tied.nearestTo(folderOf(context.path ?? 'model'), extensionOf(name));
+    const { files } = nearest;
     const hasOwnExtension = files.some(({ path }) => extensionOf(path) === extensionOf(name));
     if (isOnlyTexturePaths && !(match.group.kind === 'texture paths' && hasOwnExtension)) return;
+    if (await isSkinOfAnother(files[0].path, name, match, context)) return;
     for await (const { image, ...file } of readEach(await rankNamesakes(files, name, context), context.files)) {
-      yield { ...file, findTies: () => otherPictures(image, match.tied, name, context) };
+      yield { ...file, findTies: () => otherPictures(image, rivals, name, context) };
     }
   };
 }

@@ -33,6 +33,13 @@ describe('in a root', () => {
       'C:\\W\\tex\\sea\\old\\wall.png',
       ['game/tex/sea/old/wall.png', 'game/meshes/old/wall.png'],
     ],
+    ['at the very path', 'art/oak/wall.png', ['game/art/oak/wall.png', 'game/meshes/ww2/crate/wall.png']],
+    ['at that path in another format', 'art/wall.png', ['game/meshes/art/wall.tga', 'game/meshes/ww2/crate/wall.png']],
+    ['beside it, not at that path in another mod,', 'art/wall.png', ['game/meshes/ww2/crate/wall.png', 'game/mod/art/wall.png']],
+    ['for a name that ends in a dot', 'wall.', ['game/t/wall.png']],
+    ['for a name that ends in a space', 'wall.png ', ['game/meshes/ww2/crate/wall.png']],
+    ['for a path without slashes', 'C:WORKmapsOldwall.tga', ['game/t/oldwall.png', 'game/meshes/ww2/crate/wall.tga']],
+    ['for a relative path without slashes', '..mapswall.tga', ['game/meshes/ww2/crate/wall.tga']],
     ['in any case and extension', 'Tex\\WALL.psd', ['game/deep/tex/Wall.DDS', 'game/wall.png']],
     ['with a second extension', 'wall.bmp', ['game/t/wall.bmp.png']],
     ['of the named extension', 'wall.tga', ['game/t/wall.tga', ['game/t/wall.png', imageFile(9, 'png', 8)]]],
@@ -45,8 +52,15 @@ describe('in a root', () => {
   });
 
   test.each([
-    ['game/meshes/tex/wall.png', 'game/tex/ww2/crate/wall.png'],
     ['game/tex/ww2/crate/wall.png', 'game/tex/scifi/crate/wall.png'],
+    ['game/meshes/ww2/tex/wall.png', 'game/meshes/scifi/tex/wall.png'],
+  ])("the model's folders settle a tie for %s, with no warning", async (near, far) => {
+    const files = await gameOf(MODEL, 'wall.png', [near, far]);
+    expect(await found(MODEL, files, { root: 'game' })).toEqual({ path: near, warnings: [] });
+  });
+
+  test.each([
+    ['game/meshes/tex/wall.png', 'game/tex/ww2/crate/wall.png'],
     ['game/z/wall.png', 'game/a/b/wall.png'],
   ])('a tie takes %s, and names %s', async (near, far) => {
     const { path, warnings } = await found(MODEL, await gameOf(MODEL, 'wall.png', [near, far]), { root: 'game' });
@@ -93,7 +107,7 @@ test("texture paths are told apart by the name's folders, whatever their order",
 
 test.each([
   ['data\\TEX\\wall.png', 'game/data/TEX/wall.png', 'game/data/TEX/wall.png'],
-  ['C:\\W\\art\\a\\b\\c\\wall.tga', 'game/art/a/b/c/wall.png', 'game/art/a/b/c/wall.png'],
+  ['C:\\W\\art\\a\\b\\c\\wall.tga', 'game/art/a/b/c/wall.png', undefined],
   ['wall.png', 'wall.png', undefined],
 ])('with no root, %s is tried from the folders above, listed or not', async (name, image, expected) => {
   const files = memoryFiles(await gameOf('game/data/MODEL/m.x', name, [image]));

@@ -8,6 +8,7 @@ import {
   describePath,
   type FileSource,
   type FolderEntry,
+  factsOf,
   filterNames,
   listFolder,
   type NameFilter,
@@ -32,6 +33,8 @@ class Listing {
 export class CachedFiles implements FileSource {
   readonly list?: FileSource['list'];
   readonly entries?: FileSource['entries'];
+  readonly isHomeOrAbove?: FileSource['isHomeOrAbove'];
+  readonly isOutput?: FileSource['isOutput'];
   readonly #listings = new Map<string, Promise<Listing>>();
   readonly #found = new Map<string, Promise<[names: string[], lookup: Lookup]>>();
 
@@ -44,6 +47,7 @@ export class CachedFiles implements FileSource {
   ) {
     this.list = source.list && ((folder) => this.#find('list', folder));
     this.entries = source.entries?.bind(source);
+    Object.assign(this, factsOf(source));
   }
 
   readonly read = async (path: string): Promise<Uint8Array | undefined> => {

@@ -11,6 +11,10 @@ export interface FileSource {
   entries?(folder: string): Promise<FolderEntry[]>;
   /** The path as a message should show it. */
   describe?(path: string): string;
+  /** Whether a folder is the user's home folder, or holds it. A name in a file never leads out through such a folder. */
+  isHomeOrAbove?(folder: string): boolean;
+  /** @internal Whether a ledger records that a run wrote the file. */
+  isOutput?(path: string): Promise<boolean>;
   /** @internal The names in a folder that pass a filter. Unlike `list`, it does not depend on the folder's other files. */
   search?(folder: string, filter: NameFilter): Promise<string[]>;
 }
@@ -76,6 +80,11 @@ export function memoryFiles(files: Iterable<[string, FileContent]> | Record<stri
   };
 }
 
+/** What a source knows about its paths, for another that shows the same files. */
+export function factsOf(files: FileSource): Pick<FileSource, 'isHomeOrAbove' | 'isOutput'> {
+  return { isHomeOrAbove: files.isHomeOrAbove?.bind(files), isOutput: files.isOutput?.bind(files) };
+}
+
 /** The files of `upper` laid over those of `lower`, as a game mounts an archive. Messages show paths as `shown` does. */
 export function overlayFiles(upper: FileSource, lower: FileSource, shown = lower): FileSource {
   const search = async (folder: string, filter?: NameFilter): Promise<string[]> => [
@@ -86,6 +95,7 @@ export function overlayFiles(upper: FileSource, lower: FileSource, shown = lower
     list: search,
     search,
     describe: (path) => describePath(shown, path),
+    ...factsOf(shown),
   };
 }
 

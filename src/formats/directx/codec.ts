@@ -1,7 +1,7 @@
 import { CORE } from '../../core/codes.js';
 import { quote, RelicmeshError } from '../../core/diagnostics.js';
-import { type FoundFile, findFile } from '../../core/files/file-source.js';
-import { fileNameOf, folderOf, isAbsolutePath } from '../../core/files/paths.js';
+import { findNamedFile } from '../../core/files/boundary.js';
+import type { FoundFile } from '../../core/files/file-source.js';
 import type { ModelCodec, WrapperCodec } from '../format.js';
 import { redirectOf } from './document/header.js';
 import { readX } from './document/read.js';
@@ -24,10 +24,10 @@ export const xCodec: ModelCodec<XDocument> = {
 
 export const redirectCodec: WrapperCodec<string> = {
   read: (bytes) => redirectOf(bytes) ?? '',
-  async unwrap(target, { files, path }): Promise<FoundFile> {
-    const file = await findFile(files, folderOf(path), isAbsolutePath(target) ? fileNameOf(target) : target);
+  async unwrap(target, job): Promise<FoundFile> {
+    const file = await findNamedFile(job, target);
     if (!file)
-      throw new RelicmeshError(CORE.FILE_NOT_FOUND, `The file only points to ${quote(target)}, which is not there.`);
+      throw new RelicmeshError(CORE.FILE_NOT_FOUND, `The file only points to ${quote(target)}, which is not there, or is too far from the input.`);
     return file;
   },
 };

@@ -1,6 +1,7 @@
 // Where F-Zero GX keeps TPLs. Its machines take their digits, grilles and highlights from one TPL that they all share.
 
 import { hasMagic } from '../../core/binary/bytes.js';
+import { isInReach } from '../../core/files/boundary.js';
 import { findFile, listFolder } from '../../core/files/file-source.js';
 import { folderOf, joinPath } from '../../core/files/paths.js';
 import type { ModelCodec } from '../../formats/format.js';
@@ -33,10 +34,12 @@ function commonSlotOf({ texture }: GmaLayer): number | undefined {
 const MOST_FOLDERS_UP = 3;
 
 /** The model's folder, those above it, and the game's. */
-function foldersAround({ path, options: { root } }: GmaJob): string[] {
-  const folders = [folderOf(path)];
+function foldersAround(job: GmaJob): string[] {
+  const { root } = job.options;
+  const folders = [folderOf(job.path)];
   while (folders.length <= MOST_FOLDERS_UP) folders.push(folderOf(folders[folders.length - 1]));
-  return [...new Set(root === undefined ? folders : [...folders, joinPath(root)])];
+  const inReach = folders.filter((folder, i) => i === 0 || isInReach(job, folder));
+  return [...new Set(root === undefined ? inReach : [...inReach, joinPath(root)])];
 }
 
 /** Looks into the U8 archives in these folders whose names fit `pattern`. */

@@ -1,6 +1,7 @@
 import { groupBy } from '../../core/collections.js';
 import { plural, quote } from '../../core/diagnostics.js';
-import { describePath, findFile, foldName } from '../../core/files/file-source.js';
+import { findNamedFile } from '../../core/files/boundary.js';
+import { describePath, foldName } from '../../core/files/file-source.js';
 import { fileNameOf, folderOf, joinPath } from '../../core/files/paths.js';
 import { recover } from '../../core/recover.js';
 import type { Job, ModelCodec } from '../../formats/format.js';
@@ -19,9 +20,8 @@ async function loadProp(name: string, job: Job): Promise<Mesh | undefined> {
   const folder = folderOf(job.path);
   const reportMissing = (message: string): undefined =>
     void report.add(RMESH.PROP_MISSING, message, { subjects: [name] });
-  for (const below of PROP_FOLDERS) {
-    const file = await findFile(files, folder, joinPath(below, name));
-    if (!file) continue;
+  const file = await findNamedFile(job, ...PROP_FOLDERS.map((below) => joinPath(below, name)));
+  if (file) {
     const { loadPlacedMesh } = await import('../blitz3d/codec.js');
     return recover(
       () => loadPlacedMesh(file.path, job),

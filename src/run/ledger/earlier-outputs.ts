@@ -1,17 +1,23 @@
 // Keeps what earlier runs wrote from being taken for a game's files.
 
 import { getOrCreate } from '../../core/collections.js';
-import { describePath, type FileSource } from '../../core/files/file-source.js';
+import { describePath, type FileSource, factsOf } from '../../core/files/file-source.js';
 import { folderOf, foldPath, isBelow, joinPath, RECORDS_FOLDER } from '../../core/files/paths.js';
 import { type Inputs, isNamed } from '../inputs.js';
 import type { AssetRecord } from './format.js';
 import { type Ledger, Ledgers } from './ledgers.js';
+
+const madeBy = (records: AssetRecord[]): string[] =>
+  records.flatMap(({ outputs, reused }) =>
+    [...outputs, ...reused].flatMap(({ path, role }) => (role === 'made' ? foldPath(path) : [])),
+  );
 
 export class EarlierOutputs {
   /** The files, with no output in their listings. A file that is named by its whole path can still be read. */
   readonly files: FileSource;
   readonly #ledgers: Ledgers;
   readonly #listed = new Map<Ledger, Set<string>>();
+  readonly #recorded = new Map<Ledger, Set<string>>();
   readonly #ofThisRun = new Set<string>();
   readonly #given: Set<string>;
   readonly #named: Set<string>;
@@ -36,6 +42,8 @@ export class EarlierOutputs {
       list: list && (async (folder) => visible(folder, await list(folder), (name) => name)),
       entries: entries && (async (folder) => visible(folder, await entries(folder), ({ name }) => name)),
       describe: (path) => describePath(source, path),
+      ...factsOf(source),
+      isOutput: (path) => this.#isRecorded(path),
     };
   }
 
@@ -48,6 +56,14 @@ export class EarlierOutputs {
     for (const path of paths) this.#ofThisRun.add(foldPath(path));
   }
 
+  /** Unlike `has`, it also holds for the outputs that are this run's inputs. */
+  async #isRecorded(path: string): Promise<boolean> {
+    const ledgers = await this.#ledgers.above(folderOf(path));
+    return ledgers.some((ledger) =>
+      getOrCreate(this.#recorded, ledger, () => new Set(madeBy(ledger.records))).has(foldPath(path)),
+    );
+  }
+
   async #listedFor(folder: string): Promise<Set<string>[]> {
     const ledgers = await this.#ledgers.above(folder);
     const sets = ledgers.map((ledger) => getOrCreate(this.#listed, ledger, () => this.#listedIn(ledger)));
@@ -55,10 +71,6 @@ export class EarlierOutputs {
   }
 
   #listedIn({ folder, records }: Ledger): Set<string> {
-    const madeBy = (some: AssetRecord[]): string[] =>
-      some.flatMap(({ outputs, reused }) =>
-        [...outputs, ...reused].flatMap(({ path, role }) => (role === 'made' ? foldPath(path) : [])),
-      );
     const listed = new Set(madeBy(records));
     for (const path of madeBy(records.filter((record) => this.#isAskedFor(record, folder)))) listed.delete(path);
     return listed;

@@ -1,12 +1,15 @@
 // Monkey Ball and F-Zero keep each kind of file in a folder of its own, straight below the game's.
+import { isInReach } from '../../../core/files/boundary.js';
 import { type FoundFile, findFile } from '../../../core/files/file-source.js';
 import { folderOf, joinPath } from '../../../core/files/paths.js';
 import type { GmaJob } from '../options.js';
 
 /** The file's own folder, and those that may be the game's. */
-export function gameFolders({ path, options: { root } }: GmaJob): string[] {
-  const own = folderOf(path);
-  return [...new Set([own, folderOf(own), ...(root === undefined ? [] : [joinPath(root)])])];
+export function gameFolders(job: GmaJob): string[] {
+  const { root } = job.options;
+  const own = folderOf(job.path);
+  const above = isInReach(job, folderOf(own)) ? [folderOf(own)] : [];
+  return [...new Set([own, ...above, ...(root === undefined ? [] : [joinPath(root)])])];
 }
 
 /** The first of these paths that leads from one of the folders to a file. */

@@ -18,7 +18,7 @@ export async function findSkin(names: string[], job: Job): Promise<SceneImage | 
   const absent: { image: SceneImage; search: Reporter }[] = [];
   for (const name of names.slice(0, MOST_SKINS)) {
     const search = new Reporter();
-    const image = await findTexture({ ...job, report: search }, name);
+    const image = await findTexture({ ...job, report: search, namesSkins: true }, name);
     if (isMissing(image)) absent.push({ image, search });
     else {
       report.addAll(search.diagnostics);

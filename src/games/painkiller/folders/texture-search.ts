@@ -60,7 +60,8 @@ export class TextureSearch {
       folders: folders.map(({ folder }) => folder),
       whenMissing,
     };
-    const image = await this.job.textures.find(this.job, name, search);
+    const inGame = { ...this.job, textureFolders: [this.layout.data] };
+    const image = await this.job.textures.find(inGame, name, search);
     if (reachable.length === 0 && this.layout.isInGame && !isMissing(image)) {
       const home = quote(describePath(files, folders[0].folder));
       report.add(PAINKILLER.TEXTURE_OUT_OF_REACH, `The game looks for ${quote(name)} in ${home}.`);
