@@ -79,7 +79,11 @@ function mapImagePath(path: string, change: (path: string) => string): string {
   const changed = change(isBareName(path) ? joinPath(path) : path);
   if (isBareName(changed) === isBareName(path)) return changed;
   const name = fileNameOf(changed);
-  return isBareName(path) ? `${changed.slice(0, -name.length)}./${name}` : name === changed ? `./${name}` : joinPath(changed);
+  return isBareName(path)
+    ? `${changed.slice(0, -name.length)}./${name}`
+    : name === changed
+      ? `./${name}`
+      : joinPath(changed);
 }
 
 const isPath = (value: unknown): boolean => typeof value === 'string' && value !== '';

@@ -145,10 +145,17 @@ export function findTexture(job: ModelContext & TextureContext, name: string, is
  * An image that the user names by its path, in any letter case and under any extension. If the user gave a bare name and
  * it is not at `path`, it is sought as one that the model names.
  */
-export async function findImageAt(job: ModelContext & TextureContext, path: string, isBare = false): Promise<SceneImage> {
+export async function findImageAt(
+  job: ModelContext & TextureContext,
+  path: string,
+  isBare = false,
+): Promise<SceneImage> {
   const name = fileNameOf(path);
   const near = [await placeOfPath(job.files, path)];
-  const given = [...(job.files.list ? [atPath(path)] : []), atPlaces([...near, ...underOtherExtensions(near)], () => true)];
+  const given = [
+    ...(job.files.list ? [atPath(path)] : []),
+    atPlaces([...near, ...underOtherExtensions(near)], () => true),
+  ];
   const { sources = [], folders = [] } = isBare ? searchFor(job, name) : {};
   return job.textures.find(job, name, { given, sources, folders: [folderOf(path), ...folders] });
 }

@@ -61,7 +61,9 @@ export class Shortlist {
     // The two rules disagree if only a farther image is in a folder named as the model's.
     const own = wanted.at(-1);
     const isDisputed =
-      own !== undefined && !nearest.folders.includes(own) && this.#grouped('last', ({ folders }) => [folders.at(-1)]).has(own);
+      own !== undefined &&
+      !nearest.folders.includes(own) &&
+      this.#grouped('last', ({ folders }) => [folders.at(-1)]).has(own);
     return { nearest, rivals: isDisputed ? this : best };
   }
 

@@ -2,7 +2,15 @@
 
 import { inputFolderOf, isAtOrBelow, isInInput, MOST_FOLDERS_ABOVE } from '../core/files/boundary.js';
 import { foldName } from '../core/files/file-source.js';
-import { extensionOf, folderOf, foldersAbove, isAbsolutePath, joinPath, pathSegments, stemOf } from '../core/files/paths.js';
+import {
+  extensionOf,
+  folderOf,
+  foldersAbove,
+  isAbsolutePath,
+  joinPath,
+  pathSegments,
+  stemOf,
+} from '../core/files/paths.js';
 import type { TextureSearch } from './finder.js';
 import { imagesBeside } from './neighbours.js';
 import { placesBelow, placesByLongestEnd, type TexturePlace, tidyName, underOtherExtensions } from './places.js';
@@ -33,7 +41,10 @@ function startsAbove(context: ModelContext): string[] {
 const WITHOUT_SLASHES: ImageSource = async function* (name, context, roots) {
   if (!/^([a-z]:|\.\.)[^\\/]+$/i.test(name)) return;
   const whole = foldName(stemOf(name));
-  const stems = [...(await imagesBeside(context)).map((image) => foldName(stemOf(image))), ...(await roots.stems(context))];
+  const stems = [
+    ...(await imagesBeside(context)).map((image) => foldName(stemOf(image))),
+    ...(await roots.stems(context)),
+  ];
   const [stem] = stems
     .filter((each) => whole.endsWith(each) && (each.length >= SHORTEST_END || each === whole.slice(2)))
     .sort((a, b) => b.length - a.length);

@@ -1,11 +1,22 @@
 // Many games give each model a folder, and call the image in each the same. One of those never stands in for another.
 
 import { foldName, listFolder } from '../core/files/file-source.js';
-import { extensionOf, fileNameOf, folderOf, isAbsolutePath, pathSegments, relativePath, stemOf } from '../core/files/paths.js';
+import {
+  extensionOf,
+  fileNameOf,
+  folderOf,
+  isAbsolutePath,
+  pathSegments,
+  relativePath,
+  stemOf,
+} from '../core/files/paths.js';
 import type { RootMatch } from './roots.js';
 import type { SourceContext } from './sources.js';
 
-const foldersIn = (name: string): string[] => pathSegments(foldName(name)).slice(0, -1).filter((each) => each !== '..');
+const foldersIn = (name: string): string[] =>
+  pathSegments(foldName(name))
+    .slice(0, -1)
+    .filter((each) => each !== '..');
 
 /** Whether a name means an image of this model alone: its format says so, or the name does, or it leads to the model's folder. */
 export function mayBeSkin(name: string, { path = 'model', namesSkins }: SourceContext): boolean {

@@ -46,7 +46,8 @@ export const atPath =
 /** As `atPath`, within the boundary. A run's own shared texture may lie any number of folders above its model. */
 export const atUri = (path: string): ImageSource =>
   async function* (name, context, roots) {
-    const isAllowed = seesOnlyArchive(context) || isInReach(context, folderOf(path)) || (await context.files.isOutput?.(path));
+    const isAllowed =
+      seesOnlyArchive(context) || isInReach(context, folderOf(path)) || (await context.files.isOutput?.(path));
     if (isAllowed) yield* atPath(path)(name, context, roots);
   };
 

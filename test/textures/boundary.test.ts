@@ -112,7 +112,10 @@ describe('the boundary holds for', () => {
   test("Painkiller's search", async () => {
     const source = memoryFiles({ 'm.x': modelNaming('0123456789abcd.png'), '0123456789abcd.png': OTHER });
     const [{ bytes }] = (await convert('m.x', 'm.pkmdl', { files: source })).files;
-    const patched = Buffer.from(Buffer.from(bytes).toString('latin1').replaceAll('0123456789abcd', '../Pictures/me'), 'latin1');
+    const patched = Buffer.from(
+      Buffer.from(bytes).toString('latin1').replaceAll('0123456789abcd', '../Pictures/me'),
+      'latin1',
+    );
     const files = { [`${MODEL}.pkmdl`]: new Uint8Array(patched), ...PICTURE };
     expect(await imageOf(`${MODEL}.pkmdl`, files)).toBeUndefined();
     expect(await imageOf(`${MODEL}.pkmdl`, files, { root: 'users' })).toBe('users/me/Pictures/me.png');
@@ -125,14 +128,19 @@ test("a deep model of a run finds the run's shared textures", async () => {
   await run.convert({ target: diskTarget(folder), output: 'out' });
   const back = openRun({ files: diskFiles(folder), root: 'out/a/b/c/d/e' });
   const { results } = await back.convert({ target: diskTarget(folder), output: 'back', to: 'x' });
-  expect(results.map(({ ok, diagnostics }) => [ok, codesOf(diagnostics).includes('TEXTURE_MISSING')])).toEqual([[true, false]]);
+  expect(results.map(({ ok, diagnostics }) => [ok, codesOf(diagnostics).includes('TEXTURE_MISSING')])).toEqual([
+    [true, false],
+  ]);
 });
 
 describe('in an archive', () => {
   const zipOf = (name: string, images = {}) => zipSync({ 'm.x': modelNaming(name), ...images });
 
   test.each([[{}], [{ root: 'dl' }], [{ blitz3d: 'mesh' }]])('its own image comes first, with %j', async (options) => {
-    const files = { 'dl/mod.zip': zipOf('wall.png', { 'tex/wall.tga': await imageFile(1, 'tga') }), 'dl/wall.png': OTHER };
+    const files = {
+      'dl/mod.zip': zipOf('wall.png', { 'tex/wall.tga': await imageFile(1, 'tga') }),
+      'dl/wall.png': OTHER,
+    };
     expect(await imageOf('dl/mod.zip', files, options)).toBe('dl/tex/wall.tga');
   });
 
@@ -155,7 +163,11 @@ describe('a skin', () => {
     ['C:\\work\\wall.png', 'g/models/flag', 'g/models/flag/wall.png'],
   ])('named %s, with a namesake beside another model in %s', async (name, folder, expected) => {
     const model = 'g/models/shells/small/m.x';
-    const files = { [model]: modelNaming(name), [`${folder}/m.x`]: modelNaming(), [`${folder}/${name.split(/[\\/]/).at(-1)}`]: IMAGE };
+    const files = {
+      [model]: modelNaming(name),
+      [`${folder}/m.x`]: modelNaming(),
+      [`${folder}/${name.split(/[\\/]/).at(-1)}`]: IMAGE,
+    };
     expect(await imageOf(model, files, { root: 'g' })).toBe(expected);
   });
 
@@ -168,7 +180,11 @@ describe('a skin', () => {
 describe('the texture option', () => {
   const FILES = { 'g/models/box.x': modelNaming(''), 'g/art/box.png': IMAGE };
   const imageFor = (texture: string, more = {}) =>
-    imageOf('g/models/box.x', { ...FILES, ...more }, { root: 'g', ...mapOptionPaths({ texture }, (path) => `work/${path}`) });
+    imageOf(
+      'g/models/box.x',
+      { ...FILES, ...more },
+      { root: 'g', ...mapOptionPaths({ texture }, (path) => `work/${path}`) },
+    );
 
   test('seeks a bare name in the working folder, and then in the game', async () => {
     expect(await imageFor('{name}.png')).toBe('g/art/box.png');

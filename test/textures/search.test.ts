@@ -35,7 +35,11 @@ describe('in a root', () => {
     ],
     ['at the very path', 'art/oak/wall.png', ['game/art/oak/wall.png', 'game/meshes/ww2/crate/wall.png']],
     ['at that path in another format', 'art/wall.png', ['game/meshes/art/wall.tga', 'game/meshes/ww2/crate/wall.png']],
-    ['beside it, not at that path in another mod,', 'art/wall.png', ['game/meshes/ww2/crate/wall.png', 'game/mod/art/wall.png']],
+    [
+      'beside it, not at that path in another mod,',
+      'art/wall.png',
+      ['game/meshes/ww2/crate/wall.png', 'game/mod/art/wall.png'],
+    ],
     ['for a name that ends in a dot', 'wall.', ['game/t/wall.png']],
     ['for a name that ends in a space', 'wall.png ', ['game/meshes/ww2/crate/wall.png']],
     ['for a path without slashes', 'C:WORKmapsOldwall.tga', ['game/t/oldwall.png', 'game/meshes/ww2/crate/wall.tga']],

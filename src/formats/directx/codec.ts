@@ -27,7 +27,10 @@ export const redirectCodec: WrapperCodec<string> = {
   async unwrap(target, job): Promise<FoundFile> {
     const file = await findNamedFile(job, target);
     if (!file)
-      throw new RelicmeshError(CORE.FILE_NOT_FOUND, `The file only points to ${quote(target)}, which is not there, or is too far from the input.`);
+      throw new RelicmeshError(
+        CORE.FILE_NOT_FOUND,
+        `The file only points to ${quote(target)}, which is not there, or is too far from the input.`,
+      );
     return file;
   },
 };
