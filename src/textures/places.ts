@@ -1,7 +1,7 @@
 // Where a texture's name may lead, for the part of the search that needs no index.
 
 import { type FileSource, isListed } from '../core/files/file-source.js';
-import { fileNameOf, folderOf, joinPath, pathSegments, withoutExtension } from '../core/files/paths.js';
+import { fileNameOf, folderOf, pathSegments, withoutExtension } from '../core/files/paths.js';
 import { IMAGE_EXTENSIONS } from '../image/formats.js';
 
 // Of "C:\work\game\textures\wall.bmp", the ends "textures/wall.bmp" and "game/textures/wall.bmp" are tried.

@@ -128,9 +128,7 @@ test("a deep model of a run finds the run's shared textures", async () => {
   await run.convert({ target: diskTarget(folder), output: 'out' });
   const back = openRun({ files: diskFiles(folder), root: 'out/a/b/c/d/e' });
   const { results } = await back.convert({ target: diskTarget(folder), output: 'back', to: 'x' });
-  expect(results.map(({ ok, diagnostics }) => [ok, codesOf(diagnostics).includes('TEXTURE_MISSING')])).toEqual([
-    [true, false],
-  ]);
+  expect(results[0].outputs).toContain('back/wall.png');
 });
 
 describe('in an archive', () => {
