@@ -8,6 +8,7 @@ import { quote, RelicmeshError } from '../core/diagnostics.js';
 import type { FileSource, FolderEntry } from '../core/files/file-source.js';
 import { isDrive, isLitter } from '../core/files/paths.js';
 import { checkSize, type Limits } from '../core/limits.js';
+import { createHomeTest } from './home.js';
 import { type DiskEntry, readFolder, type SystemPath, systemPathsOf } from './legacy-names.js';
 import { identityOf, statOf } from './stat.js';
 
@@ -90,6 +91,7 @@ export function diskFiles(root = '.', options: { limits?: Partial<Limits> } = {}
     new RelicmeshError(CORE.FILE_UNREADABLE, `${quote(describe(path))} cannot be read: ${reasonOf(error)}.`);
   return {
     describe,
+    isHomeOrAbove: createHomeTest(locate),
     async read(path): Promise<Uint8Array | undefined> {
       const file = fileAt(locate(path));
       if (!file) return undefined;

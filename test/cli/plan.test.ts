@@ -280,13 +280,13 @@ describe("a save in the model's own format", () => {
   });
 
   test('puts a texture beside the model where its place is taken, or is outside the output', async () => {
-    const taken = { 'out/data/art/brick/wall.png': await imageFile('green') };
+    const taken = { 'out/data/art/plank/wall.png': await imageFile('green') };
     const folder = scratchFolder({ ...(await game()), ...taken });
     const before = contentsOf(folder);
     relicmesh(folder, 'convert', 'game', '--to', 'x', '-o', 'out', '--force');
     relicmesh(folder, 'convert', 'game/data/models', '--root', 'game', '--to', 'x', '-o', 'copy/models');
     expect(contentsOf(folder)).toMatchObject(before);
-    expect(await shown(folder, 'out/data/models/a.x', 'copy/models/a.x')).toEqual(['red', 'red']);
+    expect(await shown(folder, 'out/data/models/b.x', 'copy/models/a.x')).toEqual(['blue', 'red']);
     expect(filesIn(join(folder, 'copy')).filter((path) => !path.startsWith('models/'))).toEqual([]);
   });
 

@@ -3,9 +3,10 @@ import { type Document, Logger, type GLTF as Schema, WebIO } from '@gltf-transfo
 import * as extensions from '@gltf-transform/extensions';
 import { CORE } from '../../../core/codes.js';
 import { aboutFile, quote, RelicmeshError } from '../../../core/diagnostics.js';
+import { findNamedFile } from '../../../core/files/boundary.js';
 import { refuseFailedDownload } from '../../../core/files/failed-downloads.js';
-import { describePath, findFile } from '../../../core/files/file-source.js';
-import { decodeUriPath, fileNameOf, folderOf, isAbsolutePath } from '../../../core/files/paths.js';
+import { describePath } from '../../../core/files/file-source.js';
+import { decodeUriPath } from '../../../core/files/paths.js';
 import { missingImage } from '../../../scene/create.js';
 import type { SceneImage } from '../../../scene/types.js';
 import { findTexture, imageFromFile } from '../../../textures/finder.js';
@@ -39,8 +40,12 @@ export async function loadBuffers({ json, binary }: GltfDocument, job: Job): Pro
     else if (uri.startsWith('data:')) buffers.push(decodeDataUri(uri, `buffers[${i}].uri`));
     else {
       const path = decodeUriPath(uri);
-      const file = await findFile(job.files, folderOf(job.path), isAbsolutePath(path) ? fileNameOf(path) : path);
-      if (!file) throw new RelicmeshError(CORE.FILE_NOT_FOUND, `The buffer ${quote(path)} is not beside the glTF.`);
+      const file = await findNamedFile(job, path);
+      if (!file)
+        throw new RelicmeshError(
+          CORE.FILE_NOT_FOUND,
+          `The buffer ${quote(path)} is not beside the glTF, or is too far from it.`,
+        );
       aboutFile(describePath(job.files, file.path), () => refuseFailedDownload(file.bytes));
       buffers.push(new Uint8Array(file.bytes));
     }
