@@ -1,6 +1,6 @@
 import { getOrCreate } from '../core/collections.js';
 import type { Context } from '../core/context.js';
-import { type DiagnosticKind, quote, Reporter } from '../core/diagnostics.js';
+import { quote, Reporter } from '../core/diagnostics.js';
 import { isInReach } from '../core/files/boundary.js';
 import { failedDownloadOf } from '../core/files/failed-downloads.js';
 import { describePath, type FoundFile } from '../core/files/file-source.js';
@@ -14,7 +14,7 @@ import type { SceneImage } from '../scene/types.js';
 import { placeOfPath, tidyName, underOtherExtensions } from './places.js';
 import type { SearchInputs } from './roots.js';
 import { rootGroupsOf, TextureRoots } from './roots.js';
-import { type ModelContext, searchFor } from './searches.js';
+import { type ModelContext, searchFor, type TextureSearch } from './searches.js';
 import type { Candidate, ImageSource, SourceContext } from './sources.js';
 import { atPath, atPlaces, IN_ROOTS } from './sources.js';
 
@@ -25,16 +25,6 @@ export interface TextureContext extends SourceContext {
   textures: TextureFinder;
   /** The options that the job's formats take, so that advice names no other. */
   optionsTaken?: ReadonlySet<string>;
-}
-
-export interface TextureSearch {
-  /** Where the user said that the image is. These come before all else. */
-  given?: ImageSource[];
-  /** The first image that these give wins. They are tried in the model's archive, and then outside it. */
-  sources: ImageSource[];
-  /** The folders that a warning names. The first also tells this search from others for the same name. */
-  folders: string[];
-  whenMissing?: DiagnosticKind;
 }
 
 const ENCODING_ADVICE = 'If the name looks garbled, name the code page of the game with --text-encoding.';

@@ -3,10 +3,11 @@
 import { foldName, listFolder } from '../core/files/file-source.js';
 import { folderOf, stemOf } from '../core/files/paths.js';
 import { IMAGE_EXTENSIONS, isImage } from '../image/formats.js';
-import type { TextureContext } from './finder.js';
+import type { TextureRoots } from './roots.js';
+import type { SourceContext } from './sources.js';
 
 /** The names of the images in the model's folder, in order. */
-export async function imagesBeside({ files, path = '' }: Pick<TextureContext, 'files' | 'path'>): Promise<string[]> {
+export async function imagesBeside({ files, path = '' }: SourceContext): Promise<string[]> {
   const names = await listFolder(files, folderOf(path), [...IMAGE_EXTENSIONS.keys()]);
   return names.filter(isImage).sort();
 }
@@ -15,7 +16,10 @@ export async function imagesBeside({ files, path = '' }: Pick<TextureContext, 'f
  * The stems of the images that a name may mean if it was cut to `start`: those beside the model, or else those anywhere in
  * its game. None if an image has just that stem.
  */
-export async function longerStems(context: TextureContext, start: string): Promise<string[]> {
+export async function longerStems(
+  context: SourceContext & { textures: { roots: TextureRoots } },
+  start: string,
+): Promise<string[]> {
   const folded = foldName(start);
   const beside = (await imagesBeside(context)).map((name) => foldName(stemOf(name)));
   if (beside.includes(folded)) return [];

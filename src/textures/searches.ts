@@ -1,5 +1,6 @@
 // The order in which the sources of images are tried.
 
+import type { DiagnosticKind } from '../core/diagnostics.js';
 import { inputFolderOf, isAtOrBelow, isInInput, MOST_FOLDERS_ABOVE } from '../core/files/boundary.js';
 import { foldName } from '../core/files/file-source.js';
 import {
@@ -11,11 +12,20 @@ import {
   pathSegments,
   stemOf,
 } from '../core/files/paths.js';
-import type { TextureSearch } from './finder.js';
 import { imagesBeside } from './neighbours.js';
 import { placesBelow, placesByLongestEnd, type TexturePlace, tidyName, underOtherExtensions } from './places.js';
 import { mayBeSkin } from './skins.js';
 import { atPlaces, atUri, type ImageSource, IN_ROOTS, IN_TEXTURE_PATHS, type SourceContext } from './sources.js';
+
+export interface TextureSearch {
+  /** Where the user said that the image is. These come before all else. */
+  given?: ImageSource[];
+  /** The first image that these give wins. They are tried in the model's archive, and then outside it. */
+  sources: ImageSource[];
+  /** The folders that a warning names. The first also tells this search from others for the same name. */
+  folders: string[];
+  whenMissing?: DiagnosticKind;
+}
 
 export interface ModelContext extends SourceContext {
   path: string;

@@ -7,7 +7,7 @@ import { mapOptionPaths } from '../../src/pipeline/options.js';
 import { allImages } from '../../src/scene/index.js';
 import { scratchFolder } from '../support/command.js';
 import { imageFile, modelNaming } from '../support/porting.js';
-import { codesOf, refusalOf } from '../support/scenes.js';
+import { refusalOf } from '../support/scenes.js';
 
 const IMAGE = await imageFile(1);
 const OTHER = await imageFile(200);
@@ -22,6 +22,19 @@ const withHome = (files) => ({
 async function imageOf(model: string, files, options = {}) {
   const { scene } = await load(model, { files: withHome(files), ...options });
   return allImages(scene)[0]?.path;
+}
+
+/** One triangle in one frame. */
+function md2Naming(skin: string) {
+  const bytes = Buffer.alloc(200);
+  const [skins, uvs, triangles, frames, end] = [68, 132, 136, 148, 200];
+  const header = [0x32504449, 8, 4, 4, 52, 1, 3, 1, 1, 0, 1, skins, uvs, triangles, frames, end, end];
+  for (const [i, value] of header.entries()) bytes.writeInt32LE(value, i * 4);
+  bytes.write(skin, skins);
+  bytes.set([0, 0, 1, 0, 2, 0], triangles);
+  for (const axis of [0, 1, 2]) bytes.writeFloatLE(1, frames + axis * 4);
+  bytes.set([0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0], frames + 40);
+  return new Uint8Array(bytes);
 }
 
 afterEach(() => vi.unstubAllEnvs());
@@ -154,6 +167,13 @@ describe('in an archive', () => {
 });
 
 describe('a skin', () => {
+  test("of an MD2 is not another MD2's, whatever it is called", async () => {
+    const files = { 'g/crab/tris.md2': md2Naming('C:/art/hide.pcx'), 'g/flag/hide.png': IMAGE };
+    expect(await imageOf('g/crab/tris.md2', files, { root: 'g' })).toBe('g/flag/hide.png');
+    const withOwner = { ...files, 'g/flag/tris.md2': md2Naming('hide.pcx') };
+    expect(await imageOf('g/crab/tris.md2', withOwner, { root: 'g' })).toBeUndefined();
+  });
+
   test.each([
     ['models/shells/small/hide.png', 'g/models/bullets/small', undefined],
     ['skin.png', 'g/models/flag', undefined],
