@@ -8,8 +8,10 @@ import {
   folderOf,
   foldersAbove,
   isAbsolutePath,
+  isBelow,
   joinPath,
   pathSegments,
+  relativePath,
   stemOf,
 } from '../core/files/paths.js';
 import { imagesBeside } from './neighbours.js';
@@ -45,6 +47,15 @@ function startsAbove(context: ModelContext): string[] {
   if (root === undefined && !context.archive) return above.slice(0, MOST_FOLDERS_ABOVE);
   const input = inputFolderOf(context);
   return [...above.filter((folder) => isAtOrBelow(input, folder)), ...(root === undefined ? [] : [joinPath(root)])];
+}
+
+/** Where an absolute name leads, if that is in what the user gave. */
+function placesOfAbsolute(context: ModelContext, name: string): TexturePlace[] {
+  const { root, texturePaths = [] } = context.options;
+  return [inputFolderOf(context), root ?? [], texturePaths]
+    .flat()
+    .filter((folder) => isAbsolutePath(name) && isBelow(folder, name))
+    .map((folder) => ({ folder, relative: relativePath(folder, name) as string }));
 }
 
 /** Some exporters drop the backslashes of a path, and write "C:WORKmapswall.tga". The longest end that is an image counts. */
@@ -105,6 +116,7 @@ export function searchFor(context: ModelContext, stored: string, isUri = false):
   }
   const sources = [
     ...(isUri && isRelative ? [atUri(joinPath(own, stored))] : []),
+    atPlaces(placesOfAbsolute(context, name), isInInput),
     atPlaces(hasFolders ? [...withOthers(written), ...withOthers(above)] : written),
     atPlaces(near, isInInput),
     IN_TEXTURE_PATHS,

@@ -1,5 +1,6 @@
 // Many games give each model a folder, and call the image in each the same. One of those never stands in for another.
 
+import type { BoundaryContext } from '../core/files/boundary.js';
 import { foldName, listFolder } from '../core/files/file-source.js';
 import {
   extensionOf,
@@ -11,7 +12,11 @@ import {
   stemOf,
 } from '../core/files/paths.js';
 import type { RootMatch } from './roots.js';
-import type { SourceContext } from './sources.js';
+
+export interface SkinContext extends BoundaryContext {
+  /** Whether each image that the model names is a skin, which no other model's may stand in for. */
+  namesSkins?: boolean;
+}
 
 const foldersIn = (name: string): string[] =>
   pathSegments(foldName(name))
@@ -19,7 +24,7 @@ const foldersIn = (name: string): string[] =>
     .filter((each) => each !== '..');
 
 /** Whether a name means an image of this model alone: its format says so, or the name does, or it leads to the model's folder. */
-export function mayBeSkin(name: string, { path = 'model', namesSkins }: SourceContext): boolean {
+export function mayBeSkin(name: string, { path = 'model', namesSkins }: SkinContext): boolean {
   if (namesSkins || /^skin\d*$/i.test(stemOf(name))) return true;
   return !isAbsolutePath(name) && foldersIn(name).at(-1) === foldName(fileNameOf(folderOf(path)));
 }
@@ -29,7 +34,7 @@ export async function isSkinOfAnother(
   image: string,
   name: string,
   { group, sharedFolders }: RootMatch,
-  context: SourceContext,
+  context: SkinContext,
 ): Promise<boolean> {
   const { files, path = 'model', archive } = context;
   const folder = folderOf(image);

@@ -10,16 +10,12 @@ import { IMAGE_EXTENSIONS } from '../image/formats.js';
 import type { ImageFile } from './image-index.js';
 import type { TexturePlace } from './places.js';
 import type { RootsContext, TextureRoots } from './roots.js';
-import { isSkinOfAnother } from './skins.js';
+import { isSkinOfAnother, type SkinContext } from './skins.js';
 import { mayBePreview, otherPictures, rankNamesakes, readImage } from './ties.js';
 
-export interface SourceContext extends Context, RootsContext {
+export interface SourceContext extends Context, RootsContext, Pick<SkinContext, 'namesSkins' | 'textureFolders'> {
   files: FileSource;
   cache: RunCache;
-  /** Folders in which the game itself looks. */
-  textureFolders?: string[];
-  /** Whether each image that the model names is a skin, which no other model's may stand in for. */
-  namesSkins?: boolean;
 }
 
 /** A file that a name may mean. */

@@ -67,6 +67,16 @@ describe('a name', () => {
     expect(await imageOf(model, { [model]: modelNaming(name), [image]: IMAGE }, options)).toBe(image);
   });
 
+  test('that is absolute beats a namesake if it leads into the root', async () => {
+    const files = {
+      'D:/g/a/m.x': modelNaming('d:\\G\\art\\wall.png'),
+      'D:/g/art/wall.png': IMAGE,
+      'D:/g/a/wall.png': OTHER,
+    };
+    expect(await imageOf('D:/g/a/m.x', files, { root: 'D:/g' })).toBe('D:/g/art/wall.png');
+    expect(await imageOf('D:/g/a/m.x', files)).toBe('D:/g/a/wall.png');
+  });
+
   test('that is not followed gets a message that says so', async () => {
     const files = withHome({ 'users/me/dl/m.x': modelNaming('../me.png'), 'users/me/me.png': IMAGE });
     const { diagnostics } = await load('users/me/dl/m.x', { files });
