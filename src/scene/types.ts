@@ -118,6 +118,19 @@ export interface Texture {
   wrapV: Wrap;
   nearest: boolean;
   transform?: UvTransform;
+  storedAs?: StoredName;
+}
+
+/** How a game's model referred to a texture. */
+export interface StoredName {
+  /** The id of the model's format. */
+  format: string;
+  /** With its folders, such as "data\textures\wall.bmp". */
+  name: string;
+  /** The file that was found for it, with the name's folders if it lay in those. Absent if none was. */
+  file?: string;
+  /** Of the image as it was read. One with another hash may have been edited. */
+  hash?: string;
 }
 
 /** As KHR_texture_transform: scale, then rotation, then offset. */

@@ -43,7 +43,7 @@ function renderState({ color, alpha, texture, shininess, blend, fx, layers = [] 
   const placeOf = (image: SceneImage | undefined): string | undefined =>
     image && !isMissing(image) ? image.path : undefined;
   const drawn = layers.flatMap((layer) =>
-    layer && placeOf(layer.image) ? { ...layer, image: placeOf(layer.image) } : [],
+    layer && placeOf(layer.image) ? { ...layer, name: undefined, image: placeOf(layer.image) } : [],
   );
   return JSON.stringify([color, alpha, placeOf(texture), shininess, blend, fx, drawn]);
 }

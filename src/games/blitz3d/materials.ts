@@ -7,10 +7,11 @@ import { scaled } from '../../core/math/vector.js';
 import { combineBrushes, type FoundBrush, FX, PLAIN_BRUSH } from '../../formats/b3d/rules/brushes.js';
 import { materialOfBrush } from '../../formats/b3d/rules/materials.js';
 import { createMaterial, createTexture } from '../../scene/create.js';
+import { storedNameOf } from '../../scene/materials/stored-names.js';
 import type { Material } from '../../scene/types.js';
 import type { Brush, Entity } from './types.js';
 
-function inFull({ color, alpha, texture: _, ...settings }: Brush): FoundBrush {
+function inFull({ color, alpha, texture: _, textureName: _name, ...settings }: Brush): FoundBrush {
   return { ...PLAIN_BRUSH, ...settings, color: [...scaled(color, 1 / 255), alpha] };
 }
 
@@ -25,13 +26,14 @@ export function materialOf(brush: Brush, entity: Entity, report: Reporter): Mate
   if (brush.layers || entity.brush) {
     return materialOfBrush({ ...combineBrushes(inFull(brush), entity.brush && inFull(entity.brush)), fx }, report);
   }
-  const { color, alpha, texture } = brush;
+  const { color, alpha, texture, textureName } = brush;
+  const stored = texture && textureName ? { storedAs: storedNameOf('x', textureName, texture) } : {};
   return createMaterial(texture ? stemOf(texture.name) : 'brush', {
     baseColor: [...linearColor(fx & FX.vertexColors ? [1, 1, 1] : color.map((value) => value / 255)), alpha],
     specular: [0, 0, 0],
     alphaMode: alpha < 1 || fx & FX.blended ? 'blend' : 'opaque',
     unlit: Boolean(fx & FX.fullBright),
     doubleSided: Boolean(fx & FX.doubleSided),
-    textures: texture ? { baseColor: createTexture(texture) } : {},
+    textures: texture ? { baseColor: createTexture(texture, stored) } : {},
   });
 }

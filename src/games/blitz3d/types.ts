@@ -39,6 +39,8 @@ export interface Brush {
   alpha: number;
   /** An image that was not found has only its name. */
   texture?: SceneImage;
+  /** The name that a .x file stores for the texture. */
+  textureName?: string;
   /** A B3D's brush has these too, as the file gives them. `texture` is then the image of its first layer. */
   name?: string;
   shininess?: number;

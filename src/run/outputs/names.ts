@@ -43,6 +43,10 @@ export interface Candidate {
   others: PlannedFile[];
   /** The texture is an edit of those, and so may take their place. */
   isEdit?: boolean;
+  /** No image is known to have the name, and yet a model shows another under it. */
+  isTaken?: boolean;
+  /** How the model is to refer to it, if not by the name of its file. */
+  name?: string;
 }
 
 export interface TextureToName {
@@ -59,7 +63,8 @@ export interface AssignedNames {
   wantsSubfolder: boolean;
 }
 
-export const isUsable = ({ identical, others }: Candidate): boolean => identical !== undefined || others.length === 0;
+export const isUsable = ({ identical, others, isTaken }: Candidate): boolean =>
+  identical !== undefined || (others.length === 0 && !isTaken);
 
 /** `collides` says that the model, or one of its companions, has the path of another model's file. */
 export function assignNames(wishes: TextureToName[], collides: boolean): AssignedNames {

@@ -1,8 +1,10 @@
 import { contentKey } from '../../core/binary/bytes.js';
 import { getOrCreate } from '../../core/collections.js';
 import { quote, RelicmeshError } from '../../core/diagnostics.js';
+import type { RunCache } from '../../core/files/cache.js';
 import { describePath, type FileSource, type OutputFile } from '../../core/files/file-source.js';
 import { extensionOf, folderOf, foldPath, withoutExtension } from '../../core/files/paths.js';
+import type { Limits } from '../../core/limits.js';
 import { OUTPUT } from '../../pipeline/output-codes.js';
 
 /** A file that a model of the run relies on. */
@@ -12,6 +14,20 @@ export interface PlannedFile {
   hash: string;
   /** A model or a file attached to it, which no other model may share. */
   isExclusive?: boolean;
+}
+
+/** Where one model is written. */
+export interface Site {
+  output: string;
+  /** What is there already. */
+  files: FileSource;
+  plan: OutputPlan;
+  cache: RunCache;
+  limits: Limits;
+  /** `force` for one model is consent to replace the texture that an error named. For a batch it is not. */
+  isAlone: boolean;
+  /** The output folder, if the model stands in it as it stood in the input's. */
+  tree?: string;
 }
 
 /** A model's files by their hashes, the model first. Hashing a large model takes time, so it is left out unless asked for. */

@@ -2,12 +2,9 @@
 
 import { contentKey, crc32 } from '../../core/binary/bytes.js';
 import { areEqual } from '../../core/collections.js';
-import type { RunCache } from '../../core/files/cache.js';
 import {
   baseNameOf,
   bytesOfContent,
-  type FileSource,
-  foldName,
   listFolder,
   memoryFiles,
   overlayFiles,
@@ -22,32 +19,17 @@ import {
   stemOf,
   withoutExtension,
 } from '../../core/files/paths.js';
-import type { Limits } from '../../core/limits.js';
 import { attempt } from '../../core/recover.js';
 import { decodeImage } from '../../image/codec.js';
 import { IMAGE_EXTENSIONS } from '../../image/formats.js';
-import { fillUnusedAlpha } from '../../image/rgba.js';
-import { formatsWithExtension } from '../../pipeline/detect.js';
-import { openInput } from '../../pipeline/input.js';
-import { equalPixels, isMissing, pixelsOf } from '../../scene/materials/images.js';
-import { allImages } from '../../scene/traverse.js';
-import { splitImageName, type TextureWish } from '../../textures/output.js';
+import { fillUnusedAlpha, type RgbaImage } from '../../image/rgba.js';
+import { equalPixels, pixelsOf } from '../../scene/materials/images.js';
+import type { Texture } from '../../scene/types.js';
+import { foldedStemOf, type TextureWish } from '../../textures/output.js';
+import type { ModelsAround } from './models-around.js';
 import { type Candidate, isUsable, type TextureToName } from './names.js';
-import type { OutputPlan, PlannedFile } from './plan.js';
-
-/** Where one model is written. */
-export interface Site {
-  output: string;
-  /** What is there already. */
-  files: FileSource;
-  plan: OutputPlan;
-  cache: RunCache;
-  limits: Limits;
-  /** `force` for one model is consent to replace the texture that an error named. For a batch it is not. */
-  isAlone: boolean;
-  /** The output folder, if the model stands in it as it stood in the input's. */
-  tree?: string;
-}
+import type { PlannedFile, Site } from './plan.js';
+import { nameFor, placeFor, type Reference, referencesOf } from './references.js';
 
 /** An image file that is there, or that the plan has reserved. */
 interface Namesake extends PlannedFile {
@@ -116,40 +98,34 @@ async function candidateAt(wanted: string, wish: TextureWish, site: Site): Promi
   return { path, others };
 }
 
-/** The folded stems of the textures that a model names. It is opened without them, which is quick. */
-async function textureStemsOf(path: string, { files, limits, cache }: Site): Promise<Set<string>> {
-  const bytes = await attempt(() => files.read(path));
-  const read: FileSource['read'] = async (wanted) => (extensionOf(wanted) === '.bin' ? files.read(wanted) : undefined);
-  const open = async (model: Uint8Array): Promise<string[]> => {
-    const { codec, document, job } = await openInput(model, { path, files: { read }, limits });
-    const images = 'toScene' in codec ? allImages(await codec.toScene(document, job)) : [];
-    return images.filter(isMissing).map(({ name }) => foldName(splitImageName(name)[0]));
-  };
-  if (!bytes) return new Set();
-  return cache.once(['texture stems', path, contentKey(bytes)], async () => new Set(await attempt(() => open(bytes))));
-}
-
 /** Whether a texture may replace or shadow the different images of its stem: only the model being replaced shows them. */
-async function isEdit({ path, others }: Candidate, wish: TextureWish, site: Site): Promise<boolean> {
-  const { plan, output, files, isAlone } = site;
+async function isEdit(
+  { path, others, isTaken }: Candidate,
+  wish: TextureWish,
+  site: Site,
+  models: ModelsAround,
+): Promise<boolean> {
+  const { plan, isAlone } = site;
   const tried = triedFor(wish);
   const triedEarlier = tried.slice(0, tried.indexOf(extensionOf(path)));
   const hidesIt = (other: string): boolean =>
     folderOf(other) === folderOf(path) && triedEarlier.includes(extensionOf(other));
-  if (wish.folderIs === 'shared') return false;
+  if (wish.folderIs === 'shared' || isTaken) return false;
   if (others.some((other) => hidesIt(other.path) || plan.isInput(other.path) || plan.at(other.path))) return false;
-  if (wish.folderIs === 'private') return true;
-  const shows = async (model: string): Promise<boolean> =>
-    (await textureStemsOf(model, site)).has(foldName(stemOf(path)));
+  if (wish.folderIs === 'private') {
+    // A file in a level's own folder hides those of other folders from that level alone.
+    const own = others
+      .map((other) => other.path)
+      .filter((other) => foldPath(folderOf(other)) === foldPath(folderOf(path)));
+    return own.length === 0 || !(await models.isShownElsewhere(own));
+  }
+  // The models that show an image in one of the game's archives lie in archives too.
+  if (wish.packed) return false;
   // An image that no model shows may be replaced, which is seen and needs --force. Shadowing it would be silent.
   const isOnlyReplacing = isAlone && others.every((other) => foldPath(other.path) === foldPath(path));
-  if (!isOnlyReplacing && !(await shows(output))) return false;
-  for (const name of await listFolder(files, folderOf(output))) {
-    const neighbour = joinPath(folderOf(output), name);
-    const isModel = formatsWithExtension(name).some(({ kind }) => kind === 'model');
-    if (isModel && foldPath(neighbour) !== foldPath(output) && (await shows(neighbour))) return false;
-  }
-  return true;
+  const isShown = ({ image }: Texture): boolean => foldedStemOf(image.name) === foldedStemOf(path);
+  if (!isOnlyReplacing && !(await models.replaced()).some(isShown)) return false;
+  return !(await models.isNamedBeside(path)) && !(await models.isShownElsewhere(others.map((other) => other.path)));
 }
 
 const withSuffix = (path: string, suffix: string): string => {
@@ -175,14 +151,27 @@ async function placesOfCopy(mirrored: string, wish: TextureWish, site: Site): Pr
   return [await candidateAt(wish.path, wish, site)];
 }
 
-/** Its own name; and if different images have that, one with a hash of its content, which is the same in every run. */
-async function namesOfNew(wish: TextureWish, site: Site): Promise<Candidate[]> {
+/**
+ * Its own name; and if different images have that, one with a hash of its content, which is the same in every run.
+ * `hasNamesake` says that one lies in another folder, where a file under its own name could hide it.
+ */
+async function namesOfNew(
+  wish: TextureWish,
+  site: Site,
+  models: ModelsAround,
+  hasNamesake = false,
+): Promise<Candidate[]> {
   const known = wish.folderIs === 'shared' && site.plan.withHash(folderOf(wish.path), contentKey(await bytesOf(wish)));
   if (known) {
     site.cache.note({ side: 'output', kind: 'read', path: known.path, answer: known.hash });
     return [{ path: known.path, identical: known, others: [] }];
   }
   const candidates = [await candidateAt(wish.path, wish, site)];
+  const [first] = candidates;
+  if (!first.identical) {
+    const mayHide = !wish.folderIs && first.others.length === 0;
+    first.isTaken = hasNamesake || (mayHide && (await models.isNamedBeside(first.path)));
+  }
   while (!candidates.some(isUsable)) {
     const hash = crc32(await bytesOf(wish))
       .toString(16)
@@ -194,15 +183,56 @@ async function namesOfNew(wish: TextureWish, site: Site): Promise<Candidate[]> {
   return candidates;
 }
 
-export async function surveyTexture(wish: TextureWish, given: Site): Promise<TextureToName> {
-  const { content, copy, image, packed } = wish;
+/** The reference, if it serves the texture as it is. */
+async function unchanged(reference: Reference, wish: TextureWish, site: Site): Promise<Candidate | undefined> {
+  const { name, isInUse, target, shown } = reference;
+  const { source, needsFormat } = wish.reference ?? {};
+  if (needsFormat && extensionOf(target?.path ?? name) !== extensionOf(wish.path)) return undefined;
+  if (!target) {
+    // The game finds it where no search from here does, as it did when the model was read.
+    const placeholder = { path: wish.path, hash: '' };
+    return isInUse && source === 'unedited' ? { path: wish.path, name, identical: placeholder, others: [] } : undefined;
+  }
+  const planned = site.plan.at(target.path);
+  if (planned && planned.hash !== target.hash) return undefined;
+  const pixels = shown?.pixels && (await pixelsOf(wish.image, site.limits));
+  const isSame = (pixels && equalPixels(shown.pixels as RgbaImage, pixels)) || (await showsTexture(target, wish, site));
+  return isSame
+    ? { path: target.path, name, identical: { path: target.path, hash: target.hash }, others: [] }
+    : undefined;
+}
+
+/** A texture keeps the name that its game knows it by, unless that has to go on leading to another image. */
+async function namesOfReferenced(wish: TextureWish, site: Site, models: ModelsAround): Promise<Candidate[]> {
+  const references = await referencesOf(wish, site, models);
+  for (const reference of references) {
+    const kept = await unchanged(reference, wish, site);
+    if (kept) return [kept];
+  }
+  const [reference] = references;
+  if (!reference) return namesOfNew(wish, site, models);
+  const { target, isInUse } = reference;
+  const path = placeFor(wish, reference, site);
+  const isElsewhere = target
+    ? folderOf(target.path) !== folderOf(path)
+    : isInUse && wish.reference?.source === 'unknown';
+  const candidates = await namesOfNew({ ...wish, path }, site, models, isElsewhere);
+  return candidates.map((each) => ({
+    ...each,
+    name: nameFor(each.identical?.path ?? each.path, wish, reference, site),
+  }));
+}
+
+export async function surveyTexture(wish: TextureWish, given: Site, models: ModelsAround): Promise<TextureToName> {
+  const { content, copy, image, packed, reference } = wish;
   const inArchives = packed && memoryFiles(packed.map(({ path, bytes }) => [path, bytes]));
   const site = inArchives ? { ...given, files: overlayFiles(given.files, inArchives, given.files) } : given;
   if (!content) return { candidates: [await placeholderFor(wish.path, site)], prefersSubfolder: false };
-  const candidates = await (copy ? placesOfCopy(copy.mirrored, wish, site) : namesOfNew(wish, site));
+  const namesOf = reference ? namesOfReferenced : namesOfNew;
+  const candidates = await (copy ? placesOfCopy(copy.mirrored, wish, site) : namesOf(wish, site, models));
   const [first] = candidates;
   if (!isUsable(first) && !candidates.some(({ identical }) => identical))
-    first.isEdit = await isEdit(first, wish, site);
+    first.isEdit = await isEdit(first, wish, site, models);
   const isTakenInRun = first.others.some(({ path }) => folderOf(path) === folderOf(site.output) && site.plan.at(path));
   // A model that is there already stays where it is.
   const prefersSubfolder = isTakenInRun && image.path !== undefined && !(await site.files.read(site.output));

@@ -8,9 +8,10 @@ import { decodeUriPath, encodeUriPath, fileNameOf } from '../../core/files/paths
 import { OUTPUT } from '../../pipeline/output-codes.js';
 import type { Draft, SaveResult } from '../../pipeline/save.js';
 import type { TextureName, TextureWish } from '../../textures/output.js';
+import { ModelsAround } from './models-around.js';
 import { assignNames, type Candidate, type TextureToName } from './names.js';
-import { type PlannedFile, plannedFiles } from './plan.js';
-import { type Site, surveyTexture } from './survey.js';
+import { type PlannedFile, plannedFiles, type Site } from './plan.js';
+import { surveyTexture } from './survey.js';
 
 export interface NamedOutput extends SaveResult {
   /** The textures that the model refers to, and does not write. */
@@ -36,9 +37,10 @@ async function relinked(model: OutputFile, wishes: TextureWish[], names: Texture
 async function surveyAll(wishes: TextureWish[], site: Site): Promise<TextureToName[]> {
   const surveys: TextureToName[] = [];
   const byHash = new Map<unknown, Promise<TextureToName>>();
+  const models = new ModelsAround(site, wishes);
   for (const wish of wishes) {
     const key = wish.folderIs === 'shared' && wish.content ? contentKey(await bytesOfContent(wish.content)) : wish;
-    surveys.push(await getOrCreate(byHash, key, () => surveyTexture(wish, site)));
+    surveys.push(await getOrCreate(byHash, key, () => surveyTexture(wish, site, models)));
   }
   return surveys;
 }
@@ -63,8 +65,8 @@ export async function withTextures(
   if (mayMove && wantsSubfolder) return undefined;
 
   const names = textures.map((chosen, i): TextureName => {
-    const { path, identical }: Partial<Candidate> = chosen ?? {};
-    return { name: fileNameOf(identical?.path ?? path ?? wishes[i].path), isWritten: !identical };
+    const { path, identical, name }: Partial<Candidate> = chosen ?? {};
+    return { name: name ?? fileNameOf(identical?.path ?? path ?? wishes[i].path), isWritten: !identical };
   });
   const { files, diagnostics } = wishes.some((wish, i) => differs(wish, names[i])) ? await redraft(names) : draft;
   const isLinked = files.length > 0 && wishes.some(({ folderIs }) => folderIs === 'shared');
@@ -83,7 +85,8 @@ export async function withTextures(
       });
     } else if (textures.indexOf(chosen) < i) continue;
     else if (chosen.identical) output.reused.push(chosen.identical);
-    else output.files.push({ path: chosen.path, bytes: await bytesOfContent(content as Uint8Array) });
+    else if (!output.files.some(({ path }) => path === chosen.path))
+      output.files.push({ path: chosen.path, bytes: await bytesOfContent(content as Uint8Array) });
   }
   return { ...output, diagnostics: [...diagnostics, ...report.diagnostics] };
 }

@@ -187,7 +187,7 @@ export class BrushTable {
       this.job.report.add(B3D.LOOK_APPROXIMATED, `${quote(image.name)} is both turned and unevenly scaled.`);
     if (slot.use !== 'baseColor') this.stored.add(slot.texture);
     const texture = {
-      file: this.encode(this.output.add(image)),
+      file: this.encode(this.output.addTexture(slot.texture, 'b3d')),
       flags,
       blend: slot.blend,
       position: offset,

@@ -27,6 +27,8 @@ export const SHARPEST_POWER = 128;
 
 export interface BrushLayer extends Omit<B3dTexture, 'file'> {
   image: SceneImage;
+  /** As the file stores it. */
+  name?: string;
 }
 
 export interface FoundBrush extends Omit<B3dBrush, 'textures'> {
@@ -54,9 +56,9 @@ export function brushFinder(
     const image = await find(name);
     const rule =
       settings.flags & TEXTURE_FLAGS.masked ? 'black is clear' : settings.flags & TEXTURE_FLAGS.alpha && 'brightness';
-    if (!rule) return { ...settings, image };
+    if (!rule) return { ...settings, name, image };
     const known = getOrCreate(variants, image, () => new Map());
-    return { ...settings, image: await getOrCreate(known, rule, () => withMadeAlpha(image, rule, context)) };
+    return { ...settings, name, image: await getOrCreate(known, rule, () => withMadeAlpha(image, rule, context)) };
   };
   const open = async ({ textures: numbers, name, ...settings }: B3dBrush): Promise<FoundBrush> => {
     const layers: FoundBrush['layers'] = [];

@@ -5,6 +5,7 @@ import { stemOf } from '../../../core/files/paths.js';
 import { linearColor } from '../../../core/math/color.js';
 import { createMaterial, createTexture } from '../../../scene/create.js';
 import { roughnessOfPower } from '../../../scene/materials/highlights.js';
+import { storedNameOf } from '../../../scene/materials/stored-names.js';
 import type { LayerRole, Material, Texture, Wrap } from '../../../scene/types.js';
 import { B3D } from '../codes.js';
 import type { Slot } from '../extras.js';
@@ -28,7 +29,7 @@ export function roleOf({ flags, blend }: Pick<BrushLayer, 'flags' | 'blend'>): L
   return blend === TEXTURE_BLEND.add ? 'add' : 'other';
 }
 
-function textureOf({ image, flags, position, scale, rotation }: BrushLayer): Texture {
+function textureOf({ image, name, flags, position, scale, rotation }: BrushLayer): Texture {
   const wrap = (flag: number): Wrap => (flags & flag ? 'clamp' : 'repeat');
   const numbers = [...position, rotation, scale[0] - 1, scale[1] - 1];
   const isMoved = numbers.every(Number.isFinite) && numbers.some(Boolean);
@@ -36,6 +37,7 @@ function textureOf({ image, flags, position, scale, rotation }: BrushLayer): Tex
     uvSet: flags & TEXTURE_FLAGS.secondUvs ? 1 : 0,
     wrapU: wrap(TEXTURE_FLAGS.clampU),
     wrapV: wrap(TEXTURE_FLAGS.clampV),
+    ...(name && { storedAs: storedNameOf('b3d', name, image) }),
     ...(isMoved && { transform: { offset: position, rotation, scale: scaleAcrossTurn(scale, rotation).scale } }),
   });
 }

@@ -47,15 +47,18 @@ export interface MaterialOutput {
 }
 
 async function effectObjects(material: Material, { textures, stored, report }: MaterialOutput): Promise<XObject[]> {
-  const images = new Map(texturesOf(material).map(({ image }) => [stemOf(image.name).toLowerCase(), image]));
+  const byStem = new Map(texturesOf(material).map((each) => [stemOf(each.image.name).toLowerCase(), each]));
   const written = new Set<SceneImage>();
   const objects: XObject[] = [];
   for (const { file, parameters } of materialExtras(material, report).effects) {
     const children: XObject[] = [];
     for (const { name, value } of parameters) {
-      const image = namesImage(value) ? images.get(stemOf(value).toLowerCase()) : undefined;
-      if (image) written.add(image);
-      children.push(parameterObject({ name, value: image ? textures.add(image) : value }));
+      const texture = namesImage(value)
+        ? (texturesOf(material).find(({ storedAs }) => storedAs?.name === value) ??
+          byStem.get(stemOf(value).toLowerCase()))
+        : undefined;
+      if (texture) written.add(texture.image);
+      children.push(parameterObject({ name, value: texture ? textures.addTexture(texture, 'x') : value }));
     }
     objects.push(createObject('EffectInstance', { EffectFilename: file }, children));
   }
@@ -69,7 +72,9 @@ export async function materialToObject(
   output: MaterialOutput,
 ): Promise<XObject> {
   const members = colorMembers(material);
-  const image = material.textures.baseColor?.image;
-  const filename = image ? [createObject('TextureFilename', { filename: output.textures.add(image) })] : [];
+  const texture = material.textures.baseColor;
+  const filename = texture
+    ? [createObject('TextureFilename', { filename: output.textures.addTexture(texture, 'x') })]
+    : [];
   return createObject('Material', members, [...filename, ...(await effectObjects(material, output))], name);
 }

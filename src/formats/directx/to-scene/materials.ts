@@ -3,6 +3,7 @@ import { linearColor } from '../../../core/math/color.js';
 import type { Vec3 } from '../../../core/math/vector.js';
 import { alphaModeFor, createMaterial, createTexture } from '../../../scene/create.js';
 import { roughnessOfPower } from '../../../scene/materials/highlights.js';
+import { storedNameOf } from '../../../scene/materials/stored-names.js';
 import type { LayerRole, Material, TextureSlot } from '../../../scene/types.js';
 import { findTexture } from '../../../textures/finder.js';
 import type { Job } from '../../format.js';
@@ -81,7 +82,8 @@ export async function convertMaterials(
     const effects = readEffects(object, index);
     const { textures, layers } = createMaterial('');
     for (const { name, slot, role = 'other' } of listTextures(object, effects, index)) {
-      const texture = createTexture(await findTexture(job, name));
+      const found = await findTexture(job, name);
+      const texture = createTexture(found, { storedAs: storedNameOf('x', name, found) });
       const isKnown = [...Object.values(textures), ...layers].some(({ image }) => image === texture.image);
       if (slot && !textures[slot]) textures[slot] = texture;
       else if (!isKnown) layers.push({ ...texture, role });

@@ -5,6 +5,7 @@ import { withoutExtension } from '../../../core/files/paths.js';
 import { clamp } from '../../../core/math/vector.js';
 import { UniqueNames } from '../../../core/text/names.js';
 import { isMissing, toWebImage } from '../../../scene/materials/images.js';
+import { withSamePicture } from '../../../scene/materials/stored-names.js';
 import type { Extras, Json, Material, SceneImage, Texture, TextureLayer } from '../../../scene/types.js';
 import { NEAREST, NEAREST_MIPMAP_NEAREST, WRAP_MODES } from '../document/types.js';
 import type { BufferBuilder } from '../document/write.js';
@@ -52,6 +53,8 @@ export class MaterialWriter {
   readonly #samplers = new IndexedList((json: string): GLTF.ISampler => JSON.parse(json));
   readonly #images: GLTF.IImage[] = [];
   readonly #imageIndices = new Map<SceneImage, number>();
+  /** Each image as the file that the glTF holds. */
+  readonly #written = new Map<SceneImage, SceneImage>();
 
   constructor(private readonly useExtensions: UseExtensions) {}
 
@@ -78,6 +81,7 @@ export class MaterialWriter {
       const stem = withoutExtension(image.name);
       const name = names.take(stem, image.name.slice(stem.length));
       this.#imageIndices.set(image, this.#images.length);
+      this.#written.set(image, { name, bytes: file?.bytes, alpha: image.alpha });
       this.#images.push({ name, ...place });
     }
   }
@@ -96,17 +100,29 @@ export class MaterialWriter {
     };
   }
 
+  #storedName(texture: Texture): Json | undefined {
+    const { storedAs } = withSamePicture(texture, this.#written.get(texture.image) ?? texture.image);
+    return storedAs && { ...storedAs };
+  }
+
   #describeLayer(layer: TextureLayer): Json {
     const { image, transform, ...sampling } = layer;
     const embedded = this.#textureInfo(layer) && this.#images[this.#imageIndices.get(image) as number];
-    return { ...sampling, image: embedded?.name ?? image.name, transform: transform && { ...transform } };
+    return {
+      ...sampling,
+      image: embedded?.name ?? image.name,
+      transform: transform && { ...transform },
+      storedAs: this.#storedName(layer),
+    };
   }
 
   #extras({ textures, layers, lightmapScale, additive, physicalSpecular, extras }: Material): Extras {
     const missing = Object.entries(textures).filter(([, texture]) => texture && isMissing(texture.image));
+    const named = Object.entries(textures).filter(([, texture]) => texture?.storedAs);
     return {
       missingTextures:
         unlessNone(missing) && Object.fromEntries(missing.map(([slot, { image }]) => [slot, image.name])),
+      storedAs: unlessNone(named) && Object.fromEntries(named.map(([slot, each]) => [slot, this.#storedName(each)])),
       layers: unlessNone(layers.map((layer) => this.#describeLayer(layer))),
       lightmapScale,
       additive: additive || undefined,

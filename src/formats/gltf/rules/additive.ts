@@ -8,6 +8,7 @@ import type { RgbaImage } from '../../../image/rgba.js';
 import { isOpaque } from '../../../image/rgba.js';
 import { imageFromPixels } from '../../../scene/create.js';
 import { equalPixels, isMissing, pixelsOf } from '../../../scene/materials/images.js';
+import { withSamePicture } from '../../../scene/materials/stored-names.js';
 import { dropUnreadableImages } from '../../../scene/materials/unreadable-images.js';
 import { allMaterials } from '../../../scene/traverse.js';
 import type { Material, Scene, SceneImage, Texture } from '../../../scene/types.js';
@@ -52,7 +53,7 @@ export async function approximateAdditive(scene: Scene, context: Context): Promi
       const name = `${withoutExtension(texture.image.name)}_glow.png`;
       return { image: imageFromPixels(name, withBrightnessAsAlpha(pixels)), isExact: isOpaque(pixels) };
     });
-    material.textures.baseColor = { ...texture, image };
+    material.textures.baseColor = withSamePicture(texture, image);
     if (!isExact) material.layers = [...material.layers, { ...texture, role: 'other' }];
     material.extras = {
       ...material.extras,
@@ -78,7 +79,7 @@ export async function restoreAdditive(scene: Scene, context: Context): Promise<v
         ? original
         : imageFromPixels(name, overBlack(shown));
     });
-    material.textures.baseColor = { ...texture, image };
+    material.textures.baseColor = withSamePicture(texture, image);
     material.extras = unlessEmpty(extras);
   }
 }

@@ -31,6 +31,12 @@ function uvTransform({ offset, rotation, scale }: Record<string, unknown>): UvTr
   return { offset: numbersOr(offset, [0, 0]), rotation: numberOr(rotation, 0), scale: numbersOr(scale, [1, 1]) };
 }
 
+function storedNameIn(value: unknown): Pick<Texture, 'storedAs'> {
+  if (!isRecord(value)) return {};
+  const [format, name, file, hash] = [value.format, value.name, value.file, value.hash].map(textOf);
+  return name === '' ? {} : { storedAs: { format, name, ...(file && { file }), ...(hash && { hash }) } };
+}
+
 /** Light brighter than white keeps its hue, in a format that has no strength too. */
 function emissionOf(source: GltfMaterial): Pick<Material, 'emissive' | 'emissiveStrength'> {
   const given = source.getExtension<EmissiveStrength>('KHR_materials_emissive_strength')?.getEmissiveStrength();
@@ -53,7 +59,7 @@ export class MaterialReader {
 
   read(source: GltfMaterial): Material {
     const name = textOf(source.getName());
-    const { missingTextures, layers, lightmapScale, additive, physicalSpecular, ...extras } = unpackExtras(
+    const { missingTextures, storedAs, layers, lightmapScale, additive, physicalSpecular, ...extras } = unpackExtras(
       source.getExtras(),
       name,
       this.report,
@@ -72,7 +78,7 @@ export class MaterialReader {
       alphaCutoff: numberOr(source.getAlphaCutoff(), 0.5),
       doubleSided: source.getDoubleSided() === true,
       unlit: source.getExtension('KHR_materials_unlit') !== null,
-      textures: this.#slots(source, missingTextures),
+      textures: this.#slots(source, missingTextures, storedAs),
       layers: Array.isArray(layers)
         ? layers.filter(isRecord).map((layer) => this.#layer(layer as Record<string, unknown>))
         : [],
@@ -103,7 +109,7 @@ export class MaterialReader {
   }
 
   /** A texture that the glTF has wins over the name of one that was missing. */
-  #slots(source: GltfMaterial, missing: unknown): Material['textures'] {
+  #slots(source: GltfMaterial, missing: unknown, stored: unknown): Material['textures'] {
     const present: Record<TextureSlot, Texture | undefined> = {
       baseColor: this.#texture(source.getBaseColorTexture(), source.getBaseColorTextureInfo()),
       emissive: this.#texture(source.getEmissiveTexture(), source.getEmissiveTextureInfo()),
@@ -115,7 +121,7 @@ export class MaterialReader {
     for (const slot of SLOTS) {
       const name = isRecord(missing) ? textOf(missing[slot]) : '';
       const texture = present[slot] ?? (name ? createTexture(this.#imageNamed(name)) : undefined);
-      if (texture) textures[slot] = texture;
+      if (texture) textures[slot] = { ...texture, ...storedNameIn(isRecord(stored) && stored[slot]) };
     }
     return textures;
   }
@@ -142,12 +148,13 @@ export class MaterialReader {
     return image;
   }
 
-  #layer({ role, image, uvSet, wrapU, wrapV, nearest, transform }: Record<string, unknown>): TextureLayer {
+  #layer({ role, image, uvSet, wrapU, wrapV, nearest, transform, storedAs }: Record<string, unknown>): TextureLayer {
     const wrapOf = (value: unknown): Wrap => (value === 'clamp' || value === 'mirror' ? value : 'repeat');
     const sampling = { uvSet: uvSetOf(uvSet), wrapU: wrapOf(wrapU), wrapV: wrapOf(wrapV), nearest: nearest === true };
     return {
       ...createTexture(this.#imageNamed(textOf(image)), sampling),
       ...(isRecord(transform) && { transform: uvTransform(transform) }),
+      ...storedNameIn(storedAs),
       role: ROLES.find((known) => known === role) ?? 'other',
     };
   }

@@ -19,8 +19,9 @@ export async function loadBrushes(index: ObjectIndex, loading: Loading): Promise
     const brush: Brush = { color: scaled(vec3At(faceColor, 0), 255), alpha: faceColor[3] || 1 };
     const [named] = index.children(material, 'TextureFilename');
     if (named) brush.color = [255, 255, 255];
-    const texture = named && (await findBrushTexture(named.members.filename as string, loading));
-    byMaterial.set(material, merged(texture ? { ...brush, texture } : brush));
+    const textureName = ((named?.members.filename ?? '') as string).trim();
+    const texture = await findBrushTexture(textureName, loading);
+    byMaterial.set(material, merged(texture ? { ...brush, texture, textureName } : brush));
   }
   return { plain: merged(plainBrush()), byMaterial };
 }

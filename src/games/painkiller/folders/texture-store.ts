@@ -68,6 +68,7 @@ export class TextureStore {
       format,
       alsoFoundIn: { folders: others, extensions: GAME_EXTENSIONS },
       folderIs: layout.isInGame && layout.home === 'Maps' ? 'private' : undefined,
+      root: layout.isInGame ? layout.data : undefined,
       prepare: (pixels, { name }) => (format === 'dds' ? withDdsSize(pixels, name, job) : pixels),
     });
     return new TextureStore(output, search, layout, files === job.files ? [] : [folder, ...others]);
