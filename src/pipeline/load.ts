@@ -4,11 +4,12 @@ import type { OpenFile } from '../formats/format.js';
 import { addClipsByName } from '../scene/animation/retarget.js';
 import { SCENE } from '../scene/codes.js';
 import type { AxisTurn } from '../scene/geometry/reframe.js';
+import { recordingLeftOut } from '../scene/left-out.js';
 import { allNodes } from '../scene/traverse.js';
 import type { Scene } from '../scene/types.js';
 import { openModel } from './archive.js';
 import { PIPELINE } from './codes.js';
-import { targetOf } from './detect.js';
+import { isGltf, targetOf } from './detect.js';
 import { applyGameRules, editScene } from './edit.js';
 import type { Input, SourceOptions } from './input.js';
 import { createJob, openInput } from './input.js';
@@ -44,8 +45,13 @@ export async function sceneOf(file: OpenFile, turn: AxisTurn = 'z-up-to-y-up'): 
   await textures.roots.check(file.job);
   if (options.texture) textures.holdReports();
   const scene = await readWithAnimations(file);
-  await applyGameRules(scene, file.job);
-  await editScene(scene, file.job, turn);
+  const edit = async (): Promise<void> => {
+    await applyGameRules(scene, file.job);
+    await editScene(scene, file.job, turn);
+  };
+  // What is taken out of a glTF is an edit, which the user means for the game.
+  const leavesOut = !isGltf(file.format) && (options.static || options.helpers === false);
+  await (leavesOut ? recordingLeftOut(scene, edit) : edit());
   if (!allNodes(scene).some((node) => node.mesh)) report.add(SCENE.NO_GEOMETRY, 'The model has no triangles.');
   return scene;
 }

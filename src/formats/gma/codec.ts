@@ -3,10 +3,12 @@ import { extensionOf, stemOf } from '../../core/files/paths.js';
 import { repairScene } from '../../scene/repair/index.js';
 import type { Json, Scene } from '../../scene/types.js';
 import type { ModelCodec, WrittenFiles } from '../format.js';
+import type { MergingCodec } from '../replace.js';
 import { kindOf, shapesOf } from './document/layout.js';
 import { readGma } from './document/read.js';
 import type { GmaDocument } from './document/types.js';
 import { writeGma } from './document/write.js';
+import { sceneExtrasOf } from './extras.js';
 import type { GmaJob } from './options.js';
 import { withFzeroPools } from './rules/fzero-pools.js';
 import { fileForGame, variantAt, withGame } from './rules/lz.js';
@@ -29,6 +31,11 @@ function recontained(document: GmaDocument, job: GmaJob, source: GmaJob): GmaDoc
 
 async function fromScene(scene: Scene, job: GmaJob): Promise<WrittenFiles> {
   return (await import('./from-scene/index.js')).sceneToGma(scene, containerFor(job), job);
+}
+
+function selectionOf(scene: Scene): string[] | undefined {
+  const { partial, models } = sceneExtrasOf(scene);
+  return partial ? models?.map(({ name }) => name) : undefined;
 }
 
 async function reportReplaced(document: GmaDocument, job: GmaJob, source: GmaJob): Promise<void> {
@@ -68,11 +75,12 @@ async function describe(document: GmaDocument): Promise<Record<string, Json>> {
   };
 }
 
-export const gmaCodec: ModelCodec<GmaDocument> = {
+export const gmaCodec: ModelCodec<GmaDocument> & MergingCodec = {
   read: readGma,
   rewrite,
   toScene: gmaToScene,
   fromScene,
+  selectionOf,
   listModels: async (document, job) => namedModels(document, job).map(({ name }) => name),
   describe,
 };

@@ -11,6 +11,7 @@ import { checkArchive, checkNameTable } from './rules/check.js';
 import { archiveFiles, findNameTable, openLibrary } from './rules/library.js';
 import { lodToJson } from './rules/lod-json.js';
 import { findModel, listModels } from './rules/models.js';
+import { refuseLostResources } from './rules/replaced.js';
 import { dgcToScene } from './to-scene/index.js';
 
 async function describeArchive(document: DgcDocument, job: Job): Promise<Record<string, Json>> {
@@ -32,6 +33,7 @@ async function describeArchive(document: DgcDocument, job: Job): Promise<Record<
 async function rewriteArchive(document: DgcDocument, job: Job, source: Job): Promise<WrittenFiles> {
   // Opening the library is what warns of opaque records, by name.
   const { names } = await openLibrary(document, source);
+  await refuseLostResources(document, job);
   const written = job.options.textureFormat
     ? (await import('./from-scene/bitmaps.js')).withTexelFormat(document, names, job)
     : document;

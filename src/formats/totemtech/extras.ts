@@ -56,6 +56,11 @@ export const lodsInExtras = extrasReader(
   { lods: v.optional(v.array(LOD_EXTRAS), []) },
   TOTEM.EXTRAS_IGNORED,
 );
+export const sourceInExtras = extrasReader(
+  'totemtech',
+  { models: v.optional(v.array(v.string())), partial: v.optional(v.boolean()) },
+  TOTEM.EXTRAS_IGNORED,
+);
 export const animationsInExtras = extrasReader(
   'totemtech',
   { animations: v.optional(v.array(ANIMATION_EXTRAS), []) },

@@ -64,7 +64,7 @@ function losesMatrices({ model, kept }: BuiltModel, { matrices }: GmaModel): boo
     : matrices.length > 0 && String(model.matrices) !== String(matrices);
 }
 
-function reportLost(before: NamedModel[], models: BuiltModel[], isMerge: boolean, job: GmaJob): void {
+function reportLost(before: NamedModel[], models: BuiltModel[], { isMerge, kept }: GmaSite, job: GmaJob): void {
   const bySlot = new Map(models.map((built) => [built.slot, built]));
   const names = new Set(models.map(({ storedName }) => storedName));
   const removed: NamedModel[] = [];
@@ -77,7 +77,7 @@ function reportLost(before: NamedModel[], models: BuiltModel[], isMerge: boolean
       job.report.add(GMA.MATRICES_REPLACED, `${quote(old.name)} gets ${counts}.`);
     }
   }
-  reportRemoved(removed, job);
+  reportRemoved(removed, job, kept.models);
 }
 
 function entriesOf(models: BuiltModel[], staying: GmaEntry[], slotCount: number): GmaEntry[] {
@@ -162,7 +162,7 @@ export async function sceneToGma(scene: Scene, container: 'gma' | 'gml', given: 
   const file = (await namedTpl(job)) ?? (await tplBeside(job, stem));
   const site = { kept, replaced, isMerge, tpl: file && parseTpl(file, job), namedGame: options.game };
   const { document, tpl, models, stored } = await buildGma(scene, container, site, job);
-  reportLost(replaced ? namedModels(replaced, job) : [], models, isMerge, job);
+  reportLost(replaced ? namedModels(replaced, job) : [], models, site, job);
 
   const bytes = writeGma(options.game === 'fzero' ? withFzeroPools(document, report) : document, job);
   const textures = tpl ? await tplOutput(job, stem, writeTpl(tpl), file?.variant) : [];

@@ -4,10 +4,12 @@ import { aboutFile, listSome, plural, quote, Reporter } from '../../../core/diag
 import { describePath } from '../../../core/files/file-source.js';
 import { fileNameOf } from '../../../core/files/paths.js';
 import { recover } from '../../../core/recover.js';
+import { refuseLoss } from '../../replace.js';
 import { GMA } from '../codes.js';
 import { readLz } from '../document/lz.js';
 import { readGma } from '../document/read.js';
 import type { GmaDocument } from '../document/types.js';
+import type { FormerModel } from '../extras.js';
 import type { GmaJob } from '../options.js';
 import type { NamedModel } from './names.js';
 
@@ -26,7 +28,12 @@ export async function readReplaced(job: GmaJob, isKept: boolean): Promise<GmaDoc
   return isKept ? read() : recover(read);
 }
 
-export function reportRemoved(models: NamedModel[], { path, wrapperExtension, report }: GmaJob): void {
+/** `sources` are the models that the scene came from. Only those may go without `force`: the user has deleted them. */
+export function reportRemoved(models: NamedModel[], job: GmaJob, sources: FormerModel[] = []): void {
+  const { path, wrapperExtension, report } = job;
+  const known = new Set(sources.map(({ slot, name }) => `${slot} ${name}`));
+  const unknown = models.flatMap(({ slot, name }) => (known.has(`${slot} ${name}`) ? [] : name));
+  refuseLoss(job, path + wrapperExtension, unknown);
   const subjects = models.map(({ name }) => name);
   const lost = `${plural(models.length, 'model')}: ${listSome(subjects.map(quote), MOST_NAMED)}`;
   if (models.length > 0)

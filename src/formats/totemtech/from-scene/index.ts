@@ -18,10 +18,12 @@ import { BANNER, byteOrderOfPath } from '../document/container.js';
 import { Names } from '../document/names.js';
 import { createNameTable, writeNgc } from '../document/ngc.js';
 import { LOD_DATA, NODE, NODE_FLAGS, type Node } from '../document/records/node.js';
-import type { DgcDocument } from '../document/types.js';
-import { nodeExtras } from '../extras.js';
+import type { DgcDocument, Resource } from '../document/types.js';
+import { lodsInExtras, nodeExtras, sourceInExtras } from '../extras.js';
 import { linkForest } from '../rules/forest.js';
-import { archiveFiles } from '../rules/library.js';
+import { archiveFiles, type Library } from '../rules/library.js';
+import { topModels } from '../rules/models.js';
+import { refuseLostResources } from '../rules/replaced.js';
 import {
   composeGame,
   decomposeGame,
@@ -143,6 +145,18 @@ export function makeNodes(scene: Scene, models: ModelMaker, made: NewResources):
   new NodeMaker(scene, models, made).makeAll();
 }
 
+/** The types that a scene is written as, apart from its nodes. Those that its models need go with them. */
+const MODEL_PARTS = ['LOD', 'SKIN', 'MESH', 'ANIMATION', 'MATERIAL', 'BITMAP', 'USERDEFINE'];
+
+/** The resources of an archive that the user cannot have deleted: the scene never had them, or cannot give them back. */
+function outsideScene(archive: Library, scene: Scene): Resource[] {
+  const { models = lodsInExtras(scene).lods.map(({ name }) => name ?? ''), partial } = sourceInExtras(scene);
+  const sources = new Set(models.map((name) => archive.names.idOf(name)));
+  const isLeftOut = ({ type }: Resource): boolean => (type === 'NODE' ? partial === true : !MODEL_PARTS.includes(type));
+  const otherModels = topModels(archive).filter(({ id }) => !sources.has(id));
+  return [...new Set([...otherModels, ...archive.own.filter(isLeftOut)])];
+}
+
 export async function sceneToDgc(scene: Scene, job: Job): Promise<WrittenFiles> {
   const { report, path } = job;
 
@@ -173,6 +187,7 @@ export async function sceneToDgc(scene: Scene, job: Job): Promise<WrittenFiles> 
     junk,
     chunks: made.resources.length > 0 ? [{ resources: made.resources, junk }] : [],
   };
+  await refuseLostResources(document, job, (replaced) => outsideScene(replaced, scene));
   const [archive, ...rest] = archiveFiles(document, writeNgc(createNameTable(made.names.entered), job), job);
   return [{ ...archive, stored: reflectionLayers(scene) }, ...rest];
 }

@@ -23,7 +23,7 @@ function standAlone(model: Resource, models: ModelBuilder): SceneNode {
 export function modelToScene(model: Resource, shared: SharedParts): Scene {
   const models = new ModelBuilder(shared);
   const root = standAlone(model, models);
-  return createScene(root.name, { roots: [root], ...models.finish() });
+  return createScene(root.name, { roots: [root], ...models.finish(true) });
 }
 
 function buildSkies({ library, materials }: SharedParts, isWanted: boolean): SceneNode[] {
@@ -60,5 +60,5 @@ export async function dgcToScene(document: DgcDocument, job: DgcJob): Promise<Sc
     selected.length > 0
       ? selected.map((model) => standAlone(model, models))
       : [...buildRoots(models), ...buildSkies(shared, sky)];
-  return createScene(stemOf(job.path), { roots, ...models.finish() });
+  return createScene(stemOf(job.path), { roots, ...models.finish(selected.length > 0) });
 }

@@ -59,6 +59,7 @@ export class ModelBuilder {
   readonly #meshes = new Map<Resource, Mesh>();
   readonly #skins = new Map<Resource, { weights: SkinWeights; meshes: Mesh[] }>();
   readonly #uses = new Map<TableOwner, AnimationUse[]>();
+  readonly #models = new Set<Resource>();
   readonly #lods = new Set<TypedResource<'LOD'>>();
 
   constructor(readonly shared: SharedParts) {
@@ -69,6 +70,7 @@ export class ModelBuilder {
 
   /** Puts a model on or below `holder`. `skeletons` are those that its node embeds. */
   attach(model: Resource, holder: SceneNode, skeletons = new Map<number, Skeleton>()): void {
+    this.#models.add(model);
     if (model.type === 'LOD') this.#attachLod(model, { holder, owner: model, skeletons, built: new Map() });
     else if (model.type === 'SKIN') {
       // A SKIN with no animations of its own has those of its LOD.
@@ -77,12 +79,13 @@ export class ModelBuilder {
     } else holder.mesh = this.#meshOf(model);
   }
 
-  /** The clips of all that was attached, and the extras that go with them. */
-  finish(): Pick<Scene, 'clips' | 'extras'> {
+  /** The clips of all that was attached, and the extras that go with them. `partial` says that they were selected. */
+  finish(partial: boolean): Pick<Scene, 'clips' | 'extras'> {
     const { clips, extras: animations } = this.#clips.finish();
     const { names } = this.#library;
     const lods = [...this.#lods].map(({ id, data }) => ({ name: names.nameOf(id), ...lodToJson(data, names) }));
-    return { clips, extras: { totemtech: { lods, animations } } };
+    const models = [...this.#models].map(({ id }) => names.nameOf(id));
+    return { clips, extras: { totemtech: { lods, animations, models, ...(partial && { partial }) } } };
   }
 
   #attachLod(lod: TypedResource<'LOD'>, instance: Instance): void {

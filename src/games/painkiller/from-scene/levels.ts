@@ -9,6 +9,7 @@ import {
   type DatContent,
   type DatDocument,
   MESH_FLAG,
+  readDat,
   writeDat,
 } from '../../../formats/painkiller/document/dat.js';
 import { MAX_U16 } from '../../../formats/painkiller/document/fields.js';
@@ -25,6 +26,7 @@ import { bareShape, boxOf, clockwise, isBox, keptMatrix, portalCorners, rectangl
 import { isInvisible } from './materials.js';
 import { buildMeshes, type GameMesh, type MeshFormat, meshToBody } from './meshes.js';
 import { placeMeshes, type SceneMesh } from './nodes.js';
+import { refuseLostObjects } from './replaced.js';
 
 const MPK: MeshFormat = {
   homes: ['Maps'],
@@ -146,6 +148,7 @@ function toDocument(file: string, objects: NamedContent[], isLevel: boolean): Da
 
 export async function sceneToDat(scene: Scene, job: Job): Promise<WrittenFiles> {
   const { path, report } = job;
+  await refuseLostObjects(readDat, job);
   const placed = placeMeshes(scene);
   const isLevel = isLevelScene(scene, placed, path);
   const meshes = placed.map((mesh) => withRole(mesh, isLevel));

@@ -15,6 +15,7 @@ import {
   type PkmdlMesh,
   type PkmdlModel,
   type PkmdlSkin,
+  readPkmdl,
   writePkmdl,
 } from '../../../formats/painkiller/document/pkmdl.js';
 import { clipDuration, poseAt } from '../../../scene/animation/pose.js';
@@ -27,6 +28,7 @@ import type { Clip, Influences, Scene, SceneNode } from '../../../scene/types.js
 import { GameNames } from '../rules/names.js';
 import { buildMeshes, type GameMesh, type MeshFormat, meshToBody } from './meshes.js';
 import { placeMeshes, type SceneMesh } from './nodes.js';
+import { refuseLostObjects } from './replaced.js';
 import { type Bone, buildSkeleton, matrixInPose, type Skeleton } from './skeleton.js';
 
 const KEYS_PER_SECOND = 30;
@@ -170,6 +172,7 @@ function clipFiles({ clips }: Scene, bones: Bone[], job: Job): OutputFile[] {
 
 export async function sceneToPkmdl(scene: Scene, job: Job): Promise<WrittenFiles> {
   const { path, report } = job;
+  await refuseLostObjects(readPkmdl, job);
   const worlds = storedPose(scene, report);
   const skeleton = buildSkeleton(scene, job);
   const placed = placeMeshes(scene, worlds).map((mesh) => weighToBones(mesh, skeleton));

@@ -1,0 +1,172 @@
+// Writing a scene over a game's file. An unedited model leaves the file as it is.
+//
+// A scene counts as unedited if it gives the same files as the replaced file's own scene does. So the rule holds for
+// every format, and never passes over an edit that the format can store.
+
+import { CORE } from '../core/codes.js';
+import { areEqual } from '../core/collections.js';
+import { type Diagnostic, RelicmeshError, Reporter } from '../core/diagnostics.js';
+import { describePath, type FileSource, type OutputFile } from '../core/files/file-source.js';
+import { foldPath } from '../core/files/paths.js';
+import { Budget } from '../core/limits.js';
+import { appliesTo, isInForce } from '../core/options.js';
+import { attempt } from '../core/recover.js';
+import type { Job, OpenFile } from '../formats/format.js';
+import { type MergingCodec, refuseLoss, WITHOUT_MERGE } from '../formats/replace.js';
+import { cloneScene } from '../scene/clone.js';
+import { hasLeftOut, namesLeftOut } from '../scene/left-out.js';
+import { equalPixels } from '../scene/materials/images.js';
+import { allImages } from '../scene/traverse.js';
+import type { Scene, SceneImage } from '../scene/types.js';
+import type { TextureWish } from '../textures/output.js';
+import type { Target } from './detect.js';
+import { createJob } from './input.js';
+import { sceneOf } from './load.js';
+import { openBytes } from './open.js';
+import { declaredOptions } from './options.js';
+
+/** Writes a scene in the target's format. It may change the scene. */
+export type SceneWriter = (scene: Scene, job: Job) => Promise<OutputFile[]>;
+
+/** What a writer made, apart from any job. */
+interface Trial {
+  files: OutputFile[];
+  wishes: TextureWish[];
+  diagnostics: Diagnostic[];
+}
+
+/** The options of writers that say what a model is written among, and not in what form. */
+const SAYS_WHERE = ['merge', 'tpl'];
+
+/** Opens bytes as if they stood at `path` among the output's files, with none of the options that change a scene. */
+export function openAmongOutputs(bytes: Uint8Array, path: string, job: Job, select?: string[]): Promise<OpenFile> {
+  const declared = declaredOptions();
+  const plain = Object.entries(job.options).filter(([name]) => !declared.get(name)?.needsScene);
+  // A source of its own has a cache of its own, so that nothing found for the input is taken for the output's.
+  const { files: source } = job;
+  const files: FileSource = {
+    read: (wanted) => source.read(wanted),
+    list: source.list?.bind(source),
+    entries: source.entries?.bind(source),
+    search: source.search?.bind(source),
+    describe: (wanted) => describePath(source, wanted),
+  };
+  return openBytes(bytes, createJob(path, { ...Object.fromEntries(plain), select, files }));
+}
+
+/** The file's scene, or that of the same models as `scene` has. Undefined if the file is not of the target's format. */
+async function formerScene(bytes: Uint8Array, scene: Scene, target: Target, job: Job): Promise<Scene | undefined> {
+  const codec = (await target.format.load()) as Partial<MergingCodec>;
+  const file = await openAmongOutputs(bytes, job.path, job, codec.selectionOf?.(scene));
+  return file.format === target.format && file.wrapper?.format === target.wrapper ? sceneOf(file) : undefined;
+}
+
+async function throughGltf(scene: Scene, job: Job): Promise<Scene> {
+  const bytes = await job.glb.toGlb(scene, trialJob(job));
+  return sceneOf(await openAmongOutputs(bytes, `${job.path}.glb`, job));
+}
+
+function trialJob(job: Job, changes: Partial<Job> = {}): Job {
+  const budget = new Budget(job.limits, job.signal);
+  return { ...job, budget, report: new Reporter(), textureWishes: { wishes: [] }, ...changes };
+}
+
+async function tryWriter(write: SceneWriter, scene: Scene, job: Job): Promise<Trial> {
+  const files = await write(cloneScene(scene), job);
+  return { files, wishes: job.textureWishes.wishes, diagnostics: job.report.diagnostics };
+}
+
+/** An option such as `game` or `imageFormat` asks for the file in another form, even of an unedited model. */
+function asksForOtherForm({ format, wrapper }: Target, { options }: Job): boolean {
+  return Object.entries({ ...format.options, ...wrapper?.options }).some(
+    ([name, spec]) =>
+      appliesTo(spec, 'save') && !SAYS_WHERE.includes(name) && isInForce(spec, options[name as keyof typeof options]),
+  );
+}
+
+function isSameImage(a: SceneImage, b: SceneImage | undefined): boolean {
+  if (a.bytes && b?.bytes) return areEqual(a.bytes, b.bytes);
+  return Boolean(a.pixels && b?.pixels && equalPixels(a.pixels, b.pixels));
+}
+
+function haveSameFiles({ files: ours }: Trial, { files: theirs }: Trial): boolean {
+  const isSame = ({ path, bytes }: OutputFile, i: number): boolean =>
+    path === theirs[i].path && areEqual(bytes, theirs[i].bytes);
+  return ours.length === theirs.length && ours.every(isSame);
+}
+
+/** The textures that a kept file needs. Undefined if it would not show an edited one, and so cannot be kept. */
+function wishesOfKept(trial: Trial, unedited: Trial, former: Scene): TextureWish[] | undefined {
+  const shownPaths = new Set(allImages(former).flatMap(({ path }) => (path === undefined ? [] : foldPath(path))));
+  const isShown = ({ path }: TextureWish): boolean => shownPaths.has(foldPath(path));
+  const before = new Map(unedited.wishes.map(({ path, image }) => [path, image]));
+  const changed = trial.wishes.filter(({ path, image }) => !isSameImage(image, before.get(path)));
+  if (changed.length === 0) return trial.wishes.filter(isShown).map((wish) => ({ ...wish, told: undefined }));
+  return changed.every((wish) => !before.has(wish.path) || isShown(wish) || wish.alsoFoundIn)
+    ? trial.wishes
+    : undefined;
+}
+
+/** The files as they are. What the writer said of the unedited model concerns bytes that are not written. */
+async function keptFiles(trial: Trial, unedited: Trial, wishes: TextureWish[], job: Job): Promise<Trial> {
+  const files: OutputFile[] = [];
+  for (const file of trial.files) {
+    const bytes = await job.files.read(file.path);
+    if (bytes) files.push({ ...file, bytes });
+  }
+  const isNew = ({ code, message, count }: Diagnostic): boolean =>
+    !unedited.diagnostics.some((other) => other.code === code && other.message === message && other.count === count);
+  return { files, wishes, diagnostics: trial.diagnostics.filter(isNew) };
+}
+
+/** A scene on its way back into a file. */
+interface Return {
+  scene: Scene;
+  /** Those of the file that is there. */
+  bytes: Uint8Array;
+  /** False for a scene that a program gives, which may or may not have been a glTF. */
+  isFromGltf: boolean;
+}
+
+const withForce = ({ options }: Job): Partial<Job> => ({ options: { ...options, force: true } });
+
+/** Keeps the files if the scene is unedited, and otherwise writes it. */
+async function keepOrWrite({ scene, isFromGltf }: Return, former: Scene, write: SceneWriter, job: Job): Promise<Trial> {
+  const tryScene = (changes: Partial<Job> = {}): Promise<Trial> =>
+    tryWriter(write, scene, trialJob(job, { textureWishes: { ...job.textureWishes, wishes: [] }, ...changes }));
+  // A file that stays loses nothing, so a refusal waits until the scene is known to be edited.
+  const result = await attempt(tryScene, (error) => {
+    if (error.code === CORE.OUTPUT_WOULD_LOSE.code) return error;
+    throw error;
+  });
+  const trial = result instanceof RelicmeshError ? await tryScene(withForce(job)) : result;
+  for (const hasBeenGltf of isFromGltf ? [true] : [false, true]) {
+    const unedited = await attempt(async () =>
+      tryWriter(write, hasBeenGltf ? await throughGltf(former, job) : former, trialJob(job, withForce(job))),
+    );
+    const wishes = unedited && haveSameFiles(trial, unedited) && wishesOfKept(trial, unedited, former);
+    if (unedited && wishes) return keptFiles(trial, unedited, wishes, job);
+  }
+  if (result instanceof RelicmeshError) throw result;
+  return result;
+}
+
+/** Refuses a file that lacks the helpers or clips of the former one, if options left those out of the scene. */
+async function refuseLeftOut(scene: Scene, former: Scene, [main]: OutputFile[], job: Job): Promise<void> {
+  const written = await sceneOf(await openAmongOutputs(main.bytes, job.path, job));
+  for (const [noun, names] of namesLeftOut(scene, former, written))
+    refuseLoss(job, job.path, names, noun, WITHOUT_MERGE);
+}
+
+export async function writeBack(back: Return, write: SceneWriter, target: Target, job: Job): Promise<OutputFile[]> {
+  const { scene, bytes } = back;
+  const mayKeep = !asksForOtherForm(target, job);
+  const mayLose = hasLeftOut(scene) && !job.options.force;
+  const former = (mayKeep || mayLose) && (await attempt(() => formerScene(bytes, scene, target, job)));
+  const trial = former && mayKeep ? await keepOrWrite(back, former, write, job) : undefined;
+  for (const wish of trial?.wishes ?? []) job.textureWishes.wishes.push(wish);
+  job.report.addAll(trial?.diagnostics ?? []);
+  const files = trial?.files ?? (await write(scene, job));
+  if (former && mayLose) await refuseLeftOut(scene, former, files, job);
+  return files;
+}
