@@ -29,7 +29,7 @@ export function refuseLoss(
   remedies: Partial<Pick<DiagnosticKind, 'advice' | 'options'>> = {},
 ): void {
   if (options.force || lost.length === 0) return;
-  const what = `${plural(lost.length, noun)} that the scene did not come from`;
+  const what = `${plural(lost.length, noun)} that the input did not come from`;
   const message = `${quote(fileNameOf(path))} would lose ${what}: ${listSome(lost.map(quote), MOST_NAMED)}.`;
   const error = new RelicmeshError({ ...CORE.OUTPUT_WOULD_LOSE, ...remedies }, message);
   error.diagnostic.subjects = [...new Set(lost)];

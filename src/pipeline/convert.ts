@@ -1,27 +1,15 @@
 import type { FileSource, OutputFile } from '../core/files/file-source.js';
-import { foldPath, joinPath } from '../core/files/paths.js';
-import { attempt } from '../core/recover.js';
+import { joinPath } from '../core/files/paths.js';
 import type { Job, OpenFile } from '../formats/format.js';
-import { refuseLoss, WITHOUT_MERGE } from '../formats/replace.js';
 import type { Scene } from '../scene/types.js';
 import type { TextureName } from '../textures/output.js';
 import { mountOf, openModel } from './archive.js';
 import { isGltf, splitWrapper, type Target, targetOf } from './detect.js';
 import { sceneOf } from './load.js';
 import { finishJob, needsScene } from './options.js';
+import { refuseLostEntries, replacedBytes } from './replaced.js';
 import type { Draft } from './save.js';
 import { writeScene, writeTarget } from './save.js';
-
-/** An archive that is copied over another must have all of that one's entries. */
-async function refuseLostEntries(source: OpenFile, job: Job): Promise<void> {
-  const bytes = job.options.force ? undefined : await attempt(() => job.files.read(job.path));
-  if (!bytes?.length) return;
-  const { openAmongOutputs } = await import('./write-back.js');
-  const replaced = await attempt(async () => mountOf(await openAmongOutputs(bytes, job.path, job)));
-  const copied = new Set((await mountOf(source))?.entries.map(foldPath));
-  const lost = replaced?.entries.filter((entry) => !copied.has(foldPath(entry))) ?? [];
-  refuseLoss(job, job.path, lost, 'file', WITHOUT_MERGE);
-}
 
 /** Through the document, which keeps all that a Scene would lose. Undefined where that cannot be done. */
 async function rewrite(source: OpenFile, target: Target, job: Job): Promise<OutputFile[] | undefined> {
@@ -29,7 +17,8 @@ async function rewrite(source: OpenFile, target: Target, job: Job): Promise<Outp
   const write = codec.rewrite;
   if (!write || needsScene(source.job.options, source.format) || (await target.format.load()) !== codec)
     return undefined;
-  if (source.format.kind === 'archive') await refuseLostEntries(source, job);
+  const archive = await mountOf(source);
+  if (archive) await refuseLostEntries(archive.entries, job);
   const files = await writeTarget(target, job, (inner) => write(document, inner, source.job), source);
   // A format takes this option if its textures are files of their own.
   if (target.format.options?.imageFormat) await (await import('./texture-copies.js')).wishForCopies(source, job);
@@ -37,10 +26,9 @@ async function rewrite(source: OpenFile, target: Target, job: Job): Promise<Outp
 }
 
 async function rebuild(scene: Scene, target: Target, job: Job, source: OpenFile): Promise<OutputFile[]> {
-  const bytes =
-    isGltf(source.format) && !isGltf(target.format) ? await attempt(() => job.files.read(job.path)) : undefined;
+  const bytes = isGltf(source.format) && !isGltf(target.format) ? await replacedBytes(job) : undefined;
   const write = (given: Scene, writing: Job): Promise<OutputFile[]> => writeScene(given, target, writing, source);
-  if (!bytes?.length) return write(scene, job);
+  if (!bytes) return write(scene, job);
   return (await import('./write-back.js')).writeBack({ scene, bytes, isFromGltf: true }, write, target, job);
 }
 

@@ -11,6 +11,7 @@ import { createJob } from './input.js';
 import { readFile } from './open.js';
 import { finishJob } from './options.js';
 import { OUTPUT } from './output-codes.js';
+import { refuseLostEntries } from './replaced.js';
 import { type SaveResult, writeTarget } from './save.js';
 import type { SaveOptions } from './table.js';
 import { FORMATS } from './table.js';
@@ -56,6 +57,8 @@ export async function pack(
     const message = `The folder was extracted from ${quote(String(content.manifest.format))}, not from ${target.format.title}.`;
     throw new RelicmeshError(CORE.NOT_POSSIBLE, message);
   }
+  // A manifest shows that the folder began as a whole archive, so a file that it lacks was deleted.
+  if (!content.manifest) await refuseLostEntries([...content.files.keys()], job);
   return {
     files: await writeTarget(target, job, (inner) => write(content, inner)),
     diagnostics: finishJob(job),

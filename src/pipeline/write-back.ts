@@ -6,12 +6,12 @@
 import { CORE } from '../core/codes.js';
 import { areEqual } from '../core/collections.js';
 import { type Diagnostic, RelicmeshError, Reporter } from '../core/diagnostics.js';
-import { describePath, type FileSource, type OutputFile } from '../core/files/file-source.js';
+import type { OutputFile } from '../core/files/file-source.js';
 import { foldPath } from '../core/files/paths.js';
 import { Budget } from '../core/limits.js';
 import { appliesTo, isInForce } from '../core/options.js';
 import { attempt } from '../core/recover.js';
-import type { Job, OpenFile } from '../formats/format.js';
+import type { Job } from '../formats/format.js';
 import { type MergingCodec, refuseLoss, WITHOUT_MERGE } from '../formats/replace.js';
 import { cloneScene } from '../scene/clone.js';
 import { hasLeftOut, namesLeftOut } from '../scene/left-out.js';
@@ -20,10 +20,8 @@ import { allImages } from '../scene/traverse.js';
 import type { Scene, SceneImage } from '../scene/types.js';
 import type { TextureWish } from '../textures/output.js';
 import type { Target } from './detect.js';
-import { createJob } from './input.js';
 import { sceneOf } from './load.js';
-import { openBytes } from './open.js';
-import { declaredOptions } from './options.js';
+import { openAmongOutputs } from './replaced.js';
 
 /** Writes a scene in the target's format. It may change the scene. */
 export type SceneWriter = (scene: Scene, job: Job) => Promise<OutputFile[]>;
@@ -37,22 +35,6 @@ interface Trial {
 
 /** The options of writers that say what a model is written among, and not in what form. */
 const SAYS_WHERE = ['merge', 'tpl'];
-
-/** Opens bytes as if they stood at `path` among the output's files, with none of the options that change a scene. */
-export function openAmongOutputs(bytes: Uint8Array, path: string, job: Job, select?: string[]): Promise<OpenFile> {
-  const declared = declaredOptions();
-  const plain = Object.entries(job.options).filter(([name]) => !declared.get(name)?.needsScene);
-  // A source of its own has a cache of its own, so that nothing found for the input is taken for the output's.
-  const { files: source } = job;
-  const files: FileSource = {
-    read: (wanted) => source.read(wanted),
-    list: source.list?.bind(source),
-    entries: source.entries?.bind(source),
-    search: source.search?.bind(source),
-    describe: (wanted) => describePath(source, wanted),
-  };
-  return openBytes(bytes, createJob(path, { ...Object.fromEntries(plain), select, files }));
-}
 
 /** The file's scene, or that of the same models as `scene` has. Undefined if the file is not of the target's format. */
 async function formerScene(bytes: Uint8Array, scene: Scene, target: Target, job: Job): Promise<Scene | undefined> {

@@ -77,7 +77,7 @@ export const GMA = defineCodes('GMA', {
   MODELS_REMOVED: [
     'warning',
     'The file that is replaced has models that the new one lacks.',
-    'To keep them, restore the file and write again with --merge.',
+    'To keep them, run relicmesh undo, and write again with --merge.',
     { options: ['merge'] },
   ],
   MATRICES_REPLACED: [

@@ -2,7 +2,7 @@ import { defineCodes } from '../../core/diagnostics.js';
 
 const DAMAGED = 'The file may be cut short or damaged.';
 const NOTHING = 'Nothing needs doing.';
-const CONVERT_AND_BACK = 'Convert the file to GLB and back, which mends this.';
+const CONVERT_AND_BACK = 'Convert the file to GLB, and that to a new file, which mends this.';
 const LOOK = 'Look at the result; export the model again if a part is wrong.';
 
 export const PAINKILLER = defineCodes('PK', {

@@ -1,6 +1,6 @@
 import { groupBy, maxOf, sumOf } from '../../core/collections.js';
 import { plural, quote, type Reporter } from '../../core/diagnostics.js';
-import type { ModelCodec } from '../../formats/format.js';
+import type { ModelCodec, WrittenFiles } from '../../formats/format.js';
 import { PAINKILLER } from '../../formats/painkiller/codes.js';
 import { type AniDocument, readAni, writeAni } from '../../formats/painkiller/document/ani.js';
 import { type DatDocument, readDat, writeDat } from '../../formats/painkiller/document/dat.js';
@@ -10,6 +10,7 @@ import { type MpkDocument, readMpk, writeMpk } from '../../formats/painkiller/do
 import { type PkmdlDocument, type PkmdlModel, readPkmdl, writePkmdl } from '../../formats/painkiller/document/pkmdl.js';
 import { boundsOf } from '../../scene/geometry/vertices.js';
 import type { Json } from '../../scene/types.js';
+import { warnOfStaleCache } from './folders/collision-cache.js';
 import { copyClips } from './folders/neighbours.js';
 import { datToScene, mpkToScene } from './to-scene/levels.js';
 import { aniToScene, pkmdlToScene } from './to-scene/models.js';
@@ -44,7 +45,11 @@ export function checkMesh(
 
 export const mpkCodec: ModelCodec<MpkDocument> = {
   read: readMpk,
-  rewrite: async (document, job) => [{ path: job.path, bytes: writeMpk(document, job) }],
+  async rewrite(document, job): Promise<WrittenFiles> {
+    const bytes = writeMpk(document, job);
+    await warnOfStaleCache(bytes, job);
+    return [{ path: job.path, bytes }];
+  },
   toScene: mpkToScene,
   fromScene: async (scene, job) => (await import('./from-scene/levels.js')).sceneToMpk(scene, job),
   describe: async ({ meshes }) => ({

@@ -138,7 +138,8 @@ test('the models that a write removes are named', async () => {
       ['body', squareModel()],
     ]),
   });
-  expect((await convert('b.gma', 'a.gma', { files })).diagnostics).toMatchObject([removal]);
+  await expect(convert('b.gma', 'a.gma', { files })).rejects.toMatchObject({ code: 'OUTPUT_WOULD_LOSE' });
+  expect((await convert('b.gma', 'a.gma', { files, force: true })).diagnostics).toMatchObject([removal]);
 });
 
 describe('a new mesh with an old name', () => {

@@ -1,7 +1,5 @@
-import { areEqual } from '../../../core/collections.js';
 import { quote, type Reporter } from '../../../core/diagnostics.js';
-import { describePath, listFolder } from '../../../core/files/file-source.js';
-import { fileNameOf, folderOf } from '../../../core/files/paths.js';
+import { fileNameOf } from '../../../core/files/paths.js';
 import type { Job, WrittenFiles } from '../../../formats/format.js';
 import { PAINKILLER } from '../../../formats/painkiller/codes.js';
 import {
@@ -19,7 +17,8 @@ import { splitPrimitive } from '../../../scene/geometry/split.js';
 import { mergePrimitives, reversedWinding } from '../../../scene/geometry/vertices.js';
 import type { Scene } from '../../../scene/types.js';
 import { sceneExtras } from '../extras.js';
-import { DAT_HOMES, layoutOf, spellFolder } from '../folders/layout.js';
+import { warnOfStaleCache } from '../folders/collision-cache.js';
+import { DAT_HOMES, layoutOf } from '../folders/layout.js';
 import { levelLookOf, type Role, roleIn } from '../rules/keywords.js';
 import { GameNames } from '../rules/names.js';
 import { bareShape, boxOf, clockwise, isBox, keptMatrix, portalCorners, rectangleIn } from '../rules/volumes.js';
@@ -46,15 +45,6 @@ function toMpkMesh({ name, extras, vertices, triangles, runs }: GameMesh): MpkMe
   const matrix = keptMatrix(extras);
   const box = boxOf(vertices.positions);
   return { name, matrix, vertices, box, indices: clockwise(triangles), materials: runs };
-}
-
-/** The game keys its cache by a mesh's name and vertex count, so it does not notice that the mesh has moved. */
-async function warnOfStaleCache(bytes: Uint8Array, { files, path, report }: Job): Promise<void> {
-  const [cache] = await spellFolder(files, folderOf(path), `MOPPCode/${fileNameOf(path)}`);
-  if ((await listFolder(files, cache)).length === 0) return;
-  const before = await files.read(path);
-  if (before && areEqual(before, bytes)) return;
-  report.add(PAINKILLER.COLLISION_CACHE_STALE, `${quote(describePath(files, cache))} is out of date.`);
 }
 
 export async function sceneToMpk(scene: Scene, job: Job): Promise<WrittenFiles> {
