@@ -23,7 +23,7 @@ const floor = pk.mpkMesh('floor', [pk.run(0, 2, 'brick')]);
 const LEVEL = {
   'Maps/a.mpk': pk.mpk(floor, pk.mpkMesh('zone01', [])),
   'Maps/MOPPCode/a.mpk/floor.mopp': pk.bytes([1]),
-  'Textures/Levels/a/brick.tga': pk.imageFile('tga'),
+  'Textures/Levels/a/brick.tga': await pk.imageFile('tga'),
 };
 
 /** Takes the first file to a GLB, edits that, and writes it back. `changed` are the files that differ or are new. */
@@ -58,7 +58,6 @@ async function lossOf(work: Promise<unknown>) {
 }
 
 describe('an unedited model', () => {
-  const withJunk = (path: string, bytes: Uint8Array) => ({ [path]: pk.bytes(bytes, [1, 2, 3]) });
   const GAMES = {
     x: KOI,
     b3d: examples('b3d', 'jellyfish.b3d', 'jellyfish.png'),
@@ -66,7 +65,7 @@ describe('an unedited model', () => {
     stage: examples('monkey-ball', 'STAGE201.lz', 'st201.gma', 'st201.tpl', 'common.gma'),
     dgc: REEF,
     mpk: LEVEL,
-    dat: withJunk('a.dat', pk.itemDat('box')),
+    dat: { 'a.dat': pk.bytes(pk.itemDat('box', { materials: [] }), [1, 2, 3]) },
   };
 
   test.each(Object.keys(GAMES))('changes no file of %s, and the least edit does', async (format) => {
@@ -81,7 +80,8 @@ describe('an unedited model', () => {
   });
 
   test('keeps a level and its collision cache when only a texture is edited', async () => {
-    const edit = (scene) => Object.assign(allImages(scene)[0], { bytes: pk.imageFile('png', [0, 0, 255, 255]) });
+    const bytes = await pk.imageFile('png', [0, 0, 255, 255]);
+    const edit = (scene) => Object.assign(allImages(scene)[0], { bytes });
     const { changed, warnings } = await writeBack(LEVEL, { edit });
     expect([changed, warnings]).toEqual([['Textures/Levels/a/brick.dds'], []]);
     expect((await writeBack(LEVEL, { edit: nudge })).warnings).toContain('PK_COLLISION_CACHE_STALE');

@@ -131,7 +131,7 @@ export const TOTEM = defineCodes('TOTEM', {
   MATERIAL_KEPT: [
     'info',
     'A changed GLB uses a material of the archive, which is left as it is.',
-    'To change a texture, edit its PNG. Under a new name, a material is added as it is in the GLB.',
+    'To change a texture for all meshes, edit its PNG. With a new name or picture, a material is added as it is in the GLB.',
   ],
   EDIT_REFUSED: ['error', 'A changed file cannot be taken into the archive.', 'Undo the change, or delete that file.'],
   FILE_IGNORED: ['warning', 'A file is not in the manifest, so it was not packed.', 'Add a record for it there.'],

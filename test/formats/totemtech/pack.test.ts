@@ -157,6 +157,15 @@ describe('a static GLB', () => {
     expect(resourceNamed((await repack(enlarge, source)).document, 'TRI.TMESH').data.uvs).toBeNear([0, 0, 1, 1]);
   });
 
+  test('gets a material and a bitmap of its own for a texture that was repainted in it', async () => {
+    const pixels = { width: 4, height: 4, data: new Uint8Array(64).fill(255) };
+    const { files, changed } = await repack(
+      editScene('TRI.TMESH.glb', (scene) => Object.assign(allImages(scene)[0], { bytes: undefined, pixels })),
+    );
+    expect(changed).not.toContain(idOf('RED.TGA'));
+    expect(allImages(await triangleIn(files))[0].pixels.data).toEqualBytes(pixels.data);
+  });
+
   test('may bring a new material', async () => {
     const { files, changed } = await repack(
       editScene('TRI.TMESH.glb', (scene) => {

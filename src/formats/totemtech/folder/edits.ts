@@ -7,6 +7,7 @@ import { decodeImage } from '../../../image/codec.js';
 import { spendOnScene } from '../../../scene/cost.js';
 import { flattenScene } from '../../../scene/geometry/bake.js';
 import { bakeUnheld, reportLosses } from '../../../scene/losses.js';
+import { equalPixels, pixelsOf } from '../../../scene/materials/images.js';
 import type { Material, Primitive } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { TOTEM } from '../codes.js';
@@ -22,6 +23,7 @@ import type { NewResources } from '../from-scene/new-resources.js';
 import { MESH_HOLDS } from '../options.js';
 import type { Library } from '../rules/library.js';
 import { lodFromJson } from '../rules/lod-json.js';
+import { decodeBitmap } from '../rules/media.js';
 import { skinnedMeshIds } from '../rules/models.js';
 import { applyUvMatrix, hasUvShear, invertUvMatrix } from '../rules/transform.js';
 
@@ -49,15 +51,31 @@ function editLod(original: Lod, { path, bytes, library, job }: Edit): Lod {
   return lod;
 }
 
-/** The MATERIALs that the primitives' materials were extracted from, by their extras or else by their names. */
-function findMaterials(primitives: Primitive[], mesh: Mesh, { library, job }: Edit): MaterialResources {
+/** Whether the GLB gives a material another picture than its MATERIAL has. */
+async function isRepainted(
+  { textures }: Material,
+  { data }: TypedResource<'MATERIAL'>,
+  { library, job }: Edit,
+): Promise<boolean> {
+  const given = textures.baseColor && (await pixelsOf(textures.baseColor.image, job.limits));
+  const bitmap = library.find(data.texture);
+  const stored = given && bitmap?.type === 'BITMAP' && decodeBitmap(bitmap, library);
+  return given !== undefined && !(stored && equalPixels(given, stored));
+}
+
+/**
+ * The MATERIALs that the primitives' materials were extracted from, by their extras or else by their names. One that
+ * was repainted is left out, and so becomes a new one: other meshes may show the old.
+ */
+async function findMaterials(primitives: Primitive[], mesh: Mesh, edit: Edit): Promise<MaterialResources> {
+  const { library, job } = edit;
   const { names } = library;
   const found: MaterialResources = new Map();
   for (const material of new Set(primitives.flatMap((primitive) => primitive.material ?? []))) {
     const name = materialExtras(material, job.report).name;
     const candidates = name === undefined ? mesh.materials : [names.idOf(name), ...mesh.materials];
     const resource = library.find(candidates.find((id) => names.stemOf(id) === material.name) ?? 0);
-    if (resource?.type !== 'MATERIAL') continue;
+    if (resource?.type !== 'MATERIAL' || (await isRepainted(material, resource, edit))) continue;
     found.set(material, resource);
     job.report.add(TOTEM.MATERIAL_KEPT, `${quote(material.name)} stays ${library.label(resource.id)}.`);
   }
@@ -80,7 +98,7 @@ async function editMesh({ id, data }: TypedResource<'MESH'>, edit: Edit): Promis
   bakeUnheld(scene, MESH_TITLE, MESH_HOLDS, job.report);
   reportLosses(scene, MESH_TITLE, MESH_HOLDS, job.report, reflectionLayers(scene));
   const primitives = flattenScene(scene).flatMap((placed) => placed.primitives);
-  const known = findMaterials(primitives, data, edit);
+  const known = await findMaterials(primitives, data, edit);
   const batches = toBatches(primitives.map((part) => ({ ...withStoredUvs(part, known), influences: undefined })));
   if (batches.length === 0) refuse('It has no triangles.');
   if (batches.length > 1)
