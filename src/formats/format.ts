@@ -117,6 +117,8 @@ export interface ModelCodec<Document = unknown> extends FileCodec<Document> {
   addsAnimations?(job: Job): boolean;
   /** The scene is repaired, and may be changed. */
   fromScene?(scene: Scene, job: Job): Promise<WrittenFiles>;
+  /** For a scene of some models that `fromScene` puts back among the others: the `select` that it was read with. */
+  selectionOf?(scene: Scene): string[] | undefined;
   /** The names that `select` takes. */
   listModels?(document: Document, job: Job): Promise<string[]>;
 }

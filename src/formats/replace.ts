@@ -3,14 +3,7 @@
 import { CORE } from '../core/codes.js';
 import { type DiagnosticKind, listSome, plural, quote, RelicmeshError } from '../core/diagnostics.js';
 import { fileNameOf } from '../core/files/paths.js';
-import type { Scene } from '../scene/types.js';
 import type { Job } from './format.js';
-
-/** A codec that puts a scene of some of a file's models back among the others. */
-export interface MergingCodec {
-  /** The `select` that the scene was read with, if any. */
-  selectionOf(scene: Scene): string[] | undefined;
-}
 
 const MOST_NAMED = 8;
 

@@ -1,13 +1,12 @@
 import type { FileSource, OutputFile } from '../core/files/file-source.js';
 import { joinPath } from '../core/files/paths.js';
 import type { Job, OpenFile } from '../formats/format.js';
-import type { Scene } from '../scene/types.js';
 import type { TextureName } from '../textures/output.js';
 import { mountOf, openModel } from './archive.js';
 import { isGltf, splitWrapper, type Target, targetOf } from './detect.js';
 import { sceneOf } from './load.js';
 import { finishJob, needsScene } from './options.js';
-import { refuseLostEntries, replacedBytes } from './replaced.js';
+import { refuseLostEntries } from './replaced.js';
 import type { Draft } from './save.js';
 import { writeScene, writeTarget } from './save.js';
 
@@ -23,13 +22,6 @@ async function rewrite(source: OpenFile, target: Target, job: Job): Promise<Outp
   // A format takes this option if its textures are files of their own.
   if (target.format.options?.imageFormat) await (await import('./texture-copies.js')).wishForCopies(source, job);
   return files;
-}
-
-async function rebuild(scene: Scene, target: Target, job: Job, source: OpenFile): Promise<OutputFile[]> {
-  const bytes = isGltf(source.format) && !isGltf(target.format) ? await replacedBytes(job) : undefined;
-  const write = (given: Scene, writing: Job): Promise<OutputFile[]> => writeScene(given, target, writing, source);
-  if (!bytes) return write(scene, job);
-  return (await import('./write-back.js')).writeBack({ scene, bytes, isFromGltf: true }, write, target, job);
 }
 
 /**
@@ -54,6 +46,7 @@ export async function draftOutput(
   };
   // "Up" is the axis of the game's file, which is the output when a glTF goes to a game.
   const turn = isGltf(model.format) && !isGltf(target.format) ? 'y-up-to-z-up' : 'z-up-to-y-up';
-  const files = (await rewrite(model, target, job)) ?? (await rebuild(await sceneOf(model, turn), target, job, model));
+  const files =
+    (await rewrite(model, target, job)) ?? (await writeScene(await sceneOf(model, turn), target, job, model));
   return { files, wishes: job.textureWishes.wishes, diagnostics: finishJob(job) };
 }

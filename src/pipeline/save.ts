@@ -15,6 +15,7 @@ import type { TextureName, TextureWish } from '../textures/output.js';
 import { isGltf, splitWrapper, type Target, targetOf } from './detect.js';
 import { editScene } from './edit.js';
 import { finishJob, takeOptions } from './options.js';
+import { replacedBytes } from './replaced.js';
 import { keepWrapper } from './wrappers.js';
 
 export interface SaveResult {
@@ -49,7 +50,7 @@ export async function writeTarget(
 }
 
 /** The scene must be repaired, and may be changed. All that it has and the format does not hold is reported. */
-export async function writeScene(scene: Scene, target: Target, job: Job, source?: OpenFile): Promise<OutputFile[]> {
+async function buildFiles(scene: Scene, target: Target, job: Job, source?: OpenFile): Promise<OutputFile[]> {
   const { title, kind, holds = [] } = target.format;
   const codec = await target.format.load();
   const fromScene = 'toScene' in codec && codec.fromScene;
@@ -65,6 +66,15 @@ export async function writeScene(scene: Scene, target: Target, job: Job, source?
     return files;
   };
   return writeTarget(target, job, write, source);
+}
+
+/** As `buildFiles`. Over a game's file, a scene from a glTF or from a program may be that file's own, coming back. */
+export async function writeScene(scene: Scene, target: Target, job: Job, source?: OpenFile): Promise<OutputFile[]> {
+  const isFromGltf = source !== undefined && isGltf(source.format);
+  const bytes = !isGltf(target.format) && (isFromGltf || !source) ? await replacedBytes(job) : undefined;
+  const write = (given: Scene, writing: Job): Promise<OutputFile[]> => buildFiles(given, target, writing, source);
+  if (!bytes) return write(scene, job);
+  return (await import('./write-back.js')).writeBack({ scene, bytes, isFromGltf }, write, target, job);
 }
 
 /** The scene stays as it is. `names` are those of the textures, if a run has given them. */

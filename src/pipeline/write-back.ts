@@ -12,7 +12,7 @@ import { Budget } from '../core/limits.js';
 import { appliesTo, isInForce } from '../core/options.js';
 import { attempt } from '../core/recover.js';
 import type { Job } from '../formats/format.js';
-import { type MergingCodec, refuseLoss, WITHOUT_MERGE } from '../formats/replace.js';
+import { refuseLoss, WITHOUT_MERGE } from '../formats/replace.js';
 import { cloneScene } from '../scene/clone.js';
 import { hasLeftOut, namesLeftOut } from '../scene/left-out.js';
 import { equalPixels } from '../scene/materials/images.js';
@@ -38,8 +38,9 @@ const SAYS_WHERE = ['merge', 'tpl'];
 
 /** The file's scene, or that of the same models as `scene` has. Undefined if the file is not of the target's format. */
 async function formerScene(bytes: Uint8Array, scene: Scene, target: Target, job: Job): Promise<Scene | undefined> {
-  const codec = (await target.format.load()) as Partial<MergingCodec>;
-  const file = await openAmongOutputs(bytes, job.path, job, codec.selectionOf?.(scene));
+  const codec = await target.format.load();
+  const select = 'toScene' in codec ? codec.selectionOf?.(scene) : undefined;
+  const file = await openAmongOutputs(bytes, job.path, job, select);
   return file.format === target.format && file.wrapper?.format === target.wrapper ? sceneOf(file) : undefined;
 }
 

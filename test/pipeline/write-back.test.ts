@@ -19,11 +19,12 @@ const nodes = (...names: string[]) => sceneWith(...names.map((name) => meshNode(
 const KOI = examples('directx', 'koi.x', 'koi.png');
 const REEF = examples('totemtech', 'REEF.DGC', 'REEF.NGC');
 const GMA = { 'a.gma': gmaWith(['floor', 'rock'].map((name) => [name, squareModel()])), 'a.tpl': TPL };
+const TGA = await pk.imageFile('tga');
 const floor = pk.mpkMesh('floor', [pk.run(0, 2, 'brick')]);
 const LEVEL = {
   'Maps/a.mpk': pk.mpk(floor, pk.mpkMesh('zone01', [])),
   'Maps/MOPPCode/a.mpk/floor.mopp': pk.bytes([1]),
-  'Textures/Levels/a/brick.tga': await pk.imageFile('tga'),
+  'Textures/Levels/a/brick.tga': TGA,
 };
 
 /** Takes the first file to a GLB, edits that, and writes it back. `changed` are the files that differ or are new. */
@@ -65,7 +66,7 @@ describe('an unedited model', () => {
     stage: examples('monkey-ball', 'STAGE201.lz', 'st201.gma', 'st201.tpl', 'common.gma'),
     dgc: REEF,
     mpk: LEVEL,
-    dat: { 'a.dat': pk.bytes(pk.itemDat('box', { materials: [] }), [1, 2, 3]) },
+    dat: { 'a.dat': pk.bytes(pk.itemDat('box'), [1, 2, 3]), 'skin.tga': TGA },
   };
 
   test.each(Object.keys(GAMES))('changes no file of %s, and the least edit does', async (format) => {
@@ -73,6 +74,13 @@ describe('an unedited model', () => {
     const { changed, warnings, paths } = await writeBack(game);
     expect([changed, warnings, paths[0]]).toEqual([[], [], Object.keys(game)[0]]);
     expect((await writeBack(game, { edit: nudge, writing: { force: true } })).changed).not.toEqual([]);
+  });
+
+  test('changes no file when a program loads and saves it', async () => {
+    const files = memoryFiles(KOI);
+    const saved = await save((await load('koi.x', { files })).scene, 'koi.x', { files });
+    expect(saved.files.map(({ path }) => path)).toEqual(['koi.x']);
+    expect(saved.files[0].bytes).toEqualBytes(KOI['koi.x']);
   });
 
   test('changes no file when it was selected from a GMA', async () => {

@@ -3,7 +3,6 @@ import { extensionOf, stemOf } from '../../core/files/paths.js';
 import { repairScene } from '../../scene/repair/index.js';
 import type { Json, Scene } from '../../scene/types.js';
 import type { ModelCodec, WrittenFiles } from '../format.js';
-import type { MergingCodec } from '../replace.js';
 import { kindOf, shapesOf } from './document/layout.js';
 import { readGma } from './document/read.js';
 import type { GmaDocument } from './document/types.js';
@@ -75,7 +74,7 @@ async function describe(document: GmaDocument): Promise<Record<string, Json>> {
   };
 }
 
-export const gmaCodec: ModelCodec<GmaDocument> & MergingCodec = {
+export const gmaCodec: ModelCodec<GmaDocument> = {
   read: readGma,
   rewrite,
   toScene: gmaToScene,
