@@ -14,7 +14,6 @@ const SYNTAX = { allowTrailingComma: true };
 const BACKSLASH = 'a single backslash starts an escape in JSON, so write a path with / or \\\\';
 
 const PROBLEMS: Record<string, string> = {
-  InvalidSymbol: 'names and text need straight double quotes',
   PropertyNameExpected: 'a name in double quotes is missing',
   ValueExpected: 'a value is missing',
   ColonExpected: 'a colon is missing',
@@ -41,6 +40,7 @@ function problemOf(code: string, text: string, offset: number, length: number): 
   if (/(?<!\\)\\"\s*[,\]}]/.test(line)) return BACKSLASH;
   if (code === 'InvalidSymbol' && /^\s/.test(token)) return 'it has a no-break space or another special space';
   if (code === 'InvalidSymbol' && token.startsWith('#')) return 'a comment starts with //';
+  if (code === 'InvalidSymbol') return `${token.slice(0, 40)} is no number, and no text in straight double quotes`;
   return PROBLEMS[code] ?? 'a number is malformed';
 }
 
