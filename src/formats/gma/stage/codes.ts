@@ -71,8 +71,8 @@ export const STAGE = defineCodes('STAGE', {
   ],
   COLORS_CHANGED: [
     'warning',
-    'A model differs from the game’s in its vertex colours alone. Blender 3.4 mixes them up as it exports.',
-    'If you did not paint them, convert the mesh’s colour attribute to the Vertex domain, and export again.',
+    'A model differs from the game’s in its vertex colours alone. Blender 3.4 mixes up painted ones as it exports.',
+    'With that version, convert the mesh’s colour attribute to the Vertex domain, and export again.',
   ],
   OUT_OF_STEP: [
     'warning',

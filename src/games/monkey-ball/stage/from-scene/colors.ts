@@ -1,8 +1,8 @@
 // Blender 3.4 keeps a colour for each corner, and exports that of corner n for vertex n. This undoes that.
-import { getOrCreate, groupBy } from '../../../../core/collections.js';
+import { getOrCreate, groupBy, sumOf } from '../../../../core/collections.js';
 import { linearToSrgb } from '../../../../core/math/color.js';
 import { type Vec4, vec3At, vec4At } from '../../../../core/math/vector.js';
-import { vertexCount } from '../../../../scene/geometry/vertices.js';
+import { triangleCount, vertexCount } from '../../../../scene/geometry/vertices.js';
 import type { Primitive } from '../../../../scene/types.js';
 import { pointKey } from '../rules/shapes.js';
 
@@ -10,7 +10,12 @@ import { pointKey } from '../rules/shapes.js';
 const TOLERANCE = 1.5 / 255;
 /** More corners than this in one place are not worth pairing up. */
 const MOST_NAMESAKES = 64;
+/** Fewer colours than this may have been picked from the mesh and painted on purpose. */
+const LEAST_MISPLACED = 3;
 
+const colorAt = ({ colors }: Primitive, vertex: number): Vec4 => vec4At(colors[0], vertex * 4);
+const colorKey = (color: Vec4): string =>
+  color.map((value, i) => Math.round(255 * (i < 3 ? linearToSrgb(value) : value))).join();
 const isNear = (a: Vec4, b: Vec4): boolean =>
   a.every((value, i) => Math.abs(i < 3 ? linearToSrgb(value) - linearToSrgb(b[i]) : value - b[i]) <= TOLERANCE);
 
@@ -46,34 +51,55 @@ const KEYS: ((corner: Corner) => string)[] = [
   ({ places }) => places.slice(1).join(' '),
 ];
 
-/** The primitives with the colours of `former`, if theirs are just what Blender makes of those. Else undefined. */
-export function unshuffled(primitives: Primitive[], former: Primitive): Primitive[] | undefined {
-  const [colors] = former.colors;
-  if (!colors) return undefined;
-  const donors = donorsOf(former);
+interface Restored {
+  primitives: Primitive[];
+  /** The colours that were wrong. */
+  wrong: Set<string>;
+}
+
+/** Undefined unless `explains` holds for each corner's colour and the vertex of `former` that the corner came from. */
+function restored(
+  primitives: Primitive[],
+  former: Primitive,
+  explains: (color: Vec4, vertex: number) => boolean,
+): Restored | undefined {
   const corners = cornersOf(former);
   const tables = KEYS.map((keyOf) => groupBy(corners, keyOf));
-  const colorOf = (vertex: number): Vec4 => vec4At(colors, vertex * 4);
   const used = new Set<Corner>();
-  const restored: Primitive[] = [];
-  let isChanged = false;
+  const result: Restored = { primitives: [], wrong: new Set() };
   for (const primitive of primitives) {
     const [given] = primitive.colors;
     if (!given) return undefined;
     const own = new Float32Array(vertexCount(primitive) * 4);
     for (const corner of cornersOf(primitive)) {
       const color = vec4At(given, corner.vertex * 4);
-      const explains = ({ vertex }: Corner): boolean => isNear(color, colorOf(donors.get(vertex) ?? vertex));
       const found = tables.map((table, i) => table.get(KEYS[i](corner))).find(Boolean);
-      const fitting = found?.slice(0, MOST_NAMESAKES).filter(explains) ?? [];
+      const fitting = found?.slice(0, MOST_NAMESAKES).filter(({ vertex }) => explains(color, vertex)) ?? [];
       const match = fitting.find((each) => !used.has(each)) ?? fitting.at(0);
       if (found && !match) return undefined;
       if (match) used.add(match);
-      const before = match ? colorOf(match.vertex) : color;
-      isChanged ||= !isNear(color, before);
+      // A new corner takes the colour of an old one of its triangle.
+      const like = match ?? corner.places.map((place) => tables[1].get(place)?.[0]).find(Boolean);
+      const before = like ? colorAt(former, like.vertex) : color;
+      if (match && !isNear(color, before)) result.wrong.add(colorKey(color));
       own.set(before, corner.vertex * 4);
     }
-    restored.push({ ...primitive, colors: [own, ...primitive.colors.slice(1)] });
+    result.primitives.push({ ...primitive, colors: [own, ...primitive.colors.slice(1)] });
   }
-  return isChanged ? restored : undefined;
+  return result;
+}
+
+/** The primitives with the colours of `former`, if theirs are what Blender makes of those. Else undefined. */
+export function unshuffled(primitives: Primitive[], former: Primitive): Primitive[] | undefined {
+  if (former.colors.length === 0) return undefined;
+  const donors = donorsOf(former);
+  const exact = restored(primitives, former, (color, vertex) =>
+    isNear(color, colorAt(former, donors.get(vertex) ?? vertex)),
+  );
+  if (exact) return exact.wrong.size > 0 ? exact.primitives : undefined;
+  // Adding or deleting faces numbers the corners anew. What still tells is that no colour is new, and many are misplaced.
+  if (sumOf(primitives, triangleCount) === triangleCount(former)) return undefined;
+  const palette = new Set([...donors.keys()].map((vertex) => colorKey(colorAt(former, vertex))));
+  const loose = restored(primitives, former, (color) => palette.has(colorKey(color)));
+  return loose && loose.wrong.size >= LEAST_MISPLACED ? loose.primitives : undefined;
 }

@@ -50,11 +50,11 @@ export class StageModels {
   }
 
   /** The game chooses the model of a goal or the like, which can be edited only if it is the stage's own. */
-  addObject(actor: Actor): void {
-    const { node, frame, kept } = actor;
-    if (!frame.mesh) return;
-    if (node.extras?.gma) this.#uses.push({ actor, mesh: frame.mesh });
-    else if (kept.shared === undefined ? !kept.role : kept.shared !== this.checksumOf(frame.mesh))
+  addObject(actor: Actor & { mesh?: Mesh }): void {
+    const { node, mesh, kept } = actor;
+    if (!mesh) return;
+    if (node.extras?.gma) this.#uses.push({ actor, mesh });
+    else if (kept.shared === undefined ? !kept.role : kept.shared !== this.checksumOf(mesh))
       this.job.report.add(STAGE.EDIT_IGNORED, `The game draws its own model for ${quote(node.name)}, not that mesh.`);
   }
 

@@ -1,7 +1,17 @@
 // Which triangles lie on which. Collision is cut otherwise than what is drawn, so their corners seldom agree.
 import { getOrCreate, sumOf } from '../../../../core/collections.js';
 import type { Budget } from '../../../../core/limits.js';
-import { clamp, cross, dot, lengthOf, lerp, normalized, subtract, type Vec3 } from '../../../../core/math/vector.js';
+import {
+  clamp,
+  cross,
+  dot,
+  lengthOf,
+  lerp,
+  normalized,
+  scaled,
+  subtract,
+  type Vec3,
+} from '../../../../core/math/vector.js';
 import { boundsOf } from '../../../../scene/geometry/vertices.js';
 import type { Corners } from './shapes.js';
 
@@ -9,6 +19,8 @@ import type { Corners } from './shapes.js';
 const GAP = 0.1;
 /** The cosine of the widest angle between them. */
 const LEAST_COSINE = 0.8;
+/** How far collision strays from a bevel or a rounded edge that it simplifies. */
+const REACH = 0.3;
 /** Less of a triangle than this is the rounding along a shared edge. */
 const LEAST_SHARE = 1e-3;
 const CELLS_A_SIDE = 48;
@@ -27,6 +39,20 @@ export interface Overlap<Item> {
 }
 
 const faceOf = ([a, b, c]: Corners): Vec3 => cross(subtract(b, a), subtract(c, a));
+
+const centreOf = ([a, b, c]: Corners): Vec3 => lerp(lerp(a, b, 0.5), c, 1 / 3);
+
+function distanceTo(point: Vec3, corners: Corners): number {
+  const face = faceOf(corners);
+  const edges = corners.map((from, i) => [subtract(corners[(i + 1) % 3], from), subtract(point, from)]);
+  if (edges.every(([edge, offset]) => dot(cross(edge, offset), face) > 0))
+    return Math.abs(dot(edges[0][1], normalized(face)));
+  return Math.min(
+    ...edges.map(([edge, offset]) =>
+      lengthOf(subtract(offset, scaled(edge, clamp(dot(offset, edge) / dot(edge, edge), 0, 1)))),
+    ),
+  );
+}
 
 /** The triangles of a convex outline. */
 export const fanOf = (outline: Vec3[]): Corners[] =>
@@ -80,7 +106,7 @@ export class TriangleGrid<Item extends { corners: Corners }> {
     for (const item of items) {
       const { corners } = item;
       const entry = { item, corners, normal: normalized(faceOf(corners)), box: boundsOf(corners.flat()) };
-      const cells = this.#cellsUnder(entry.box);
+      const cells = this.#cellsUnder(entry.box, 0);
       this.#spend(cells.length);
       for (const cell of cells) getOrCreate(this.#cells, cell, () => []).push(entry);
     }
@@ -88,32 +114,52 @@ export class TriangleGrid<Item extends { corners: Corners }> {
 
   /** The items that `corners` lie on, wholly or in part. */
   overlapsOf(corners: Corners): Overlap<Item>[] {
-    const box = boundsOf(corners.flat());
     const face = faceOf(corners);
+    return this.#entriesAround(corners).flatMap((entry) => overlapOf(corners, face, entry));
+  }
+
+  /** For each of some points all over a triangle, the items within reach of it. */
+  itemsAlong(corners: Corners): Item[][] {
+    const middles = corners.map((corner, i) => lerp(corner, corners[(i + 1) % 3], 0.5));
+    return [...corners, ...middles, centreOf(corners)].map((point) =>
+      this.#entriesAround([point]).flatMap((entry) => (distanceTo(point, entry.corners) <= REACH ? entry.item : [])),
+    );
+  }
+
+  /** The items whose centres are within reach of a triangle. */
+  itemsNear(corners: Corners): Item[] {
+    return this.#entriesAround(corners).flatMap((entry) =>
+      distanceTo(centreOf(entry.corners), corners) <= REACH ? entry.item : [],
+    );
+  }
+
+  #entriesAround(points: Vec3[]): Entry<Item>[] {
+    const box = boundsOf(points.flat());
     const near = new Set<Entry<Item>>();
-    for (const cell of this.#cellsUnder(box)) {
+    for (const cell of this.#cellsUnder(box, REACH)) {
       const entries = this.#cells.get(cell) ?? [];
       this.#spend(entries.length);
       for (const entry of entries) {
         const { min, max } = entry.box;
-        if (min.every((low, axis) => low - GAP <= box.max[axis] && max[axis] + GAP >= box.min[axis])) near.add(entry);
+        if (min.every((low, axis) => low - REACH <= box.max[axis] && max[axis] + REACH >= box.min[axis]))
+          near.add(entry);
       }
     }
-    return [...near].flatMap((entry) => overlapOf(corners, face, entry));
+    return [...near];
   }
 
   #spend(comparisons: number): void {
     this.budget.spend(comparisons * COMPARISON_BYTES, 'Matching the collision to the parts');
   }
 
-  #cellsUnder({ min, max }: Entry<Item>['box']): number[] {
+  #cellsUnder({ min, max }: Entry<Item>['box'], margin: number): number[] {
     const cellAt = (value: number, axis: number): number => {
       const share = (value - this.#box.min[axis]) / (this.#box.max[axis] - this.#box.min[axis]);
       return clamp(Math.floor(share * CELLS_A_SIDE), 0, CELLS_A_SIDE - 1);
     };
     const cells: number[] = [];
-    for (let z = cellAt(min[2] - GAP, 2); z <= cellAt(max[2] + GAP, 2); z++)
-      for (let x = cellAt(min[0] - GAP, 0); x <= cellAt(max[0] + GAP, 0); x++) cells.push(z * CELLS_A_SIDE + x);
+    for (let z = cellAt(min[2] - margin, 2); z <= cellAt(max[2] + margin, 2); z++)
+      for (let x = cellAt(min[0] - margin, 0); x <= cellAt(max[0] + margin, 0); x++) cells.push(z * CELLS_A_SIDE + x);
     return cells;
   }
 }

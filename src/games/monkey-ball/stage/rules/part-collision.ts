@@ -75,9 +75,19 @@ export function solidsOfParts(collision: Corners[], parts: DrawnPart[], budget: 
   const drawn = parts.flatMap(({ triangles }, part) => triangles.map((corners) => ({ corners, part })));
   const grid = new TriangleGrid(drawn, budget);
   const solids = parts.map((): Solid[] => []);
+  // A triangle that cuts across a bevel lies on none of its faces, but is near the part all over.
+  const simplifiedBy = (corners: Corners): number | undefined => {
+    const near = grid.itemsAlong(corners).map((items) => new Set(items.map(({ part }) => part)));
+    return [...near[0]].find((part) => !isNamedNotSolid(parts[part].name) && near.every((each) => each.has(part)));
+  };
   for (const [source, corners] of collision.entries()) {
     const claims = claimsOf(grid.overlapsOf(corners));
     const likely = winnersOf(claims.filter(({ part }) => !isNamedNotSolid(parts[part].name)));
+    const simplified = likely.length > 0 ? undefined : simplifiedBy(corners);
+    if (simplified !== undefined) {
+      solids[simplified].push({ corners, source });
+      continue;
+    }
     const winners = likely.length > 0 ? likely : winnersOf(claims);
     for (const { part, hits } of winners)
       for (const solid of winners.length > 1 ? piecesOf(hits, source) : [{ corners, source }]) solids[part].push(solid);
@@ -133,6 +143,14 @@ export function reshapedSolids(
   const solidOn = new Map<Corners, { source?: number; isOpposite: boolean }[]>();
   const staying = solids.flatMap((solid) => {
     const hits = frontOf(grid.overlapsOf(solid.corners));
+    if (coverOf(hits) < LEAST_COVER) {
+      // It simplifies what is drawn. If any of that has changed, what is drawn takes its place.
+      const near = grid.itemsNear(solid.corners);
+      if (!near.some(({ isGone }) => isGone)) return solid;
+      const unmarked = near.filter(({ corners }) => !solidOn.has(corners));
+      for (const { corners } of unmarked) solidOn.set(corners, [{ source: solid.source, isOpposite: false }]);
+      return unmarked.flatMap(({ corners, isGone }) => (isGone ? [] : { corners, source: solid.source }));
+    }
     for (const { item, isOpposite } of hits) {
       const sides = solidOn.get(item.corners) ?? [];
       if (sides.every((side) => side.isOpposite !== isOpposite))
