@@ -1,13 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { readGma } from '../../../src/formats/gma/index.js';
 import { cornersOf } from '../../../src/games/monkey-ball/stage/rules/collision.js';
-import { load, memoryFiles, save } from '../../../src/index.js';
+import { convert, load, memoryFiles, save } from '../../../src/index.js';
 import { linearChannel } from '../../../src/scene/animation/shear.js';
 import { createNode, createPrimitive, createScene } from '../../../src/scene/index.js';
 import { nodesByName } from '../../../src/scene/traverse.js';
 import { relicmesh, scratchFolder } from '../../support/command.js';
-import { packed } from './game-fixtures.js';
+import { NAOMI_FILES, packed } from './game-fixtures.js';
 import { GAME, STAGE, STAGE_PATH } from './stage-fixtures.js';
 import { cube, edited, GMA_PATH, markers, remove, write } from './stage-support.js';
 
@@ -174,6 +175,14 @@ describe('vertex colours', async () => {
     expect([moved.paths.length, await cornerColors(moved.after)]).toEqual([2, await cornerColors(own)]);
   });
 
+  test('come back on the stage’s own goal model', async () => {
+    const paint = ({ goal_green: { mesh } }) =>
+      Object.assign(mesh.primitives[0], { colors: [part.colors[0].slice(0, 16)] });
+    const { after } = await write(await edited(paint));
+    const scene = await edited(({ goal_green }) => shuffle(goal_green.mesh), {}, after);
+    expect((await write(scene, after)).paths).toEqual([STAGE_PATH]);
+  });
+
   test('come back on a part that has lost faces', async () => {
     const { after } = await afterColors(({ mesh }) => {
       mesh.primitives[0].indices = mesh.primitives[0].indices.slice(6);
@@ -213,6 +222,19 @@ describe('the files of a stage', () => {
     }
     expect(relicmesh(folder, 'convert', 'b.glb', '-o', STAGE_PATH, '--force').status).toBe(0);
     expect(bytesAt(GMA_PATH)).toEqualBytes(other['game/st014/st014.gma']);
+  });
+
+  test('get NaomiLib models as a GMA where the game would draw the GMA that is there', async () => {
+    const files = memoryFiles({
+      ...GAME,
+      'game/st014/STAGE014.lz': GAME[STAGE_PATH],
+      'game/st014/st014_p.lz': NAOMI_FILES['st1_p.lz'],
+      'game/st014/st014.lz': NAOMI_FILES['st1.lz'],
+    });
+    const written = (await convert('game/st014/STAGE014.lz', STAGE_PATH, { files })).files;
+    const { bytes, attached } = written.find(({ path }) => path === GMA_PATH);
+    const names = readGma(bytes).entries.map(({ name }) => name);
+    expect([names.includes('FLOOR'), names.includes('LIFT'), attached]).toEqual([true, false, false]);
   });
 
   test('get a warning under a number that the game treats specially, unless the stage had it', async () => {

@@ -13,6 +13,7 @@ import { byKind, sceneryOf } from '../../../../formats/gma/stage/document/layout
 import { readStage } from '../../../../formats/gma/stage/document/read.js';
 import type { StageDocument } from '../../../../formats/gma/stage/document/types.js';
 import { writeStage } from '../../../../formats/gma/stage/document/write.js';
+import { repairScene } from '../../../../scene/repair/index.js';
 import type { Json, Scene } from '../../../../scene/types.js';
 import type { StageJob } from '../../options.js';
 import { originOf } from '../extras.js';
@@ -85,13 +86,17 @@ async function modelFilesOf(source: StageJob, stem: string): Promise<Map<string,
 }
 
 async function rewrite(stage: StageDocument, job: StageJob, source: StageJob): Promise<WrittenFiles> {
-  const replaced = await readReplaced(job);
-  reportNumber(stage, digitsOf(source.path), job);
   const stem = modelStemOf(job.path);
   const contents = await modelFilesOf(source, stem);
   const rival = contents.has(naomiName(stem)) && (await findAmong(job, [folderOf(job.path)], [`${stem}.gma`]));
-  if (rival)
-    job.report.add(STAGE.OUT_OF_STEP, `The game will draw ${quote(`${stem}.gma`)}, not this stage’s NaomiLib models.`);
+  // The game prefers a GMA to NaomiLib models, so they have to go into the one that is there.
+  if (rival) {
+    const scene = await stageToScene(stage, source);
+    repairScene(scene, job.report);
+    return fromScene(scene, job);
+  }
+  const replaced = await readReplaced(job);
+  reportNumber(stage, digitsOf(source.path), job);
   const others = await (await loadWriter()).filesBeside(contents, false, job);
   return [{ path: job.path, bytes: await bytesOf(stage, replaced, job) }, ...others];
 }
