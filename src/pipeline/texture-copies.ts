@@ -2,12 +2,20 @@
 
 import { contentKey } from '../core/binary/bytes.js';
 import { groupBy } from '../core/collections.js';
-import { Reporter } from '../core/diagnostics.js';
-import { baseNameOf, type FoundFile, foldName, listFolder, spellingsOf } from '../core/files/file-source.js';
+import { quote, Reporter } from '../core/diagnostics.js';
+import {
+  baseNameOf,
+  describePath,
+  type FoundFile,
+  foldName,
+  listFolder,
+  spellingsOf,
+} from '../core/files/file-source.js';
 import {
   fileNameOf,
   folderOf,
   foldPath,
+  isAbsolutePath,
   isBelow,
   joinPath,
   pathSegments,
@@ -17,15 +25,31 @@ import {
 import { recover } from '../core/recover.js';
 import type { Job, OpenFile } from '../formats/format.js';
 import { isImage } from '../image/formats.js';
-import { allImages } from '../scene/traverse.js';
+import { allImages, allMaterials, texturesOf } from '../scene/traverse.js';
 import { forkJob } from './open.js';
+import { OUTPUT } from './output-codes.js';
+
+interface TextureFile extends FoundFile {
+  /** Whether it lies at the very path that the model names, where an image beats any namesake. */
+  isAtNamedPath: boolean;
+}
+
+function leadsTo(name: string, path: string): boolean {
+  const segments = pathSegments(foldName(name)).filter((segment) => segment !== '..');
+  const folders = `/${segments.slice(0, -1).join('/')}`;
+  return !isAbsolutePath(name) && segments.length > 1 && `/${foldPath(folderOf(path))}`.endsWith(folders);
+}
 
 /** The copy of a model loses nothing, so what would be wrong with its Scene does not matter here. */
-async function textureFilesOf({ codec, document, job }: OpenFile): Promise<FoundFile[]> {
+async function textureFilesOf({ codec, document, job }: OpenFile): Promise<TextureFile[]> {
   const quiet = forkJob(job, { report: new Reporter() });
   const scene = 'toScene' in codec && (await recover(() => codec.toScene(document, quiet)));
   const images = (scene ? allImages(scene) : []).flatMap(({ path, bytes }) => (path && bytes ? [{ path, bytes }] : []));
-  return [...new Map(images.map((image) => [image.path, image])).values()];
+  const uses = (scene ? allMaterials(scene) : []).flatMap(texturesOf);
+  const named = new Set(
+    uses.flatMap(({ image: { path }, storedAs }) => (path && storedAs && leadsTo(storedAs.name, path) ? path : [])),
+  );
+  return [...new Map(images.map((image) => [image.path, { ...image, isAtNamedPath: named.has(image.path) }])).values()];
 }
 
 /** From the model's folder. One from outside it comes to lie beside the model, or in its last folders if it has a twin. */
@@ -65,6 +89,12 @@ export async function wishForCopies(source: OpenFile, job: Job): Promise<void> {
   for (const [i, texture] of textures.entries()) {
     const { path, bytes } = texture;
     const mirrored = joinPath(to, relativePath(from, path) ?? places[i]);
+    const there = texture.isAtNamedPath && !isBelow(from, path) && (await job.files.read(mirrored));
+    if (there && contentKey(there) !== contentKey(bytes)) {
+      const name = fileNameOf(path);
+      const message = `${quote(describePath(job.files, mirrored))} is not the model's ${quote(name)}.`;
+      job.report.add(OUTPUT.TEXTURE_NOT_COPIED, message, { subjects: [name] });
+    }
     job.textureWishes.wishes.push({
       path: joinPath(to, places[i]),
       image: { name: fileNameOf(path), bytes, alpha: 'opaque' },

@@ -290,6 +290,12 @@ describe("a save in the model's own format", () => {
     expect(filesIn(join(folder, 'copy')).filter((path) => !path.startsWith('models/'))).toEqual([]);
   });
 
+  test('warns of a different image at the very path that the model names', async () => {
+    const folder = scratchFolder({ ...(await game()), 'out/data/art/brick/wall.png': await imageFile('green') });
+    const { stderr } = relicmesh(folder, 'convert', 'game', '--to', 'x', '-o', 'out');
+    expect(stderr).toContain('OUTPUT_TEXTURE_NOT_COPIED');
+  });
+
   test('includes its clips', async () => {
     const { files } = await save(sceneWith('clips'), 'hero.pkmdl');
     const clip = files.find(({ path }) => path.endsWith('.ani'));
