@@ -1,6 +1,7 @@
 // Which images the models around an output show: the one that it replaces, and those that must stay as they look.
 
 import { getOrCreate } from '../../core/collections.js';
+import { MOST_FOLDERS_ABOVE } from '../../core/files/boundary.js';
 import { CachedFiles, cachedFiles } from '../../core/files/cached-files.js';
 import { type FileSource, listFolder } from '../../core/files/file-source.js';
 import {
@@ -8,6 +9,7 @@ import {
   folderOf,
   foldersAbove,
   foldPath,
+  isAbsolutePath,
   isBelow,
   joinPath,
   pathSegments,
@@ -18,12 +20,10 @@ import { formatsWithExtension } from '../../pipeline/detect.js';
 import { openInput } from '../../pipeline/input.js';
 import { isMissing } from '../../scene/materials/images.js';
 import { allMaterials, texturesOf } from '../../scene/traverse.js';
-import type { Texture } from '../../scene/types.js';
+import type { SceneImage, Texture } from '../../scene/types.js';
 import { foldedStemOf, type TextureWish } from '../../textures/output.js';
 import type { Site } from './plan.js';
 
-/** Where no root is given, the game is taken to end this far above the output's folder. */
-const FOLDERS_ABOVE = 3;
 /** A folder with more below it than this is no part of the game, unless it was named as the root. */
 const MOST_ENTRIES = 20_000;
 
@@ -69,37 +69,42 @@ export class ModelsAround {
     return this.#replaced;
   }
 
-  /** Whether another model in the output's folder names an image with the stem of `path`, found or not. */
-  async isNamedBeside(path: string): Promise<boolean> {
+  /** What the other models in the output's folder show under the stem of `path`. An image that is not found is missing. */
+  async shownBeside(path: string): Promise<SceneImage[]> {
     const folder = folderOf(this.site.output);
-    const names = await listFolder(this.#found.files, folder);
-    for (const name of names.filter(isModel)) if (await this.#names(joinPath(folder, name), path)) return true;
-    return false;
+    const shown: SceneImage[] = [];
+    for (const name of (await listFolder(this.#found.files, folder)).filter(isModel))
+      shown.push(...(await this.#shownBy(joinPath(folder, name), path)));
+    return [...new Map(shown.map((image) => [image.path, image])).values()];
   }
 
   /** Whether another model of the game shows one of these images, which have one stem. */
-  async isShownElsewhere(images: string[]): Promise<boolean> {
-    const folded = images.map(foldPath);
-    const hasStem = (name: string): boolean => foldedStemOf(name) === foldedStemOf(images[0]);
-    for (const model of await this.#modelsOfGame()) {
-      if (!(await this.#names(model, images[0]))) continue;
-      for (const { image } of await this.#texturesOf(model, hasStem)) {
-        // Without a root the search is short, and the game may well find what it misses.
-        const mayBeIt = this.#root === undefined && isMissing(image) && hasStem(image.name);
-        if (mayBeIt || folded.includes(foldPath(image.path ?? ''))) return true;
-      }
-    }
+  async isShownElsewhere(paths: string[]): Promise<boolean> {
+    const folded = paths.map(foldPath);
+    // Without a root the search is short, and the game may well find what it misses.
+    const mayBeOne = ({ path }: SceneImage): boolean =>
+      path === undefined ? this.#root === undefined : folded.includes(foldPath(path));
+    for (const model of await this.#modelsOfGame())
+      if ((await this.#shownBy(model, paths[0])).some(mayBeOne)) return true;
     return false;
   }
 
+  async #shownBy(model: string, path: string): Promise<SceneImage[]> {
+    if (!(await this.#names(model, path))) return [];
+    const hasStem = (name: string): boolean => foldedStemOf(name) === foldedStemOf(path);
+    return (await this.#texturesOf(model, hasStem)).map(({ image }) => image).filter(({ name }) => hasStem(name));
+  }
+
+  /** Where no root is given, the game is taken to end where a texture's name can no longer lead. */
   async #modelsOfGame(): Promise<string[]> {
     if (this.#root !== undefined) return (await this.#modelsBelow(this.#root, Infinity)) ?? [];
     let models: string[] = [];
     for (const [steps, folder] of foldersAbove(folderOf(this.site.output))
-      .slice(0, FOLDERS_ABOVE + 1)
+      .slice(0, MOST_FOLDERS_ABOVE + 1)
       .entries()) {
-      const isSystems = /^(\/|[a-z]:)/i.test(folder) && pathSegments(folder).length < 2;
-      const more = steps > 0 && isSystems ? undefined : await this.#modelsBelow(folder, MOST_ENTRIES);
+      const isTop = isAbsolutePath(folder) && pathSegments(folder).length < 2;
+      const isOutside = isTop || this.#found.files.isHomeOrAbove?.(folder);
+      const more = steps > 0 && isOutside ? undefined : await this.#modelsBelow(folder, MOST_ENTRIES);
       if (!more) break;
       models = more;
     }

@@ -1,6 +1,7 @@
 // For a format whose names for textures are paths: where a stored name leads from the output, and what takes its place.
 
 import { contentKey } from '../../core/binary/bytes.js';
+import { isInReach } from '../../core/files/boundary.js';
 import { findFile, foldName } from '../../core/files/file-source.js';
 import {
   fileNameOf,
@@ -20,8 +21,6 @@ import { isNamedAfter, type TextureWish } from '../../textures/output.js';
 import type { ModelsAround } from './models-around.js';
 import type { PlannedFile, Site } from './plan.js';
 
-const FOLDERS_ABOVE = 3;
-
 /** A name that a game's model has for a texture. */
 export interface Reference {
   name: string;
@@ -34,12 +33,11 @@ export interface Reference {
 }
 
 /** The folders from which a game may follow a name: the model's, and for a name with folders, those above it. */
-function startsOf(name: string, { output }: Site): string[] {
+function startsOf(name: string, { output: path, files }: Site): string[] {
   if (isAbsolutePath(name)) return [];
   const segments = pathSegments(joinPath(name));
-  const climbs = segments.filter((segment) => segment === '..').length;
-  if (climbs > FOLDERS_ABOVE) return [];
-  return foldersAbove(folderOf(output)).slice(0, segments.length > 1 && climbs === 0 ? FOLDERS_ABOVE + 1 : 1);
+  const starts = segments.length > 1 && segments[0] !== '..' ? foldersAbove(folderOf(path)) : [folderOf(path)];
+  return starts.filter((start) => isInReach({ files, path }, folderOf(joinPath(start, name))));
 }
 
 async function targetOf(name: string, shown: SceneImage | undefined, site: Site): Promise<Reference['target']> {

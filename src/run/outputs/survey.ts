@@ -125,7 +125,9 @@ async function isEdit(
   const isOnlyReplacing = isAlone && others.every((other) => foldPath(other.path) === foldPath(path));
   const isShown = ({ image }: Texture): boolean => foldedStemOf(image.name) === foldedStemOf(path);
   if (!isOnlyReplacing && !(await models.replaced()).some(isShown)) return false;
-  return !(await models.isNamedBeside(path)) && !(await models.isShownElsewhere(others.map((other) => other.path)));
+  return (
+    (await models.shownBeside(path)).length === 0 && !(await models.isShownElsewhere(others.map((other) => other.path)))
+  );
 }
 
 const withSuffix = (path: string, suffix: string): string => {
@@ -151,6 +153,14 @@ async function placesOfCopy(mirrored: string, wish: TextureWish, site: Site): Pr
   return [await candidateAt(wish.path, wish, site)];
 }
 
+/** Whether a model beside the output has the name for another image, and would show the texture in its place. */
+async function wouldRepaint(path: string, wish: TextureWish, site: Site, models: ModelsAround): Promise<boolean> {
+  for (const { bytes, path: found = '' } of await models.shownBeside(path)) {
+    if (!bytes || !(await showsTexture({ path: found, bytes, hash: contentKey(bytes) }, wish, site))) return true;
+  }
+  return false;
+}
+
 /**
  * Its own name; and if different images have that, one with a hash of its content, which is the same in every run.
  * `hasNamesake` says that one lies in another folder, where a file under its own name could hide it.
@@ -170,7 +180,7 @@ async function namesOfNew(
   const [first] = candidates;
   if (!first.identical) {
     const mayHide = !wish.folderIs && first.others.length === 0;
-    first.isTaken = hasNamesake || (mayHide && (await models.isNamedBeside(first.path)));
+    first.isTaken = hasNamesake || (mayHide && (await wouldRepaint(first.path, wish, site, models)));
   }
   while (!candidates.some(isUsable)) {
     const hash = crc32(await bytesOf(wish))

@@ -130,6 +130,11 @@ test('a new model does not take the name by which its neighbour finds an image e
   expect(made.files[1].path).toMatch(/^models\/wall_\w{6}\.png$/);
 });
 
+test('a model written beside its source keeps the name of the image that both show', async () => {
+  const files = memoryFiles({ 'models/a.x': xNaming('../art/wall.png'), 'art/wall.png': await imageFile('red') });
+  expect(pathsOf((await convert('models/a.x', 'models/a.b3d', { files })).files)[1]).toBe('models/wall.png');
+});
+
 test('a B3D whose engine masks its texture writes no image with that alpha', async () => {
   const data = new Uint8Array(64).map((_, at) => (at % 4 === 3 || at > 31 ? 255 : 0));
   const { scene } = await load(xNaming('leaf.bmp'), { path: 'a.x' });
