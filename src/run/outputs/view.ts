@@ -45,6 +45,7 @@ export class OutputView {
     const source: FileSource = {
       read: async (path) => (isGone(path) ? undefined : target.read(path)),
       describe: (path) => describePath(target, path),
+      isHomeOrAbove: target.isHomeOrAbove,
       ...(target.list && { list: search, search }),
     };
     return new CachedFiles(source, this.cache, 'output', this.#hashes);

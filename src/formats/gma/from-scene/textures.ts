@@ -7,15 +7,16 @@ import type { RgbaImage } from '../../../image/rgba.js';
 import { imageFromPixels } from '../../../scene/create.js';
 import { equalPixels, isMissing, pixelsOf } from '../../../scene/materials/images.js';
 import type { SceneImage } from '../../../scene/types.js';
-import type { Job } from '../../format.js';
 import { GMA } from '../codes.js';
 import { isCommon, LAYER_FLAG, NO_TEXTURE } from '../document/layout.js';
 import type { TplDocument, TplEntry } from '../document/tpl.js';
 import { isFilled, TplDecoder, texelFormatOf } from '../document/tpl-decode.js';
 import { encodeTexture, formatFor, isPowerOfTwo, withAlpha, withEntries } from '../document/tpl-encode.js';
 import { isNameKept, type SceneExtras } from '../extras.js';
+import type { GmaJob } from '../options.js';
 import { withBits } from '../rules/material-rules.js';
 import type { LayerPlan } from './materials.js';
+import { slotsOfOtherFiles } from './shared-tpl.js';
 
 /** An image, and the layers that show it. */
 interface Use {
@@ -60,11 +61,12 @@ class TplBuilder {
   /** Slots whose content is settled, or that some layer expects to stay as they are. */
   readonly #taken = new Set<number>([NO_TEXTURE]);
   readonly #slotsByContent: Map<string, number>;
+  #ofOtherFiles?: Promise<Set<number>>;
 
   constructor(
     private readonly existing: TplDocument,
     slotCount: number,
-    private readonly job: Job,
+    private readonly job: GmaJob,
     private readonly inUse?: SlotsInUse,
   ) {
     this.entries = Array.from(
@@ -117,6 +119,13 @@ class TplBuilder {
     );
   }
 
+  async #wouldRepaintOtherFile(slot: number, pixels: RgbaImage): Promise<boolean> {
+    const before = isFilled(this.existing.entries[slot]) && this.#decoder.decode(slot);
+    if (!before || equalPixels(before, pixels)) return false;
+    this.#ofOtherFiles ??= slotsOfOtherFiles(this.job);
+    return (await this.#ofOtherFiles).has(slot);
+  }
+
   /** In a merge, a layer of a model from another file names a slot that has some other picture here. */
   #isStranger({ layer, texture }: LayerPlan): boolean {
     return texture !== undefined && this.#isGuarded(layer.texture) && !this.inUse?.byReplaced.has(layer.texture);
@@ -157,7 +166,7 @@ class TplBuilder {
       const slot = claimant.layer.texture;
       const pixels = await this.#pixelsOf(use, isOriginal);
       const isThere = this.#holds(slot, pixels);
-      if (!isThere && this.#isGuarded(slot)) {
+      if (!isThere && (this.#isGuarded(slot) || (await this.#wouldRepaintOtherFile(slot, pixels)))) {
         if (!isOriginal)
           this.job.report.add(GMA.TEXTURE_COPIED, `${quote(use.image.name)} leaves slot ${slot} as it is.`);
         left.push(use);
@@ -239,7 +248,7 @@ export async function placeTextures(
   plans: LayerPlan[],
   existing: TplDocument,
   kept: SceneExtras,
-  job: Job,
+  job: GmaJob,
   inUse?: SlotsInUse,
 ): Promise<TplDocument> {
   const builder = new TplBuilder(existing, kept.textureSlots ?? 0, job, inUse);
