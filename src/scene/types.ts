@@ -145,9 +145,11 @@ export interface UvTransform {
  * - `multiply` and `add` combine with the colour so far.
  * - `alpha-mask` multiplies alpha by its red channel.
  * - `reflection` is a sphere map, looked up by the normal and added.
+ * - `reflection-multiply` is a sphere map that multiplies the colour.
  * - `other` is kept, but not drawn.
  */
-export type LayerRole = 'blend' | 'blend-mask' | 'multiply' | 'add' | 'alpha-mask' | 'reflection' | 'other';
+export type LayerRole =
+  'blend' | 'blend-mask' | 'multiply' | 'add' | 'alpha-mask' | 'reflection' | 'reflection-multiply' | 'other';
 
 export interface TextureLayer extends Texture {
   role: LayerRole;

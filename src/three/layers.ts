@@ -18,6 +18,7 @@ function combine({ role }: DrawnLayer, index: number, layers: DrawnLayer[]): str
     case 'blend':
       return mask < 0 ? '' : `layered = mix(layered, ${sample(index)}, ${sample(mask)});`;
     case 'multiply':
+    case 'reflection-multiply':
       return `layered *= ${sample(index)};`;
     case 'add':
       return `layered.rgb = min(layered.rgb + ${sample(index)}.rgb, 1.0);`;
@@ -44,7 +45,7 @@ const VIEW_NORMAL = `
 vec2 sphereUv = layerNormal.xy / max(length(layerNormal), 1e-20) * vec2(0.5, -0.5) + 0.5;`;
 
 function placeLayer({ role, texture }: DrawnLayer, index: number): string {
-  const uv = role === 'reflection' ? 'sphereUv' : UV_ATTRIBUTES[texture.channel];
+  const uv = role === 'reflection' || role === 'reflection-multiply' ? 'sphereUv' : UV_ATTRIBUTES[texture.channel];
   return `vLayerUv${index} = (layerTransform${index} * vec3(${uv}, 1.0)).xy;`;
 }
 

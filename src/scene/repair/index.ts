@@ -22,7 +22,7 @@ const toUnitRange = (value: number): number => clamp(value, 0, 1);
 const toPositive = (value: number): number => clamp(value, 1e-6, 1e30);
 
 function readsUvs(texture: Texture | TextureLayer): boolean {
-  return !('role' in texture) || (texture.role !== 'reflection' && texture.role !== 'other');
+  return !('role' in texture) || !['reflection', 'reflection-multiply', 'other'].includes(texture.role);
 }
 
 function repairPrimitive(primitive: Primitive, mesh: Mesh, report: Reporter): void {

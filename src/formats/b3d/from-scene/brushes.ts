@@ -27,6 +27,7 @@ const LAYER_SETTINGS: Partial<Record<LayerRole, Omit<Slot, 'use'>>> = {
   multiply: USUAL,
   add: { ...USUAL, blend: TEXTURE_BLEND.add },
   reflection: { flags: TEXTURE_FLAGS.color | TEXTURE_FLAGS.sphere, blend: TEXTURE_BLEND.add },
+  'reflection-multiply': { ...USUAL, flags: TEXTURE_FLAGS.color | TEXTURE_FLAGS.sphere },
   other: { ...USUAL, blend: TEXTURE_BLEND.off },
 };
 
@@ -41,6 +42,10 @@ export function uvSetsOf(material: Material): [first: number, second: number] {
   const other = [lightmapOf(material), ...material.layers].find((texture) => texture && texture.uvSet !== first);
   return [first, other?.uvSet ?? Number(first === 0)];
 }
+
+/** A stored glTF may have a multiplying sphere map as `other`. */
+const fitsSlot = (role: LayerRole, slot: Slot): boolean =>
+  role === roleOf(slot) || (role === 'other' && roleOf(slot) === 'reflection-multiply');
 
 /** The material's textures by slot: where they stood in the brush that it came from, and the others after those. */
 function fillSlots(material: Material, remembered: (Slot | null)[], { report }: Job): (Filled | undefined)[] {
@@ -63,7 +68,7 @@ function fillSlots(material: Material, remembered: (Slot | null)[], { report }: 
 
   const placed = remembered.map((slot) => {
     const at = waiting.findIndex(
-      (next) => next.use === slot?.use && (slot.use !== 'layer' || roleOf(next) === roleOf(slot)),
+      (next) => next.use === slot?.use && (slot.use !== 'layer' || fitsSlot(roleOf(next), slot)),
     );
     return at < 0 ? undefined : { ...waiting.splice(at, 1)[0], ...slot };
   });

@@ -24,7 +24,11 @@ const BY_NORMAL = TEXTURE_FLAGS.sphere | TEXTURE_FLAGS.cube;
 
 /** What a texture does when it is neither the base colour nor the lightmap. */
 export function roleOf({ flags, blend }: Pick<BrushLayer, 'flags' | 'blend'>): LayerRole {
-  if (flags & BY_NORMAL) return blend === TEXTURE_BLEND.add && !(flags & TEXTURE_FLAGS.cube) ? 'reflection' : 'other';
+  if (flags & TEXTURE_FLAGS.cube) return 'other';
+  if (flags & TEXTURE_FLAGS.sphere) {
+    if (blend === TEXTURE_BLEND.multiply) return 'reflection-multiply';
+    return blend === TEXTURE_BLEND.add ? 'reflection' : 'other';
+  }
   if (blend === TEXTURE_BLEND.multiply || blend === TEXTURE_BLEND.double) return 'multiply';
   return blend === TEXTURE_BLEND.add ? 'add' : 'other';
 }

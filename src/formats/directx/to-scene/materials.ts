@@ -31,11 +31,12 @@ function stringIn({ members, tokens = [] }: XObject): string {
   return values.find((value) => typeof value === 'string') ?? '';
 }
 
-/** MMD joins a texture and a sphere map with "*". */
+/** MMD joins a texture and a sphere map with "*". A ".sph" multiplies the colour, and a ".spa" adds to it. */
 function texturesInFilename(filename: string): NamedTexture[] {
-  return filename
-    .split('*')
-    .map((name) => (/\.sp[ha]$/i.test(name) ? { name, role: 'reflection' } : { name, slot: 'baseColor' }));
+  return filename.split('*').map((name) => {
+    if (/\.sph\s*$/i.test(name)) return { name, role: 'reflection-multiply' };
+    return /\.spa\s*$/i.test(name) ? { name, role: 'reflection' } : { name, slot: 'baseColor' };
+  });
 }
 
 function listTextures(material: XObject, effects: Effect[], index: ObjectIndex): NamedTexture[] {

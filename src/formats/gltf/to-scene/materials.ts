@@ -22,7 +22,15 @@ import { unlessEmpty, unpackExtras } from '../extras.js';
 import { numberOr, numbersOr, textOf } from './values.js';
 
 const SLOTS: TextureSlot[] = ['baseColor', 'emissive', 'normal', 'occlusion', 'metallicRoughness'];
-const ROLES: LayerRole[] = ['blend', 'blend-mask', 'multiply', 'add', 'alpha-mask', 'reflection'];
+const ROLES: LayerRole[] = [
+  'blend',
+  'blend-mask',
+  'multiply',
+  'add',
+  'alpha-mask',
+  'reflection',
+  'reflection-multiply',
+];
 const LAST_UV_SET = 7;
 
 const uvSetOf = (value: unknown): number => clamp(Math.floor(numberOr(value, 0)), 0, LAST_UV_SET);
