@@ -7,7 +7,7 @@ import { CORE } from '../core/codes.js';
 import { areEqual } from '../core/collections.js';
 import { type Diagnostic, RelicmeshError, Reporter } from '../core/diagnostics.js';
 import type { OutputFile } from '../core/files/file-source.js';
-import { foldPath } from '../core/files/paths.js';
+import { foldPath, withoutExtension } from '../core/files/paths.js';
 import { Budget } from '../core/limits.js';
 import { appliesTo, isInForce } from '../core/options.js';
 import { attempt } from '../core/recover.js';
@@ -85,9 +85,11 @@ function wishesOfKept(trial: Trial, unedited: Trial, former: Scene): TextureWish
   const before = new Map(unedited.wishes.map(({ path, image }) => [path, image]));
   const changed = trial.wishes.filter(({ path, image }) => !isSameImage(image, before.get(path)));
   if (changed.length === 0) return trial.wishes.filter(isShown).map((wish) => ({ ...wish, told: undefined }));
-  return changed.every((wish) => !before.has(wish.path) || isShown(wish) || wish.alsoFoundIn)
-    ? trial.wishes
-    : undefined;
+  // Some games find a texture under any of their extensions.
+  const shownStems = new Set([...shownPaths].map(withoutExtension));
+  const replacesShown = (wish: TextureWish): boolean =>
+    wish.alsoFoundIn ? shownStems.has(withoutExtension(foldPath(wish.path))) : isShown(wish);
+  return changed.every((wish) => !before.has(wish.path) || replacesShown(wish)) ? trial.wishes : undefined;
 }
 
 /** The files as they are. What the writer said of the unedited model concerns bytes that are not written. */
