@@ -146,11 +146,18 @@ async function placeholderFor(path: string, site: Site): Promise<Candidate> {
 }
 
 /** In a tree that the run mirrors, a copied texture keeps its place; elsewhere only if it is there already. */
-async function placesOfCopy(mirrored: string, wish: TextureWish, site: Site): Promise<Candidate[]> {
+async function placesOfCopy(
+  mirrored: string,
+  wish: TextureWish,
+  site: Site,
+  models: ModelsAround,
+): Promise<Candidate[]> {
   const far = mirrored === wish.path ? undefined : await candidateAt(mirrored, wish, site);
   const isInTree = site.tree !== undefined && isBelow(site.tree, mirrored);
   if (far?.identical || (far && isInTree && isUsable(far))) return [far];
-  return [await candidateAt(wish.path, wish, site)];
+  const near = await candidateAt(wish.path, wish, site);
+  const mayHide = !near.identical && near.others.length === 0 && folderOf(near.path) === folderOf(site.output);
+  return [{ ...near, isTaken: mayHide && (await wouldRepaint(near.path, wish, site, models)) }];
 }
 
 /** Whether a model beside the output has the name for another image, and would show the texture in its place. */
@@ -239,7 +246,7 @@ export async function surveyTexture(wish: TextureWish, given: Site, models: Mode
   const site = inArchives ? { ...given, files: overlayFiles(given.files, inArchives, given.files) } : given;
   if (!content) return { candidates: [await placeholderFor(wish.path, site)], prefersSubfolder: false };
   const namesOf = reference ? namesOfReferenced : namesOfNew;
-  const candidates = await (copy ? placesOfCopy(copy.mirrored, wish, site) : namesOf(wish, site, models));
+  const candidates = await (copy ? placesOfCopy(copy.mirrored, wish, site, models) : namesOf(wish, site, models));
   const [first] = candidates;
   if (!isUsable(first) && !candidates.some(({ identical }) => identical))
     first.isEdit = await isEdit(first, wish, site, models);

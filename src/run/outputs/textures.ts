@@ -79,10 +79,11 @@ export async function withTextures(
   for (const [i, chosen] of files.length > 0 ? textures.entries() : []) {
     const { image, content } = wishes[i];
     if (!chosen) {
-      const other = describePath(site.files, surveys[i].candidates[0].others[0].path);
-      report.add(OUTPUT.TEXTURE_NOT_COPIED, `${quote(other)} is not the model's ${quote(image.name)}.`, {
-        subjects: [image.name],
-      });
+      const [other] = surveys[i].candidates[0].others;
+      const message = other
+        ? `${quote(describePath(site.files, other.path))} is not the model's ${quote(image.name)}.`
+        : `A model beside the output names another ${quote(image.name)}.`;
+      report.add(OUTPUT.TEXTURE_NOT_COPIED, message, { subjects: [image.name] });
     } else if (textures.indexOf(chosen) < i) continue;
     else if (chosen.identical) output.reused.push(chosen.identical);
     else if (!output.files.some(({ path }) => path === chosen.path))

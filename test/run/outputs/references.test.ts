@@ -135,6 +135,17 @@ test('a model written beside its source keeps the name of the image that both sh
   expect(pathsOf((await convert('models/a.x', 'models/a.b3d', { files })).files)[1]).toBe('models/wall.png');
 });
 
+test("the copy of a model brings no image that would hide its neighbour's", async () => {
+  const files = memoryFiles({
+    'mod/a.x': xNaming('wall.png'),
+    'mod/wall.png': await imageFile('green'),
+    'game/models/b.x': xNaming('wall.png'),
+    'game/textures/wall.png': await imageFile('red'),
+  });
+  const { files: made, diagnostics } = await convert('mod/a.x', 'game/models/a.x', { files });
+  expect([pathsOf(made), diagnostics.at(-1).code]).toEqual([['game/models/a.x'], 'OUTPUT_TEXTURE_NOT_COPIED']);
+});
+
 test('a B3D whose engine masks its texture writes no image with that alpha', async () => {
   const data = new Uint8Array(64).map((_, at) => (at % 4 === 3 || at > 31 ? 255 : 0));
   const { scene } = await load(xNaming('leaf.bmp'), { path: 'a.x' });
