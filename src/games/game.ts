@@ -2,6 +2,7 @@
 
 import type { OptionSpecs } from '../core/options.js';
 import type { Format, ModelCodec } from '../formats/format.js';
+import type { GameData } from './game-data.js';
 
 /** It stays light, because every command loads it; its readers are loaded on use. */
 export interface Game {
@@ -15,6 +16,8 @@ export interface Game {
   unread?: readonly ForeignKind[];
   /** The models that the game assembles from the file at `path`, beyond those that `select` takes. */
   assetsIn?(format: Format, path: string): GameAsset[];
+  /** The reader of the scripts that dress its models. */
+  data?: GameData;
 }
 
 export interface Adaptation {
