@@ -129,7 +129,10 @@ test.each([
   ['formats/b3d/', 'readB3d writeB3d'],
   ['formats/directx/', 'readX writeX'],
   ['formats/gma/', 'readArc readGma readLz readStage readTpl writeArc writeGma writeLz writeStage writeTpl'],
-  ['formats/painkiller/', 'readAni readDat readMpk readPak readPkmdl writeAni writeDat writeMpk writePak writePkmdl'],
+  [
+    'formats/painkiller/',
+    'readAni readDat readEntity readMpk readPak readPkmdl writeAni writeDat writeEntity writeMpk writePak writePkmdl',
+  ],
   ['formats/totemtech/', 'ANIMATION_SYMBOLS hashName readDgc readNgc writeDgc writeNgc'],
 ])('src/%sindex.ts exports what it has promised', async (folder, names) => {
   expect(Object.keys(await import(join(ROOT, 'src', folder, 'index.ts'))).sort()).toEqual(names.split(' '));

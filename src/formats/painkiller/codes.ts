@@ -4,11 +4,18 @@ const DAMAGED = 'The file may be cut short or damaged.';
 const NOTHING = 'Nothing needs doing.';
 const CONVERT_AND_BACK = 'Convert the file to GLB, and that to a new file, which mends this.';
 const LOOK = 'Look at the result; export the model again if a part is wrong.';
+const GIVE_ROOT = "Give the game's folder with --root, or put the file that is named into it.";
+const WITH_ROOT = { options: ['root'] };
 
 export const PAINKILLER = defineCodes('PK', {
   BAD_MAGIC: ['error', 'A mark that the format requires is not there.', DAMAGED],
   BAD_FIELD: ['error', 'A field has a value that the format does not allow.', DAMAGED],
   BAD_DOCUMENT: ['error', 'A document to be written does not fit the format.', 'Mend the field that is named.'],
+  BAD_LUA: [
+    'error',
+    'A level, entity or template file is not valid Lua.',
+    'Mend the line that is named in a text editor.',
+  ],
   INDEX_OUT_OF_RANGE: ['error', 'A triangle of a level uses a vertex that its mesh lacks.', DAMAGED],
   NAME_UNTERMINATED: ['warning', 'A name lacks its final NUL byte.', 'Convert the file to its own format to add it.'],
   BYTES_UNUSED: ['info', 'The file has bytes that are no part of any record.', 'A rewrite keeps them.'],
@@ -56,7 +63,7 @@ export const PAINKILLER = defineCodes('PK', {
   COLOR_AS_TEXTURE: ['info', 'A plain material colour was written as a small texture.', NOTHING],
   NEIGHBOUR_UNREADABLE: [
     'warning',
-    'A clip or game archive beside the model is damaged or too large, and was passed over.',
+    'A clip, entity, template, model or game archive that belongs to the input is damaged or too large, and was passed over.',
     'Run relicmesh check on it.',
     { command: 'check' },
   ],
@@ -81,6 +88,57 @@ export const PAINKILLER = defineCodes('PK', {
     'warning',
     'The game has cached collision data for an earlier state of this level.',
     'Delete the folder that is named; the game builds it again.',
+  ],
+  MAP_MISSING: ['warning', 'The map of a level was not found, so only its entities are there.', GIVE_ROOT, WITH_ROOT],
+  TEMPLATE_MISSING: [
+    'warning',
+    'The template of an entity was not found. The entity is placed, without the model and values that it inherits.',
+    GIVE_ROOT,
+    WITH_ROOT,
+  ],
+  MODEL_MISSING: ['warning', 'The model of an item or a monster, or a sky dome, was not found.', GIVE_ROOT, WITH_ROOT],
+  LEVEL_MISPLACED: [
+    'warning',
+    'A level file is not where the game looks for it.',
+    'Its path must be Data/Levels/<Name>/<Name>.CLevel.',
+  ],
+  NO_SPAWN: [
+    'warning',
+    'A level has no place for a player to start in its mode.',
+    'Add an empty called PlayerRespawn for each team, or LevelStart for a single player.',
+  ],
+  SPAWN_MISPLACED: ['warning', 'A player would start inside the map, or far above its floor.', 'Move the spawn point.'],
+  SPAWN_ADDED: [
+    'info',
+    'The scene of a new level has no spawn point, so one was put on its floor.',
+    'To choose the place, add an empty called PlayerRespawn.',
+  ],
+  NAME_USED_TWICE: [
+    'warning',
+    'Two entities have one name, or one has a name that the game uses. The game keeps only one of them.',
+    'Rename the entity.',
+  ],
+  TELEPORT_WITHOUT_TARGET: [
+    'warning',
+    'A teleport names no area of the level, or a point that the area lacks.',
+    'Set DestPoint.AName to the name of a CArea.',
+  ],
+  LIGHTS_KEPT: [
+    'warning',
+    'The scene has none of the lights that it was made with, so those of the level stay as they are.',
+    'In Blender, tick Include > Punctual Lights when you export. To delete them all, give --force.',
+    { options: ['force'] },
+  ],
+  FILE_REMOVED: [
+    'info',
+    'The file of a deleted or renamed entity or mesh was removed.',
+    'relicmesh undo brings it back.',
+    { command: 'undo' },
+  ],
+  ENTITY_STILL_PACKED: [
+    'warning',
+    'A deleted entity is also in an archive of the game, from which the game may still load it.',
+    'Write the level under another name.',
   ],
   WEIGHTS_MISFIT: ['warning', 'Weights name bones or vertices that the model lacks, and were left out.', LOOK],
   BONES_ADDED: [

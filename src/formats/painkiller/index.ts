@@ -1,11 +1,14 @@
-/** Painkiller's levels, items, models, clips and archives as plain data. */
+/** Painkiller's levels, entities, items, models, clips and archives as plain data. */
 
 export type { AniDocument, AniTrack } from './document/ani.js';
 export { readAni, writeAni } from './document/ani.js';
 export type { BodyMaterial, Container, ContainerObject, MeshBody, UnknownContent } from './document/container.js';
 export type { DatAntiPortal, DatContent, DatDocument, DatPortal, DatWorldMesh, DatZone } from './document/dat.js';
 export { readDat, writeDat } from './document/dat.js';
+export type { EntityAssignment, EntityDocument } from './document/entity.js';
+export { readEntity, writeEntity } from './document/entity.js';
 export type { StoredName } from './document/fields.js';
+export type { Constructed, EntityTable, EntityValue } from './document/lua-values.js';
 export type { Vertices } from './document/mesh.js';
 export type { MpkDocument, MpkMaterial, MpkMesh } from './document/mpk.js';
 export { readMpk, writeMpk } from './document/mpk.js';
