@@ -53,4 +53,5 @@ export { ASSUMED_FRAME_RATE } from './scene/animation/clips.js';
 export { type ClipRange, EVERY_MATERIAL, type TextureChoice, texturesByTarget } from './scene/edit-options.js';
 export { gather, sequence } from './scene/geometry/vertices.js';
 export { readablePixelsOf } from './scene/materials/unreadable-images.js';
+export { cutOf } from './scene/options/clips.js';
 export { parentsOf } from './scene/traverse.js';

@@ -49,7 +49,7 @@ function toFlag(option: DeclaredOption): Option {
 }
 
 function declaredFlags(isWanted: (option: DeclaredOption) => boolean): Option[] {
-  return [...declaredOptions().values()].filter(isWanted).map(toFlag);
+  return [...declaredOptions().values()].filter((option) => option.flag !== false && isWanted(option)).map(toFlag);
 }
 
 export const FLAGS = {
@@ -77,6 +77,7 @@ export function optionsOf(flags: Flags): Options {
   const declared = declaredOptions();
   const given: Record<string, unknown> = {};
   for (const option of declared.values()) {
+    if (option.flag === false) continue;
     const value = flags[toFlag(option).attributeName() as keyof Flags];
     // Commander fills in true for a --no- flag that was not given, which must not overrule a recipe.
     if (value !== undefined && !(value === true && option.usual === true)) given[option.name] = value;

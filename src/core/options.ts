@@ -26,8 +26,8 @@ export interface OptionSpec<Value = unknown> {
   help: string;
   /** What the help calls the flag's value. */
   argument?: string;
-  /** The flag without its dashes, where it is not the option's name in kebab case. */
-  flag?: string;
+  /** The flag without its dashes, where it is not the option's name in kebab case. False if it has no flag. */
+  flag?: string | false;
   /** The value that is the same as leaving the option out. A switch that is usually on gets a `--no-` flag. */
   usual?: Value;
   /** Only a Scene can do what it asks, so a file that keeps its format is rebuilt and not copied. */
@@ -135,7 +135,8 @@ export function isInForce({ usual = false }: OptionSpec, value: unknown): boolea
   return value !== undefined && value !== null && value !== usual && !(Array.isArray(value) && value.length === 0);
 }
 
-/** Such as "--texture-path" or "--no-helpers". */
+/** Such as "--texture-path" or "--no-helpers". An option that has no flag goes by its name. */
 export function flagOf(name: string, { flag, usual }: OptionSpec): string {
+  if (flag === false) return name;
   return `--${usual === true ? 'no-' : ''}${flag ?? name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }

@@ -4,7 +4,6 @@ import { joinPath, stemOf } from '../core/files/paths.js';
 import type { Job } from '../formats/format.js';
 import { cutClips } from '../scene/animation/clips.js';
 import { makeStill } from '../scene/animation/still.js';
-import { isBareName, texturesByTarget } from '../scene/edit-options.js';
 import { removeHelpers } from '../scene/geometry/helper-geometry.js';
 import type { AxisTurn } from '../scene/geometry/reframe.js';
 import { reframeScene } from '../scene/geometry/reframe.js';
@@ -15,6 +14,7 @@ import {
   removeTints,
   sampleNearest,
 } from '../scene/materials/edits.js';
+import { isBareName, texturesByTarget } from '../scene/options/images.js';
 import { repairScene } from '../scene/repair/index.js';
 import { allImages } from '../scene/traverse.js';
 import type { Scene, SceneImage } from '../scene/types.js';
@@ -25,6 +25,7 @@ import { FORMATS } from './table.js';
 async function replaceTextures(scene: Scene, job: Job): Promise<void> {
   const images = new Map<string, SceneImage>();
   for (const [target, path] of Object.entries(texturesByTarget(job.options.texture))) {
+    if (typeof path !== 'string') continue;
     const named = joinPath(path.replaceAll('{name}', () => stemOf(job.path)));
     images.set(target, await findImageAt(job, named, isBareName(path)));
   }

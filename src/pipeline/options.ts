@@ -90,7 +90,7 @@ export function finishJob({ options, optionsTaken, report }: Job): Diagnostic[] 
     if (value === undefined || CALL_SETTINGS.includes(name)) continue;
     if (!option) note(`There is no option ${quote(name)}.`);
     else if (isInForce(option, value)) {
-      const idle = `The option ${name} (${flagOf(name, option)}) had no effect`;
+      const idle = `The option ${name}${option.flag === false ? '' : ` (${flagOf(name, option)})`} had no effect`;
       const work = { load: 'reading', save: 'writing', both: 'reading and writing' }[option.on];
       if (option.formats.length > 0 && !optionsTaken.has(name))
         note(`${idle}: it is for ${work} ${option.formats.join(', ')}.`);

@@ -81,7 +81,7 @@ export function recipeSchema(): object {
   const options = [...declaredOptions()].map(([name, option]) => [
     name,
     {
-      description: `${option.usual === true ? 'false: ' : ''}${option.help} (${flagOf(name, option)})`,
+      description: `${option.usual === true ? 'false: ' : ''}${option.help}${option.flag === false ? '' : ` (${flagOf(name, option)})`}`,
       anyOf: [option.type.schema ?? {}, { type: 'null' }],
     },
   ]);

@@ -1,108 +1,19 @@
 // The options that say what a game's code does to a model, which its file does not.
 
-import { isRecord } from '../core/collections.js';
-import { fileNameOf, joinPath } from '../core/files/paths.js';
-import { anyText, type OptionSpecs, type OptionType, toggle } from '../core/options.js';
+import { anyText, listOf, type OptionSpecs, type OptionType, oneOf, toggle } from '../core/options.js';
+import { CLIP_RANGES } from './options/clips.js';
+import { SURFACE_IMAGES, TEXTURE_CHOICE } from './options/images.js';
+import { ANGLES, TRANSFORM_STEPS } from './options/transforms.js';
 
-/** A frame or tick of the file, or seconds such as "1.5s". */
-export type ClipTime = number | `${number}s`;
-
-/** `source` names the clip to cut from, in a model that has several. By default it is the longest. */
-export type ClipRange = [start: ClipTime, end: ClipTime, source?: string];
-
-/** An image for every material; or images by a material's name, its number such as "#0", an image's name, or "*". */
-export type TextureChoice = string | Record<string, string>;
-
-export const EVERY_MATERIAL = '*';
-
-const NUMBER = '(?:\\d+\\.?\\d*|\\.\\d+)';
-const SECONDS = `^${NUMBER}s$`;
-const CLIP_FLAG = new RegExp(`^([^=]+)=\\s*(${NUMBER}s?)\\s*[-,]\\s*(${NUMBER}s?)\\s*(?:@(.+))?$`);
-const LATEST = 2 ** 32;
-
-const amountOf = (time: ClipTime): number => Number.parseFloat(String(time));
-
-function isClipTime(time: unknown): time is ClipTime {
-  const isWellFormed = typeof time === 'number' || (typeof time === 'string' && new RegExp(SECONDS).test(time));
-  return isWellFormed && amountOf(time as ClipTime) >= 0 && amountOf(time as ClipTime) <= LATEST;
-}
-
-function isClipRange(range: unknown): boolean {
-  if (!Array.isArray(range) || range.length > 3) return false;
-  const [start, end, source = ''] = range;
-  if (!isClipTime(start) || !isClipTime(end) || typeof source !== 'string') return false;
-  return typeof start === typeof end && amountOf(start) <= amountOf(end);
-}
-
-const TIME_SCHEMA = {
-  anyOf: [
-    { type: 'number', minimum: 0 },
-    { type: 'string', pattern: SECONDS },
-  ],
-};
-
-const CLIP_RANGES: OptionType<Record<string, ClipRange>> = {
-  wanted: 'a range that runs forwards under each name, as in {"walk": [120, 160]} or {"walk": ["1.5s", "2s"]}',
-  wantedAsText: 'a name and a range that runs forwards, such as walk=120-160 or walk=1.5s-2s',
-  accepts: (value): value is Record<string, ClipRange> =>
-    isRecord(value) && Object.entries(value).every(([name, range]) => name !== '' && isClipRange(range)),
-  parse(text): unknown {
-    const [, name = '', start = '', end = '', source] = CLIP_FLAG.exec(text) ?? [];
-    // In "1.5-2s" the unit is meant for both.
-    const times = [start, end].map((time) => (`${start}${end}`.includes('s') ? `${Number.parseFloat(time)}s` : +time));
-    return { [name.trim()]: source ? [...times, source] : times };
-  },
-  collect: (earlier, item) => ({ ...earlier, ...(item as Record<string, ClipRange>) }),
-  schema: {
-    type: 'object',
-    additionalProperties: {
-      type: 'array',
-      items: [TIME_SCHEMA, TIME_SCHEMA, { type: 'string' }],
-      minItems: 2,
-      maxItems: 3,
-    },
-  },
-};
-
-export function texturesByTarget(choice: TextureChoice = {}): Record<string, string> {
-  return typeof choice === 'string' ? { [EVERY_MATERIAL]: choice } : choice;
-}
-
-/**
- * Whether the user gave an image's name with no folder. Once such a name is placed in the working folder or a recipe's,
- * it is spelt "folder/./name": a path to the same file, which still tells that.
- */
-export const isBareName = (path: string): boolean => !/[\\/]/.test(path) || /\/\.\/[^\\/]+$/.test(path);
-
-/** Changes a path, and keeps whether it is a bare name. */
-function mapImagePath(path: string, change: (path: string) => string): string {
-  const changed = change(isBareName(path) ? joinPath(path) : path);
-  if (isBareName(changed) === isBareName(path)) return changed;
-  const name = fileNameOf(changed);
-  return isBareName(path)
-    ? `${changed.slice(0, -name.length)}./${name}`
-    : name === changed
-      ? `./${name}`
-      : joinPath(changed);
-}
-
-const isPath = (value: unknown): boolean => typeof value === 'string' && value !== '';
-
-const TEXTURE_CHOICE: OptionType<TextureChoice> = {
-  wanted: 'the path of an image, alone or under the name of a material',
-  wantedAsText: 'FILE or MATERIAL=FILE',
-  accepts: (value): value is TextureChoice => (isRecord(value) ? Object.values(value).every(isPath) : isPath(value)),
-  parse(text): unknown {
-    const [target, path] = text.split(/=(.*)/s);
-    return path === undefined ? text : { [target]: path };
-  },
-  collect: (earlier, item) => ({ ...texturesByTarget(earlier), ...texturesByTarget(item as TextureChoice) }),
-  mapPaths: (choice, change) =>
-    typeof choice === 'string'
-      ? mapImagePath(choice, change)
-      : Object.fromEntries(Object.entries(choice).map(([target, path]) => [target, mapImagePath(path, change)])),
-  schema: { anyOf: [{ type: 'string' }, { type: 'object', additionalProperties: { type: 'string' } }] },
-};
+export type { ClipChoice, ClipCut, ClipRange, ClipTime } from './options/clips.js';
+export {
+  EVERY_MATERIAL,
+  type ImageStack,
+  type SurfaceImage,
+  type TextureChoice,
+  texturesByTarget,
+} from './options/images.js';
+export type { TransformStep } from './options/transforms.js';
 
 const HEX_COLOR = /^#?[0-9a-fA-F]{6}$/;
 
@@ -113,7 +24,17 @@ const COLOR: OptionType<string> = {
   schema: { type: 'string', pattern: HEX_COLOR.source },
 };
 
+const OPTION_NAMES = listOf(anyText);
+
+const ALL_OR_NAMED: OptionType<boolean | string[]> = {
+  wanted: 'true, false, or a list of the names of options',
+  accepts: (value) => toggle.accepts(value) || OPTION_NAMES.accepts(value),
+  schema: { anyOf: [toggle.schema, OPTION_NAMES.schema] },
+};
+
 const EDIT = { on: 'load', needsScene: true } as const;
+const NO_FLAG = { ...EDIT, flag: false } as const;
+const MAP = { ...EDIT, type: TEXTURE_CHOICE, argument: '[material=]file' } as const;
 
 export const EDIT_OPTIONS = {
   /** Cuts the timeline into named clips that start at 0. */
@@ -124,6 +45,8 @@ export const EDIT_OPTIONS = {
     argument: 'name=range',
     help: 'cut a clip from the timeline, as walk=120-160 in frames or walk=1.5s-2s',
   },
+  /** As `clips`, but the file's own clips stay. */
+  addClips: { ...NO_FLAG, type: CLIP_RANGES, help: "cut clips from the timeline, and keep the file's own" },
   /** The colour texture of every material, or of some; or an image in place of another. */
   texture: {
     ...EDIT,
@@ -131,12 +54,81 @@ export const EDIT_OPTIONS = {
     argument: '[material=]file',
     help: 'use this image for every material, or for the material or image of that name',
   },
+  /** The colour texture of each surface, in the file's order. The last item serves the rest. It wins over `texture`. */
+  surfaces: { ...NO_FLAG, type: SURFACE_IMAGES, help: "an image for each surface, in the file's order" },
+  normalMap: { ...MAP, help: 'use this normal map, as --texture' },
+  /** Where the green of `normalMap` points in the image. glTF's points up; `auto` measures each image. */
+  normalGreen: {
+    ...NO_FLAG,
+    type: oneOf(['up', 'down', 'auto']),
+    usual: 'up',
+    needs: 'normalMap',
+    help: "where the normal map's green points",
+  },
+  /** The colour of highlights. Its alpha is not used, so it may be the `emissiveMap` too. */
+  specularMap: { ...MAP, help: 'use this specular map, as --texture' },
+  emissiveMap: { ...MAP, help: 'use this glow map, as --texture' },
+  /** The channels of `emissiveMap` that hold the glow. With `alpha` the glow is white. */
+  emissiveChannel: {
+    ...NO_FLAG,
+    type: oneOf(['rgb', 'alpha']),
+    usual: 'rgb',
+    needs: 'emissiveMap',
+    help: 'the channels that hold the glow',
+  },
+  /** Multiplies `emissiveMap` by the colour texture. */
+  emissiveTimesColor: {
+    ...NO_FLAG,
+    type: toggle,
+    needs: 'emissiveMap',
+    help: 'multiply the glow by the colour texture',
+  },
+  /**
+   * What the alpha of colour textures does: nothing, cut out, or blend. A material that its image's alpha cannot change
+   * stays opaque. `brightness` blends too, and gives an image with no alpha its brightness as alpha.
+   */
+  alphaMode: {
+    ...NO_FLAG,
+    type: oneOf(['opaque', 'mask', 'blend', 'brightness']),
+    help: "what the textures' alpha does",
+  },
+  /** The directions in which textures do not repeat. */
+  clamp: { ...NO_FLAG, type: oneOf(['u', 'v', 'uv']), help: 'do not repeat textures in these directions' },
   /** Samples textures without smoothing. */
   nearest: { ...EDIT, type: toggle, help: 'draw texels as sharp squares' },
-  /** The colour that is clear in colour textures, as RRGGBB. */
+  /** The colour that is clear in colour textures, as RRGGBB. "000000" cuts out black. */
   colorKey: { ...EDIT, type: COLOR, argument: 'rrggbb', help: 'make this colour of the textures clear' },
   /** False makes the colour under a texture white, as many engines draw it. */
   tint: { ...EDIT, type: toggle, usual: true, help: 'make the colour under a texture white' },
+  /** Changes to the whole model in their order, on new root nodes. They come before `rotate`, `scale` and `up`. */
+  transform: { ...NO_FLAG, type: TRANSFORM_STEPS, help: 'scale each axis, turn, move or fit the model, step by step' },
+  /** Degrees about glTF's X, then Y, then Z, on a new root node. */
+  rotate: { ...EDIT, type: ANGLES, argument: 'x,y,z', help: 'turn the model by these degrees about X, then Y, then Z' },
   /** Bakes the rest pose, and leaves out skins, morph targets and clips. */
   static: { ...EDIT, type: toggle, help: 'bake the rest pose, with no skins or clips' },
+  /**
+   * The options beside it, or those that it names, say what the game does when it loads the model. Their changes are
+   * marked, and are taken off again on the way to a game's format.
+   */
+  fromGame: { on: 'load', flag: false, type: ALL_OR_NAMED, help: "these options come from the game's data" },
 } as const satisfies OptionSpecs;
+
+/**
+ * Merges sets of options, of which later ones win. `fromGame` holds only for the set in which it stands, so the result
+ * names the options whose values came from such a set.
+ */
+export function mergeOptions<Options extends { fromGame?: boolean | string[] | null }>(sets: Options[]): Options {
+  const merged: Options = Object.assign({}, ...sets);
+  const isFromGame = (name: string): boolean => {
+    const { fromGame } = sets.findLast((set) => name in set) as Options;
+    return Array.isArray(fromGame) ? fromGame.includes(name) : fromGame === true;
+  };
+  const names = Object.keys(merged).filter((name) => MARKED_OPTIONS.includes(name) && isFromGame(name));
+  const { fromGame: _fromGame, ...rest } = merged;
+  return (names.length > 0 ? { ...rest, fromGame: names.sort() } : rest) as Options;
+}
+
+/** The options whose changes can be marked as the game's. */
+export const MARKED_OPTIONS = [...Object.keys(EDIT_OPTIONS), 'animations', 'scale'].filter(
+  (name) => name !== 'fromGame' && name !== 'static',
+);

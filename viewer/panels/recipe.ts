@@ -4,10 +4,12 @@ import { allMaterials } from 'relicmesh/scene';
 import type { OptionSpec } from 'relicmesh/toolkit';
 import {
   COMMON_OPTIONS,
+  cutOf,
   EVERY_MATERIAL,
   FORMATS,
   fileNameOf,
   isInForce,
+  pathsInOptions,
   plural,
   texturesByTarget,
 } from 'relicmesh/toolkit';
@@ -53,7 +55,8 @@ function clipsSection(model: OpenedModel, { change, playClip }: RecipeActions): 
   const { clips = {}, ticksPerSecond } = model.options;
   const tracks = tracksOf(model);
   if (tracks.length === 0 && Object.keys(clips).length === 0) return false;
-  const rows = Object.entries(clips).map(([name, [start, end, source]]) => {
+  const rows = Object.entries(clips).map(([name, range]) => {
+    const { start, end, source } = cutOf(range);
     const index = tracks.findIndex((track) => track.isCut && track.name === name);
     const play = button(`Play ${name}`, () => playClip(index), { icon: 'play', kind: 'icon outlined' });
     const remark = `${typeof start === 'number' ? 'Frames ' : ''}${start} – ${end}${source ? ` of ${source}` : ''}`;
@@ -75,9 +78,11 @@ function clipsSection(model: OpenedModel, { change, playClip }: RecipeActions): 
 
 function imagesSection({ options }: OpenedModel, { change, chooseImage }: RecipeActions): Child {
   const chosen = texturesByTarget(options.texture);
-  const rows = Object.entries(chosen).map(([target, path]) =>
-    item(fileNameOf(path), `For ${target === EVERY_MATERIAL ? 'every material' : target}`, () =>
-      change({ texture: without(chosen, target) }),
+  const rows = Object.entries(chosen).map(([target, stack]) =>
+    item(
+      pathsInOptions({ texture: stack }).map(fileNameOf).join(' + '),
+      `For ${target === EVERY_MATERIAL ? 'every material' : target}`,
+      () => change({ texture: without(chosen, target) }),
     ),
   );
   return section(

@@ -1,7 +1,7 @@
 // The clips that the timeline offers: the model's own, those that were cut, and what they were cut from.
 
 import { clipDuration } from 'relicmesh/scene';
-import { ASSUMED_FRAME_RATE } from 'relicmesh/toolkit';
+import { ASSUMED_FRAME_RATE, cutOf } from 'relicmesh/toolkit';
 import type { OpenedModel } from '../worker/service.js';
 
 export interface Track {
@@ -22,13 +22,15 @@ export function tracksOf({ scene, uncut, options: { clips: ranges = {}, ticksPer
     const frameRate = clip.frameRate ?? ticksPerSecond ?? ASSUMED_FRAME_RATE;
     const seconds = (time: number | string): number =>
       typeof time === 'number' ? time / frameRate : Number.parseFloat(time);
-    const own = Object.values(ranges).filter(([, , source = longest?.name]) => isUncut && source === clip.name);
+    const own = Object.values(ranges)
+      .map(cutOf)
+      .filter(({ source = longest?.name }) => isUncut && source === clip.name);
     return {
       label: (clip.name || `Clip ${i + 1}`) + (isUncut ? ' (uncut)' : ''),
       name: clip.name,
       frameRate,
       isCut: !isUncut && Object.hasOwn(ranges, clip.name),
-      cuts: own.map(([start, end]) => [seconds(start), seconds(end)]),
+      cuts: own.map(({ start, end }) => [seconds(start), seconds(end)]),
     };
   });
 }

@@ -4,7 +4,7 @@ import { keyBefore } from '../../core/collections.js';
 import type { Context } from '../../core/context.js';
 import { plural, quote } from '../../core/diagnostics.js';
 import { UniqueNames } from '../../core/text/names.js';
-import type { ClipRange, ClipTime } from '../edit-options.js';
+import { type ClipChoice, type ClipCut, type ClipTime, cutOf } from '../options/clips.js';
 import { PORTING } from '../porting-codes.js';
 import type { Clip, Scene } from '../types.js';
 import { clipDuration, type Keys, keyWidth, sampleChannel } from './pose.js';
@@ -68,13 +68,13 @@ export function cutKeys<Cut extends Keys>(
   return { ...keys, times: Float32Array.from(sources, placeOf), values: new Float32Array(sources.flatMap(keyAt)) };
 }
 
-function cutClip(name: string, range: ClipRange, source: Clip, rate: number | undefined, context: Context): Clip {
+function cutClip(name: string, range: ClipCut, source: Clip, rate: number | undefined, context: Context): Clip {
   const ownRate = source.frameRate ?? rate ?? ASSUMED_FRAME_RATE;
   const stretch = ownRate / (rate ?? ownRate);
   const secondsOf = (time: ClipTime): number =>
     typeof time === 'number' ? time / ownRate : Number.parseFloat(time) / stretch;
-  const span = { start: secondsOf(range[0]), end: secondsOf(range[1]), stretch };
-  const isInFrames = typeof range[0] === 'number';
+  const span = { start: secondsOf(range.start), end: secondsOf(range.end), stretch };
+  const isInFrames = typeof range.start === 'number';
   if (isInFrames && !source.frameRate && !rate) {
     context.report.add(
       PORTING.CLIP_RATE_ASSUMED,
@@ -84,7 +84,7 @@ function cutClip(name: string, range: ClipRange, source: Clip, rate: number | un
   const duration = clipDuration(source);
   if (span.end > duration * (1 + TIME_ERROR)) {
     const last = isInFrames ? Math.round(duration * ownRate) : `${Number((duration * stretch).toPrecision(5))}s`;
-    const message = `${quote(name)} ends at ${range[1]}, but ${quote(source.name)} at ${last}; its last pose is held.`;
+    const message = `${quote(name)} ends at ${range.end}, but ${quote(source.name)} at ${last}; its last pose is held.`;
     context.report.add(PORTING.CLIP_OUT_OF_RANGE, message);
   }
   return {
@@ -99,17 +99,13 @@ function cutClip(name: string, range: ClipRange, source: Clip, rate: number | un
  * Puts named ranges in the place of the clips that they are cut from. The scene must be repaired. `rate` is the frames
  * a second to play them at; in a clip with no frames of its own, it says what a frame is.
  */
-export function cutClips(
-  scene: Scene,
-  ranges: Record<string, ClipRange>,
-  rate: number | undefined,
-  context: Context,
-): void {
+export function cutClips(scene: Scene, ranges: ClipChoice, rate: number | undefined, context: Context): void {
   const { report } = context;
   const [longest] = scene.clips.toSorted((a, b) => clipDuration(b) - clipDuration(a));
   const sources = new Set<Clip>();
-  const cuts = Object.entries(ranges).flatMap(([name, range]) => {
-    const wanted = range[2];
+  const cuts = Object.entries(ranges).flatMap(([name, given]) => {
+    const range = cutOf(given);
+    const wanted = range.source;
     const source = wanted === undefined ? longest : scene.clips.find((clip) => clip.name === wanted);
     if (!source) {
       const lack = wanted === undefined ? 'no animation' : `no clip ${quote(wanted)}`;
@@ -123,7 +119,7 @@ export function cutClips(
       );
     }
     sources.add(source);
-    return cutClip(name, range, source, rate, context);
+    return cutClip(name, range, source, range.rate ?? rate, context);
   });
   const names = new UniqueNames();
   for (const { name } of cuts) names.take(name);
