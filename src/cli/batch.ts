@@ -42,6 +42,8 @@ function commonFolderOf(results: FileResult[]): string {
 
 export class Batch {
   total = 0;
+  /** Those whose data the run has read. */
+  engines: string[] = [];
   /** Files that were found, and are not for this command. */
   readonly #passedOver: string[] = [];
   readonly #heldBack: NamedDiagnostics[] = [];
@@ -49,6 +51,7 @@ export class Batch {
   readonly #results: FileResult[] = [];
   readonly #terminal: Terminal;
   #upToDate = 0;
+  #untextured = 0;
   /** The options that no file so far has had a use for, and the notes that say so. */
   #unused?: Map<string, string>;
 
@@ -62,6 +65,10 @@ export class Batch {
 
   passOver(path: string): void {
     this.#passedOver.push(path);
+  }
+
+  tell(line: string): void {
+    this.#terminal.tell(line);
   }
 
   /** Diagnostics that are about no one file. */
@@ -81,9 +88,10 @@ export class Batch {
   add(
     input: string,
     given: Diagnostic[],
-    { outputs = [], replaced = [], entry, wasUpToDate }: Partial<AssetResult> = {},
+    { outputs = [], replaced = [], entry, wasUpToDate, isUntextured }: Partial<AssetResult> = {},
   ): void {
     if (wasUpToDate) this.#upToDate++;
+    if (isUntextured) this.#untextured++;
     const diagnostics = this.total > 1 ? this.#withoutUnusedOptions(given) : given;
     const result = {
       input: displayPath(input),
@@ -131,7 +139,10 @@ export class Batch {
     const { diagnostics } = this.#ofRun;
 
     for (const { where, diagnostic } of warningKindsOf(this.#heldBack)) this.#terminal.diagnostics(where, [diagnostic]);
-    this.#terminal.diagnostics('all inputs', diagnostics);
+    const isTold = (diagnostic: Diagnostic): boolean =>
+      diagnostic.severity !== 'info' || this.#isToldAtOnce(diagnostic);
+    this.#terminal.diagnostics('all inputs', diagnostics.filter(isTold));
+    if (this.engines.length > 0) this.tell(`Game data read: ${this.engines.join(', ')}.`);
     const isToldAlready =
       results.length === 1 && summary.skipped === 0 && (failed > 0 || results[0].outputs.length > 0);
     const counts = [
@@ -141,6 +152,7 @@ export class Batch {
     ];
     const lines = [
       ...describeMissing(results.length > 1 ? missing : []),
+      ...(this.#untextured > 0 ? [`With UVs but no texture: ${plural(this.#untextured, 'model')}.`] : []),
       ...describePassedOver(passedOver),
       ...(this.#upToDate > 0 ? [`Up to date already: ${plural(this.#upToDate, 'file')}.`] : []),
       `${counts.join(', ')}.`,
@@ -157,6 +169,8 @@ export class Batch {
       missingTextures: missing.map(([name, models]) => ({ name, models })),
       passedOver: Object.fromEntries(passedOver),
       upToDate: this.#upToDate,
+      engines: this.engines,
+      untextured: this.#untextured,
     });
     return statusOf([...results.flatMap((result) => result.diagnostics), ...diagnostics], this.flags.strict);
   }

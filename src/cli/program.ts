@@ -59,6 +59,13 @@ const definitions = (): Definition[] => [
     load: () => import('./check.js'),
   },
   {
+    usage: ['recipe', '<game>'],
+    summary: "Write what a game's scripts say of its models as a recipe, to read and correct",
+    flags: [output('file', 'the recipe to write').makeOptionMandatory(), FLAGS.force(), FLAGS.strict(), verboseFlag()],
+    examples: ['game -o recipe.json', 'mod.zip -o recipe.json'],
+    load: () => import('./recipe.js'),
+  },
+  {
     usage: ['extract', '<input...>'],
     summary: 'Unpack archives or texture files into folders, each with a manifest',
     flags: [

@@ -43,7 +43,7 @@ export async function reportRun(
     workingFolder: toSourcePath('.'),
     threads: { start: (tasks, settings) => startWorkers(tasks, settings, jobs), beforeWork: leaveSignalsToSystem },
   });
-  const { passedOver, diagnostics } = await work(run, {
+  const { passedOver, diagnostics, engines } = await work(run, {
     onResult({ input, diagnostics: found, ...rest }, { total }): void {
       batch.total = total;
       batch.add(input, found, rest);
@@ -51,4 +51,5 @@ export async function reportRun(
   });
   for (const skipped of passedOver) batch.passOver(skipped);
   batch.addToRun(diagnostics);
+  batch.engines = engines;
 }

@@ -36,6 +36,8 @@ export const COMMON_OPTIONS = {
     argument: 'folder',
     help: "the game's folder or archive: find textures anywhere in it",
   },
+  /** False makes a run pass over the scripts of a game, and give each model as its file has it. */
+  gameData: { type: toggle, on: 'load', usual: true, help: "take no skins, maps or clips from the game's scripts" },
   /** Further folders or archives, in the whole of which textures are looked for. */
   texturePaths: {
     type: listOf(filePath),

@@ -10,6 +10,11 @@ export const GAME_DATA = defineCodes('GAME_DATA', {
     { command: 'recipe' },
   ],
   UNREADABLE: ['warning', 'A script of the game could not be read to its end.', ADVICE, { command: 'recipe' }],
+  NONE: [
+    'warning',
+    'No file that says how a game shows its models was recognised.',
+    'Name the game’s whole folder or archive. docs/game-data.md lists the engines.',
+  ],
   FILE_MISSING: [
     'info',
     'A script of the game names a model or an image that is not among its files.',

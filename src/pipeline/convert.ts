@@ -1,6 +1,8 @@
 import type { FileSource, OutputFile } from '../core/files/file-source.js';
 import { joinPath } from '../core/files/paths.js';
 import type { Job, OpenFile } from '../formats/format.js';
+import { isMissing } from '../scene/materials/images.js';
+import { allImages, allPrimitives } from '../scene/traverse.js';
 import type { TextureName } from '../textures/output.js';
 import { mountOf, openModel } from './archive.js';
 import { isGltf, splitWrapper, type Target, targetOf } from './detect.js';
@@ -46,7 +48,14 @@ export async function draftOutput(
   };
   // "Up" is the axis of the game's file, which is the output when a glTF goes to a game.
   const turn = isGltf(model.format) && !isGltf(target.format) ? 'y-up-to-z-up' : 'z-up-to-y-up';
-  const files =
-    (await rewrite(model, target, job)) ?? (await writeScene(await sceneOf(model, turn), target, job, model));
-  return { files, wishes: job.textureWishes.wishes, diagnostics: finishJob(job) };
+  const draftOf = (files: OutputFile[]): Draft => ({
+    files,
+    wishes: job.textureWishes.wishes,
+    diagnostics: finishJob(job),
+  });
+  const rewritten = await rewrite(model, target, job);
+  if (rewritten) return draftOf(rewritten);
+  const scene = await sceneOf(model, turn);
+  const isUntextured = allImages(scene).every(isMissing) && allPrimitives(scene).some(({ uvs }) => uvs.length > 0);
+  return { ...draftOf(await writeScene(scene, target, job, model)), ...(isUntextured && { isUntextured }) };
 }

@@ -27,6 +27,8 @@ export interface SaveResult {
 /** A model's files, and the textures that it still needs names for. */
 export interface Draft extends SaveResult {
   wishes: TextureWish[];
+  /** The model has UVs, but shows no image. */
+  isUntextured?: boolean;
 }
 
 /** Runs a writer for a target, and puts its first file into the target's wrapper. `job.path` is the whole output path. */

@@ -42,6 +42,8 @@ export interface AssetResult {
   replaced?: string[];
   /** Whether the outputs of an earlier run were still right, so that nothing was converted. */
   wasUpToDate?: boolean;
+  /** The converted model has UVs, but shows no image. */
+  isUntextured?: boolean;
 }
 
 export function createAsset(asset: Omit<Asset, 'id'>): Asset {
@@ -50,7 +52,8 @@ export function createAsset(asset: Omit<Asset, 'id'>): Asset {
 
 /** What the finder asks of its run. */
 export interface AssetSource {
-  variantsOf(path: string, root?: string): Variant[];
+  /** `path` is that of `file`, or of an entry of the `archive` that it is. */
+  variantsOf(path: string, file: InputFile, archive?: MountedArchive): Promise<Variant[]>;
   openFile(path: string, textEncoding: Options['textEncoding']): Promise<OpenFile>;
 }
 
@@ -85,17 +88,16 @@ export class AssetFinder {
   async add(file: InputFile, format: Format | undefined): Promise<void> {
     if (!isNamed(file) && !this.choice.takes(format)) return void this.passedOver.push(file.path);
     const isOpened = format?.kind === 'archive' && (await this.choice.opens(format));
-    for (const { as, options } of this.#variantsOf(file.path, file.path, file)) {
+    for (const { as, options } of await this.#variantsOf(file.path, file.path, file)) {
       const whole = createAsset({ path: file.path, variant: as, options });
       if (!isOpened) this.#loose.set(whole, file);
       else for (const asset of await this.#assetsOfArchive(whole, file)) this.#entries.set(asset, file);
     }
   }
 
-  /** Textures are sought all through the folder that a file was found in. */
-  #variantsOf(path: string, shown: string, { argument }: InputFile): Variant[] {
+  async #variantsOf(path: string, shown: string, file: InputFile, archive?: MountedArchive): Promise<Variant[]> {
     this.asked.push(path);
-    const variants = this.source.variantsOf(path, argument.isFolder ? argument.path : undefined);
+    const variants = await this.source.variantsOf(path, file, archive);
     if (variants.length === 0) this.passedOver.push(shown);
     return variants;
   }
@@ -123,17 +125,20 @@ export class AssetFinder {
       if (!isNamed(file) && (await isLocked(archive, archive.models))) return passOver();
       const selected = wishes.length > 0 ? await selectEntries(opened, archive, wishes) : undefined;
       const entries = selected ?? new Map((await this.#takenEntries(archive, file)).map((entry) => [entry, undefined]));
-      const assets = [...entries].flatMap(([entry, select]) =>
-        this.#variantsOf(joinPath(archive.folder, entry), entry, file).map(({ as, options }) =>
-          createAsset({
-            path: whole.path,
-            entry,
-            variant: as,
-            options: { ...whole.options, ...options, ...(selected && { select }) },
-            archiveEncoding: whole.options.textEncoding,
-          }),
-        ),
-      );
+      const assets: Asset[] = [];
+      for (const [entry, select] of entries) {
+        for (const { as, options } of await this.#variantsOf(joinPath(archive.folder, entry), entry, file, archive)) {
+          assets.push(
+            createAsset({
+              path: whole.path,
+              entry,
+              variant: as,
+              options: { ...whole.options, ...options, ...(selected && { select }) },
+              archiveEncoding: whole.options.textEncoding,
+            }),
+          );
+        }
+      }
       tell(opened.job.report.diagnostics);
       return selected?.size === 1 ? [whole] : assets;
     };

@@ -13,7 +13,14 @@ import { formatsWithExtension, isGltf, withoutExtensions } from '../pipeline/det
 import { inputsInOptions } from '../pipeline/options.js';
 import { OUTPUT } from '../pipeline/output-codes.js';
 import type { AssetResult } from './assets.js';
-import { type AssetRecord, type RecordedFile, type Role, withPathsMarked, withPathsShown } from './ledger/format.js';
+import {
+  type AssetRecord,
+  type MadeRecord,
+  type RecordedFile,
+  type Role,
+  withPathsMarked,
+  withPathsShown,
+} from './ledger/format.js';
 import type { RunLedger } from './ledger/run-ledger.js';
 import type { Destination } from './outputs/destinations.js';
 import { OutputPlan, type PlannedFile, plannedFiles } from './outputs/plan.js';
@@ -142,7 +149,7 @@ export class Conversion {
     this.#noteInputs(filesReadIn(lookups));
     this.#accept(destination, record);
     const shown = withPathsShown(diagnostics, this.workspace.files);
-    this.settings.onResult({ ...resultOf(destination, outputs, shown), wasUpToDate: true });
+    this.settings.onResult({ ...resultOf(destination, outputs, shown, record), wasUpToDate: true });
     return true;
   }
 
@@ -246,11 +253,11 @@ export class Conversion {
       return { ...file, role: ledger.roleOf(file.path) ?? (isOurs ? inherited : 'used') };
     });
     const diagnostics = withPathsMarked(made.diagnostics, new Map(made.shownPaths));
-    this.#accept(destination, { outputs, reused, lookups: made.lookups, diagnostics });
-    return { ...resultOf(destination, outputs, made.diagnostics), ...(mustKeep && { replaced }) };
+    this.#accept(destination, { outputs, reused, lookups: made.lookups, diagnostics, isUntextured: made.isUntextured });
+    return { ...resultOf(destination, outputs, made.diagnostics, made), ...(mustKeep && { replaced }) };
   }
 
-  #accept(destination: Destination, record: Pick<AssetRecord, 'lookups' | 'outputs' | 'reused' | 'diagnostics'>): void {
+  #accept(destination: Destination, record: MadeRecord): void {
     const files = [...record.outputs, ...record.reused];
     this.#plan.reserve(files);
     this.#view.add(files);
@@ -276,6 +283,17 @@ function inOwnFolder(path: string): string {
 
 const roleAfter = (role: Role | undefined, inherited: Role): Role => (role && role !== 'used' ? role : inherited);
 
-function resultOf({ asset }: Destination, files: { path: string }[], diagnostics: Diagnostic[]): AssetResult {
-  return { input: asset.path, entry: asset.entry, outputs: files.map(({ path }) => path), diagnostics };
+function resultOf(
+  { asset }: Destination,
+  files: { path: string }[],
+  diagnostics: Diagnostic[],
+  { isUntextured }: Pick<Made, 'isUntextured'> = {},
+): AssetResult {
+  return {
+    input: asset.path,
+    entry: asset.entry,
+    outputs: files.map(({ path }) => path),
+    diagnostics,
+    ...(isUntextured && { isUntextured }),
+  };
 }

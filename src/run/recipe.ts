@@ -7,6 +7,7 @@ import { fileNameOf, folderOf, isAbsolutePath, joinPath, pathSegments, stemOf } 
 import { splitWrapper } from '../pipeline/detect.js';
 import { mapOptionPaths } from '../pipeline/options.js';
 import type { Options } from '../pipeline/table.js';
+import { EVERY_MATERIAL, mergeOptions, texturesByTarget } from '../scene/edit-options.js';
 import { PORTING } from '../scene/porting-codes.js';
 import type { RecipeRule } from './recipe-format.js';
 import { parseRecipe } from './recipe-text.js';
@@ -81,6 +82,15 @@ function rulesMatching(recipe: Recipe, path: string): number[] {
 const withValues = (options: object): object =>
   Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined && value !== null));
 
+/** `surfaces` wins over `texture`, but a game's must not win over the user's. The mark names only options that are left. */
+function withUserFirst({ fromGame, ...options }: Options): Options {
+  const marked = Array.isArray(fromGame) ? fromGame : [];
+  const coversAll = EVERY_MATERIAL in texturesByTarget(options.texture) && !marked.includes('texture');
+  if (coversAll && marked.includes('surfaces')) delete options.surfaces;
+  const left = marked.filter((name) => name in options);
+  return left.length > 0 ? { ...options, fromGame: left } : options;
+}
+
 /**
  * What to make of the model at `path`: itself, then its further variants, without those that are skipped. Later rules
  * win, and `overrides` win over all.
@@ -90,20 +100,38 @@ const withValues = (options: object): object =>
  * ```
  */
 export function variantsOf(recipe: Recipe, path: string, overrides: Options = {}): Variant[] {
+  return variantsUnder([recipe], path, overrides);
+}
+
+/** As `variantsOf`, with the rules that a game's data gave before those of the user's recipe, unless that refuses them. */
+export function variantsInGame(
+  learnt: Recipe | undefined,
+  recipe: Recipe | undefined,
+  path: string,
+  overrides: Options = {},
+): Variant[] {
+  const own = variantsUnder(recipe ? [recipe] : [], path, overrides);
+  if (!learnt || own.some(({ as, options }) => !as && options.gameData === false)) return own;
+  return variantsUnder(recipe ? [learnt, recipe] : [learnt], path, overrides);
+}
+
+function variantsUnder(recipes: Recipe[], path: string, overrides: Options): Variant[] {
   const withName = (text: string): string => text.replaceAll('{name}', () => stemOf(splitWrapper(path).inner));
-  const resolve = (given: string): string => {
+  const resolve = (recipe: Recipe, given: string): string => {
     const [beside, rest] = given.split(/^\{folder\}/);
     return rest === undefined
       ? placed(recipe.folder, withName(beside))
       : joinPath(folderOf(path), `.${withName(rest)}`);
   };
-  const rules = rulesMatching(recipe, path).map((rule) => recipe.rules[rule]);
+  const rules = recipes.flatMap((recipe) =>
+    rulesMatching(recipe, path).map((rule) => mapOptionPaths(recipe.rules[rule], (given) => resolve(recipe, given))),
+  );
   return [...new Set([undefined, ...rules.map((rule) => rule.as)])].flatMap((variant): Variant[] => {
     const own = rules.filter((rule) => rule.as === undefined || rule.as === variant);
     // A variant is made even of a model that an earlier rule skips.
-    const merged: RecipeRule = Object.assign({}, ...own.map((rule) => (rule.as ? { skip: false, ...rule } : rule)));
-    const { match: _match, as: _as, comment: _comment, skip, ...given } = merged;
-    const options = { ...mapOptionPaths(withValues(given), resolve), ...withValues(overrides) };
+    const sets = [...own.map((rule) => (rule.as ? { skip: false, ...rule } : rule)), withValues(overrides)];
+    const { match: _match, as: _as, comment: _comment, skip, ...given } = mergeOptions(sets as RecipeRule[]);
+    const options = withUserFirst(withValues(given));
     return skip ? [] : [{ ...(variant && { as: withName(variant) }), options }];
   });
 }

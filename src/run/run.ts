@@ -2,17 +2,22 @@ import { CORE } from '../core/codes.js';
 import { type Diagnostic, quote, RelicmeshError } from '../core/diagnostics.js';
 import { describePath, type FileSource, listFolder, memoryFiles } from '../core/files/file-source.js';
 import { joinPath } from '../core/files/paths.js';
+import { attempt } from '../core/recover.js';
 import type { Format } from '../formats/format.js';
 import { openModel } from '../pipeline/archive.js';
+import { isGltf, targetOf } from '../pipeline/detect.js';
 import type { LoadResult } from '../pipeline/load.js';
-import { checkOptions, withGameDefaults } from '../pipeline/options.js';
+import { checkOptions } from '../pipeline/options.js';
 import type { Options } from '../pipeline/table.js';
 import { type Asset, type AssetChoice, AssetFinder, type AssetResult } from './assets.js';
 import type { OutputTarget } from './conversion.js';
+import { GameFinder } from './game-data/finder.js';
+import type { LearningSettings, LearntGame } from './game-data/types.js';
 import { type InputFile, InputList, type Inputs } from './inputs.js';
 import { type Placement, ToFolder, toFile } from './outputs/destinations.js';
-import type { Recipe, Variant } from './recipe.js';
+import type { Recipe } from './recipe.js';
 import type { Threads } from './threads.js';
+import { variantSource } from './variants.js';
 import { filesReadIn, Workspace } from './workspace.js';
 
 export interface RunOptions {
@@ -61,6 +66,8 @@ export interface RunResult {
   passedOver: string[];
   /** Those about the whole run. */
   diagnostics: Diagnostic[];
+  /** The engines whose data was read, such as "Luanti". */
+  engines: string[];
 }
 
 export interface LoadedAsset extends LoadResult {
@@ -70,13 +77,15 @@ export interface LoadedAsset extends LoadResult {
 
 /** The work on a whole game. It lists and caches the files as it first finds them, so open another when they change. */
 export interface Run {
-  /** Every model, with the entries of archives and the variants of the recipe. */
+  /** Every model, with the entries of archives, the looks that the game's data gives, and the variants of the recipe. */
   assets(): Promise<Asset[]>;
   load(asset: Asset): Promise<LoadedAsset>;
   /** Reports what is damaged, missing or doubtful. */
   check(options?: RunCheckOptions): Promise<RunResult>;
   /** Converts what has changed since the last conversion into that folder, and keeps a ledger there. */
   convert(options: RunConvertOptions): Promise<RunResult>;
+  /** @internal What the games' own files say of the models, and what was wrong with the inputs. */
+  gameData(): Promise<{ games: LearntGame[]; problems: AssetResult[] }>;
 }
 
 const EVERY_MODEL: AssetChoice = {
@@ -95,6 +104,7 @@ async function inputsBelow(files: FileSource, root: string): Promise<Inputs> {
 class GameRun implements Run {
   #inputs?: Promise<Inputs>;
   #reading?: Promise<Workspace>;
+  #games?: GameFinder;
   /** Assets are loaded one at a time, so that each one's files are told apart. */
   #turn: Promise<unknown> = Promise.resolve();
 
@@ -103,7 +113,13 @@ class GameRun implements Run {
   }
 
   async assets(): Promise<Asset[]> {
-    return [...(await this.#find(await this.#forReading(), EVERY_MODEL)).finder.found.keys()];
+    return [...(await this.#find(await this.#forReading(), EVERY_MODEL, this.#gamesForReading())).finder.found.keys()];
+  }
+
+  async gameData(): ReturnType<Run['gameData']> {
+    const games = this.#gamesForReading();
+    const { finder } = await this.#find(await this.#forReading(), EVERY_MODEL, games);
+    return { games: games?.games ?? [], problems: finder.problems };
   }
 
   load(asset: Asset): Promise<LoadedAsset> {
@@ -125,7 +141,7 @@ class GameRun implements Run {
       takes: (format) => format !== undefined,
       opens: () => this.given.recipe !== undefined,
     };
-    const { finder, diagnostics } = await this.#find(workspace, choice);
+    const { finder, diagnostics, engines } = await this.#find(workspace, choice, this.#gamesForReading());
     const tasks = [...finder.found.keys()].map((asset) => ({ asset }));
     const { results, tell } = reporterOf(finder, tasks.length, onResult);
     const outcomes = this.given.threads?.start(tasks, workspace.settings);
@@ -138,7 +154,7 @@ class GameRun implements Run {
     } finally {
       await outcomes?.return(undefined);
     }
-    return { results, passedOver: finder.passedOver, diagnostics };
+    return { results, passedOver: finder.passedOver, diagnostics, engines };
   }
 
   async convert({ target, output, to, force, isFile, onResult }: RunConvertOptions): Promise<RunResult> {
@@ -150,7 +166,18 @@ class GameRun implements Run {
     const placement: Placement = isFile
       ? toFile(place as string, inputs.arguments)
       : new ToFolder(place, to ?? options.to ?? 'glb', inputs, options);
-    const { finder, diagnostics } = await this.#find(workspace, placement, (files) => placement.leftAlone(files));
+    // A file in a game's format is dressed by the game itself.
+    const format = attempt(
+      () => targetOf(isFile ? (place as string) : '', to ?? options.to ?? (isFile ? undefined : 'glb')).format,
+    );
+    const [first] = placement.runs;
+    const games =
+      format && isGltf(format) ? this.#findGames(first && { files: target, folder: first.output }) : undefined;
+    const { finder, diagnostics, engines } = await this.#find(workspace, placement, games, (files) =>
+      placement.leftAlone(files),
+    );
+    // Without its record, a game's scripts are only read again.
+    for (const { record } of games?.games ?? []) if (record) await attempt(() => target.write([record]));
     const destinations = placement.destinations(finder.found);
     const { results, tell } = reporterOf(finder, destinations.length, onResult);
     const failed = results.flatMap((result) =>
@@ -164,7 +191,17 @@ class GameRun implements Run {
     const own = await new Conversion(workspace, ledger, destinations, { target, force, threads, onResult: tell }).run(
       failed,
     );
-    return { results, passedOver: finder.passedOver, diagnostics: [...diagnostics, ...own] };
+    return { results, passedOver: finder.passedOver, diagnostics: [...diagnostics, ...own], engines };
+  }
+
+  #findGames(store?: LearningSettings['store']): GameFinder | undefined {
+    const { gameData, limits, signal } = this.given.options ?? {};
+    return gameData === false ? undefined : new GameFinder({ limits, signal, store });
+  }
+
+  #gamesForReading(): GameFinder | undefined {
+    this.#games ??= this.#findGames();
+    return this.#games;
   }
 
   #forReading(): Promise<Workspace> {
@@ -181,15 +218,11 @@ class GameRun implements Run {
   async #find(
     workspace: Workspace,
     choice: AssetChoice,
+    games: GameFinder | undefined,
     leftAlone?: Placement['leftAlone'],
-  ): Promise<{ finder: AssetFinder; diagnostics: Diagnostic[] }> {
-    const { recipe, options = {}, workingFolder = '' } = this.given;
-    const rules = recipe && (await import('./recipe.js'));
-    const variantsOf = (path: string, root?: string): Variant[] =>
-      (recipe && rules ? rules.variantsOf(recipe, path, options) : [{ options }]).map((variant) => ({
-        ...variant,
-        options: withGameDefaults({ ...(root !== undefined && { root }), ...variant.options }, workingFolder),
-      }));
+  ): Promise<{ finder: AssetFinder } & Pick<RunResult, 'diagnostics' | 'engines'>> {
+    const { recipe } = this.given;
+    const variantsOf = variantSource(workspace, this.given, games);
     const finder = new AssetFinder({ variantsOf, openFile: (...args) => workspace.openFile(...args) }, choice);
     const { files, faults } = workspace.settings.inputs;
     for (const { input, diagnostic } of faults) finder.problems.push({ input, outputs: [], diagnostics: [diagnostic] });
@@ -203,7 +236,13 @@ class GameRun implements Run {
       if (alone?.has(file)) finder.passedOver.push(file.path);
       else await finder.add(file, format);
     }
-    return { finder, diagnostics: recipe && rules ? rules.unmatchedRules(recipe, finder.asked) : [] };
+    const learnt = games?.games ?? [];
+    const unmatched = recipe ? (await import('./recipe.js')).unmatchedRules(recipe, finder.asked) : [];
+    return {
+      finder,
+      diagnostics: [...learnt.flatMap((game) => game.diagnostics), ...unmatched],
+      engines: [...new Set(learnt.flatMap((game) => game.engines))],
+    };
   }
 }
 

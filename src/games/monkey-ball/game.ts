@@ -46,6 +46,11 @@ export const MONKEY_BALL_GAME = {
       start: /^\0{4}((Dz|B\xc8)\0\0|\0\0(zD|\xc8B))/,
     },
   ],
+  data: {
+    engine: 'Super Monkey Ball',
+    isScript: (name) => name === 'motskl.bin',
+    load: async () => (await import('./monkey/looks.js')).readMonkeys,
+  },
   assetsIn({ options }, path): GameAsset[] {
     const monkey = options?.character && monkeyOfPath(path);
     return monkey ? [{ name: monkey.name, option: 'character' }] : [];

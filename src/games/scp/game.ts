@@ -11,4 +11,9 @@ export const SCP_GAME = {
       adapt: async (codec) => (await import('./props.js')).withProps(codec),
     },
   ],
+  data: {
+    engine: 'SCP: Containment Breach',
+    isScript: (name) => name.endsWith('.rmesh'),
+    load: async () => (await import('./rooms.js')).readRooms,
+  },
 } as const satisfies Game;

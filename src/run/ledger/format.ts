@@ -47,7 +47,11 @@ export interface AssetRecord {
   reused: RecordedFile[];
   /** With the marks of `withPathsMarked`. */
   diagnostics: Diagnostic[];
+  isUntextured?: boolean;
 }
+
+/** What converting an asset adds to its record. */
+export type MadeRecord = Pick<AssetRecord, 'lookups' | 'outputs' | 'reused' | 'diagnostics' | 'isUntextured'>;
 
 const text = v.string();
 const texts = v.array(text);
@@ -63,7 +67,7 @@ const lookups = v.array(
 );
 const number = v.optional(v.number());
 
-const DIAGNOSTIC = v.object({
+export const DIAGNOSTIC = v.object({
   code: text,
   severity: v.picklist(['warning', 'info']),
   message: text,
@@ -88,6 +92,7 @@ const RECORD = v.object({
   outputs: v.pipe(files, v.minLength(1)),
   reused: files,
   diagnostics: v.array(DIAGNOSTIC),
+  isUntextured: v.optional(v.boolean()),
   lookups: v.object({ input: lookups, output: lookups }),
 });
 

@@ -11,7 +11,7 @@ import { createAsset } from '../assets.js';
 import type { Inputs } from '../inputs.js';
 import type { Destination } from '../outputs/destinations.js';
 import { BUILD } from '../version.js';
-import { type AssetRecord, type RecordedFile, type Role, type RunKey, writeLedger } from './format.js';
+import { type AssetRecord, type MadeRecord, type RecordedFile, type Role, type RunKey, writeLedger } from './format.js';
 import { type Ledger, Ledgers, ledgerPathOf } from './ledgers.js';
 
 const keyOfRun = ({ input, output, choice }: RunKey): string =>
@@ -145,12 +145,12 @@ export class RunLedger {
     return this.#earlier.has(keyOf(destination));
   }
 
-  put(destination: Destination, made: Pick<AssetRecord, 'lookups' | 'outputs' | 'reused' | 'diagnostics'>): void {
+  put(destination: Destination, made: MadeRecord): void {
     const { asset, output, run, ledgerFolders } = destination;
     const key = keyOf(destination);
     // One model that is converted again by itself stays a part of its batch.
     const batch = ledgerFolders.length > 0 ? run : (this.#earlier.get(key)?.run ?? run);
-    const { outputs, reused, diagnostics, lookups } = made;
+    const { outputs, reused, diagnostics, lookups, isUntextured } = made;
     const earlier = this.#earlier.get(key);
     const isKeptEverywhere = ledgerFolders.every((folder) => this.#foundIn.has(key + folder));
     this.#hasNews ||= made !== earlier || keyOfRun(earlier.run) !== keyOfRun(batch) || !isKeptEverywhere;
@@ -162,6 +162,7 @@ export class RunLedger {
       outputs,
       reused,
       diagnostics,
+      isUntextured,
       lookups,
     });
     for (const { path, role } of [...outputs, ...reused]) this.#roles.set(foldPath(path), role);

@@ -13,7 +13,7 @@ import { assignNames, type Candidate, type TextureToName } from './names.js';
 import { type PlannedFile, plannedFiles, type Site } from './plan.js';
 import { surveyTexture } from './survey.js';
 
-export interface NamedOutput extends SaveResult {
+export interface NamedOutput extends SaveResult, Pick<Draft, 'isUntextured'> {
   /** The textures that the model refers to, and does not write. */
   reused: PlannedFile[];
 }
@@ -74,6 +74,7 @@ export async function withTextures(
     files: isLinked ? [await relinked(files[0], wishes, names), ...files.slice(1)] : [...files],
     reused: [],
     diagnostics,
+    isUntextured: draft.isUntextured,
   };
   const report = new Reporter();
   for (const [i, chosen] of files.length > 0 ? textures.entries() : []) {
