@@ -47,6 +47,7 @@ describe('clips', () => {
       [CARP, { clips: { leap: [41, 71] } }, 1],
       [CARP, { clips: { leap: [41, 71] }, ticksPerSecond: 15 }, 2],
       [CARP, { clips: { leap: [`${41 / 15}s`, `${71 / 15}s`] }, ticksPerSecond: 15 }, 2],
+      [glb, { clips: { leap: [41, 71] } }, 1],
       [glb, { clips: { leap: [82, 142] }, ticksPerSecond: 60 }, 1],
     ]) {
       const { scene, diagnostics } = await load(input, { files: examples, ...options });
@@ -54,7 +55,9 @@ describe('clips', () => {
       expect(measureScene(scene, 0).box).toEqual(close(measureScene(whole, 41 / 30).box));
       expect(measureScene(scene, seconds).box).toEqual(close(measureScene(whole, 71 / 30).box));
     }
-    expect(warningsOf(await load(glb, { clips: { leap: [41, 71] } }))).toEqual(['CLIP_RATE_ASSUMED']);
+    const withoutRate = { ...whole, clips: whole.clips.map((clip) => ({ ...clip, frameRate: undefined })) };
+    const [foreign] = (await save(withoutRate, 'carp.glb')).files;
+    expect(warningsOf(await load(foreign.bytes, { clips: { leap: [41, 71] } }))).toEqual(['CLIP_RATE_ASSUMED']);
   });
 
   test('of several clips the longest or the named one is cut, and the others stay', async () => {

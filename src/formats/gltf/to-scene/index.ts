@@ -147,6 +147,8 @@ export async function gltfToScene(source: GltfDocument, job: Job): Promise<Scene
   });
   restoreMaterialNames(scene, report);
   restoreClipFrames(scene, textOf(source.json.asset.generator), report);
+  // A glTF's times are seconds, so another rate renumbers its frames and leaves its speed.
+  for (const clip of scene.clips) clip.frameRate &&= job.options.ticksPerSecond ?? clip.frameRate;
   await restoreAdditive(scene, job);
   return scene;
 }
