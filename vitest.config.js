@@ -13,6 +13,7 @@ export default defineConfig(({ mode }) => ({
       ...ENTRY_POINT_ALIASES,
       { find: '#deflate', replacement: source('core/binary/deflate-node.ts') },
       { find: '#code-pages', replacement: source('core/text/code-pages-node.ts') },
+      { find: '#lua-worker', replacement: source('core/lua/worker-node.ts') },
       { find: '#wasm', replacement: source('core/wasm-node.ts') },
     ],
   },

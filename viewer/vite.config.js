@@ -38,6 +38,7 @@ export default defineConfig({
       ...ENTRY_POINT_ALIASES,
       { find: '#code-pages', replacement: join(ROOT, 'src/core/text/code-pages-portable.ts') },
       { find: '#deflate', replacement: join(ROOT, 'src/core/binary/deflate-portable.ts') },
+      { find: '#lua-worker', replacement: join(ROOT, 'src/core/lua/worker-portable.ts') },
       { find: '#wasm', replacement: join(ROOT, 'src/core/wasm-portable.ts') },
     ],
   },
