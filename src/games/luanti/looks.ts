@@ -1,0 +1,134 @@
+// Turns the definitions of a game's mods into looks.
+
+import { groupBy, isRecord } from '../../core/collections.js';
+import { quote } from '../../core/diagnostics.js';
+import { stemOf } from '../../core/files/paths.js';
+import type { Vec3 } from '../../core/math/vector.js';
+import { GAME_DATA } from '../codes.js';
+import type { GameFiles, Look, LookOptions } from '../game-data.js';
+import { clipsOf, numberOf } from './clips.js';
+import { LUANTI } from './codes.js';
+import { type MediaFinder, mediaFinder } from './media.js';
+import { findMods } from './mods.js';
+import { type Definition, runMods } from './sandbox.js';
+import { type Skin, skinsOf } from './skins.js';
+import { parseTexture } from './textures.js';
+
+const MODEL_FILE = /\.(b3d|x|glb|gltf)$/i;
+/** A node is about a metre. A node's own mesh is measured in nodes. */
+const ENTITY_UNITS_IN_A_NODE = 10;
+const MOST_SKINS = 20_000;
+const MOST_LOOKS_OF_A_MODEL = 500;
+/** Where several definitions share a mesh, the earlier kind has its usual look. */
+const KINDS: Definition['kind'][] = ['player', 'mob', 'creature', 'node', 'entity'];
+
+const shortName = ({ name }: Definition): string => name.replace(/^.*:/s, '').replace(MODEL_FILE, '');
+
+function sizeOf({ kind, fields }: Definition): Vec3 {
+  const factorOf = (value: unknown, usual: number): number => {
+    const factor = numberOf(value) ?? 0;
+    return Math.abs(factor) < 1e-6 ? usual : factor;
+  };
+  if (kind === 'node') return Array(3).fill(factorOf(fields.visual_scale, 1)) as Vec3;
+  const size = isRecord(fields.visual_size) ? fields.visual_size : {};
+  const x = factorOf(size.x, 1);
+  const factors = [x, factorOf(size.y, 1), factorOf(size.z, x)];
+  return factors.map((factor) => Number((factor / ENTITY_UNITS_IN_A_NODE).toPrecision(7))) as Vec3;
+}
+
+function bearingOf(definition: Definition): LookOptions {
+  const scale = sizeOf(definition);
+  // Mobs Redo takes `rotate` from the yaw at which a mob walks.
+  const yaw = definition.kind === 'mob' ? (numberOf(definition.fields.rotate) ?? 0) % 360 : 0;
+  return {
+    ...(scale.some((factor) => factor !== 1) && { transform: [{ scale }] }),
+    ...(yaw !== 0 && { rotate: [0, -yaw, 0] }),
+  };
+}
+
+function alphaModeOf({ fields: { use_texture_alpha: alpha } }: Definition): LookOptions['alphaMode'] {
+  return alpha === true || alpha === 'blend' ? 'blend' : alpha === 'opaque' ? 'opaque' : 'mask';
+}
+
+function lookOf(definition: Definition, skin: Skin, findMedia: MediaFinder, game: GameFiles): Look | undefined {
+  const { source } = definition;
+  const report = game.report.forFile(source.file);
+  const place = source.line ? { line: source.line } : undefined;
+  const find = (name: string): string | undefined => {
+    const path = findMedia(name, source.file);
+    // A name with a question mark was made with the help of an absent mod.
+    if (!path && !name.includes('?'))
+      report.add(GAME_DATA.FILE_MISSING, `${quote(name)} is in no mod.`, { place, subjects: [name] });
+    return path;
+  };
+  const model = MODEL_FILE.test(skin.mesh) && find(skin.mesh);
+  if (!model) return undefined;
+  const textures = skin.textures.map((text) => parseTexture(text, find));
+  const surfaces = textures.map(({ image }) => image);
+  if (surfaces.length > 0 && surfaces.every((image) => image === false)) return undefined;
+  for (const modifier of new Set(textures.flatMap(({ ignored }) => ignored))) {
+    const message = `${quote(definition.name)} is drawn without its modifier ${quote(modifier)}.`;
+    report.add(LUANTI.MODIFIER_IGNORED, message, { place });
+  }
+  const colorKey = textures.find((texture) => texture.colorKey)?.colorKey;
+  const addClips = clipsOf(definition, model);
+  const options: LookOptions = {
+    ...(surfaces.some((image) => image !== null) && { surfaces }),
+    ...(colorKey && { colorKey }),
+    alphaMode: alphaModeOf(definition),
+    nearest: true,
+    tint: false,
+    ...(Object.keys(addClips).length > 0 && { addClips }),
+    ...bearingOf(definition),
+  };
+  return { model, options, source, ...(skin.form && { name: skin.form }) };
+}
+
+const imagesOf = ({ options }: Look): string[] =>
+  ((options.surfaces ?? []) as unknown[]).flat(20).filter((image) => typeof image === 'string');
+
+/** The looks of one definition on one model are told apart by the images that not all of them have. */
+function named(looks: Look[], definition: Definition): Look[] {
+  const common = imagesOf(looks[0]).filter((image) => looks.every((look) => imagesOf(look).includes(image)));
+  return looks.map((look) => {
+    const own = [...new Set(imagesOf(look))].filter((image) => !common.includes(image)).map(stemOf);
+    const words = own.flatMap((stem) => stem.split('_'));
+    const known = [definition.name, stemOf(look.model)].join('_').split(/[_:]/);
+    const telling = [...new Set(words)].filter((word) => !known.includes(word));
+    const name = [shortName(definition), ...(telling.length > 0 ? telling : [look.name])].filter(Boolean).join('_');
+    return { ...look, name: name || undefined, isUsual: true };
+  });
+}
+
+export async function readLooks(game: GameFiles): Promise<Look[]> {
+  const mods = game.paths.some((path) => MODEL_FILE.test(path)) ? await findMods(game) : [];
+  if (mods.length === 0) return [];
+  const findMedia = mediaFinder(game.paths);
+  const stop = (message: string, { file }: Look['source']): void =>
+    game.report.forFile(file).add(GAME_DATA.STOPPED, message);
+  const found: { look: Look; rank: number }[] = [];
+  let skinsLeft = MOST_SKINS;
+  for (const definition of await runMods(game, mods)) {
+    const skins = skinsOf(definition);
+    skinsLeft -= skins.length;
+    if (skinsLeft < 0) {
+      stop('The mods define too many looks, and the last are left out.', definition.source);
+      break;
+    }
+    const looks = skins.flatMap((skin) => lookOf(definition, skin, findMedia, game) ?? []);
+    for (const [model, own] of groupBy(looks, (look) => look.model)) {
+      // "mobs:cow" has the usual look of "mobs_cow.b3d", whatever else uses that mesh.
+      const isNamesake = `_${stemOf(model)}`.toLowerCase().endsWith(`_${shortName(definition).toLowerCase()}`);
+      const rank = KINDS.indexOf(definition.kind) + (isNamesake ? 0 : KINDS.length);
+      for (const look of named(own, definition)) found.push({ look, rank });
+    }
+  }
+  const ranked = found.toSorted((a, b) => a.rank - b.rank).map(({ look }) => look);
+  return [...groupBy(ranked, ({ model }) => model)].flatMap(([model, looks]) => {
+    const distinct = [...groupBy(looks, ({ options }) => JSON.stringify(options)).values()].map(([first]) => first);
+    const [surplus] = distinct.splice(MOST_LOOKS_OF_A_MODEL);
+    if (surplus)
+      stop(`Only the first ${MOST_LOOKS_OF_A_MODEL} looks of ${quote(model)} are converted.`, surplus.source);
+    return distinct;
+  });
+}

@@ -1,0 +1,50 @@
+import { Reporter } from '../../../src/core/diagnostics.js';
+import { joinPath } from '../../../src/core/files/paths.js';
+import { DEFAULT_LIMITS } from '../../../src/core/limits.js';
+import type { GameFiles } from '../../../src/games/game-data.js';
+import { readLooks } from '../../../src/games/luanti/looks.js';
+import { findMods } from '../../../src/games/luanti/mods.js';
+import { runMods } from '../../../src/games/luanti/sandbox.js';
+
+export function gameOf(texts: Record<string, string>, milliseconds = 60_000) {
+  const end = performance.now() + milliseconds;
+  const asked: string[] = [];
+  const find = (...parts: string[]) => {
+    const path = joinPath(...parts.filter(Boolean));
+    return path in texts ? path : undefined;
+  };
+  const game: GameFiles = {
+    paths: Object.keys(texts).sort(),
+    find,
+    read: async () => undefined,
+    async readText(path) {
+      asked.push(path);
+      return texts[path];
+    },
+    timeLeft: () => Math.max(0, end - performance.now()),
+    report: new Reporter(),
+    limits: DEFAULT_LIMITS,
+  };
+  return { game, asked };
+}
+
+/** Mods by name, each with only an init.lua. */
+export const modsOf = (scripts: Record<string, string>) =>
+  Object.fromEntries(
+    Object.entries(scripts).flatMap(([name, script]) => [
+      [`${name}/mod.conf`, ''],
+      [`${name}/init.lua`, script],
+    ]),
+  );
+
+export async function run(texts: Record<string, string>, milliseconds?: number) {
+  const { game, asked } = gameOf(texts, milliseconds);
+  const definitions = await runMods(game, await findMods(game));
+  return { definitions, names: definitions.map(({ name }) => name), asked, diagnostics: game.report.diagnostics };
+}
+
+/** `media` lists empty files. */
+export async function looksOf(texts: Record<string, string>, media: string[]) {
+  const { game } = gameOf({ ...texts, ...Object.fromEntries(media.map((path) => [path, ''])) });
+  return { looks: await readLooks(game), diagnostics: game.report.diagnostics };
+}
