@@ -54,6 +54,8 @@ export function createAsset(asset: Omit<Asset, 'id'>): Asset {
 export interface AssetSource {
   /** `path` is that of `file`, or of an entry of the `archive` that it is. */
   variantsOf(path: string, file: InputFile, archive?: MountedArchive): Promise<Variant[]>;
+  /** The options for an archive that stands for one of its models, with that model's usual look. */
+  optionsOfWhole(archive: Asset): Promise<Options>;
   openFile(path: string, textEncoding: Options['textEncoding']): Promise<OpenFile>;
 }
 
@@ -90,8 +92,10 @@ export class AssetFinder {
     const isOpened = format?.kind === 'archive' && (await this.choice.opens(format));
     for (const { as, options } of await this.#variantsOf(file.path, file.path, file)) {
       const whole = createAsset({ path: file.path, variant: as, options });
-      if (!isOpened) this.#loose.set(whole, file);
-      else for (const asset of await this.#assetsOfArchive(whole, file)) this.#entries.set(asset, file);
+      for (const asset of isOpened ? await this.#assetsOfArchive(whole, file) : [whole]) {
+        if (asset === whole && format?.holdsAnything) whole.options = await this.source.optionsOfWhole(whole);
+        (isOpened ? this.#entries : this.#loose).set(asset, file);
+      }
     }
   }
 

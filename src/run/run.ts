@@ -17,7 +17,7 @@ import { type InputFile, InputList, type Inputs } from './inputs.js';
 import { type Placement, ToFolder, toFile } from './outputs/destinations.js';
 import type { Recipe } from './recipe.js';
 import type { Threads } from './threads.js';
-import { variantSource } from './variants.js';
+import { assetSource } from './variants.js';
 import { filesReadIn, Workspace } from './workspace.js';
 
 export interface RunOptions {
@@ -222,8 +222,7 @@ class GameRun implements Run {
     leftAlone?: Placement['leftAlone'],
   ): Promise<{ finder: AssetFinder } & Pick<RunResult, 'diagnostics' | 'engines'>> {
     const { recipe } = this.given;
-    const variantsOf = variantSource(workspace, this.given, games);
-    const finder = new AssetFinder({ variantsOf, openFile: (...args) => workspace.openFile(...args) }, choice);
+    const finder = new AssetFinder(assetSource(workspace, this.given, games), choice);
     const { files, faults } = workspace.settings.inputs;
     for (const { input, diagnostic } of faults) finder.problems.push({ input, outputs: [], diagnostics: [diagnostic] });
     const formats = new Map<InputFile, Format | undefined>();

@@ -1,8 +1,12 @@
 // What a run makes of each model: its game's looks, then the recipe's rules, then the run's own options.
 
+import { Reporter } from '../core/diagnostics.js';
+import { attempt } from '../core/recover.js';
+import { mountOf, openModel } from '../pipeline/archive.js';
+import { forkJob } from '../pipeline/open.js';
 import { withGameDefaults } from '../pipeline/options.js';
 import type { Options } from '../pipeline/table.js';
-import type { AssetSource } from './assets.js';
+import type { Asset, AssetSource } from './assets.js';
 import { type GameFinder, isRootOf } from './game-data/finder.js';
 import type { InputFile } from './inputs.js';
 import type { Recipe } from './recipe.js';
@@ -14,18 +18,19 @@ interface Wishes {
   workingFolder?: string;
 }
 
-export function variantSource(
-  { files, settings }: Workspace,
+export function assetSource(
+  workspace: Workspace,
   { recipe, options = {}, workingFolder = '' }: Wishes,
   games: GameFinder | undefined,
-): AssetSource['variantsOf'] {
+): AssetSource {
+  const { files, settings } = workspace;
   const learntAround = ({ path, argument }: InputFile): Promise<Recipe | undefined> | undefined => {
     if (isRootOf(options.root, path)) return games?.inFolder(files, options.root);
     if (!argument.isFolder) return undefined;
     const known = (): string[] => settings.inputs.files.map((file) => file.path);
     return games?.inFolder(files, argument.path, argument.pattern === undefined ? known : undefined);
   };
-  return async (path, file, archive) => {
+  const variantsOf: AssetSource['variantsOf'] = async (path, file, archive) => {
     const learnt = await (archive ? games?.inArchive(archive) : learntAround(file));
     const variants =
       learnt || recipe ? (await import('./recipe.js')).variantsInGame(learnt, recipe, path, options) : [{ options }];
@@ -35,5 +40,29 @@ export function variantSource(
       ...variant,
       options: withGameDefaults({ ...root, ...variant.options }, workingFolder),
     }));
+  };
+  const withUsualLook = async ({ path, options: given }: Asset): Promise<Options | undefined> => {
+    const opened = games && (await workspace.openFile(path, given.textEncoding));
+    const archive = opened && (await mountOf(opened));
+    const learnt = archive && (await games.inArchive(archive));
+    if (!opened || !learnt) return undefined;
+    const { job } = await openModel({
+      ...opened,
+      job: forkJob(opened.job, { report: new Reporter(), options: given }),
+    });
+    const variants = (await import('./recipe.js')).variantsInGame(
+      learnt,
+      recipe,
+      job.path + job.wrapperExtension,
+      given,
+    );
+    const usual = variants.find(({ as }) => !as);
+    return usual && withGameDefaults(usual.options, workingFolder);
+  };
+  return {
+    variantsOf,
+    // What is wrong with the archive is told when it is converted.
+    optionsOfWhole: async (asset) => (await attempt(() => withUsualLook(asset))) ?? asset.options,
+    openFile: (...args) => workspace.openFile(...args),
   };
 }

@@ -11,6 +11,7 @@ import {
   inspect,
   load,
   memoryFiles,
+  openRun,
   pack,
   RelicmeshError,
   save,
@@ -50,11 +51,18 @@ async function checkModel(input, options, random) {
   await save(scene, `out${extensions[0]}`, { to: id, limits: LIMITS });
 }
 
-async function use({ kind, input, packsTo, convertsTo }, bytes, options, random) {
+/** A game whose script is damaged still gives each look of its models. */
+async function checkGame(root, { files, limits }) {
+  const run = openRun({ files, root, options: { limits } });
+  for (const asset of await run.assets()) checkScene((await run.load(asset)).scene);
+}
+
+async function use({ kind, input, isGame, packsTo, convertsTo }, bytes, options, random) {
   if (!input) {
     const { width, height, data } = await decodeImage(bytes, { maxDepth: 512, ...LIMITS });
     return assert(data.length === width * height * 4, 'an image has all its pixels');
   }
+  if (isGame) return checkGame(input, options);
   if (packsTo) return pack(input, packsTo, options);
   if (convertsTo) return convert(input, convertsTo, options);
   const chance = random();

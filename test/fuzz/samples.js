@@ -1,6 +1,6 @@
 // The sound files that are mutated. A sample is { kind, input, target, files }: `target` is changed, and `input` is opened.
 // Its kind is the id of the target's format, the name of an image format, "draco", "meshopt", "monkey",
-// "stage-edit" or "folder".
+// "stage-edit", "game-data" or "folder".
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -14,6 +14,7 @@ import { detectFormat } from '../../dist/pipeline/detect.js';
 import { FORMATS } from '../../dist/pipeline/table.js';
 import { allPrimitives, createNode, createTexture, imageFromPixels } from '../../dist/scene/index.js';
 import { compressGlb, encodeWebp } from '../formats/gltf/compressed.js';
+import { fpsSamples } from '../games/fps-creator/fixtures.js';
 import { monkeyBallSamples } from '../games/monkey-ball/game-fixtures.js';
 import { GAME, STAGE_PATH, stageSamples } from '../games/monkey-ball/stage-fixtures.js';
 import { dds, pcx, pcxPalette, ppm, twoBlockJpeg } from '../image/fixtures.js';
@@ -171,6 +172,7 @@ export async function collectSamples(corpus) {
   ];
   return [
     ...(await madeSamples()),
+    ...fpsSamples(),
     ...monkeyBallSamples(),
     ...stageSamples(),
     ...(await editedStageSamples()),

@@ -1,12 +1,10 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { inspect, readRecipe, unmatchedRules, variantsOf } from '../../src/index.js';
 import { diskFiles } from '../../src/node/index.js';
 import { declaredOptions } from '../../src/pipeline/options.js';
 import { recipeJson, recipeSchema } from '../../src/run/recipe-format.js';
-import { ROOT, scratchFolder } from '../support/command.js';
+import { ROOT } from '../support/command.js';
 import { refusalOf } from '../support/scenes.js';
 
 const parse = (json: unknown, path = 'game/r.json') => readRecipe(new TextEncoder().encode(JSON.stringify(json)), path);
@@ -94,18 +92,6 @@ test('the example gives each model its texture and clips', async () => {
     [undefined, 'opaque', 'carp.png', 'swim', 'leap'],
     ['golden_carp', 'opaque', 'carp_gold.png', 'swim', 'leap'],
     [undefined, 'mask', 'lily.bmp'],
-  ]);
-});
-
-test('the script turns .fpe files into a recipe', () => {
-  const fpe =
-    ';orientation\r\nmodel = meshes\\guard.x\r\ntextured = red.tga\r\nscale = 50\r\nanim2 = 5,9\r\nanim3 = 0,0\r\n';
-  const folder = scratchFolder({ 'entities/Guard (red).fpe': fpe, 'entities/light.fpe': 'model =\r\nscale = 1' });
-  execFileSync(process.execPath, [join(ROOT, 'examples/fpe-recipe.js'), folder]);
-  const recipe = readRecipe(readFileSync(join(folder, 'recipe.json')), 'recipe.json');
-  expect(variantsOf(recipe, 'meshes/GUARD.X')).toEqual([
-    { options: { tint: false } },
-    { as: 'Guard (red)', options: { tint: false, texture: 'entities/red.tga', scale: 0.5, clips: { walk: [5, 9] } } },
   ]);
 });
 
