@@ -18,7 +18,6 @@ const MODEL_FILE = /\.(b3d|x|glb|gltf)$/i;
 /** A node is about a metre. A node's own mesh is measured in nodes. */
 const ENTITY_UNITS_IN_A_NODE = 10;
 const MOST_SKINS = 20_000;
-const MOST_LOOKS_OF_A_MODEL = 500;
 /** Where several definitions share a mesh, the earlier kind has its usual look. */
 const KINDS: Definition['kind'][] = ['player', 'mob', 'creature', 'node', 'entity'];
 
@@ -104,15 +103,14 @@ export async function readLooks(game: GameFiles): Promise<Look[]> {
   const mods = game.paths.some((path) => MODEL_FILE.test(path)) ? await findMods(game) : [];
   if (mods.length === 0) return [];
   const findMedia = mediaFinder(game.paths);
-  const stop = (message: string, { file }: Look['source']): void =>
-    game.report.forFile(file).add(GAME_DATA.STOPPED, message);
   const found: { look: Look; rank: number }[] = [];
   let skinsLeft = MOST_SKINS;
   for (const definition of await runMods(game, mods)) {
     const skins = skinsOf(definition);
     skinsLeft -= skins.length;
     if (skinsLeft < 0) {
-      stop('The mods define too many looks, and the last are left out.', definition.source);
+      const message = 'The mods define too many looks, and the last are left out.';
+      game.report.forFile(definition.source.file).add(GAME_DATA.STOPPED, message);
       break;
     }
     const looks = skins.flatMap((skin) => lookOf(definition, skin, findMedia, game) ?? []);
@@ -123,12 +121,5 @@ export async function readLooks(game: GameFiles): Promise<Look[]> {
       for (const look of named(own, definition)) found.push({ look, rank });
     }
   }
-  const ranked = found.toSorted((a, b) => a.rank - b.rank).map(({ look }) => look);
-  return [...groupBy(ranked, ({ model }) => model)].flatMap(([model, looks]) => {
-    const distinct = [...groupBy(looks, ({ options }) => JSON.stringify(options)).values()].map(([first]) => first);
-    const [surplus] = distinct.splice(MOST_LOOKS_OF_A_MODEL);
-    if (surplus)
-      stop(`Only the first ${MOST_LOOKS_OF_A_MODEL} looks of ${quote(model)} are converted.`, surplus.source);
-    return distinct;
-  });
+  return found.toSorted((a, b) => a.rank - b.rank).map(({ look }) => look);
 }

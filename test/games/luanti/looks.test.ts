@@ -30,6 +30,7 @@ test('a mob has a look for each list of textures, with its clips, size and facin
   expect(looks.slice(1).map(({ name, options }) => [name, options.surfaces])).toEqual([
     ['cow_spots', [[media[1], media[2]]]],
     ['statue_1', [media[2]]],
+    ['statue_2', [media[2]]],
   ]);
   expect(diagnostics.map(({ code }) => code)).toEqual(['LUANTI_MODIFIER_IGNORED']);
 });
