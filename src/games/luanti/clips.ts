@@ -22,7 +22,7 @@ function rangesOf(table: Record<string, unknown>): Range[] {
   return Object.entries(table).flatMap(([key, value]): Range[] => {
     if (key.endsWith('_start')) {
       const name = key.slice(0, -'_start'.length);
-      const speed = table[`${name}_speed`] ?? table[`speed_${name}`] ?? table.speed_normal;
+      const speed = table[`${name}_speed`] ?? (name === 'run' ? table.speed_run : undefined) ?? table.speed_normal;
       return [[name, value, table[`${name}_end`], speed]];
     }
     // Of a list, the mob plays one by chance.
