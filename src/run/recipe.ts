@@ -112,7 +112,14 @@ export function variantsInGame(
 ): Variant[] {
   const own = variantsUnder(recipe ? [recipe] : [], path, overrides);
   if (!learnt || own.some(({ as, options }) => !as && options.gameData === false)) return own;
-  return variantsUnder(recipe ? [learnt, recipe] : [learnt], path, overrides);
+  const seen = new Set<string>();
+  // The user's options can make two looks equal, as one texture for all does.
+  return variantsUnder(recipe ? [learnt, recipe] : [learnt], path, overrides).filter(({ as, options }) => {
+    const key = JSON.stringify(Object.entries(options).sort(([a], [b]) => (a < b ? -1 : 1)));
+    const isNeeded = !seen.has(key) || own.some((variant) => variant.as === as);
+    seen.add(key);
+    return isNeeded;
+  });
 }
 
 function variantsUnder(recipes: Recipe[], path: string, overrides: Options): Variant[] {

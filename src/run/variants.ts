@@ -25,6 +25,8 @@ export function assetSource(
 ): AssetSource {
   const { files, settings } = workspace;
   const learntAround = ({ path, argument }: InputFile): Promise<Recipe | undefined> | undefined => {
+    // A look is of a whole file, and not of a model that is picked from it.
+    if (!argument.isFolder && options.select !== undefined) return undefined;
     if (isRootOf(options.root, path)) return games?.inFolder(files, options.root);
     if (!argument.isFolder) return undefined;
     const known = (): string[] => settings.inputs.files.map((file) => file.path);

@@ -10,14 +10,9 @@ import { type Reading, recordedReading, recordOf } from './record.js';
 import { rulesOfLooks } from './rules.js';
 import type { GameSite, LearningSettings, LearntGame } from './types.js';
 
-async function readGame(
-  site: GameSite,
-  readers: GameData[],
-  { limits, signal }: LearningSettings,
-): Promise<{ reading: Reading; isComplete: boolean }> {
+async function readGame(site: GameSite, readers: GameData[], { limits, signal }: LearningSettings): Promise<Reading> {
   const context = createContext({ limits, signal });
   const reading: Reading = { engines: [], looks: [], diagnostics: [], hashes: [] };
-  let isComplete = true;
   for (const { engine, load } of readers) {
     const [read, files] = [await load(), new ScriptFiles(site, context)];
     const looks = await attempt(
@@ -25,23 +20,21 @@ async function readGame(
       ({ message }) => void context.report.add(GAME_DATA.UNREADABLE, message),
     );
     if (files.isOverdue) context.report.add(GAME_DATA.STOPPED, `Reading the scripts of ${engine} took too long.`);
-    isComplete &&= !files.isOverdue;
     if (looks?.length) reading.engines.push(engine);
     reading.looks = reading.looks.concat(looks ?? []);
     reading.hashes = reading.hashes.concat([...files.hashes]);
   }
-  return { reading: { ...reading, diagnostics: context.report.diagnostics }, isComplete };
+  return { ...reading, diagnostics: context.report.diagnostics };
 }
 
 export async function learnGame(site: GameSite, readers: GameData[], settings: LearningSettings): Promise<LearntGame> {
   const earlier = await recordedReading(site, settings);
-  const { reading, isComplete } = earlier
-    ? { reading: earlier, isComplete: true }
-    : await readGame(site, readers, settings);
+  const reading = earlier ?? (await readGame(site, readers, settings));
   const report = new Reporter();
   report.addAll(reading.diagnostics);
   const rules = rulesOfLooks(reading.looks, new Set(site.paths), report);
   // Another run may get further than one that ran out of time.
+  const isComplete = reading.diagnostics.every(({ code }) => code !== GAME_DATA.STOPPED.code);
   const isWorthKeeping = !earlier && isComplete && reading.hashes.length > 0;
   return {
     engines: reading.engines,
