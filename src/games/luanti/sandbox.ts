@@ -55,7 +55,11 @@ const TOP = '/game';
 /** A mod that can do without one of these still has models for it. */
 const MOB_LIBRARIES = ['mobs', 'creatura', 'mobkit'];
 const MOST_RESTARTS = 3;
-const MOST_SCRIPT_LENGTH = 4 * 2 ** 20;
+/** The part of the remaining time that a mod must leave to those after it. */
+const SHARE_FOR_OTHERS = 0.4;
+// Texts are translated on this thread, which nothing can stop.
+const MOST_SCRIPT_LENGTH = 2 * 2 ** 20;
+const MOST_JSON_LENGTH = 2 ** 19;
 const MOST_JSON_DEPTH = 100;
 
 function toLua(value: unknown, depth = 0): string {
@@ -93,7 +97,7 @@ function translated(script: string): string {
 
 function jsonAsLua(text: string): string | undefined {
   try {
-    return text.length > MOST_SCRIPT_LENGTH ? undefined : `return ${toLua(JSON.parse(text))}`;
+    return text.length > MOST_JSON_LENGTH ? undefined : `return ${toLua(JSON.parse(text))}`;
   } catch {
     return undefined;
   }
@@ -133,6 +137,7 @@ export async function runMods(game: GameFiles, mods: readonly Mod[]): Promise<De
   const skipped = new Set<Mod>();
   const reported = new Set<string>();
   let current: Mod | undefined;
+  let timeForOthers = 0;
   const sourceOf = (file = '', line?: number): Look['source'] => ({
     file: game.find(pathInGame(file) ?? '') ?? joinPath((current ?? mods[0]).folder, 'init.lua'),
     ...(line && line > 0 && { line }),
@@ -140,8 +145,10 @@ export async function runMods(game: GameFiles, mods: readonly Mod[]): Promise<De
 
   function hear(text: string): void {
     const message: Message = JSON.parse(text);
-    if ('starts' in message) current = mods[message.starts];
-    else if ('failure' in message) {
+    if ('starts' in message) {
+      current = mods[message.starts];
+      timeForOthers = current === mods.at(-1) ? 0 : game.timeLeft() * SHARE_FOR_OTHERS;
+    } else if ('failure' in message) {
       if (!reported.has(text)) reportFailure(game, message, sourceOf(message.file, message.line));
       reported.add(text);
     } else {
@@ -155,8 +162,8 @@ export async function runMods(game: GameFiles, mods: readonly Mod[]): Promise<De
 
   for (let attempt = 0; attempt <= MOST_RESTARTS && game.timeLeft() > 0; attempt++) {
     current = undefined;
-    // Half of the time is kept for the mods that follow one that hangs.
-    const patience = (): number => game.timeLeft() / (current ? 2 : 1);
+    const patience = (): number =>
+      current ? Math.min(game.timeLeft() / 2, game.timeLeft() - timeForOthers) : game.timeLeft();
     const failure = await runLua(programOf(mods, skipped), {
       hear,
       answer: (question) => answer(game, question),

@@ -115,6 +115,7 @@ describe('a script that would not end is stopped, and the other mods still run',
       'a flood of definitions',
       'local s = ("x"):rep(1e5) for i = 1, 1e9 do core.register_entity("first", { mesh = s }) end',
     ],
+    ['a loop that reads files', 'while true do io.open(core.get_modpath("a") .. "/init.lua") end', 12_000],
     ['a slow pattern', 'string.find(("a"):rep(5000), ".-.-.-.-.-b")', 12_000],
   ])('%s', async (_, script, milliseconds = undefined) => {
     const { names, diagnostics } = await run(modsOf({ a: entity('first') + script, b: entity('other') }), milliseconds);
