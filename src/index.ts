@@ -6,6 +6,7 @@ export { type Diagnostic, type Place, RelicmeshError, Reporter, type Severity } 
 export { withCachedListings } from './core/files/cached-files.js';
 export type { FileContent } from './core/files/file-source.js';
 export { type FileSource, memoryFiles, type OutputFile } from './core/files/file-source.js';
+export type { RangedFile } from './core/files/ranges.js';
 export { DEFAULT_LIMITS, type Limits } from './core/limits.js';
 export type { Mat4, Transform } from './core/math/matrix.js';
 export type { Quat } from './core/math/quaternion.js';

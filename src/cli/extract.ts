@@ -70,7 +70,7 @@ export async function run(args: string[], flags: CommandFlags): Promise<number> 
     const disk = diskFiles('.', options);
     const outcome = await commit(
       async () => {
-        const made = await extract(path, folder, { ...options, files: disk });
+        const made = await extract(path, folder, { ...options, files: disk, streams: true });
         if (folders.size > 1) plan.checkFree(plannedFiles(made.files), disk);
         return made;
       },

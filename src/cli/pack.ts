@@ -11,7 +11,12 @@ export async function run(folder: string, flags: CommandFlags): Promise<number> 
   const options = optionsOf(flags);
   const output = toSourcePath(flags.output as string);
   const make = (): Promise<SaveResult> =>
-    pack(toSourcePath(folder), output, { ...options, force: flags.force, files: diskFiles('.', options) });
+    pack(toSourcePath(folder), output, {
+      ...options,
+      force: flags.force,
+      files: diskFiles('.', options),
+      streams: true,
+    });
   const writer = new FileWriter({ force: flags.force });
   const { files, replaced, diagnostics } = await commit(make, writer, { output, replaceFirst: true });
   const batch = new Batch(flags);

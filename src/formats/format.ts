@@ -2,6 +2,7 @@
 
 import type { DiagnosticKind } from '../core/diagnostics.js';
 import type { FileContent, FoundFile, OutputFile } from '../core/files/file-source.js';
+import type { RangedFile } from '../core/files/ranges.js';
 import type { Mat4 } from '../core/math/matrix.js';
 import type { OptionSpecs, OptionValues } from '../core/options.js';
 import type { Feature } from '../scene/features.js';
@@ -19,7 +20,7 @@ export interface Job<Own = object> extends TextureContext {
   /** The extension of the wrapper that the file came in or will go into, such as ".lz"; else empty. */
   readonly wrapperExtension: string;
   /** The archive that the file is an entry of. */
-  readonly archive?: MountedEntries & { entries: string[] };
+  readonly archive?: MountedEntries;
   /** When writing, it receives the textures that the output needs. */
   readonly textureWishes: TextureWishes;
   readonly glb: GlbConverter;
@@ -67,6 +68,8 @@ interface Row<Kind, Loaded> {
   sharesMeshes?: boolean;
   /** An archive that may hold anything, as a folder may, and not only one game's files. */
   holdsAnything?: boolean;
+  /** An archive of a whole game's folder, as a disc is. For one model, it is not all looked into. */
+  holdsGame?: boolean;
   /** The ids of the wrappers in which the games keep it. */
   wrappers?: readonly string[];
   /** What stands between the parts of a name that `select` takes, where those are paths. */
@@ -75,6 +78,8 @@ interface Row<Kind, Loaded> {
   reframeExtras?(scene: Scene, change: Mat4): Promise<void>;
   /** Whether these bytes are of this format. It must not throw. */
   sniff(bytes: Uint8Array): boolean;
+  /** As `sniff`, for a large file that begins with `start`. The codec of an archive that has this has `open`. */
+  sniffLarge?(start: Uint8Array, file: RangedFile): boolean | Promise<boolean>;
   load(): Promise<Loaded>;
 }
 
@@ -97,6 +102,8 @@ export interface MainFile extends OutputFile {
 /** What can be done with any file but a wrapper. Documents are opaque to the pipeline. */
 export interface FileCodec<Document = unknown> {
   read(bytes: Uint8Array, job: Job): Document;
+  /** As `read`, for a large archive, of which it reads only what it must. */
+  open?(file: RangedFile, job: Job): Promise<Document>;
   /** Writes a document that `read` gave for `source`. */
   rewrite?(document: Document, job: Job, source: Job): Promise<WrittenFiles>;
   /** Facts about the file for `inspect`, beyond those of its scene. */
@@ -105,8 +112,8 @@ export interface FileCodec<Document = unknown> {
   describeModel?(document: Document, job: Job): Promise<object | undefined>;
   /** Reports what the game would trip on. */
   check?(document: Document, job: Job): Promise<void>;
-  /** The files of an extracted folder, with paths from that folder. An archive's come from `mount` instead. */
-  extract?(document: Document, job: Job): Promise<OutputFile[]>;
+  /** The files of an extracted folder, with paths from that `folder`. Without it, an archive's come from `mount`. */
+  extract?(document: Document, job: Job, folder: string): Promise<OutputFile[]>;
   /** Builds the file from an extracted folder. */
   pack?(folder: ExtractedFolder, job: Job): Promise<WrittenFiles>;
 }
@@ -154,4 +161,8 @@ export interface ExtractedFolder {
   files: Map<string, () => Promise<Uint8Array>>;
   /** The parsed manifest, when there is one. Its `format` and `version` are checked; the rest is the user's text. */
   manifest?: Record<string, unknown>;
+  /** Where the folder is among the job's files, for reading by range. */
+  root?: string;
+  /** For an entry that could not be extracted under its name, its file's path from the folder. */
+  renamedTo?: Map<string, string>;
 }

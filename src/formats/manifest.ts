@@ -51,5 +51,5 @@ export async function toExtractedFolder(
     if (restored.has(name)) throw new RelicmeshError(CORE.UNSAFE_PATH, `Two files would be packed as ${quote(name)}.`);
     restored.set(name, read);
   }
-  return { files: restored, manifest };
+  return { files: restored, manifest, renamedTo: new Map([...entryNames].map(([path, name]) => [name, path])) };
 }

@@ -1,16 +1,20 @@
 // Calls are synchronous: a model's files are read one after another, and that is several times faster than the pool.
 
-import { type Dirent, readFileSync } from 'node:fs';
+import { closeSync, type Dirent, openSync, readFileSync, readSync } from 'node:fs';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { CORE } from '../core/codes.js';
 import { createContext } from '../core/context.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
 import type { FileSource, FolderEntry } from '../core/files/file-source.js';
 import { isDrive, isLitter } from '../core/files/paths.js';
+import type { RangedFile } from '../core/files/ranges.js';
 import { checkSize, type Limits } from '../core/limits.js';
 import { createHomeTest } from './home.js';
 import { type DiskEntry, readFolder, type SystemPath, systemPathsOf } from './legacy-names.js';
 import { identityOf, statOf } from './stat.js';
+
+/** Node takes no length beyond 31 bits. */
+const LONGEST_READ = 2 ** 30;
 
 const REASONS: Record<string, string> = {
   EACCES: 'permission is denied',
@@ -81,6 +85,22 @@ function fileAt(path: string): { found: SystemPath; size: number } | undefined {
   return undefined;
 }
 
+/** Fewer bytes than `length` if the file ends before. It is opened for each read, so that nothing has to be closed. */
+export function readPart(path: string | Uint8Array, offset: number, length: number): Uint8Array {
+  const bytes = new Uint8Array(length);
+  const handle = openSync(path as SystemPath, 'r');
+  try {
+    for (let done = 0; done < length; ) {
+      const count = readSync(handle, bytes, done, Math.min(length - done, LONGEST_READ), offset + done);
+      if (count === 0) return bytes.subarray(0, done);
+      done += count;
+    }
+    return bytes;
+  } finally {
+    closeSync(handle);
+  }
+}
+
 /** The disk as a FileSource. Relative paths start at `root`. It does not confine them to it. */
 export function diskFiles(root = '.', options: { limits?: Partial<Limits> } = {}): FileSource {
   const { limits } = createContext(options);
@@ -102,6 +122,19 @@ export function diskFiles(root = '.', options: { limits?: Partial<Limits> } = {}
       } catch (error) {
         throw unreadable(path, error);
       }
+    },
+    async open(path): Promise<RangedFile | undefined> {
+      const file = fileAt(locate(path));
+      if (!file) return undefined;
+      const read = async (offset: number, length: number): Promise<Uint8Array> => {
+        if (length > limits.maxBytes) checkSize(length, `A part of ${quote(describe(path))}`, limits);
+        try {
+          return readPart(file.found, offset, length);
+        } catch (error) {
+          throw unreadable(path, error);
+        }
+      };
+      return { size: file.size, read };
     },
     async list(folder): Promise<string[]> {
       try {

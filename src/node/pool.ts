@@ -4,6 +4,7 @@ import { availableParallelism } from 'node:os';
 import type { Tinypool } from 'tinypool';
 import { groupBy, maxOf, sumOf } from '../core/collections.js';
 import { RelicmeshError } from '../core/diagnostics.js';
+import { isGameArchive } from '../pipeline/detect.js';
 import type { Threads, WorkerSettings } from '../run/threads.js';
 import type { Outcome, Task } from '../run/workspace.js';
 import { failureOf } from '../run/workspace.js';
@@ -17,8 +18,10 @@ const BYTES_PER_WORKER = 4 * 2 ** 20;
 const BYTES_TO_FILL_ALL_CORES = 48 * 2 ** 20;
 // What a file costs beyond its bytes.
 const BYTES_PER_FILE = 20_000;
-// Each worker holds the archive whose entries it converts.
+// A worker holds the archives that lie within the one whose entries it converts.
 const MOST_ARCHIVE_BYTES = 2 ** 30;
+// Most of a disc is padding, sound and video, which no worker reads.
+const MOST_BYTES_PER_DISC_ENTRY = 2 ** 19;
 const MOST_TASKS_IN_A_SHARE = 12;
 const MOST_BYTES_IN_A_SHARE = 2 * 2 ** 20;
 const SHARES_AHEAD_PER_WORKER = 3;
@@ -32,7 +35,8 @@ function withSizes(tasks: Task[]): SizedTask[] {
   const sizes = new Map([...byFile.keys()].map((path) => [path, statOf(path)?.size ?? 0]));
   return tasks.map((task) => {
     const { path, entry } = task.asset;
-    return { ...task, size: (sizes.get(path) ?? 0) / (entry === undefined ? 1 : (byFile.get(path)?.length ?? 1)) };
+    const size = (sizes.get(path) ?? 0) / (entry === undefined ? 1 : (byFile.get(path)?.length ?? 1));
+    return { ...task, size: isGameArchive(path) ? Math.min(size, MOST_BYTES_PER_DISC_ENTRY) : size };
   });
 }
 
@@ -43,7 +47,7 @@ function workersFor(tasks: readonly SizedTask[], asked?: number): number {
   if (tasks.length <= 1) return 0;
   if (asked !== undefined) return Math.min(asked, tasks.length);
   const archives = groupBy(
-    tasks.filter(({ asset }) => asset.entry !== undefined),
+    tasks.filter(({ asset }) => asset.entry !== undefined && !isGameArchive(asset.path)),
     ({ asset }) => asset.path,
   );
   const largest = maxOf(archives.values(), (entries) => sumOf(entries, ({ size }) => size));

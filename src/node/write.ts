@@ -1,13 +1,23 @@
 // Files are written whole or not at all: each goes to a temporary name, and all are renamed once all are there.
 
-import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, type Stats, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
 import type { OutputFile } from '../core/files/file-source.js';
 import { OUTPUT } from '../pipeline/output-codes.js';
 import type { UndoNote } from '../run/conversion.js';
-import { displayPath, reasonOf } from './disk.js';
+import { displayPath, readPart, reasonOf } from './disk.js';
 import { identityOf, statOf } from './stat.js';
 import { removeIfEmpty } from './undo/folders.js';
 import { UndoRecorder } from './undo/recorder.js';
@@ -41,32 +51,60 @@ export function temporaryPathIn(folder: string): string {
 
 export const isTemporaryName = (name: string): boolean => /^\.relicmesh-\d+-\w*\.tmp$/.test(name);
 
-function hasContent(path: string, stats: Stats, bytes: Uint8Array): boolean {
+/** `matches` reads the disk. What cannot be read counts as different. */
+function isSame(matches: () => boolean): boolean {
   try {
-    return stats.size === bytes.length && readFileSync(path).equals(bytes);
+    return matches();
   } catch {
     return false;
   }
 }
 
+async function hasContent({ path, bytes, stream }: OutputFile, { size }: Stats): Promise<boolean> {
+  if (!stream) return size === bytes.length && isSame(() => readFileSync(path).equals(bytes));
+  let offset = 0;
+  for await (const piece of stream()) {
+    if (!isSame(() => Buffer.compare(readPart(path, offset, piece.length), piece) === 0)) return false;
+    offset += piece.length;
+  }
+  return offset === size;
+}
+
+async function writeTemporary(path: string, { bytes, stream, mode }: Pending, signal?: AbortSignal): Promise<void> {
+  const handle = openSync(path, 'wx', mode);
+  try {
+    for await (const piece of stream?.() ?? [bytes]) {
+      writeFileSync(handle, piece);
+      // A turn of the event loop lets an interrupt be seen.
+      if (signal) await setImmediate();
+      signal?.throwIfAborted();
+    }
+  } finally {
+    closeSync(handle);
+  }
+}
+
 /** The files that would change. It raises the error for any that must not. */
-function plan(
+async function plan(
   files: readonly OutputFile[],
   { force, replaceFirst }: WriteOptions,
   inputs: () => ReadonlySet<string>,
-): Pending[] {
-  return files.flatMap((file, number): Pending[] => {
+): Promise<Pending[]> {
+  const planFile = async (file: OutputFile, number: number): Promise<Pending[]> => {
     const stats = statOf(file.path);
     if (!stats) return [{ ...file, path: resolve(file.path) }];
     const name = quote(displayPath(file.path));
     if (!stats.isFile()) throw failure(file.path, 'something that is not a file has that name');
     const isInput = inputs().has(identityOf(file.path));
-    if (!(isInput && number === 0) && hasContent(file.path, stats, file.bytes)) return [];
+    if (!(isInput && number === 0) && (await hasContent(file, stats))) return [];
     if (isInput) throw new RelicmeshError(OUTPUT.IS_INPUT, `${name} is an input.`);
     if (!force && !(replaceFirst && (number === 0 || file.attached)))
       throw new RelicmeshError(OUTPUT.EXISTS, `${name} would change.`);
     return [{ ...file, path: realpathSync(file.path), mode: stats.mode }];
-  });
+  };
+  const pending: Pending[] = [];
+  for (const [number, file] of files.entries()) pending.push(...(await planFile(file, number)));
+  return pending;
 }
 
 function makeFolder(folder: string, made: string[]): void {
@@ -111,19 +149,16 @@ export class FileWriter {
   ): Promise<Written> {
     const options = { ...this.options, ...changes };
     const { signal } = options;
-    const pending = plan(files, options, () => this.#identities());
+    const pending = await plan(files, options, () => this.#identities());
     const temporaries: string[] = [];
     const folders: string[] = [];
     let current = '';
     try {
-      for (const { path, bytes, mode } of pending) {
-        current = path;
-        makeFolder(dirname(path), folders);
-        temporaries.push(temporaryPathIn(dirname(path)));
-        writeFileSync(temporaries.at(-1) as string, bytes, { flag: 'wx', mode });
-        // A turn of the event loop lets an interrupt be seen.
-        if (signal) await setImmediate();
-        signal?.throwIfAborted();
+      for (const file of pending) {
+        current = file.path;
+        makeFolder(dirname(current), folders);
+        temporaries.push(temporaryPathIn(dirname(current)));
+        await writeTemporary(temporaries.at(-1) as string, file, signal);
       }
       const coming = pending.map(({ path }, i) => ({ path, temporary: temporaries[i] }));
       if (undo && coming.length > 0) await this.#recorderFor(undo).record(undo, coming, folders);

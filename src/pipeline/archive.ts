@@ -6,7 +6,7 @@ import { type CachedFiles, cachedFiles } from '../core/files/cached-files.js';
 import type { Cause } from '../core/files/failed-downloads.js';
 import type { FileContent } from '../core/files/file-source.js';
 import { type FileSource, memoryFiles, overlayFiles } from '../core/files/file-source.js';
-import { isContainedPath, isLitter, joinPath, withoutExtension } from '../core/files/paths.js';
+import { fileNameOf, isContainedPath, isLitter, joinPath, withoutExtension } from '../core/files/paths.js';
 import { checkDepth } from '../core/limits.js';
 import { attempt, recover } from '../core/recover.js';
 import type { ArchiveCodec, Format, Job, OpenFile } from '../formats/format.js';
@@ -14,6 +14,7 @@ import { listNames, SELECT, selectedNames, selectName } from '../formats/select.
 import type { MountedEntries } from '../textures/roots.js';
 import { PIPELINE } from './codes.js';
 import { formatsWithExtension, splitWrapper } from './detect.js';
+import { withEntryPaths, withRootArchive } from './entry-paths.js';
 import { causeByName } from './foreign.js';
 import { forkJob, identify, openBare, openBytes, readFile, unwrapBytes } from './open.js';
 
@@ -55,8 +56,10 @@ async function kindOfEntry(job: Job, outer: Format): Promise<Format['kind'] | un
   const isInDoubt = named ? named.kind === 'model' && named.sharesExtension && outer.holdsAnything : wrapper;
   if (!isInDoubt) return named?.kind;
   // One that cannot be unpacked stays a model, so that the cause is told when it is asked for.
-  const bytes = await attempt(() => readFile(job));
-  return bytes ? (await identify({ ...job, files: memoryFiles([[job.path, bytes]]) }))?.kind : named?.kind;
+  return job.cache.unrecorded(async () => {
+    const bytes = await attempt(() => readFile(job));
+    return bytes ? (await identify({ ...job, files: memoryFiles([[job.path, bytes]]) }))?.kind : named?.kind;
+  });
 }
 
 /** Undefined for another program's file of that extension, and the error for one that cannot be opened. */
@@ -93,7 +96,13 @@ function addNested(outer: GrowingArchive, name: string, inner: MountedArchive): 
   outer.nested.set(name, { models, main: inner.main && nameOf(inner.main) });
 }
 
-async function mount(codec: ArchiveCodec, { format, document, job }: OpenFile, depth: number): Promise<MountedArchive> {
+/** Only the entries that pass `isWanted` can be models, or archives that are mounted in turn. */
+async function mount(
+  codec: ArchiveCodec,
+  { format, document, job }: OpenFile,
+  depth: number,
+  isWanted: (name: string) => boolean = () => true,
+): Promise<MountedArchive> {
   checkDepth(depth, { ...job.limits, maxDepth: Math.min(MOST_NESTED, job.limits.maxDepth) });
   const { folder, entries, main } = await codec.mount(document, job);
   const contents = new Map<string, FileContent>();
@@ -113,7 +122,7 @@ async function mount(codec: ArchiveCodec, { format, document, job }: OpenFile, d
     nested: new Map(),
     faults: [],
   };
-  for (const name of [...contents.keys()]) {
+  for (const name of [...contents.keys()].filter(isWanted)) {
     const path = joinPath(folder, name);
     const inner: Job = { ...job, files, path, report: job.report.forFile(name), wrapperExtension: '' };
     const kind = await kindOfEntry(inner, format);
@@ -144,6 +153,19 @@ export async function mountOf(file: OpenFile, depth = 0): Promise<MountedArchive
   return mounted;
 }
 
+/**
+ * As `mountOf`, for a job that needs no models but these. Telling all the models of a whole game means unpacking
+ * hundreds of files, so there only the entries that the names can mean are looked into.
+ */
+export async function mountFor(file: OpenFile, names: string[]): Promise<MountedArchive | undefined> {
+  const { format, codec, document } = file;
+  if (!format.holdsGame || !('mount' in codec) || mounts.has(document as object)) return mountOf(file);
+  const entries = names.map((name) => name.split('#')[0]);
+  const parts = entries.map((entry) => fileNameOf(entry).toLowerCase());
+  const archive = await mount(codec, file, 0, (entry) => parts.some((part) => entry.toLowerCase().includes(part)));
+  return entries.every((entry) => attempt(() => chooseModel(archive, entry))) ? archive : mountOf(file);
+}
+
 export async function openEntry(
   archive: MountedArchive,
   name: string,
@@ -151,7 +173,7 @@ export async function openEntry(
   report: Reporter,
   select?: string | string[],
 ): Promise<OpenFile> {
-  const job = forkJob(outer, {
+  const forked = forkJob(outer, {
     files: archive.files,
     archive,
     path: joinPath(archive.folder, name),
@@ -159,6 +181,7 @@ export async function openEntry(
     options: { ...outer.options, select },
     wrapperExtension: '',
   });
+  const job = await withRootArchive(await withEntryPaths(forked, archive.folder, archive.entries));
   return openBytes(await readFile(job), job);
 }
 
@@ -193,11 +216,12 @@ function whyNoModel({ faults, entries }: MountedArchive): RelicmeshError {
 
 /** The file itself; or for an archive, the entry that `select` means. "entry#model" selects within that entry too. */
 export async function openModel(file: OpenFile): Promise<OpenFile> {
-  const archive = await mountOf(file);
-  if (!archive) return file;
   const { job } = file;
+  const selected = selectedNames(job.options);
+  const archive = await (selected.length > 0 ? mountFor(file, selected) : mountOf(file));
+  if (!archive) return file;
   if (archive.models.length === 0) throw whyNoModel(archive);
-  const wishes = selectedNames(job.options).map((name) => (archive.contents.has(name) ? [name] : name.split(/#(.*)/)));
+  const wishes = selected.map((name) => (archive.contents.has(name) ? [name] : name.split(/#(.*)/)));
   const [entry = chooseModel(archive, undefined), ...others] = new Set(
     wishes.map(([name]) => chooseModel(archive, name)),
   );

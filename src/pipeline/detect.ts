@@ -13,6 +13,9 @@ export function formatsWithExtension(path: string): Format[] {
   return FORMATS.filter((format) => format.extensions.includes(extension));
 }
 
+/** Whether a path has the extension of an archive that holds a whole game, such as a disc. */
+export const isGameArchive = (path: string): boolean => formatsWithExtension(path).some(({ holdsGame }) => holdsGame);
+
 /** By content, with the extension to break a tie. */
 export function detectFormat(bytes: Uint8Array, path = ''): Format | undefined {
   // Some formats are told by little, and some by their extension alone.

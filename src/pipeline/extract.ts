@@ -8,11 +8,12 @@ import type { ArchiveCodec, Format, Job } from '../formats/format.js';
 import { MANIFEST_NAME, manifestFile, parseManifest } from '../formats/manifest.js';
 import { PIPELINE } from './codes.js';
 import type { Input, SourceOptions } from './input.js';
-import { bytesOfInput, jobFor } from './input.js';
-import { openBare, unwrapBytes } from './open.js';
+import { bareInput, jobFor } from './input.js';
+import { type BareFile, openBare } from './open.js';
 import { finishJob } from './options.js';
 import { OUTPUT } from './output-codes.js';
 import type { SaveResult } from './save.js';
+import { type StreamOptions, withoutStreams } from './streams.js';
 import type { LoadOptions } from './table.js';
 import { isWorkingFile } from './working-files.js';
 
@@ -62,34 +63,35 @@ function withPortableNames(files: OutputFile[], format: Format, { report }: Job)
 function withKeptFiles(files: OutputFile[], format: Format): OutputFile[] {
   const keep = files.map(({ path }) => joinPath(path)).filter(isWorkingFile);
   const manifest = files.find(({ path }) => path === MANIFEST_NAME);
-  if (!manifest || keep.length === 0 || format.holdsAnything) return files;
+  if (!manifest || keep.length === 0) return files;
   return files.map((file) =>
     file === manifest ? manifestFile(format.id, { ...parseManifest(file.bytes), keep }) : file,
   );
 }
 
-async function contentOf(bytes: Uint8Array, outer: Job): Promise<OutputFile[]> {
-  const bare = await unwrapBytes(bytes, outer);
+async function contentOf(bare: BareFile, folder: string): Promise<OutputFile[]> {
   const known = await bare.format?.load();
   const hasParts = known && ('mount' in known || known.extract);
   if (!hasParts && bare.job.wrapperExtension) return [{ path: fileNameOf(bare.job.path), bytes: bare.bytes }];
   const { format, codec, document, job } = await openBare(bare);
-  if ('mount' in codec)
-    return withKeptFiles(withPortableNames(await filesOfArchive(codec, document, job), format, job), format);
-  if (codec.extract) return withPortableNames(await codec.extract(document, job), format, job);
-  throw new RelicmeshError(CORE.NOT_POSSIBLE, `A file of ${format.title} is no archive; use convert.`);
+  const parts = await (codec.extract?.(document, job, folder) ??
+    ('mount' in codec && filesOfArchive(codec, document, job)));
+  if (!parts) throw new RelicmeshError(CORE.NOT_POSSIBLE, `A file of ${format.title} is no archive; use convert.`);
+  const files = withPortableNames(parts, format, job);
+  return 'mount' in codec && codec.pack ? withKeptFiles(files, format) : files;
 }
 
 /** Makes the files of a folder that holds an archive's content, with the manifest that `pack` needs. */
 export async function extract(
   input: Input,
   folder: string,
-  options: LoadOptions & SourceOptions = {},
+  { streams, ...options }: LoadOptions & SourceOptions & StreamOptions = {},
 ): Promise<SaveResult> {
   const job = jobFor(input, options);
-  const files = await contentOf(await bytesOfInput(input, job), job);
+  const content = await contentOf(await bareInput(input, job), joinPath(folder));
+  const files = streams ? content : await withoutStreams(content, job);
   return {
-    files: files.map(({ path, bytes }) => ({ path: joinPath(folder, path), bytes })),
+    files: files.map(({ path, bytes, stream }) => ({ path: joinPath(folder, path), bytes, ...(stream && { stream }) })),
     diagnostics: finishJob(job),
   };
 }

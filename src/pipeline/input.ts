@@ -6,15 +6,16 @@ import { createContext } from '../core/context.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
 import { type CachedFiles, cachedFiles, withCachedListings } from '../core/files/cached-files.js';
 import type { FileSource } from '../core/files/file-source.js';
-import { memoryFiles, withSignal } from '../core/files/file-source.js';
+import { memoryFiles, openRanges, withSignal } from '../core/files/file-source.js';
 import { joinPath } from '../core/files/paths.js';
 import type { GlbConverter, Job, OpenFile } from '../formats/format.js';
 import { TextureFinder } from '../textures/finder.js';
 import type { SearchInputs } from '../textures/roots.js';
 import type { Archive } from './archive.js';
-import { mountOf } from './archive.js';
+import { mountFor, mountOf } from './archive.js';
 import { formatsWithExtension, splitWrapper } from './detect.js';
-import { openBytes, readFile, withOtherFile } from './open.js';
+import { withRootArchive } from './entry-paths.js';
+import { type BareFile, openBare, readBare, unwrapBytes, withOtherFile } from './open.js';
 import { checkOptions } from './options.js';
 import type { LoadOptions, Options } from './table.js';
 
@@ -60,9 +61,9 @@ export function createJob(path: string, given: Options & SourceOptions & RunSett
 function mounterOf(files: CachedFiles, { limits }: Options): SearchInputs['mount'] {
   return async (path, textEncoding) => {
     const isNamedAsArchive = formatsWithExtension(splitWrapper(path).inner)[0]?.kind === 'archive';
-    const bytes = files.list || isNamedAsArchive ? await files.read(path) : undefined;
-    if (!bytes) return undefined;
-    const archive = await mountOf(await openBytes(bytes, createJob(path, { files, limits, textEncoding })));
+    if (!((files.list || isNamedAsArchive) && (await openRanges(files, path)))) return undefined;
+    const file = await openBare(await readBare(createJob(path, { files, limits, textEncoding })));
+    const archive = await mountFor(file, []);
     if (archive) return archive;
     throw new RelicmeshError(CORE.NOT_POSSIBLE, 'Textures are found in a folder or an archive; this is neither.');
   };
@@ -72,8 +73,8 @@ export function jobFor(input: Input, options: Options & SourceOptions): Job {
   return createJob(typeof input === 'string' ? input : (options.path ?? 'model'), options);
 }
 
-export async function bytesOfInput(input: Input, job: Job): Promise<Uint8Array> {
-  return typeof input === 'string' ? readFile(job) : toBytes(input);
+export function bareInput(input: Input, job: Job): Promise<BareFile> {
+  return typeof input === 'string' ? readBare(job) : unwrapBytes(toBytes(input), job);
 }
 
 export async function openInput(input: Input, options: Options & SourceOptions & RunSettings): Promise<OpenFile> {
@@ -81,8 +82,7 @@ export async function openInput(input: Input, options: Options & SourceOptions &
     const message = `There is no file ${quote(input)}: a path needs the files option, such as diskFiles() of relicmesh/node.`;
     throw new RelicmeshError(CORE.FILE_NOT_FOUND, message);
   }
-  const job = jobFor(input, options);
-  return openBytes(await bytesOfInput(input, job), job);
+  return openBare(await bareInput(input, await withRootArchive(jobFor(input, options))));
 }
 
 /** Opens an archive, so that its `files` can be passed to `load` and `convert`. */

@@ -4,6 +4,7 @@ import { CORE } from '../core/codes.js';
 import { aboutFile, quote, RelicmeshError, Reporter } from '../core/diagnostics.js';
 import { describePath } from '../core/files/file-source.js';
 import { joinPath } from '../core/files/paths.js';
+import type { RangedFile } from '../core/files/ranges.js';
 import { Budget, checkSize } from '../core/limits.js';
 import { attempt } from '../core/recover.js';
 import type { Job, OpenFile } from '../formats/format.js';
@@ -11,11 +12,15 @@ import { TextureFinder } from '../textures/finder.js';
 import { PIPELINE } from './codes.js';
 import { detectFormat, formatsWithExtension, formatToRead, splitWrapper } from './detect.js';
 import { unreadError } from './foreign.js';
+import { findLargeArchive } from './large-archives.js';
 import { takeOptions } from './options.js';
 
 /** A file with its wrappers taken off. */
 export interface BareFile extends Pick<OpenFile, 'job' | 'wrapper'> {
+  /** Of a large archive, only the start. */
   bytes: Uint8Array;
+  /** All of a large archive. */
+  ranges?: RangedFile;
   /** Undefined for content of no known format. */
   format?: OpenFile['format'];
 }
@@ -50,11 +55,20 @@ export async function unwrapBytes(bytes: Uint8Array, job: Job, depth = 0): Promi
   return { ...bare, wrapper: { format, document } };
 }
 
-export async function openBare({ bytes, format, job, wrapper }: BareFile): Promise<OpenFile> {
+/** The file at `job.path`. A large archive is left to be read by range. */
+export async function readBare(job: Job): Promise<BareFile> {
+  const large = await findLargeArchive(job);
+  if (!large) return unwrapBytes(await readFile(job), job);
+  takeOptions(job, large.format, 'load');
+  return { bytes: large.start, ranges: large.file, format: large.format, job };
+}
+
+export async function openBare({ bytes, ranges, format, job, wrapper }: BareFile): Promise<OpenFile> {
   if (!format) throw unreadError(bytes, job.path);
   const codec = await format.load();
   job.signal?.throwIfAborted();
-  return { format, codec, document: codec.read(bytes, job), job, wrapper };
+  const document = ranges && codec.open ? await codec.open(ranges, job) : codec.read(bytes, job);
+  return { format, codec, document, job, wrapper };
 }
 
 export async function openBytes(bytes: Uint8Array, job: Job): Promise<OpenFile> {
@@ -70,6 +84,8 @@ export async function identify(job: Job): Promise<OpenFile['format'] | undefined
   const named = formatsWithExtension(inner).find((format) => wrapper || !format.sharesExtension);
   if (named && named.kind !== 'wrapper') return named;
   return attempt(async () => {
+    const large = await findLargeArchive(job);
+    if (large) return large.isSniffed ? large.format : undefined;
     const bytes = await job.files.read(job.path);
     if (!bytes || !detectFormat(bytes, job.path)) return undefined;
     const bare = await unwrapBytes(bytes, forkJob(job, { report: new Reporter() }));

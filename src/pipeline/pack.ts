@@ -9,10 +9,11 @@ import { targetOf } from './detect.js';
 import type { SourceOptions } from './input.js';
 import { createJob } from './input.js';
 import { readFile } from './open.js';
-import { finishJob } from './options.js';
+import { finishJob, takeOptions } from './options.js';
 import { OUTPUT } from './output-codes.js';
 import { refuseLostEntries } from './replaced.js';
 import { type SaveResult, writeTarget } from './save.js';
+import { type StreamOptions, withoutStreams } from './streams.js';
 import type { SaveOptions } from './table.js';
 import { FORMATS } from './table.js';
 import { isWorkingFile } from './working-files.js';
@@ -44,10 +45,10 @@ async function readFolder(root: string, job: Job): Promise<ExtractedFolder> {
 export async function pack(
   folder: string,
   output: string,
-  options: SaveOptions & Pick<SourceOptions, 'files'> = {},
+  { streams, ...options }: SaveOptions & Pick<SourceOptions, 'files'> & StreamOptions = {},
 ): Promise<SaveResult> {
   const job = createJob(output, options);
-  const content = await readFolder(joinPath(folder), job);
+  const content = { ...(await readFolder(joinPath(folder), job)), root: joinPath(folder) };
   const extractedFrom = FORMATS.find(({ id }) => id === content.manifest?.format);
   const target = targetOf(job.path, options.to, extractedFrom);
   const codec = await target.format.load();
@@ -56,6 +57,13 @@ export async function pack(
   if (content.manifest && (await extractedFrom?.load()) !== codec) {
     const message = `The folder was extracted from ${quote(String(content.manifest.format))}, not from ${target.format.title}.`;
     throw new RelicmeshError(CORE.NOT_POSSIBLE, message);
+  }
+  // The writer of a whole game streams its files, and knows best what it may replace.
+  if (target.format.holdsGame) {
+    takeOptions(job, target.format, 'save');
+    const wrapperExtension = target.wrapper?.extensions[0] ?? '';
+    const files = await write(content, { ...job, options: { ...job.options, to: target.format.id }, wrapperExtension });
+    return { files: streams ? files : await withoutStreams(files, job), diagnostics: finishJob(job) };
   }
   // A manifest shows that the folder began as a whole archive, so a file that it lacks was deleted.
   if (!content.manifest) await refuseLostEntries([...content.files.keys()], job);

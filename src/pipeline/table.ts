@@ -2,6 +2,7 @@ import { getOrCreate } from '../core/collections.js';
 import type { Direction, OptionValues } from '../core/options.js';
 import { B3D_FORMATS } from '../formats/b3d/formats.js';
 import { DIRECTX_FORMATS } from '../formats/directx/formats.js';
+import { DISC_FORMATS } from '../formats/disc/formats.js';
 import type { Format, ModelCodec } from '../formats/format.js';
 import { GLTF_FORMATS } from '../formats/gltf/formats.js';
 import { GMA_FORMATS } from '../formats/gma/formats.js';
@@ -36,6 +37,7 @@ const FAMILIES = [
   MD2_FORMATS,
   RMESH_FORMATS,
   ZIP_FORMATS,
+  DISC_FORMATS,
 ] as const;
 
 /** Rows that share a codec share the adapted one too, which is how a lossless copy between them is recognised. */

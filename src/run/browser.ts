@@ -11,7 +11,7 @@ import { targetOf } from '../pipeline/detect.js';
 import { createJob } from '../pipeline/input.js';
 import { modelNamesOf } from '../pipeline/inspect.js';
 import { sceneOf } from '../pipeline/load.js';
-import { type BareFile, forkJob, identify, readFile, unwrapBytes } from '../pipeline/open.js';
+import { type BareFile, forkJob, identify, readBare, readFile, unwrapBytes } from '../pipeline/open.js';
 import { declaredOptions, needsScene } from '../pipeline/options.js';
 import type { SaveResult } from '../pipeline/save.js';
 import { GAMES, type LoadOptions, type SaveOptions } from '../pipeline/table.js';
@@ -134,7 +134,7 @@ export class ModelBrowser {
   /** The bytes that a model is read from, whether or not that succeeds. */
   async bytesOf({ path, select }: ModelRef, recipe: Recipe): Promise<BareFile> {
     const job = createJob(path, { ...this.#optionsOf({ path }, recipe), files: this.#workspace.files });
-    const bare = await unwrapBytes(await readFile(job), job);
+    const bare = await readBare(job);
     const archive =
       bare.format?.kind === 'archive' && (await attempt(() => this.#openWhole(path, recipe).then(mountOf)));
     const entry = archive ? entryOf(archive, select) : undefined;

@@ -122,5 +122,6 @@ export class Workspace {
 
 /** The paths of the input files that were found and read. */
 export function filesReadIn(lookups: Lookup[]): string[] {
-  return lookups.flatMap(({ side, kind, path, answer }) => (side === 'input' && kind === 'read' && answer ? path : []));
+  const reads = lookups.filter(({ side, kind, answer }) => side === 'input' && kind === 'read' && answer);
+  return [...new Set(reads.map(({ path }) => path))];
 }

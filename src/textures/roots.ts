@@ -14,6 +14,8 @@ export interface MountedEntries {
   path: string;
   folder: string;
   inside: CachedFiles;
+  /** Their paths from `folder`. */
+  entries: string[];
 }
 
 /** What a search is given, beside its job's options. */

@@ -10,6 +10,7 @@ export interface Lookup {
   /** `read` a file, `list` a folder, or find files anywhere `below` one. */
   kind: 'read' | 'list' | 'below';
   path: string;
+  /** For a read of less than the whole file: "size", or a range as "offset+length". */
   filter?: NameFilter;
   /** A file's hash, or the names that were found. It is empty where there was nothing. */
   answer: string;
@@ -32,13 +33,25 @@ export class RunCache {
   readonly #recordings = new Set<Map<string, Lookup>>();
   readonly #results = new Map<string, Promise<Recorded<unknown>>>();
   readonly #stores = new Map<unknown, unknown>();
+  #pauses = 0;
 
   get isRecording(): boolean {
-    return this.#recordings.size > 0;
+    return this.#recordings.size > 0 && this.#pauses === 0;
   }
 
   note(lookup: Lookup, key = keyOfLookup(lookup)): void {
+    if (this.#pauses > 0) return;
     for (const recording of this.#recordings) recording.set(key, lookup);
+  }
+
+  /** For work that every run does afresh, and that no output depends on. It must not use `once` or `bounded`. */
+  async unrecorded<Value>(work: () => Promise<Value>): Promise<Value> {
+    this.#pauses++;
+    try {
+      return await work();
+    } finally {
+      this.#pauses--;
+    }
   }
 
   /** Work that runs at the same time is recorded too. */

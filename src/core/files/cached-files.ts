@@ -12,9 +12,14 @@ import {
   filterNames,
   listFolder,
   type NameFilter,
+  openRanges,
 } from './file-source.js';
 import { extensionOf, joinPath } from './paths.js';
+import { type RangedFile, readRange } from './ranges.js';
 import { walkFolder } from './walk.js';
+
+/** The filter of the lookup that opening a file for ranges makes. */
+const SIZE = 'size';
 
 /** A game's texture folder has thousands of files, and is searched for each of hundreds of names. */
 class Listing {
@@ -31,6 +36,7 @@ class Listing {
 
 /** Files that list each folder once, and note each lookup in a run's cache. Its methods survive a spread. */
 export class CachedFiles implements FileSource {
+  readonly open?: FileSource['open'];
   readonly list?: FileSource['list'];
   readonly entries?: FileSource['entries'];
   readonly isHomeOrAbove?: FileSource['isHomeOrAbove'];
@@ -45,6 +51,7 @@ export class CachedFiles implements FileSource {
     readonly side: Lookup['side'] = 'input',
     readonly hashes = new Map<string, string>(),
   ) {
+    this.open = source.open && ((path) => this.#open(path));
     this.list = source.list && ((folder) => this.#find('list', folder));
     this.entries = source.entries?.bind(source);
     Object.assign(this, factsOf(source));
@@ -74,8 +81,46 @@ export class CachedFiles implements FileSource {
   /** Today's answer to a lookup that was recorded earlier. */
   async answer({ kind, path, filter }: Lookup): Promise<string> {
     if (kind !== 'read') return answerOf(await this.#find(kind, path, filter));
+    if (typeof filter === 'string')
+      return attempt(
+        () => this.#answerToPart(path, filter),
+        () => 'unreadable',
+      );
     if (this.hashes.has(path)) return this.hashes.get(path) as string;
     return (await this.cache.record(() => attempt(() => this.read(path)))).lookups[0].answer;
+  }
+
+  async #open(path: string): Promise<RangedFile | undefined> {
+    const { cache, side } = this;
+    const ask = (filter: string): Lookup => {
+      const lookup: Lookup = { side, kind: 'read', path, filter, answer: 'unreadable' };
+      cache.note(lookup);
+      return lookup;
+    };
+    const opening = ask(SIZE);
+    const file = await this.source.open?.(path);
+    opening.answer = file ? String(file.size) : '';
+    if (!file) return undefined;
+    // A range is always hashed: an archive is opened before its run knows whether it keeps a ledger.
+    const read = async (offset: number, length: number): Promise<Uint8Array> => {
+      const range = `${offset}+${length}`;
+      const lookup = cache.isRecording && ask(range);
+      const bytes = await file.read(offset, length);
+      if (lookup) lookup.answer = getOrCreate(this.hashes, `${path}\0${range}`, () => contentKey(bytes));
+      return bytes;
+    };
+    return { size: file.size, read };
+  }
+
+  async #answerToPart(path: string, part: string): Promise<string> {
+    const key = `${path}\0${part}`;
+    if (!this.hashes.has(key)) {
+      const file = await openRanges(this.source, path);
+      if (!file || part === SIZE) return String(file?.size ?? '');
+      const [offset, length] = part.split('+').map((text) => Number.parseInt(text, 10));
+      this.hashes.set(key, contentKey(await readRange(file, offset, length, 'A recorded range')));
+    }
+    return this.hashes.get(key) as string;
   }
 
   async #find(kind: 'list' | 'below', path: string, filter?: NameFilter): Promise<string[]> {

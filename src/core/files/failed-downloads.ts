@@ -21,11 +21,14 @@ export interface Cause {
   message: string;
 }
 
+/** So many of a file's first bytes tell a failed download. */
+export const TELLING_START = 2048;
+
 const LFS_POINTER = /^version https?:\/\/(git-lfs|hawser)\.github\.com\/spec\//;
 const WEB_PAGE = /^\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype\s+html|html|head|body|meta|script|title)[\s>]/is;
 
 export function failedDownloadOf(bytes: Uint8Array): Cause | undefined {
-  const start = decodeLatin1(withoutEditorEncoding(bytes.subarray(0, 2048)));
+  const start = decodeLatin1(withoutEditorEncoding(bytes.subarray(0, TELLING_START)));
   if (LFS_POINTER.test(start)) {
     return { kind: FAILED_DOWNLOAD.LFS_POINTER, message: 'It is a Git LFS pointer; the real file was not downloaded.' };
   }

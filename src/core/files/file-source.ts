@@ -1,10 +1,13 @@
 import { getOrCreate } from '../collections.js';
 import { fileNameOf, folderOf, joinPath, pathSegments } from './paths.js';
+import { type RangedFile, rangesOfBytes } from './ranges.js';
 
 /** Where a model and its neighbours come from: a folder, dropped files, URLs or an archive. Paths use "/". */
 export interface FileSource {
   /** The file's bytes, or undefined when there is no such file. */
   read(path: string): Promise<Uint8Array | undefined>;
+  /** The file, for reading in parts; undefined when there is none. Without this, a disc or an archive is read whole. */
+  open?(path: string): Promise<RangedFile | undefined>;
   /** The names of the files and folders in a folder. Look-up ignores letter case where this exists. */
   list?(folder: string): Promise<string[]>;
   /** As `list`, with what each is, so that a walk need not guess. It raises for a folder that cannot be listed. */
@@ -49,6 +52,19 @@ export interface OutputFile {
   bytes: Uint8Array;
   /** Part of the named output, like a glTF's .bin, and so replaced along with it. */
   attached?: boolean;
+  /** Gives the content in pieces, and `bytes` is then empty. Only a call with the `streams` option makes such files. */
+  stream?(): AsyncIterable<Uint8Array>;
+}
+
+export function streamedFile(path: string, stream: () => AsyncIterable<Uint8Array>): OutputFile {
+  return { path, bytes: new Uint8Array(), stream };
+}
+
+/** A file of any source, for reading in parts. */
+export async function openRanges(files: FileSource, path: string): Promise<RangedFile | undefined> {
+  if (files.open) return files.open(path);
+  const bytes = await files.read(path);
+  return bytes && rangesOfBytes(bytes);
 }
 
 /** A file's bytes, or a function that gets them when they are asked for. */
@@ -92,6 +108,7 @@ export function overlayFiles(upper: FileSource, lower: FileSource, shown = lower
   ];
   return {
     read: async (path) => (await upper.read(path)) ?? lower.read(path),
+    open: async (path) => (await openRanges(upper, path)) ?? openRanges(lower, path),
     list: search,
     search,
     describe: (path) => describePath(shown, path),
@@ -101,13 +118,15 @@ export function overlayFiles(upper: FileSource, lower: FileSource, shown = lower
 
 /** The same files, which stop a job at its next read once it is aborted. */
 export function withSignal(files: FileSource, signal: AbortSignal): FileSource {
-  return {
-    ...files,
-    read: async (path) => {
-      signal.throwIfAborted();
-      return files.read(path);
-    },
+  const unlessAborted = async <Result>(read: () => Promise<Result>): Promise<Result> => {
+    signal.throwIfAborted();
+    return read();
   };
+  const open: FileSource['open'] = async (path) => {
+    const file = await unlessAborted(() => openRanges(files, path));
+    return file && { size: file.size, read: (offset, length) => unlessAborted(() => file.read(offset, length)) };
+  };
+  return { ...files, read: (path) => unlessAborted(() => files.read(path)), open: files.open && open };
 }
 
 /** Give a filter where one will do, so that a model is not converted again for a file that it has no use for. */

@@ -1,5 +1,6 @@
 import { quote } from '../../core/diagnostics.js';
 import { folderOf, isLitter, joinPath, pathSegments } from '../../core/files/paths.js';
+import type { RangedFile } from '../../core/files/ranges.js';
 import { checkDepth } from '../../core/limits.js';
 import type { ArchiveCodec, Job, Mount } from '../format.js';
 import { ZIP } from './codes.js';
@@ -7,7 +8,7 @@ import { readZip } from './document/read.js';
 
 /** Only the file itself, since zip.js cannot read its directory synchronously. */
 interface ZipDocument {
-  bytes: Uint8Array;
+  bytes: Uint8Array | RangedFile;
 }
 
 /** A ZIP lies over the folder that it stands in, as if unpacked there. Of two entries that share a name, the later counts. */
@@ -25,4 +26,8 @@ async function mountZip({ bytes }: ZipDocument, job: Job): Promise<Mount> {
   return { folder: folderOf(job.path), entries };
 }
 
-export const zipCodec: ArchiveCodec<ZipDocument> = { read: (bytes) => ({ bytes }), mount: mountZip };
+export const zipCodec: ArchiveCodec<ZipDocument> = {
+  read: (bytes) => ({ bytes }),
+  open: async (bytes) => ({ bytes }),
+  mount: mountZip,
+};

@@ -1,6 +1,12 @@
 import type { ArchiveCodec, Format, ModelCodec } from '../../formats/format.js';
 import { SHARED_OPTIONS } from '../../formats/options.js';
-import { looksLikeAni, looksLikeMpk, looksLikePak, namesClass } from '../../formats/painkiller/document/sniff.js';
+import {
+  looksLikeAni,
+  looksLikeLargePak,
+  looksLikeMpk,
+  looksLikePak,
+  namesClass,
+} from '../../formats/painkiller/document/sniff.js';
 import type { Feature } from '../../scene/features.js';
 import type { Game } from '../game.js';
 
@@ -12,6 +18,7 @@ const ARCHIVE = {
   kind: 'archive' as const,
   options: { select },
   sniff: looksLikePak,
+  sniffLarge: looksLikeLargePak,
   load: async (): Promise<ArchiveCodec> => (await import('./pak.js')).pakCodec,
 };
 

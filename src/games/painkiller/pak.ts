@@ -5,6 +5,7 @@ import { quote, RelicmeshError } from '../../core/diagnostics.js';
 import type { OutputFile } from '../../core/files/file-source.js';
 import { extensionOf, isContainedPath, joinPath } from '../../core/files/paths.js';
 import { checkJson } from '../../core/json.js';
+import { checkSize } from '../../core/limits.js';
 import type { ArchiveCodec, ExtractedFolder, Job, WrittenFiles } from '../../formats/format.js';
 import { MANIFEST_NAME, manifestFile } from '../../formats/manifest.js';
 import { PAINKILLER } from '../../formats/painkiller/codes.js';
@@ -12,7 +13,9 @@ import {
   checkUnpackedSize,
   foldersAbove,
   isFolderName,
-  type PackedArchive,
+  loadEntry,
+  type OpenedArchive,
+  openDirectory,
   type PakEntry,
   readDirectory,
   sortKeyOf,
@@ -32,7 +35,7 @@ const loadWriters = (): Promise<typeof import('../../formats/painkiller/document
 
 const asFolder = (name: string): string => `${joinPath(name)}/`;
 
-export function manifestOfPak(archive: PackedArchive, paths: string[], job: Job): OutputFile {
+export function manifestOfPak(archive: OpenedArchive, paths: string[], job: Job): OutputFile {
   const names = archive.entries.map(({ name }) => name);
   const unsafe = names.find((name) => !isContainedPath(name));
   if (unsafe !== undefined)
@@ -74,9 +77,20 @@ export async function packPak({ files, manifest = {} }: ExtractedFolder, job: Jo
   return [{ path: job.path, bytes: writePak({ isCompressed, entries: sorted }, job) }];
 }
 
-export const pakCodec: ArchiveCodec<PackedArchive> = {
+async function rewritePak({ isCompressed, entries }: OpenedArchive, job: Job): Promise<WrittenFiles> {
+  checkSize(
+    sumOf(entries, ({ packed }) => packed.length),
+    'The archive',
+    job.limits,
+  );
+  const archive = { isCompressed, entries: await Promise.all(entries.map(loadEntry)) };
+  return [{ path: job.path, bytes: (await loadWriters()).writePacked(archive, job) }];
+}
+
+export const pakCodec: ArchiveCodec<OpenedArchive> = {
   read: readDirectory,
-  rewrite: async (archive, job) => [{ path: job.path, bytes: (await loadWriters()).writePacked(archive, job) }],
+  open: openDirectory,
+  rewrite: rewritePak,
   mount: mountPak,
   manifest: async (...args) => manifestOfPak(...args),
   entrySkipped: PAINKILLER.ENTRY_SKIPPED,

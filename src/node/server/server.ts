@@ -53,6 +53,13 @@ function sendJson(response: ServerResponse, value: object | undefined): void {
   else refuseUnknown(response);
 }
 
+/** The first and last byte that a Range header asks for. Any form but "bytes=1-2" or "bytes=1-" gets the whole file. */
+function rangeOf({ req }: ServerResponse, size: number): { start: number; end: number } | undefined {
+  const [, first, last] = /^bytes=(\d+)-(\d*)$/.exec(req.headers.range ?? '') ?? [];
+  if (first === undefined || (last !== '' && Number(last) < Number(first))) return undefined;
+  return { start: Number(first), end: Math.min(size - 1, last === '' ? Infinity : Number(last)) };
+}
+
 /** `content` is a path on the disk, or the bytes themselves. */
 async function sendFile(
   response: ServerResponse,
@@ -63,8 +70,18 @@ async function sendFile(
   if (typeof content !== 'string') return send(response, content, type);
   const file = await open(content);
   try {
-    response.writeHead(200, { ...HEADERS, 'Content-Type': type, 'Content-Length': (await file.stat()).size });
-    await pipeline(file.createReadStream({ autoClose: false }), response);
+    const { size } = await file.stat();
+    const range = rangeOf(response, size);
+    if (range && range.start >= size)
+      return refuse(response, 416, 'The file ends before that range.', { 'Content-Range': `bytes */${size}` });
+    response.writeHead(range ? 206 : 200, {
+      ...HEADERS,
+      'Content-Type': type,
+      'Content-Length': range ? range.end + 1 - range.start : size,
+      'Accept-Ranges': 'bytes',
+      ...(range && { 'Content-Range': `bytes ${range.start}-${range.end}/${size}` }),
+    });
+    await pipeline(file.createReadStream({ autoClose: false, ...range }), response);
   } finally {
     await file.close();
   }

@@ -39,6 +39,7 @@ export class EarlierOutputs {
     const entries = source.entries?.bind(source);
     this.files = {
       read: (path) => source.read(path),
+      open: source.open?.bind(source),
       list: list && (async (folder) => visible(folder, await list(folder), (name) => name)),
       entries: entries && (async (folder) => visible(folder, await entries(folder), ({ name }) => name)),
       describe: (path) => describePath(source, path),

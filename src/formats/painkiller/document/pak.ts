@@ -5,8 +5,9 @@ import { u8, u32 } from '../../../core/binary/layout-values.js';
 import type { RecordReader } from '../../../core/binary/records.js';
 import { CORE } from '../../../core/codes.js';
 import { sumOf } from '../../../core/collections.js';
-import { createContext, type DocumentOptions } from '../../../core/context.js';
+import { type Context, createContext, type DocumentOptions } from '../../../core/context.js';
 import { plural, quote, RelicmeshError } from '../../../core/diagnostics.js';
+import { type RangedFile, readRange, readStart } from '../../../core/files/ranges.js';
 import { checkDepth, checkSize, type Limits } from '../../../core/limits.js';
 import { decodeLatin1 } from '../../../core/text/text.js';
 import { PAINKILLER } from '../codes.js';
@@ -28,18 +29,26 @@ export interface PakEntry {
 }
 
 /** An archive with its files still packed, so that one of thousands can be had at little cost. */
-export interface PackedArchive {
+export interface PackedArchive<Packed = Uint8Array> {
   isCompressed: boolean;
-  entries: PackedEntry[];
+  entries: PackedEntry<Packed>[];
 }
 
-export interface PackedEntry {
+/** An entry's bytes in a large archive, which are read when they are asked for. */
+export interface UnreadBytes {
+  length: number;
+  read(): Promise<Uint8Array>;
+}
+
+export type OpenedArchive = PackedArchive<Uint8Array | UnreadBytes>;
+
+export interface PackedEntry<Packed = Uint8Array> {
   name: string;
   /** When unpacked. */
   size: number;
   /** Where `packed` lay in the file that it was read from. */
   offset?: number;
-  packed: Uint8Array;
+  packed: Packed;
 }
 
 /** The flag for compression, and the offset of the directory. */
@@ -70,39 +79,75 @@ export function foldersAbove(name: string, limits: Limits): string[] {
 
 const EXTENT = struct({ offset: u32, size: u32, packedSize: u32 });
 
-function readEntry(reader: RecordReader, index: number): PackedEntry {
+/** Gives the bytes at a place in the file. */
+type TakeBytes<Packed> = (offset: number, length: number, name: string) => Packed;
+
+function readEntry<Packed>(
+  reader: RecordReader,
+  index: number,
+  fileSize: number,
+  take: TakeBytes<Packed>,
+): PackedEntry<Packed> {
   const name = reader.field('name', () =>
     decodeLatin1(toggleScrambling(reader.view(reader.count(1, 'characters')), index)),
   );
   const { offset, size, packedSize } = EXTENT.read(reader);
-  if (offset + packedSize > reader.bytes.length) {
+  if (offset + packedSize > fileSize) {
     reader.fail(CORE.OFFSET_OUT_OF_RANGE, `The data of ${quote(name)} lies outside the file.`);
   }
-  return { name, size, offset, packed: reader.part(offset).field('packed', (data) => data.view(packedSize)) };
+  return { name, size, offset, packed: take(offset, packedSize, name) };
+}
+
+function readHeader(reader: RecordReader): { isCompressed: boolean; directory: number } {
+  const flag = reader.field('isCompressed', u8.read);
+  if (flag > 1) {
+    const found = hasMagic(reader.bytes, 'PK') ? 'is a ZIP archive' : `starts with byte ${flag}`;
+    reader.seek(0).fail(PAINKILLER.BAD_FIELD, `The file ${found}; a Painkiller archive starts with 0 or 1.`);
+  }
+  return { isCompressed: flag === 1, directory: reader.field('directory', u32.read) };
+}
+
+function readEntries<Packed extends { length: number }>(
+  reader: RecordReader,
+  fileSize: number,
+  take: TakeBytes<Packed>,
+): PackedEntry<Packed>[] {
+  const entries = reader.field('entries', () =>
+    Array.from({ length: reader.count(SMALLEST_ENTRY, 'items') }, (_, index) =>
+      reader.field(index, () => readEntry(reader, index, fileSize, take)),
+    ),
+  );
+  // Entries that share their data can claim far more than the file holds.
+  if (sumOf(entries, ({ packed }) => packed.length) > fileSize) checkUnpackedSize({ entries }, reader.context.limits);
+  return entries;
 }
 
 /** The entries share the memory of `bytes`. */
 export function readDirectory(bytes: Uint8Array, options?: DocumentOptions): PackedArchive {
   const reader = openReader(bytes, options);
-  const flag = reader.field('isCompressed', u8.read);
-  if (flag > 1) {
-    const found = hasMagic(bytes, 'PK') ? 'is a ZIP archive' : `starts with byte ${flag}`;
-    reader.seek(0).fail(PAINKILLER.BAD_FIELD, `The file ${found}; a Painkiller archive starts with 0 or 1.`);
-  }
-  const entries = reader
-    .seek(reader.field('directory', u32.read))
-    .field('entries', () =>
-      Array.from({ length: reader.count(SMALLEST_ENTRY, 'items') }, (_, index) =>
-        reader.field(index, () => readEntry(reader, index)),
-      ),
-    );
-  const archive = { isCompressed: flag === 1, entries };
-  // Entries that share their data can claim far more than the file holds.
-  if (sumOf(entries, ({ packed }) => packed.length) > bytes.length) checkUnpackedSize(archive, reader.context.limits);
-  return archive;
+  const { isCompressed, directory } = readHeader(reader);
+  const take: TakeBytes<Uint8Array> = (offset, length) =>
+    reader.part(offset).field('packed', (data) => data.view(length));
+  return { isCompressed, entries: readEntries(reader.seek(directory), bytes.length, take) };
 }
 
-export function unpackEntry({ isCompressed }: PackedArchive, entry: PackedEntry, limits: Limits): Uint8Array {
+/** As `readDirectory`, for a file that is read by range. */
+export async function openDirectory(file: RangedFile, context: Context): Promise<PackedArchive<UnreadBytes>> {
+  const { isCompressed, directory } = readHeader(openReader(await readStart(file, HEADER_SIZE), context));
+  const rest = await readRange(file, directory, Math.max(4, file.size - directory), 'The directory');
+  const take: TakeBytes<UnreadBytes> = (offset, length, name) => ({
+    length,
+    read: () => readRange(file, offset, length, quote(name)),
+  });
+  return { isCompressed, entries: readEntries(openReader(rest, context), file.size, take) };
+}
+
+/** The entry with its bytes read. */
+export async function loadEntry({ packed, ...entry }: OpenedArchive['entries'][number]): Promise<PackedEntry> {
+  return { ...entry, packed: 'read' in packed ? await packed.read() : packed };
+}
+
+export function unpackEntry({ isCompressed }: PackedArchive<unknown>, entry: PackedEntry, limits: Limits): Uint8Array {
   const { name, size, offset, packed } = entry;
   const place = { offset, field: name };
   checkSize(size, quote(name), limits, place);
@@ -113,7 +158,7 @@ export function unpackEntry({ isCompressed }: PackedArchive, entry: PackedEntry,
 }
 
 /** Refuses an archive that is too large to unpack all at once. */
-export function checkUnpackedSize({ entries }: PackedArchive, limits: Limits): void {
+export function checkUnpackedSize({ entries }: Pick<PackedArchive<unknown>, 'entries'>, limits: Limits): void {
   checkSize(
     sumOf(entries, ({ size }) => size),
     'The unpacked archive',

@@ -1,7 +1,10 @@
 // Telling the formats by their content. Every command loads this, so it parses no more than it must.
 import { hasMagic, viewOf } from '../../../core/binary/bytes.js';
+import type { RangedFile } from '../../../core/files/ranges.js';
 
 const MPK_MAGICS = ['\xbe\xba\xaf\xde', '\xbe\xba\xad\xde'];
+/** It has room for about a million entries. */
+const LONGEST_DIRECTORY = 2 ** 26;
 const MPK_END = '\xef\xbe\xad\xde';
 
 /** Infinity past the end, which fails every test of size below. */
@@ -35,12 +38,23 @@ export function looksLikeAni(bytes: Uint8Array): boolean {
   return hasMagic(bytes, 'skel') && u32At(bytes, 8) < bytes.length;
 }
 
+/** Infinity where the bytes do not start as an archive does. */
+const directoryOffsetOf = (start: Uint8Array): number =>
+  start[0] > 1 || u32At(start, 1) < 5 ? Infinity : u32At(start, 1);
+
 /** An archive has no signature, but its directory ends exactly where the file does. */
 export function looksLikePak(bytes: Uint8Array): boolean {
-  const directory = u32At(bytes, 1);
-  if (bytes[0] > 1 || directory < 5) return false;
-  let left = u32At(bytes, directory);
-  let offset = directory + 4;
+  return isDirectory(bytes.subarray(directoryOffsetOf(bytes)));
+}
+
+export async function looksLikeLargePak(start: Uint8Array, file: RangedFile): Promise<boolean> {
+  const length = file.size - directoryOffsetOf(start);
+  return length > 0 && length <= LONGEST_DIRECTORY && isDirectory(await file.read(file.size - length, length));
+}
+
+function isDirectory(bytes: Uint8Array): boolean {
+  let left = u32At(bytes, 0);
+  let offset = 4;
   for (; left > 0 && offset < bytes.length; left--) offset += 16 + u32At(bytes, offset);
   return left === 0 && offset === bytes.length;
 }

@@ -5,6 +5,7 @@ import { CORE } from '../../../core/codes.js';
 import { sumOf } from '../../../core/collections.js';
 import type { Context } from '../../../core/context.js';
 import { quote, RelicmeshError } from '../../../core/diagnostics.js';
+import { PIECE_SIZE, type RangedFile, readRange } from '../../../core/files/ranges.js';
 import type { TextEncoding } from '../../../core/text/text.js';
 import { ZIP } from '../codes.js';
 import { Allowance, type Work } from './allowance.js';
@@ -42,6 +43,24 @@ const METHOD_NAMES = new Map([
 
 /** By the bytes of each unpacked entry, so that one which is itself a ZIP shares the allowance of the outermost. */
 const origins = new WeakMap<Uint8Array, Origin>();
+
+class RangeReader extends zip.Reader<RangedFile> {
+  constructor(private readonly file: RangedFile) {
+    super(file);
+    this.size = file.size;
+  }
+
+  /** Each read is a lookup, and may be a request, so they are fewer and longer than zip.js would make them. */
+  override createReadable(options?: zip.CreateReadableOptions): ReadableStream<Uint8Array> {
+    return super.createReadable({ ...options, chunkSize: PIECE_SIZE });
+  }
+
+  override async readUint8Array(offset: number, length: number): Promise<Uint8Array> {
+    const start = Math.max(0, Math.min(offset, this.size));
+    // zip.js takes each result to start its buffer.
+    return new Uint8Array(await readRange(this.file, start, Math.min(length, this.size - start), 'A part of the ZIP'));
+  }
+}
 
 function toError(error: unknown, subject: string, method = 0): RelicmeshError {
   if (error instanceof RelicmeshError) return error;
@@ -107,8 +126,8 @@ function unpackerOf(
   };
 }
 
-async function listFiles(bytes: Uint8Array, { allowance, density }: Origin): Promise<zip.FileEntry[]> {
-  const reader = new zip.ZipReader(new zip.Uint8ArrayReader(bytes), {
+async function listFiles(file: Uint8Array | RangedFile, { allowance, density }: Origin): Promise<zip.FileEntry[]> {
+  const reader = new zip.ZipReader('read' in file ? new RangeReader(file) : new zip.Uint8ArrayReader(file), {
     useWebWorkers: false,
     checkSignature: true,
     strictness: 'tolerant',
@@ -130,17 +149,17 @@ async function listFiles(bytes: Uint8Array, { allowance, density }: Origin): Pro
 
 /** The files of a ZIP, each unpacked when it is asked for. */
 export async function readZip(
-  bytes: Uint8Array,
+  file: Uint8Array | RangedFile,
   { limits, report }: Context,
   encoding?: TextEncoding,
 ): Promise<ZipEntry[]> {
-  const nested = origins.get(bytes);
+  const nested = 'read' in file ? undefined : origins.get(file);
   // Real downloads nest once or twice, so a deeper archive costs more.
   nested?.allowance.charge({ unpackedSize: ARCHIVE_COST * nested.depth ** 2, packedSize: 0 }, 'A ZIP within ZIPs');
   const origin = nested ?? { allowance: new Allowance(limits), density: 1, depth: 0 };
-  const files = await listFiles(bytes, origin);
+  const files = await listFiles(file, origin);
   const packedSize = sumOf(files, ({ compressedSize }) => compressedSize);
-  if (packedSize > bytes.length) {
+  if (packedSize > ('read' in file ? file.size : file.length)) {
     const message = "The ZIP's entries take more bytes than it has: it is damaged, or they overlap as in a ZIP bomb.";
     throw new RelicmeshError(CORE.LIMIT_EXCEEDED, message);
   }

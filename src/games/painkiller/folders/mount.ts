@@ -12,15 +12,15 @@ import {
 import { checkDepth } from '../../../core/limits.js';
 import type { Job, Mount } from '../../../formats/format.js';
 import { PAINKILLER } from '../../../formats/painkiller/codes.js';
-import type { PackedArchive, PackedEntry } from '../../../formats/painkiller/document/pak.js';
-import { isFolderName, sortKeyOf, unpackEntry } from '../../../formats/painkiller/document/pak.js';
+import type { OpenedArchive } from '../../../formats/painkiller/document/pak.js';
+import { isFolderName, loadEntry, sortKeyOf, unpackEntry } from '../../../formats/painkiller/document/pak.js';
 import { parseLevelFile } from './level-file.js';
 
-type LazyFiles = Map<string, () => Uint8Array>;
+type LazyFiles = Map<string, () => Promise<Uint8Array>>;
 
 /** The files of an archive, each unpacked when it is asked for. Of two that share a name, the later counts. */
-export function filesOf(archive: PackedArchive, { limits, report }: Context): LazyFiles {
-  const kept = new Map<string, PackedEntry>();
+export function filesOf(archive: OpenedArchive, { limits, report }: Context): LazyFiles {
+  const kept = new Map<string, OpenedArchive['entries'][number]>();
   for (const entry of archive.entries) {
     if (isFolderName(entry.name)) continue;
     checkDepth(pathSegments(entry.name).length, limits);
@@ -29,15 +29,22 @@ export function filesOf(archive: PackedArchive, { limits, report }: Context): La
     if (isContainedPath(entry.name)) kept.set(key, entry);
     else report.add(PAINKILLER.ENTRY_SKIPPED, `${quote(entry.name)} leads outside the archive.`);
   }
-  return new Map([...kept.values()].map((entry) => [joinPath(entry.name), () => unpackEntry(archive, entry, limits)]));
+  return new Map(
+    [...kept.values()].map((entry) => [
+      joinPath(entry.name),
+      async () => unpackEntry(archive, await loadEntry(entry), limits),
+    ]),
+  );
 }
 
 /** The map that the archive's level files name, if it is there and is the only one. Others are skies or items. */
-function findMainMap(files: LazyFiles): string | undefined {
+async function findMainMap(files: LazyFiles): Promise<string | undefined> {
   const withExtension = (extension: string): string[] =>
     [...files.keys()].filter((name) => extensionOf(name) === extension);
-  const levels = withExtension('.clevel').map((name) => parseLevelFile(files.get(name)?.() as Uint8Array));
-  const named = new Set(levels.map(({ map }) => map.toLowerCase()));
+  const named = new Set<string>();
+  for (const name of withExtension('.clevel')) {
+    named.add(parseLevelFile((await files.get(name)?.()) as Uint8Array).map.toLowerCase());
+  }
   const maps = [...withExtension('.mpk'), ...withExtension('.dat')].filter((name) =>
     named.has(fileNameOf(name).toLowerCase()),
   );
@@ -45,9 +52,9 @@ function findMainMap(files: LazyFiles): string | undefined {
 }
 
 /** A PKM is laid over the Data folder that it stands in; "Textures2.pak" over that folder's Textures. */
-export async function mountPak(archive: PackedArchive, job: Job): Promise<Mount> {
+export async function mountPak(archive: OpenedArchive, job: Job): Promise<Mount> {
   const data = folderOf(job.path);
   const folder = extensionOf(job.path) === '.pak' ? joinPath(data, stemOf(job.path).replace(/\d{1,3}$/, '')) : data;
   const entries = filesOf(archive, job);
-  return { folder, entries, main: findMainMap(entries) };
+  return { folder, entries, main: await findMainMap(entries) };
 }

@@ -5,41 +5,51 @@ import type { Diagnostic } from '../../../core/diagnostics.js';
 import { quote, Reporter } from '../../../core/diagnostics.js';
 import type { BoundedKind } from '../../../core/files/cache.js';
 import { cachedFiles } from '../../../core/files/cached-files.js';
-import { refuseFailedDownload } from '../../../core/files/failed-downloads.js';
+import { refuseFailedDownload, TELLING_START } from '../../../core/files/failed-downloads.js';
 import {
   type FileSource,
   listFolder,
   memoryFiles,
   type OutputFile,
+  openRanges,
   overlayFiles,
 } from '../../../core/files/file-source.js';
 import { extensionOf, fileNameOf, folderOf, joinPath, stemOf, withoutExtension } from '../../../core/files/paths.js';
+import { readStart } from '../../../core/files/ranges.js';
 import { recover } from '../../../core/recover.js';
 import type { Job } from '../../../formats/format.js';
 import { PAINKILLER } from '../../../formats/painkiller/codes.js';
 
-/** What `parse` makes of a file; undefined, with a warning, if it cannot. */
-export async function readNeighbour<Result>(
-  { files, report }: Job,
+function unlessUnreadable<Result>(
+  { report }: Job,
   path: string,
-  parse: (bytes: Uint8Array) => Result,
+  read: () => Promise<Result>,
 ): Promise<Result | undefined> {
   const name = fileNameOf(path);
   return recover(
-    async () => {
-      const bytes = await files.read(path);
-      if (bytes) refuseFailedDownload(bytes);
-      return bytes && parse(bytes);
-    },
+    read,
     ({ message }) =>
       void report.add(PAINKILLER.NEIGHBOUR_UNREADABLE, `${quote(name)}: ${message}`, { subjects: [name] }),
   );
 }
 
+/** What `parse` makes of a file; undefined, with a warning, if it cannot. */
+export function readNeighbour<Result>(
+  job: Job,
+  path: string,
+  parse: (bytes: Uint8Array) => Result,
+): Promise<Result | undefined> {
+  return unlessUnreadable(job, path, async () => {
+    const bytes = await job.files.read(path);
+    if (bytes) refuseFailedDownload(bytes);
+    return bytes && parse(bytes);
+  });
+}
+
 interface MountedFolder {
   /** The entries of all its archives. */
   files?: FileSource;
-  /** The size of the archives, which stay in memory. */
+  /** The size of the archives, which stay in memory unless they are read by range. */
   bytes: number;
   diagnostics: Diagnostic[];
 }
@@ -53,13 +63,16 @@ async function mountArchives(given: Job, data: string, folder: string): Promise<
   const archives = (await listFolder(job.files, data, ['.pak'])).filter((name) => pattern.test(name));
   const mounted: Omit<MountedFolder, 'diagnostics'> = { bytes: 0 };
   for (const name of archives.sort((a, b) => rankOf(b) - rankOf(a))) {
-    const [{ readDirectory }, { filesOf }] = await Promise.all([
+    const [{ openDirectory }, { filesOf }] = await Promise.all([
       import('../../../formats/painkiller/document/pak.js'),
       import('./mount.js'),
     ]);
-    const entries = await readNeighbour(job, joinPath(data, name), (bytes) => {
-      mounted.bytes += bytes.length;
-      return [...filesOf(readDirectory(bytes, job), job)];
+    const entries = await unlessUnreadable(job, name, async () => {
+      const file = await openRanges(job.files, joinPath(data, name));
+      if (!file) return [];
+      refuseFailedDownload(await readStart(file, TELLING_START));
+      if (!job.files.open || job.archive) mounted.bytes += file.size;
+      return [...filesOf(await openDirectory(file, job), job)];
     });
     const inside = cachedFiles(
       memoryFiles((entries ?? []).map(([entry, content]) => [joinPath(data, folder, entry), content])),
