@@ -6,6 +6,7 @@ export { CORE } from './core/codes.js';
 export { areEqual, getOrCreate, groupBy, isRecord, sumOf } from './core/collections.js';
 export { type Context, createContext } from './core/context.js';
 export { describePlace, listSome, plural, quote } from './core/diagnostics.js';
+export { openOverHttp } from './core/files/http-ranges.js';
 export {
   encodeUriPath,
   extensionOf,

@@ -12,9 +12,9 @@ import { attempt, recover } from '../core/recover.js';
 import type { ArchiveCodec, Format, Job, OpenFile } from '../formats/format.js';
 import { listNames, SELECT, selectedNames, selectName } from '../formats/select.js';
 import type { MountedEntries } from '../textures/roots.js';
+import { withEntryPaths, withRootArchive } from './archives/entry-paths.js';
 import { PIPELINE } from './codes.js';
 import { formatsWithExtension, splitWrapper } from './detect.js';
-import { withEntryPaths, withRootArchive } from './entry-paths.js';
 import { causeByName } from './foreign.js';
 import { forkJob, identify, openBare, openBytes, readFile, unwrapBytes } from './open.js';
 

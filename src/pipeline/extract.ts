@@ -6,6 +6,7 @@ import { fileNameOf, isContainedPath, joinPath, portablePath, withoutExtension }
 import { UniqueNames } from '../core/text/names.js';
 import type { ArchiveCodec, Format, Job } from '../formats/format.js';
 import { MANIFEST_NAME, manifestFile, parseManifest } from '../formats/manifest.js';
+import { type StreamOptions, withoutStreams } from './archives/streams.js';
 import { PIPELINE } from './codes.js';
 import type { Input, SourceOptions } from './input.js';
 import { bareInput, jobFor } from './input.js';
@@ -13,7 +14,6 @@ import { type BareFile, openBare } from './open.js';
 import { finishJob } from './options.js';
 import { OUTPUT } from './output-codes.js';
 import type { SaveResult } from './save.js';
-import { type StreamOptions, withoutStreams } from './streams.js';
 import type { LoadOptions } from './table.js';
 import { isWorkingFile } from './working-files.js';
 

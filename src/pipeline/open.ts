@@ -9,10 +9,10 @@ import { Budget, checkSize } from '../core/limits.js';
 import { attempt } from '../core/recover.js';
 import type { Job, OpenFile } from '../formats/format.js';
 import { TextureFinder } from '../textures/finder.js';
+import { findLargeArchive } from './archives/large.js';
 import { PIPELINE } from './codes.js';
 import { detectFormat, formatsWithExtension, formatToRead, splitWrapper } from './detect.js';
 import { unreadError } from './foreign.js';
-import { findLargeArchive } from './large-archives.js';
 import { takeOptions } from './options.js';
 
 /** A file with its wrappers taken off. */

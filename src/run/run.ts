@@ -1,6 +1,6 @@
 import { CORE } from '../core/codes.js';
 import { type Diagnostic, quote, RelicmeshError } from '../core/diagnostics.js';
-import { describePath, type FileSource, listFolder, memoryFiles } from '../core/files/file-source.js';
+import { describePath, type FileSource, listFolder, memoryFiles, openRanges } from '../core/files/file-source.js';
 import { joinPath } from '../core/files/paths.js';
 import { attempt } from '../core/recover.js';
 import type { Format } from '../formats/format.js';
@@ -96,7 +96,7 @@ const EVERY_MODEL: AssetChoice = {
 async function inputsBelow(files: FileSource, root: string): Promise<Inputs> {
   const list = new InputList();
   if ((await listFolder(files, root)).length > 0) await list.addFolder(files, root);
-  else if (await files.read(root)) list.addFile(root);
+  else if (await openRanges(files, root)) list.addFile(root);
   else throw new RelicmeshError(CORE.FILE_NOT_FOUND, `There are no files in ${quote(describePath(files, root))}.`);
   return list.inputs;
 }

@@ -1,12 +1,16 @@
 import { FileLoader, Loader } from 'three';
+import { createContext } from '../core/context.js';
 import { type Diagnostic, quote, RelicmeshError, Reporter } from '../core/diagnostics.js';
 import { fileNameOf, folderOf, joinPath } from '../core/files/paths.js';
+import type { RangedFile } from '../core/files/ranges.js';
+import { attempt } from '../core/recover.js';
+import { formatsWithExtension, isGameArchive } from '../pipeline/detect.js';
 import { load } from '../pipeline/load.js';
 import { mapOptionPaths } from '../pipeline/options.js';
 import type { LoadOptions } from '../pipeline/table.js';
 import { THREE } from './codes.js';
 import { sceneToThree, type ThreeModel } from './scene-to-three.js';
-import { splitUrl, urlFiles } from './url-files.js';
+import { openUrl, splitUrl, urlFiles } from './url-files.js';
 
 export interface RelicmeshResult extends ThreeModel {
   /** The id of the file's format. */
@@ -24,6 +28,14 @@ function fromFolder(folder: string, options: LoadOptions): LoadOptions {
 function isDiskPath(url: string): boolean {
   const { location, process } = globalThis as { location?: unknown; process?: { versions?: { node?: string } } };
   return Boolean(process?.versions?.node) && !location && !/^(?!file:)[a-z][a-z0-9+.-]+:/i.test(url);
+}
+
+/** Of a disc, or of an archive from which a model is selected, only a part is needed. */
+function isReadByRange(url: string, { select }: LoadOptions): boolean {
+  const { path } = splitUrl(url);
+  return (
+    isGameArchive(path) || (select !== undefined && formatsWithExtension(path).some(({ sniffLarge }) => sniffLarge))
+  );
 }
 
 /**
@@ -58,7 +70,12 @@ export class RelicmeshLoader extends Loader<RelicmeshResult> {
     // The model stays an item of the manager until its textures have come too.
     manager.itemStart(address);
     const download = async (): Promise<unknown> => {
-      if (!isDiskPath(address) || !isDiskPath(manager.resolveURL(address))) return file.loadAsync(address, onProgress);
+      if (!isDiskPath(address) || !isDiskPath(manager.resolveURL(address))) {
+        const { limits } = createContext(options);
+        // A request that fails is made again by three.js, which then tells the error in its own way.
+        const ranges = isReadByRange(address, options) && (await attempt(() => openUrl(address, this, limits)));
+        return ranges || file.loadAsync(address, onProgress);
+      }
       manager.itemError(address);
       throw new RelicmeshError(
         THREE.NOT_A_URL,
@@ -67,7 +84,7 @@ export class RelicmeshLoader extends Loader<RelicmeshResult> {
     };
     download()
       .then((data) =>
-        this.#parse(data as ArrayBuffer, address, resourcePath, options).catch((error) => {
+        this.#parse(data as ArrayBuffer | RangedFile, address, resourcePath, options).catch((error) => {
           manager.itemError(address);
           throw error;
         }),
@@ -91,7 +108,7 @@ export class RelicmeshLoader extends Loader<RelicmeshResult> {
   }
 
   async #parse(
-    data: ArrayBuffer | Uint8Array,
+    data: ArrayBuffer | Uint8Array | RangedFile,
     url: string,
     resourcePath: string,
     options: LoadOptions,
@@ -102,11 +119,16 @@ export class RelicmeshLoader extends Loader<RelicmeshResult> {
     const isFolder = resourcePath !== '' || place === '' || place.endsWith('/');
     const folder = isFolder ? joinPath(place) : folderOf(place);
     const placed = fromFolder(folder, options);
-    const { scene, format, diagnostics } = await load(data, {
-      ...placed,
-      path: joinPath(folder, name),
-      files: urlFiles(origin, [folder, ...(placed.texturePaths ?? [])], this),
-    });
+    const path = joinPath(folder, name);
+    const opened = new Map('read' in data ? [[path, Promise.resolve(data)]] : []);
+    const files = urlFiles(
+      origin,
+      [folder, ...(placed.texturePaths ?? [])],
+      this,
+      createContext(options).limits,
+      opened,
+    );
+    const { scene, format, diagnostics } = await load('read' in data ? path : data, { ...placed, path, files });
     const report = new Reporter();
     const model = await sceneToThree(scene, { limits: options.limits, report });
     return { ...model, format, diagnostics: [...diagnostics, ...report.diagnostics] };

@@ -2,6 +2,7 @@
 import type { Loader } from 'three';
 import { getOrCreate } from '../core/collections.js';
 import type { FileSource } from '../core/files/file-source.js';
+import { openOverHttp } from '../core/files/http-ranges.js';
 import {
   decodeUriPath,
   encodeUriPath,
@@ -11,6 +12,8 @@ import {
   joinPath,
   stemOf,
 } from '../core/files/paths.js';
+import { type RangedFile, readStart } from '../core/files/ranges.js';
+import type { Limits } from '../core/limits.js';
 import { IMAGE_EXTENSIONS } from '../image/formats.js';
 
 const MOST_MISSES_PER_NAME = 9;
@@ -25,18 +28,28 @@ export function splitUrl(url: string): { origin: string; path: string } {
   return { origin, path: decodeUriPath(path) };
 }
 
-async function fetchFile(url: string, loader: Loader): Promise<Uint8Array | undefined> {
+async function fetchResponse(url: string, loader: Loader, more = {}): Promise<Response | undefined> {
+  const headers = { ...loader.requestHeader, ...more };
   const credentials = loader.withCredentials ? 'include' : 'same-origin';
   try {
-    const response = await fetch(loader.manager.resolveURL(url), { headers: loader.requestHeader, credentials });
+    const response = await fetch(loader.manager.resolveURL(url), { headers, credentials });
     // Hosts of single-page apps answer every unknown path with their page.
     const isPage = response.headers.get('content-type')?.startsWith('text/html');
-    if (response.ok && !isPage) return new Uint8Array(await response.arrayBuffer());
+    if (response.ok && !isPage) return response;
     await response.body?.cancel();
   } catch {
     // From another origin, a "not found" mostly lacks CORS headers, and so arrives as a network error.
   }
   return undefined;
+}
+
+async function fetchFile(url: string, loader: Loader): Promise<Uint8Array | undefined> {
+  const buffer = await (await fetchResponse(url, loader))?.arrayBuffer().catch(() => undefined);
+  return buffer && new Uint8Array(buffer);
+}
+
+export function openUrl(url: string, loader: Loader, limits: Limits): Promise<RangedFile | undefined> {
+  return openOverHttp((headers) => fetchResponse(url, loader, headers), url, limits);
 }
 
 /** Decides which guesses at a texture's place are worth a request. */
@@ -79,8 +92,14 @@ class Guesses {
   }
 }
 
-/** `folders` are where textures are likely to be. */
-export function urlFiles(origin: string, folders: string[], loader: Loader): FileSource {
+/** `folders` are where textures are likely to be. `opened` has the files that are open for ranges already, by path. */
+export function urlFiles(
+  origin: string,
+  folders: string[],
+  loader: Loader,
+  limits: Limits,
+  opened = new Map<string, Promise<RangedFile | undefined>>(),
+): FileSource {
   const reads = new Map<string, Promise<Uint8Array | undefined>>();
   const guesses = new Guesses(folders);
   const request = (path: string): Promise<Uint8Array | undefined> => fetchFile(origin + encodeUriPath(path), loader);
@@ -94,9 +113,15 @@ export function urlFiles(origin: string, folders: string[], loader: Loader): Fil
     return undefined;
   }
 
+  async function readWhole(path: string): Promise<Uint8Array | undefined> {
+    if (!opened.has(path)) return IMAGE_EXTENSIONS.has(extensionOf(path)) ? readImage(path) : request(path);
+    const file = await opened.get(path);
+    return file && readStart(file, file.size);
+  }
+
   return {
-    read: (path) =>
-      getOrCreate(reads, path, () => (IMAGE_EXTENSIONS.has(extensionOf(path)) ? readImage(path) : request(path))),
+    read: (path) => getOrCreate(reads, path, () => readWhole(path)),
+    open: (path) => getOrCreate(opened, path, () => openUrl(origin + encodeUriPath(path), loader, limits)),
     describe: (path) => origin + path || '.',
   };
 }

@@ -13,6 +13,7 @@ import { convert, encodeImage, extract, memoryFiles, pack, save } from '../../di
 import { detectFormat } from '../../dist/pipeline/detect.js';
 import { FORMATS } from '../../dist/pipeline/table.js';
 import { allPrimitives, createNode, createTexture, imageFromPixels } from '../../dist/scene/index.js';
+import { cisoOf, gczOf, isoOf, rvzOf } from '../formats/disc/fixtures.js';
 import { compressGlb, encodeWebp } from '../formats/gltf/compressed.js';
 import { fpsSamples } from '../games/fps-creator/fixtures.js';
 import { monkeyBallSamples } from '../games/monkey-ball/game-fixtures.js';
@@ -80,6 +81,18 @@ function zipsOf(sets) {
   ];
 }
 
+/** Blocks are small and zeros are left out, so that most changes meet a header or a table. */
+function discsOf(sets) {
+  const iso = isoOf({ 'data/a.x': sets.get('a.x').get('a.x'), 'data/empty/': null, 'b.bin': new Uint8Array(9) });
+  return [
+    ['a.iso', iso],
+    ['a.ciso', cisoOf(iso, 1024)],
+    ['a.gcz', gczOf(iso, 4096)],
+    ['stored.rvz', rvzOf(iso, { method: 0 })],
+    ['zstd.rvz', rvzOf(iso)],
+  ];
+}
+
 async function madeImages() {
   const levels = [...PIXELS.data.subarray(0, 24)].map((level) => level % 192);
   const row = { width: 4, height: 2, bits: 8, planeSize: 4 };
@@ -110,13 +123,13 @@ async function madeSamples() {
     const files = memoryFiles([...sets.get(content)].map(([name, bytes]) => [`in/${name}`, bytes]));
     sets.set(path, toMap((await pack('in', path, { files })).files));
   }
-  for (const [path, bytes] of zipsOf(sets)) sets.set(path, new Map([[path, bytes]]));
+  for (const [path, bytes] of [...zipsOf(sets), ...discsOf(sets)]) sets.set(path, new Map([[path, bytes]]));
   const samples = [...sets].flatMap(([input, files]) => samplesOfSet(input, files));
   samples.push({ kind: 'tpl', input: 'a.tpl', target: 'a.tpl', files: sets.get('a.gma') });
   const game = new Map(Object.entries(SAMPLE_FILES));
   for (const target of game.keys()) samples.push({ kind: target.split('.')[1], input: target, target, files: game });
   samples.push({ kind: 'rmesh', input: 'room.rmesh', target: 'room.rmesh', files: game, options: { props: true } });
-  for (const path of ['a.pak', 'a.arc', 'a.tpl', 'a.dgc']) {
+  for (const path of ['a.pak', 'a.arc', 'a.tpl', 'a.dgc', 'a.iso']) {
     const files = toMap(
       (await extract(path, 'folder', { files: memoryFiles(sets.get(path) ?? sets.get('a.gma')) })).files,
     );

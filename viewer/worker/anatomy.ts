@@ -39,8 +39,9 @@ export class Anatomy {
   rows = new DocumentRows({});
 
   /** A file that cannot be read still has the fields before its fault. */
-  async read({ bytes, format, job, wrapper }: BareFile): Promise<AnatomySummary> {
-    const codec = await format?.load();
+  async read({ bytes, ranges, format, job, wrapper }: BareFile): Promise<AnatomySummary> {
+    // Of a large archive there is only the start, which its reader would take for a file that is cut short.
+    const codec = ranges ? undefined : await format?.load();
     try {
       this.#document = codec?.read(bytes, forkJob(job, { trace: this.#trace, report: new Reporter() })) ?? {};
     } catch (error) {

@@ -1,8 +1,17 @@
 // A Library as a FileSource.
 
-import type { FileSource } from 'relicmesh';
+import type { FileSource, Limits, RangedFile } from 'relicmesh';
 import { memoryFiles, RelicmeshError } from 'relicmesh';
-import { CORE, checkSize, concatBytes, createContext, fileNameOf, joinPath, quote } from 'relicmesh/toolkit';
+import {
+  CORE,
+  checkSize,
+  concatBytes,
+  createContext,
+  fileNameOf,
+  joinPath,
+  openOverHttp,
+  quote,
+} from 'relicmesh/toolkit';
 import { type Library, shownPath } from '../library/library.js';
 import type { OnProgress } from './progress.js';
 
@@ -19,6 +28,19 @@ async function openContent(source: string | File): Promise<Content | undefined> 
   if (status === 404) return undefined;
   if (!ok || !body) throw new Error(`status ${status}`);
   return { size: Number(headers.get('content-length')), stream: body };
+}
+
+async function openSource(source: string | File, name: string, limits: Limits): Promise<RangedFile | undefined> {
+  if (source instanceof File) {
+    const read: RangedFile['read'] = async (offset, length) =>
+      new Uint8Array(await source.slice(offset, offset + length).arrayBuffer());
+    return { size: source.size, read };
+  }
+  const request = async (headers: Record<string, string>): Promise<Response | undefined> => {
+    const response = await fetch(source, { headers });
+    return response.status === 404 ? undefined : response;
+  };
+  return openOverHttp(request, name, limits);
 }
 
 async function readContent({ size, stream }: Content, text: string, onProgress: OnProgress): Promise<Uint8Array> {
@@ -45,24 +67,43 @@ export function libraryFiles(
   const { limits } = createContext(library.options);
   const describe = (path: string): string => shownPath(library, path);
 
+  async function unlessUnreadable<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
+    try {
+      return await work();
+    } catch (error) {
+      if (error instanceof RelicmeshError) throw error;
+      const isPicked = library.files.get(path) instanceof File;
+      const reason = isPicked ? 'it has changed or moved since it was picked' : 'the server did not send it';
+      throw new RelicmeshError(CORE.FILE_UNREADABLE, `${quote(describe(path))} cannot be read: ${reason}.`);
+    }
+  }
+
+  async function open(path: string): Promise<RangedFile | undefined> {
+    const source = library.files.get(path);
+    if (!source) return undefined;
+    const file = await unlessUnreadable(path, () => openSource(source, describe(path), limits));
+    onRead(path, file !== undefined);
+    if (!file) return undefined;
+    const readPart = async (offset: number, length: number): Promise<Uint8Array> => {
+      checkSize(length, `A part of ${quote(describe(path))}`, limits);
+      return unlessUnreadable(path, () => file.read(offset, length));
+    };
+    return { size: file.size, read: readPart };
+  }
+
   async function read(path: string): Promise<Uint8Array | undefined> {
     const source = library.files.get(path);
     if (!source) return undefined;
     const text = `Reading ${fileNameOf(path)}`;
     onProgress({ text });
-    try {
+    return unlessUnreadable(path, async () => {
       const content = await openContent(source);
       onRead(path, content !== undefined);
       if (content) checkSize(content.size, quote(describe(path)), limits);
       return content && (await readContent(content, text, onProgress));
-    } catch (error) {
-      if (error instanceof RelicmeshError) throw error;
-      const reason =
-        source instanceof File ? 'it has changed or moved since it was picked' : 'the server did not send it';
-      throw new RelicmeshError(CORE.FILE_UNREADABLE, `${quote(describe(path))} cannot be read: ${reason}.`);
-    }
+    });
   }
 
   const { list } = memoryFiles([...library.files.keys()].map((path) => [path, new Uint8Array()]));
-  return { read: (path) => read(joinPath(path)), list, describe };
+  return { read: (path) => read(joinPath(path)), open: (path) => open(joinPath(path)), list, describe };
 }

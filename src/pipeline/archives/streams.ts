@@ -1,7 +1,7 @@
-import { concatBytes } from '../core/binary/bytes.js';
-import { quote } from '../core/diagnostics.js';
-import type { OutputFile } from '../core/files/file-source.js';
-import type { Job } from '../formats/format.js';
+import { concatBytes } from '../../core/binary/bytes.js';
+import { quote } from '../../core/diagnostics.js';
+import type { OutputFile } from '../../core/files/file-source.js';
+import type { Job } from '../../formats/format.js';
 
 export interface StreamOptions {
   /** Lets the files of a disc come as a `stream` and not as `bytes`, so that they need no memory. `writeFiles` takes them. */

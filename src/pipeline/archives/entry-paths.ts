@@ -1,13 +1,13 @@
 // Lets a job's options name the entries of an archive, as "--with SPONGE.DGC" does for a level on a disc.
 
-import { maxOf } from '../core/collections.js';
-import { aboutFile, quote, RelicmeshError } from '../core/diagnostics.js';
-import { describePath, type FileSource, listFolder, openRanges, overlayFiles } from '../core/files/file-source.js';
-import { fileNameOf, foldPath, joinPath, pathSegments, relativePath } from '../core/files/paths.js';
-import type { Job } from '../formats/format.js';
-import { listNames, SELECT } from '../formats/select.js';
-import { isGameArchive } from './detect.js';
-import { inputsInOptions, mapOptionPaths } from './options.js';
+import { maxOf } from '../../core/collections.js';
+import { aboutFile, quote, RelicmeshError } from '../../core/diagnostics.js';
+import { describePath, type FileSource, listFolder, openRanges, overlayFiles } from '../../core/files/file-source.js';
+import { fileNameOf, foldPath, joinPath, pathSegments, relativePath } from '../../core/files/paths.js';
+import type { Job } from '../../formats/format.js';
+import { listNames, SELECT } from '../../formats/select.js';
+import { isGameArchive } from '../detect.js';
+import { inputsInOptions, mapOptionPaths } from '../options.js';
 
 /** How many parts two paths have in common at their ends. */
 function sharedEnd(one: string, other: string): number {

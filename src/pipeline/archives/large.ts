@@ -1,11 +1,11 @@
 // Telling an archive that is to be read by range, without reading all of it.
 
-import { RelicmeshError } from '../core/diagnostics.js';
-import { PIECE_SIZE, type RangedFile, readStart } from '../core/files/ranges.js';
-import type { Job, OpenFile } from '../formats/format.js';
-import { detectFormat, formatsWithExtension } from './detect.js';
-import { causeByContent } from './foreign.js';
-import { FORMATS } from './table.js';
+import { RelicmeshError } from '../../core/diagnostics.js';
+import { PIECE_SIZE, type RangedFile, readStart } from '../../core/files/ranges.js';
+import type { Job, OpenFile } from '../../formats/format.js';
+import { detectFormat, formatsWithExtension } from '../detect.js';
+import { causeByContent } from '../foreign.js';
+import { FORMATS } from '../table.js';
 
 export interface LargeArchive {
   file: RangedFile;
