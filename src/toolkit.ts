@@ -41,6 +41,7 @@ export {
   type BrowsedModel,
   choiceOf,
   type InnerModel,
+  lookOf,
   ModelBrowser,
   type ModelRef,
   mayHoldSeveral,
@@ -48,6 +49,7 @@ export {
   sceneWithOptions,
   switchOf,
 } from './run/browser.js';
+export { GameFinder } from './run/game-data/finder.js';
 export type { Listing, Needs } from './run/listing.js';
 export { recipeJson } from './run/recipe-format.js';
 export { ASSUMED_FRAME_RATE } from './scene/animation/clips.js';

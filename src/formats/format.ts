@@ -120,6 +120,8 @@ export interface FileCodec<Document = unknown> {
 
 export interface ModelCodec<Document = unknown> extends FileCodec<Document> {
   toScene(document: Document, job: Job): Promise<Scene>;
+  /** As `toScene`, for a file that places other models. `sceneOf` gives such a model as its job's options change it. */
+  assemble?(document: Document, job: Job, sceneOf: (file: OpenFile) => Promise<Scene>): Promise<Scene>;
   /** Whether `toScene` has itself added the clips of the `animations` option. */
   addsAnimations?(job: Job): boolean;
   /** The scene is repaired, and may be changed. */

@@ -16,14 +16,15 @@ import { declaredOptions, needsScene } from '../pipeline/options.js';
 import type { SaveResult } from '../pipeline/save.js';
 import { GAMES, type LoadOptions, type SaveOptions } from '../pipeline/table.js';
 import type { Scene } from '../scene/types.js';
-import { type Recipe, type Variant, variantsOf } from './recipe.js';
+import { type GameFinder, isRootOf } from './game-data/finder.js';
+import { type Recipe, type Variant, variantsInGame } from './recipe.js';
 import { runAlone, save } from './single.js';
 import { filesReadIn, Workspace } from './workspace.js';
 
 /** A file or an archive's entry, and perhaps one of the models in that. */
 export interface ModelRef {
   path: string;
-  /** A model's name; or in brackets, the switch that has the game assemble one. An entry's model is "entry#model". */
+  /** A model's name; or in brackets, the switch that has the game assemble one, or "look" and a look's name. An entry's model is "entry#model". */
   select?: string;
 }
 
@@ -51,20 +52,38 @@ export function switchOf(select = ''): string | undefined {
   return declaredOptions().has(name) ? name : undefined;
 }
 
+/** The name of the variant that a `select` such as "(look cow_brown)" means. */
+export const lookOf = (select = ''): string | undefined => /^\(look (.+)\)$/.exec(select)?.[1];
+
 /** The options that single out a model of a file. */
 export function choiceOf(select: string): LoadOptions {
+  if (lookOf(select)) return {};
   return { [switchOf(select) ?? 'select']: switchOf(select) ? true : select };
 }
 
 /** A model inside a file has the variant that selects it, if there is one. A model that is skipped is still shown. */
-function optionsIn(recipe: Recipe, { path, select }: ModelRef): LoadOptions {
+function optionsIn(recipe: Recipe, { path, select }: ModelRef, learnt?: Recipe): LoadOptions {
   const chooses = (options: object): boolean =>
     select !== undefined &&
     Object.entries(choiceOf(select)).every(([name, value]) => Reflect.get(options, name) === value);
-  const among = (variants: Variant[]): Variant | undefined =>
-    variants.find(({ as, options }) => as && chooses(options)) ?? variants.find(({ as }) => !as);
+  const look = lookOf(select);
+  const among = (rules: Recipe): Variant | undefined => {
+    const variants = variantsInGame(learnt, rules, path);
+    return (
+      variants.find(({ as, options }) => as && (look ? as === look : chooses(options))) ??
+      variants.find(({ as }) => !as)
+    );
+  };
   const unskipped = (): Recipe => ({ ...recipe, rules: recipe.rules.map((rule) => ({ ...rule, skip: false })) });
-  return (among(variantsOf(recipe, path)) ?? among(variantsOf(unskipped(), path)))?.options ?? {};
+  return (among(recipe) ?? among(unskipped()))?.options ?? {};
+}
+
+/** A model's further looks. One that the game assembles is listed with the models of its file. */
+function looksIn(learnt: Recipe | undefined, path: string, format: Format | undefined): InnerModel[] {
+  const assembled = GAMES.flatMap((game) => (format && game.assetsIn?.(format, path)) ?? []);
+  return variantsInGame(learnt, undefined, path).flatMap(({ as, options }) =>
+    as && !assembled.some(({ option }) => option in options) ? { select: `(look ${as})`, name: as, place: '' } : [],
+  );
 }
 
 function entryOf({ models, main }: Archive, select: string | undefined): string | undefined {
@@ -89,7 +108,7 @@ async function modelsOfDocument(file: OpenFile): Promise<InnerModel[]> {
   });
 }
 
-async function modelsOfArchive(archive: MountedArchive, { job }: OpenFile): Promise<InnerModel[]> {
+async function modelsOfArchive(archive: MountedArchive, { job }: OpenFile, learnt?: Recipe): Promise<InnerModel[]> {
   const models: InnerModel[][] = [];
   for (const entry of archive.models) {
     const format = await identify({ ...job, files: archive.files, path: joinPath(archive.folder, entry) });
@@ -98,7 +117,12 @@ async function modelsOfArchive(archive: MountedArchive, { job }: OpenFile): Prom
     const found =
       mayHoldSeveral(format) &&
       (await attempt(() => openEntry(archive, entry, job, new Reporter()).then(modelsOfDocument)));
-    const inner = (found || []).map(({ select, name }) => ({ select: `${entry}#${select}`, name, place: entry }));
+    const looks = looksIn(learnt, joinPath(archive.folder, entry), format);
+    const inner = [...(found || []), ...looks].map(({ select, name }) => ({
+      select: `${entry}#${select}`,
+      name,
+      place: entry,
+    }));
     models.push([...own, ...inner].map((model) => ({ ...model, format: format?.id })));
   }
   return models.flat();
@@ -107,11 +131,12 @@ async function modelsOfArchive(archive: MountedArchive, { job }: OpenFile): Prom
 export class ModelBrowser {
   readonly #workspace: Workspace;
 
-  /** A recipe wins over `defaults`, and `overrides` win over it. */
+  /** A recipe wins over `defaults` and over the looks that `games` learns, and `overrides` win over it. */
   constructor(
     files: FileSource,
     private readonly overrides: LoadOptions = {},
     private readonly defaults: LoadOptions = {},
+    private readonly games?: GameFinder,
   ) {
     // A model that is picked from a list is shown with its textures, also where it is an output.
     this.#workspace = new Workspace(files, {
@@ -128,7 +153,13 @@ export class ModelBrowser {
   async modelsIn(path: string, recipe: Recipe): Promise<InnerModel[]> {
     const file = await this.#openWhole(path, recipe);
     const archive = await mountOf(file);
-    return archive ? modelsOfArchive(archive, file) : modelsOfDocument(file);
+    if (archive) return modelsOfArchive(archive, file, await this.#learntFor(path, recipe, archive));
+    return [...(await this.looksOf(path, recipe)), ...(await modelsOfDocument(file))];
+  }
+
+  /** The further looks that its game gives a model. The file itself is not read. */
+  async looksOf(path: string, recipe: Recipe): Promise<InnerModel[]> {
+    return looksIn(await this.#learntFor(path, recipe), path, await this.identify(path));
   }
 
   /** The bytes that a model is read from, whether or not that succeeds. */
@@ -151,14 +182,15 @@ export class ModelBrowser {
     const target = entry
       ? { path: joinPath(archive.folder, entry), select: ref.select?.slice(entry.length + 1) || undefined }
       : ref;
-    const own = switchOf(target.select)
-      ? { ...choiceOf(target.select as string), select: entry }
-      : ref.select && { select: ref.select };
+    const own =
+      switchOf(target.select) || lookOf(target.select)
+        ? { ...choiceOf(target.select as string), select: entry }
+        : ref.select && { select: ref.select };
     const switches = [...declaredOptions().values()].filter(({ inViewer }) => inViewer).map(({ name }) => [name, true]);
     const options = {
       ...Object.fromEntries(switches),
       ...whole.job.options,
-      ...this.#optionsOf(target, recipe),
+      ...this.#optionsOf(target, recipe, await this.#learntFor(ref.path, recipe, archive)),
       ...own,
     };
     return { file: await openModel({ ...whole, job: forkJob(whole.job, { options }) }), target };
@@ -169,8 +201,15 @@ export class ModelBrowser {
     return filesReadIn((await this.#workspace.cache.record(() => attempt(work))).lookups);
   }
 
-  #optionsOf(target: ModelRef, recipe: Recipe): LoadOptions {
-    return { ...this.defaults, ...optionsIn(recipe, target), ...this.overrides };
+  async #learntFor(path: string, recipe: Recipe, archive?: MountedArchive): Promise<Recipe | undefined> {
+    const { root, gameData } = this.#optionsOf({ path }, recipe);
+    if (gameData === false) return undefined;
+    if (archive) return this.games?.inArchive(archive);
+    return isRootOf(root, path) ? this.games?.inFolder(this.#workspace.files, root) : undefined;
+  }
+
+  #optionsOf(target: ModelRef, recipe: Recipe, learnt?: Recipe): LoadOptions {
+    return { ...this.defaults, ...optionsIn(recipe, target, learnt), ...this.overrides };
   }
 
   async #openWhole(path: string, recipe: Recipe): Promise<OpenFile> {

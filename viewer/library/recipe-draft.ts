@@ -6,6 +6,7 @@ import {
   choiceOf,
   FORMATS,
   joinPath,
+  lookOf,
   mapOptionPaths,
   pathsInOptions,
   relativePath,
@@ -68,7 +69,10 @@ export class RecipeDraft {
         const variant =
           name === undefined
             ? {}
-            : { as: switchOf(name) ? `{name}_${switchOf(name)}` : safeFileName(name), ...choiceOf(name) };
+            : {
+                as: lookOf(name) ?? (switchOf(name) ? `{name}_${switchOf(name)}` : safeFileName(name)),
+                ...choiceOf(name),
+              };
         return this.#rule(this.#fromFolder(path), { ...variant, ...changes });
       }),
     ];

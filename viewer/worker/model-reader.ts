@@ -1,7 +1,7 @@
 import type { Recipe } from 'relicmesh';
 import { allImages, allMaterials, isMissing } from 'relicmesh/scene';
 import type { BareFile, BrowsedModel, InnerModel, ModelRef, Needs } from 'relicmesh/toolkit';
-import { isImage, ModelBrowser, mayHoldSeveral, sceneOf } from 'relicmesh/toolkit';
+import { GameFinder, isImage, ModelBrowser, mayHoldSeveral, sceneOf } from 'relicmesh/toolkit';
 import { type Library, servedFiles } from '../library/library.js';
 import { libraryFiles } from './library-files.js';
 import type { OnProgress } from './progress.js';
@@ -19,6 +19,8 @@ export interface Contents {
 export class ModelReader {
   /** The paths of all files that have been asked for. */
   readonly pathsRead = new Set<string>();
+  /** It outlives the browsers, so that a game's scripts are read once. */
+  readonly #games: GameFinder;
   #browser: ModelBrowser;
   /** A server that was started again has forgotten which further files it had allowed. */
   #hasLostFile = false;
@@ -30,6 +32,7 @@ export class ModelReader {
     private readonly library: Library,
     private readonly onProgress: OnProgress,
   ) {
+    this.#games = new GameFinder({ limits: library.options.limits });
     this.#browser = this.#createBrowser();
   }
 
@@ -37,7 +40,7 @@ export class ModelReader {
   async listModels(path: string, recipe: Recipe): Promise<Contents | undefined> {
     const format = await this.#browser.identify(path);
     if (!format || format.kind === 'companion') return undefined;
-    if (!mayHoldSeveral(format)) return { format: format.id, models: [] };
+    if (!mayHoldSeveral(format)) return { format: format.id, models: await this.#browser.looksOf(path, recipe) };
     if (path === this.library.only) await this.#askServer({ path });
     return { format: format.id, models: await this.#browser.modelsIn(path, recipe) };
   }
@@ -75,7 +78,7 @@ export class ModelReader {
       this.pathsRead.add(path);
       this.#hasLostFile ||= !isFound;
     });
-    return new ModelBrowser(files, { limits: this.library.options.limits });
+    return new ModelBrowser(files, { limits: this.library.options.limits }, {}, this.#games);
   }
 
   async #readListed(ref: ModelRef, recipe: Recipe): Promise<ReadModel> {

@@ -70,7 +70,7 @@ export class CachedFiles implements FileSource {
   readonly search = (folder: string, filter: NameFilter): Promise<string[]> => this.#find('list', folder, filter);
 
   /** The files anywhere below a folder, as paths from there. Hidden folders, such as ".git", are passed over. */
-  readonly below = (folder: string, filter: NameFilter): Promise<string[]> => this.#find('below', folder, filter);
+  readonly below = (folder: string, filter?: NameFilter): Promise<string[]> => this.#find('below', folder, filter);
 
   readonly describe = (path: string): string => {
     const shown = describePath(this.source, path);

@@ -3,7 +3,9 @@
 import { contentKey } from '../../core/binary/bytes.js';
 import type { Context } from '../../core/context.js';
 import { plural, type Reporter } from '../../core/diagnostics.js';
+import { type FileSource, openRanges } from '../../core/files/file-source.js';
 import { foldPath, joinPath } from '../../core/files/paths.js';
+import { readStart } from '../../core/files/ranges.js';
 import type { Limits } from '../../core/limits.js';
 import { attempt } from '../../core/recover.js';
 import { decodeTextFile } from '../../core/text/text.js';
@@ -14,6 +16,13 @@ import type { GameSite } from './types.js';
 const MOST_MILLISECONDS = 4000;
 const LARGEST_FILE = 8 * 2 ** 20;
 const MOST_BYTES = 128 * 2 ** 20;
+
+async function readSmall(files: FileSource, path: string, report: Reporter): Promise<Uint8Array | undefined> {
+  const file = await openRanges(files, path);
+  if (!file || file.size <= LARGEST_FILE) return file && readStart(file, file.size);
+  report.add(GAME_DATA.STOPPED, `The file is larger than ${plural(LARGEST_FILE, 'byte')}.`);
+  return undefined;
+}
 
 /** Its methods survive a spread. */
 export class ScriptFiles implements GameFiles {
@@ -69,7 +78,7 @@ export class ScriptFiles implements GameFiles {
     }
     const start = performance.now();
     const bytes = await attempt(
-      () => this.site.files.read(joinPath(this.site.folder, path)),
+      () => readSmall(this.site.files, joinPath(this.site.folder, path), report),
       ({ message }) => void report.add(GAME_DATA.UNREADABLE, message),
     );
     // Only the first wait for a file is excused, or a script that reads one in a loop would never run out of time.
@@ -78,10 +87,8 @@ export class ScriptFiles implements GameFiles {
       this.hashes.set(path, bytes ? contentKey(bytes) : '');
     }
     this.#bytesRead += bytes?.length ?? 0;
-    if (bytes && bytes.length <= LARGEST_FILE) return bytes;
-    this.#refused.add(path);
-    if (bytes) report.add(GAME_DATA.STOPPED, `The file is larger than ${plural(LARGEST_FILE, 'byte')}.`);
-    return undefined;
+    if (!bytes) this.#refused.add(path);
+    return bytes;
   };
 
   /** A guessed code page is not reported: most such text is in comments. */

@@ -17,7 +17,7 @@ function readersFor(paths: readonly string[]): GameData[] {
 
 /** Links to folders are not followed, since a script must not read what lies outside its game. */
 function filesBelow(files: CachedFiles, folder: string): Promise<string[]> {
-  if (!files.entries) return files.below(folder, undefined as never);
+  if (!files.entries) return files.below(folder);
   return walkFolder(files, folder, {
     skips: ({ name, kind, link }) => link !== undefined || (kind === 'folder' && name.startsWith('.')),
     onFault: () => {},
