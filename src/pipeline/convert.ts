@@ -1,6 +1,7 @@
 import type { FileSource, OutputFile } from '../core/files/file-source.js';
 import { joinPath } from '../core/files/paths.js';
 import type { Job, OpenFile } from '../formats/format.js';
+import { withoutGameOptions } from '../scene/edit-options.js';
 import { isMissing } from '../scene/materials/images.js';
 import { allImages, allPrimitives } from '../scene/traverse.js';
 import type { TextureName } from '../textures/output.js';
@@ -31,12 +32,15 @@ async function rewrite(source: OpenFile, target: Target, job: Job): Promise<Outp
  * the input came from. `names` are those of the textures, if a run has given them.
  */
 export async function draftOutput(
-  file: OpenFile,
+  given: OpenFile,
   path: string,
   existing: FileSource,
   names?: TextureName[],
 ): Promise<Draft> {
-  const target = targetOf(joinPath(path), file.job.options.to, splitWrapper(path).wrapper && file.format);
+  const target = targetOf(joinPath(path), given.job.options.to, splitWrapper(path).wrapper && given.format);
+  // The game does to its own formats what its data says, so none of that goes into one.
+  const isPlain = given.job.options.fromGame && !isGltf(target.format);
+  const file = isPlain ? { ...given, job: { ...given.job, options: withoutGameOptions(given.job.options) } } : given;
   // An archive that stays one is rewritten whole; otherwise it is the model in it that is meant.
   const model = (await target.format.load()) === file.codec ? file : await openModel(file);
   const job: Job = {

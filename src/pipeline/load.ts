@@ -3,6 +3,7 @@ import { type Diagnostic, RelicmeshError } from '../core/diagnostics.js';
 import type { OpenFile } from '../formats/format.js';
 import { addClipsByName } from '../scene/animation/retarget.js';
 import { SCENE } from '../scene/codes.js';
+import { isFromGame } from '../scene/edit-options.js';
 import type { AxisTurn } from '../scene/geometry/reframe.js';
 import { recordingLeftOut } from '../scene/left-out.js';
 import { allNodes } from '../scene/traverse.js';
@@ -33,9 +34,12 @@ async function readWithAnimations(file: OpenFile): Promise<Scene> {
   const scene = await readScene(file);
   if ('toScene' in codec && codec.addsAnimations?.(job)) return scene;
   const plain = { ...job, options: { ...job.options, select: undefined } };
+  const ownCount = scene.clips.length;
   for (const path of job.options.animations ?? []) {
     addClipsByName(scene, (await plain.withOtherFile(path, readScene)).clips, job.report);
   }
+  if (isFromGame(job.options, 'animations'))
+    (await import('../scene/look/clips.js')).markClips(scene, scene.clips.slice(ownCount));
   return scene;
 }
 
@@ -43,7 +47,7 @@ async function readWithAnimations(file: OpenFile): Promise<Scene> {
 export async function sceneOf(file: OpenFile, turn: AxisTurn = 'z-up-to-y-up'): Promise<Scene> {
   const { report, options, textures } = file.job;
   await textures.roots.check(file.job);
-  if (options.texture) textures.holdReports();
+  if (options.texture || options.surfaces?.length) textures.holdReports();
   const scene = await readWithAnimations(file);
   const edit = async (): Promise<void> => {
     await applyGameRules(scene, file.job);

@@ -9,7 +9,7 @@ import { bakeUnheld, reportLosses } from '../scene/losses.js';
 import { removeDefaultMaterials } from '../scene/materials/edits.js';
 import { dropUnreadableImages } from '../scene/materials/unreadable-images.js';
 import { checkScene } from '../scene/repair/index.js';
-import { allImages } from '../scene/traverse.js';
+import { allImages, hasLook } from '../scene/traverse.js';
 import type { Scene } from '../scene/types.js';
 import type { TextureName, TextureWish } from '../textures/output.js';
 import { isGltf, splitWrapper, type Target, targetOf } from './detect.js';
@@ -73,6 +73,7 @@ async function buildFiles(scene: Scene, target: Target, job: Job, source?: OpenF
 /** As `buildFiles`. Over a game's file, a scene from a glTF or from a program may be that file's own, coming back. */
 export async function writeScene(scene: Scene, target: Target, job: Job, source?: OpenFile): Promise<OutputFile[]> {
   const isFromGltf = source !== undefined && isGltf(source.format);
+  if (!isGltf(target.format) && hasLook(scene)) (await import('../scene/look/remove.js')).removeLook(scene, job.report);
   const bytes = !isGltf(target.format) && (isFromGltf || !source) ? await replacedBytes(job) : undefined;
   const write = (given: Scene, writing: Job): Promise<OutputFile[]> => buildFiles(given, target, writing, source);
   if (!bytes) return write(scene, job);

@@ -1,6 +1,14 @@
 // The options that say what a game's code does to a model, which its file does not.
 
-import { anyText, listOf, type OptionSpecs, type OptionType, oneOf, toggle } from '../core/options.js';
+import {
+  anyText,
+  listOf,
+  type OptionSpecs,
+  type OptionType,
+  type OptionValues,
+  oneOf,
+  toggle,
+} from '../core/options.js';
 import { CLIP_RANGES } from './options/clips.js';
 import { SURFACE_IMAGES, TEXTURE_CHOICE } from './options/images.js';
 import { ANGLES, TRANSFORM_STEPS } from './options/transforms.js';
@@ -84,8 +92,8 @@ export const EDIT_OPTIONS = {
     help: 'multiply the glow by the colour texture',
   },
   /**
-   * What the alpha of colour textures does: nothing, cut out, or blend. A material that its image's alpha cannot change
-   * stays opaque. `brightness` blends too, and gives an image with no alpha its brightness as alpha.
+   * What the alpha of colour textures does: nothing, cut out, or blend. An image with no alpha stays opaque, and one
+   * with no partial alpha is cut out. `brightness` blends too, and gives an image with no alpha its brightness as alpha.
    */
   alphaMode: {
     ...NO_FLAG,
@@ -113,17 +121,39 @@ export const EDIT_OPTIONS = {
   fromGame: { on: 'load', flag: false, type: ALL_OR_NAMED, help: "these options come from the game's data" },
 } as const satisfies OptionSpecs;
 
+export type EditOptions = OptionValues<typeof EDIT_OPTIONS>;
+
+/** The options that change materials. */
+export const MATERIAL_OPTIONS = [
+  'texture',
+  'surfaces',
+  'normalMap',
+  'specularMap',
+  'emissiveMap',
+  'alphaMode',
+  'colorKey',
+  'tint',
+  'clamp',
+  'nearest',
+] as const;
+
+/** Whether the game's data gave the option of this name. */
+export function isFromGame({ fromGame }: { fromGame?: boolean | string[] | null }, name: string): boolean {
+  return MARKED_OPTIONS.includes(name) && (Array.isArray(fromGame) ? fromGame.includes(name) : fromGame === true);
+}
+
+export function withoutGameOptions<Options extends EditOptions>(options: Options): Options {
+  const own = Object.entries(options).filter(([name]) => name !== 'fromGame' && !isFromGame(options, name));
+  return Object.fromEntries(own) as Options;
+}
+
 /**
  * Merges sets of options, of which later ones win. `fromGame` holds only for the set in which it stands, so the result
  * names the options whose values came from such a set.
  */
 export function mergeOptions<Options extends { fromGame?: boolean | string[] | null }>(sets: Options[]): Options {
   const merged: Options = Object.assign({}, ...sets);
-  const isFromGame = (name: string): boolean => {
-    const { fromGame } = sets.findLast((set) => name in set) as Options;
-    return Array.isArray(fromGame) ? fromGame.includes(name) : fromGame === true;
-  };
-  const names = Object.keys(merged).filter((name) => MARKED_OPTIONS.includes(name) && isFromGame(name));
+  const names = Object.keys(merged).filter((name) => isFromGame(sets.findLast((set) => name in set) as Options, name));
   const { fromGame: _fromGame, ...rest } = merged;
   return (names.length > 0 ? { ...rest, fromGame: names.sort() } : rest) as Options;
 }

@@ -21,6 +21,7 @@ export const FEATURE_NAMES = {
   normalMap: 'a normal map',
   occlusionMap: 'an occlusion map or lightmap',
   emissiveMap: 'an emissive map',
+  specularMap: 'a specular map',
   layers: 'further texture layers',
   singleSided: 'single-sided faces',
   doubleSided: 'double-sided faces',

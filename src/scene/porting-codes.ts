@@ -31,6 +31,16 @@ export const PORTING = defineCodes('', {
     'Set the rate with --ticks-per-second, or give the range in seconds.',
     { options: ['ticksPerSecond'] },
   ],
+  LOOK_REMOVED: [
+    'info',
+    "Skins, maps, clips or a turn that came from the game's data were not written into the model's file.",
+    "The game adds them itself. To change such a clip, edit its frames in the file's own clip.",
+  ],
+  SKIN_NOT_WRITTEN: [
+    'warning',
+    "An image that the game's data gives the model was edited. It is no part of the model's file, and was not written.",
+    "Save the image over the game's own.",
+  ],
   RULE_UNMATCHED: [
     'warning',
     'A rule of the recipe matches no model.',

@@ -1,6 +1,15 @@
 import { nodesUnder } from '../core/collections.js';
 import { compose, identityMatrix, type Mat4, multiply, type Transform } from '../core/math/matrix.js';
-import type { Material, Mesh, Primitive, Scene, SceneImage, SceneNode, Skin, Texture } from './types.js';
+import type { Material, Mesh, Primitive, Scene, SceneImage, SceneNode, Skin, Texture, TextureSlot } from './types.js';
+
+export const TEXTURE_SLOTS: readonly TextureSlot[] = [
+  'baseColor',
+  'emissive',
+  'normal',
+  'occlusion',
+  'metallicRoughness',
+  'specular',
+];
 
 function distinct<Item>(items: (Item | undefined)[]): Item[] {
   return [...new Set(items)].filter((item) => item !== undefined);
@@ -32,6 +41,11 @@ export function texturesOf(material: Material): Texture[] {
 
 export function allImages(scene: Scene): SceneImage[] {
   return distinct(allMaterials(scene).flatMap((material) => texturesOf(material).map((texture) => texture.image)));
+}
+
+/** Whether any part is marked as having come from the game's data. */
+export function hasLook(scene: Scene): boolean {
+  return [scene, ...allNodes(scene), ...allMaterials(scene)].some(({ extras }) => extras?.look !== undefined);
 }
 
 export function parentsOf(scene: Scene): Map<SceneNode, SceneNode> {

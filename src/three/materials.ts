@@ -56,8 +56,13 @@ function createLit(material: Material, primitive: Primitive, set: TextureSet): M
     normalScale: new Vector2(1, primitive.tangents ? 1 : -1).multiplyScalar(material.normalScale ?? 1),
     flatShading: !primitive.normals,
   };
-  if (!specular) return new MeshStandardMaterial(parameters);
-  return new MeshPhysicalMaterial({ ...parameters, specularColor: new Color(...specular) });
+  const specularColorMap = set.get(textures.specular, SRGBColorSpace);
+  if (!specular && !specularColorMap) return new MeshStandardMaterial(parameters);
+  return new MeshPhysicalMaterial({
+    ...parameters,
+    specularColor: new Color(...(specular ?? [1, 1, 1])),
+    specularColorMap,
+  });
 }
 
 /** A lightmap holds all of a surface's light, so the lamps of the scene add none. */

@@ -114,6 +114,7 @@ export function sceneWith(feature: Feature) {
     normalMap: () => Object.assign(material.textures, { normal: texture('normal.png', 128) }),
     occlusionMap: () => Object.assign(material.textures, { occlusion: texture('shade.png', 90) }),
     emissiveMap: () => Object.assign(material.textures, { emissive: texture('glow.png', 60) }),
+    specularMap: () => Object.assign(material.textures, { specular: texture('shine.png', 150) }),
     layers: () => material.layers.push({ ...texture('detail.png', 30), role: 'multiply' }),
     singleSided: () => Object.assign(material, { doubleSided: false }),
     doubleSided: () => Object.assign(material, { doubleSided: true }),

@@ -68,8 +68,16 @@ export function cutKeys<Cut extends Keys>(
   return { ...keys, times: Float32Array.from(sources, placeOf), values: new Float32Array(sources.flatMap(keyAt)) };
 }
 
-function cutClip(name: string, range: ClipCut, source: Clip, rate: number | undefined, context: Context): Clip {
-  const ownRate = source.frameRate ?? rate ?? ASSUMED_FRAME_RATE;
+/** Undefined for a range that is trimmed to nothing. */
+function cutClip(
+  name: string,
+  range: ClipCut,
+  source: Clip,
+  usualRate: number | undefined,
+  context: Context,
+): Clip | undefined {
+  const rate = range.rate ?? usualRate;
+  const ownRate = source.frameRate ?? usualRate ?? rate ?? ASSUMED_FRAME_RATE;
   const stretch = ownRate / (rate ?? ownRate);
   const secondsOf = (time: ClipTime): number =>
     typeof time === 'number' ? time / ownRate : Number.parseFloat(time) / stretch;
@@ -82,6 +90,8 @@ function cutClip(name: string, range: ClipCut, source: Clip, rate: number | unde
     );
   }
   const duration = clipDuration(source);
+  if (range.trim && span.start >= duration * (1 - TIME_ERROR)) return undefined;
+  if (range.trim) span.end = Math.min(span.end, duration);
   if (span.end > duration * (1 + TIME_ERROR)) {
     const last = isInFrames ? Math.round(duration * ownRate) : `${Number((duration * stretch).toPrecision(5))}s`;
     const message = `${quote(name)} ends at ${range.end}, but ${quote(source.name)} at ${last}; its last pose is held.`;
@@ -96,31 +106,48 @@ function cutClip(name: string, range: ClipCut, source: Clip, rate: number | unde
 }
 
 /**
- * Puts named ranges in the place of the clips that they are cut from. The scene must be repaired. `rate` is the frames
- * a second to play them at; in a clip with no frames of its own, it says what a frame is.
+ * A clip for each range, and the clips that they were cut from. The clips must be repaired. A range that names no source
+ * is cut from the longest of `preferred`, or of all if there is none. `rate` is the frames a second to play the ranges
+ * at; in a clip with no frames of its own, it says what a frame is.
  */
-export function cutClips(scene: Scene, ranges: ClipChoice, rate: number | undefined, context: Context): void {
+export function cutRanges(
+  clips: Clip[],
+  preferred: Clip[],
+  ranges: ClipChoice,
+  rate: number | undefined,
+  context: Context,
+): { cuts: Clip[]; sources: Set<Clip> } {
   const { report } = context;
-  const [longest] = scene.clips.toSorted((a, b) => clipDuration(b) - clipDuration(a));
+  const candidates = preferred.length > 0 ? preferred : clips;
+  const [longest] = candidates.toSorted((a, b) => clipDuration(b) - clipDuration(a));
   const sources = new Set<Clip>();
   const cuts = Object.entries(ranges).flatMap(([name, given]) => {
     const range = cutOf(given);
     const wanted = range.source;
-    const source = wanted === undefined ? longest : scene.clips.find((clip) => clip.name === wanted);
+    const source = wanted === undefined ? longest : clips.find((clip) => clip.name === wanted);
     if (!source) {
       const lack = wanted === undefined ? 'no animation' : `no clip ${quote(wanted)}`;
-      report.add(PORTING.CLIP_OUT_OF_RANGE, `The model has ${lack} to cut ${quote(name)} from.`);
+      if (!range.trim) report.add(PORTING.CLIP_OUT_OF_RANGE, `The model has ${lack} to cut ${quote(name)} from.`);
       return [];
     }
-    if (wanted === undefined && scene.clips.length > 1 && !sources.has(source)) {
-      report.add(
-        PORTING.CLIP_SOURCE_ASSUMED,
-        `Of ${plural(scene.clips.length, 'clip')}, ${quote(source.name)} is cut.`,
-      );
+    if (wanted === undefined && candidates.length > 1 && !sources.has(source)) {
+      report.add(PORTING.CLIP_SOURCE_ASSUMED, `Of ${plural(candidates.length, 'clip')}, ${quote(source.name)} is cut.`);
     }
     sources.add(source);
-    return cutClip(name, range, source, range.rate ?? rate, context);
+    return cutClip(name, range, source, rate, context) ?? [];
   });
+  return { cuts, sources };
+}
+
+/** As `cutRanges`, but the ranges take the place of the clips that they are cut from. */
+export function cutClips(
+  scene: Scene,
+  ranges: ClipChoice,
+  rate: number | undefined,
+  context: Context,
+  preferred = scene.clips,
+): void {
+  const { cuts, sources } = cutRanges(scene.clips, preferred, ranges, rate, context);
   const names = new UniqueNames();
   for (const { name } of cuts) names.take(name);
   const kept = scene.clips.filter((clip) => !sources.has(clip));

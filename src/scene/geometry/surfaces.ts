@@ -16,7 +16,7 @@ export interface StoredMesh {
   empty: number[];
 }
 
-function copyOf(material: Material): Material {
+export function copyOfMaterial(material: Material): Material {
   const textures = Object.entries(material.textures).map(([slot, texture]) => [slot, texture && { ...texture }]);
   return {
     ...material,
@@ -36,7 +36,7 @@ export function recordSurfaces(meshes: StoredMesh[]): void {
       const earlier = uses.get(material) ?? 0;
       uses.set(material, earlier + 1);
       const known = getOrCreate(copies, material, () => [material]);
-      known[earlier] ??= copyOf(material);
+      known[earlier] ??= copyOfMaterial(material);
       primitive.material = known[earlier];
     }
     const surfaces = { ...(meshes.length > 1 && { order }), ...(empty.length > 0 && { empty }) };

@@ -1,4 +1,4 @@
-// Changes to materials that a game makes in its code: another texture, a colour key, no tint, no smoothing.
+// Changes to materials that a game makes in its code: another texture, a colour key, alpha, no tint, other sampling.
 
 import { getOrCreate } from '../../core/collections.js';
 import type { Context } from '../../core/context.js';
@@ -12,6 +12,7 @@ import { PORTING } from '../porting-codes.js';
 import { allMaterials, allNodes, allPrimitives, texturesOf } from '../traverse.js';
 import type { Material, Scene, SceneImage } from '../types.js';
 import { isMissing } from './images.js';
+import { withMadeAlpha } from './made-alpha.js';
 import { readablePixelsOf } from './unreadable-images.js';
 
 const DEFAULT_MATERIAL = 'default';
@@ -48,7 +49,7 @@ function swapImage(material: Material, old: SceneImage | undefined, image: Scene
   material.layers = material.layers.map((layer) => (layer.image === old ? { ...layer, image } : layer));
 }
 
-function setColorImage(material: Material, image: SceneImage): void {
+export function setColorImage(material: Material, image: SceneImage): void {
   const { textures, baseColor, emissive } = material;
   swapImage(material, textures.baseColor?.image, image);
   if (textures.baseColor) return;
@@ -65,35 +66,84 @@ function drawnMaterials(scene: Scene): Set<Material | undefined> {
 }
 
 /**
- * Applies the `texture` option, whose images are given by its keys. A material's own name or number wins over the name
- * of its image, and that over "*". An image that is missing does not replace one that was found.
+ * For each material, the one of `images` that their keys give it. A material's own name or number wins over the name of
+ * its colour image, and that over "*". `onOther` hears of each other image of a material that a key names.
  */
-export function assignTextures(scene: Scene, images: Map<string, SceneImage>, report: Reporter): void {
+export function chooseImages(
+  scene: Scene,
+  images: Map<string, SceneImage>,
+  report: Reporter,
+  onOther?: (material: Material, old: SceneImage, image: SceneImage) => void,
+): Map<Material, SceneImage> {
   const unused = new Set(images.keys());
   const byLowerCase = new Map([...images.keys()].map((key) => [key.toLowerCase(), key]));
-  const chosenFor = (old: SceneImage | undefined, ...names: string[]): SceneImage | undefined => {
+  const chosenFor = (...names: string[]): SceneImage | undefined => {
     const keys = names.flatMap((name) => (images.has(name) ? name : (byLowerCase.get(name.toLowerCase()) ?? [])));
     for (const key of keys) unused.delete(key);
-    const image = images.get(keys[0]);
-    return image && isMissing(image) && old && !isMissing(old) ? old : image;
+    return images.get(keys[0]);
   };
   // "wall.tga" means the "wall.dds" that was found for it too.
   const byStem = new Map([...images.keys()].map((key) => [stemOf(key).toLowerCase(), key]));
   const drawn = drawnMaterials(scene);
+  const choices = new Map<Material, SceneImage>();
   for (const [number, material] of allMaterials(scene).entries()) {
     const color = material.textures.baseColor?.image;
-    let chosen = chosenFor(color, `#${number}`, material.name);
+    let chosen = chosenFor(`#${number}`, material.name);
     for (const old of new Set(texturesOf(material).map(({ image }) => image))) {
+      if (old !== color && !onOther) continue;
       const stem = stemOf(old.name);
-      const image = chosenFor(old, old.name, fileNameOf(old.name), stem, byStem.get(stem.toLowerCase()) ?? stem);
+      const image = chosenFor(old.name, fileNameOf(old.name), stem, byStem.get(stem.toLowerCase()) ?? stem);
       if (old === color) chosen ??= image;
-      else if (image) swapImage(material, old, image);
+      else if (image) onOther?.(material, old, image);
     }
-    if (drawn.has(material)) chosen ??= chosenFor(color, EVERY_MATERIAL);
-    if (chosen) setColorImage(material, chosen);
+    if (drawn.has(material)) chosen ??= chosenFor(EVERY_MATERIAL);
+    if (chosen) choices.set(material, chosen);
   }
   unused.delete(EVERY_MATERIAL);
   for (const key of unused) report.add(PORTING.TEXTURE_TARGET_MISSING, `No material or image is named ${quote(key)}.`);
+  return choices;
+}
+
+/** An image that is missing does not replace one that was found. */
+export function mayReplace(old: SceneImage | undefined, image: SceneImage): boolean {
+  return !old || isMissing(old) || !isMissing(image);
+}
+
+/** Applies the `texture` option, whose images are given by its keys. */
+export function assignTextures(scene: Scene, images: Map<string, SceneImage>, report: Reporter): void {
+  const choices = chooseImages(scene, images, report, (material, old, image) => {
+    if (mayReplace(old, image)) swapImage(material, old, image);
+  });
+  for (const [material, image] of choices)
+    if (mayReplace(material.textures.baseColor?.image, image)) setColorImage(material, image);
+}
+
+/** A material that is see-through or additive whatever its texture stays so. */
+export async function applyAlphaMode(
+  scene: Scene,
+  mode: Material['alphaMode'] | 'brightness',
+  context: Context,
+): Promise<void> {
+  const bright = new Map<SceneImage, Promise<SceneImage>>();
+  for (const material of allMaterials(scene)) {
+    const old = material.textures.baseColor?.image;
+    if (!old || material.additive) continue;
+    const image = mode === 'brightness' ? await getOrCreate(bright, old, () => withMadeAlpha(old, mode, context)) : old;
+    if (image !== old) swapImage(material, old, image);
+    if (material.baseColor[3] < 1) continue;
+    const natural = alphaModeFor(1, image);
+    material.alphaMode = mode === 'opaque' || (mode === 'mask' && natural === 'blend') ? mode : natural;
+  }
+}
+
+/** The colour texture, and the maps that are sampled as it is. */
+export function clampTextures(scene: Scene, directions: 'u' | 'v' | 'uv'): void {
+  for (const { textures } of allMaterials(scene)) {
+    for (const texture of [textures.baseColor, textures.normal, textures.specular, textures.emissive]) {
+      if (texture && directions.includes('u')) texture.wrapU = 'clamp';
+      if (texture && directions.includes('v')) texture.wrapV = 'clamp';
+    }
+  }
 }
 
 export function removeTints(scene: Scene): void {

@@ -8,7 +8,7 @@ import type { SceneImage, StoredName, Texture } from '../types.js';
 /** Hundreds of materials may show one file. Pixels are not cached, since a program may paint on them in place. */
 const hashesOfFiles = new WeakMap<Uint8Array, string>();
 
-function hashOf({ bytes, pixels }: SceneImage): string | undefined {
+export function hashOf({ bytes, pixels }: SceneImage): string | undefined {
   if (pixels || !bytes) return pixels && contentKey(pixels.data);
   if (!hashesOfFiles.has(bytes)) hashesOfFiles.set(bytes, contentKey(bytes));
   return hashesOfFiles.get(bytes);

@@ -136,6 +136,7 @@ export class MaterialWriter {
     const baseColorTexture = this.#textureInfo(textures.baseColor);
     const normal = this.#textureInfo(textures.normal);
     const occlusion = this.#textureInfo(textures.occlusion);
+    const specularColorTexture = unlit ? undefined : this.#textureInfo(textures.specular);
     const emissiveStrength = unlit ? undefined : finite(material.emissiveStrength, 0);
     return {
       name: material.name || undefined,
@@ -156,7 +157,10 @@ export class MaterialWriter {
       extensions: this.useExtensions({
         KHR_materials_emissive_strength: emissiveStrength && { emissiveStrength },
         KHR_materials_unlit: unlit ? {} : undefined,
-        KHR_materials_specular: specular && !unlit ? { specularColorFactor: specular } : undefined,
+        KHR_materials_specular:
+          (specular || specularColorTexture) && !unlit
+            ? { specularColorFactor: specular, specularColorTexture }
+            : undefined,
       }),
       extras: packExtras(this.#extras(material)),
     };

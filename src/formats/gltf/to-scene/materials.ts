@@ -6,6 +6,7 @@ import { quote } from '../../../core/diagnostics.js';
 import { withoutExtension } from '../../../core/files/paths.js';
 import { clamp, scaled } from '../../../core/math/vector.js';
 import { createMaterial, createTexture, missingImage } from '../../../scene/create.js';
+import { TEXTURE_SLOTS } from '../../../scene/traverse.js';
 import type {
   LayerRole,
   Material,
@@ -21,7 +22,6 @@ import { keyOf, NEAREST, WRAP_MODES } from '../document/types.js';
 import { unlessEmpty, unpackExtras } from '../extras.js';
 import { numberOr, numbersOr, textOf } from './values.js';
 
-const SLOTS: TextureSlot[] = ['baseColor', 'emissive', 'normal', 'occlusion', 'metallicRoughness'];
 const ROLES: LayerRole[] = [
   'blend',
   'blend-mask',
@@ -95,8 +95,8 @@ export class MaterialReader {
     });
     if (typeof lightmapScale === 'number' && material.textures.occlusion) material.lightmapScale = lightmapScale;
     if (specular && (!this.isOurs || physicalSpecular === true)) material.physicalSpecular = true;
-    if (specular?.getSpecularTexture() || specular?.getSpecularColorTexture()) {
-      this.report.add(GLTF.NOT_CARRIED, `The material ${quote(name)} has a specular map.`);
+    if (specular?.getSpecularTexture()) {
+      this.report.add(GLTF.NOT_CARRIED, `The material ${quote(name)} has a map of specular strength.`);
     }
     const factors = { normalScale: source.getNormalScale(), occlusionStrength: source.getOcclusionStrength() };
     for (const key of ['normalScale', 'occlusionStrength'] as const) {
@@ -118,15 +118,19 @@ export class MaterialReader {
 
   /** A texture that the glTF has wins over the name of one that was missing. */
   #slots(source: GltfMaterial, missing: unknown, stored: unknown): Material['textures'] {
+    const specular = source.getExtension<Specular>('KHR_materials_specular');
     const present: Record<TextureSlot, Texture | undefined> = {
       baseColor: this.#texture(source.getBaseColorTexture(), source.getBaseColorTextureInfo()),
       emissive: this.#texture(source.getEmissiveTexture(), source.getEmissiveTextureInfo()),
       normal: this.#texture(source.getNormalTexture(), source.getNormalTextureInfo()),
       occlusion: this.#texture(source.getOcclusionTexture(), source.getOcclusionTextureInfo()),
       metallicRoughness: this.#texture(source.getMetallicRoughnessTexture(), source.getMetallicRoughnessTextureInfo()),
+      specular: specular
+        ? this.#texture(specular.getSpecularColorTexture(), specular.getSpecularColorTextureInfo())
+        : undefined,
     };
     const textures: Material['textures'] = {};
-    for (const slot of SLOTS) {
+    for (const slot of TEXTURE_SLOTS) {
       const name = isRecord(missing) ? textOf(missing[slot]) : '';
       const texture = present[slot] ?? (name ? createTexture(this.#imageNamed(name)) : undefined);
       if (texture) textures[slot] = { ...texture, ...storedNameIn(isRecord(stored) && stored[slot]) };

@@ -71,6 +71,8 @@ export function clipsOf(node: SceneNode, frameNames: string[], { options, budget
   const runs = runsOf(frameNames);
   const clips = runs.map((run, i) => clipOf(nameOf(run, [runs[i - 1], runs[i + 1]]), run.first, run.count));
   // A game's code plays ranges of all the file's frames, and a range that names no clip is cut from the longest.
-  const cutsFile = Object.values(options.clips ?? {}).some((range) => cutOf(range).source === undefined);
+  const cutsFile = Object.values({ ...options.addClips, ...options.clips }).some(
+    (range) => cutOf(range).source === undefined,
+  );
   return cutsFile && clips.length > 1 ? [clipOf('all frames', 0, width), ...clips] : clips;
 }

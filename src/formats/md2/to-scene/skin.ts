@@ -26,7 +26,7 @@ export async function findSkin(names: string[], job: Job): Promise<SceneImage | 
     }
   }
   // Whoever gives a texture needs no guess and no offer.
-  const beside = job.options.texture ? [] : await imagesBeside(job);
+  const beside = job.options.texture || job.options.surfaces ? [] : await imagesBeside(job);
   const stem = foldName(stemOf(job.path));
   // Quake II calls every model "tris", and its image "skin".
   const namesake = beside.find((name) => foldName(stemOf(name)) === (stem === 'tris' ? 'skin' : stem));
