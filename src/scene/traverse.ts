@@ -8,6 +8,7 @@ export const TEXTURE_SLOTS: readonly TextureSlot[] = [
   'normal',
   'occlusion',
   'metallicRoughness',
+  // @ts-expect-error TextureSlot lacks the specular slot.
   'specular',
 ];
 
