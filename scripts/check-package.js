@@ -2,12 +2,14 @@
 import assert from 'node:assert';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { zipSync } from 'fflate';
 import { build, createLogger, preview } from 'vite';
 import { compressGlb } from '../test/formats/gltf/compressed.js';
+import { LUANTI_FILES } from '../test/games/luanti/mods.js';
 import { launchChromium } from './programs.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -47,6 +49,9 @@ async function checkCommand(project) {
   const command = commandOf(project, 'relicmesh');
   run(project, npm, 'exec', '--no', '--', 'relicmesh', 'convert', 'examples', '-o', 'out', '--jobs', '2', '--quiet');
   assert(existsSync(join(project, 'out/directx/koi.glb')));
+  writeFileSync(join(project, 'mods.zip'), zipSync(LUANTI_FILES));
+  run(project, command, 'convert', 'mods.zip', '-o', 'mods', '--quiet');
+  assert(readdirSync(join(project, 'mods'), { recursive: true }).some((path) => path.endsWith('cow_spots.glb')));
   const server = spawn(process.execPath, [command, 'view', 'out', '--no-open'], {
     cwd: project,
     stdio: ['ignore', 'pipe', 'inherit'],
@@ -82,7 +87,9 @@ async function checkBundle(project) {
     const packed = await new RelicmeshLoader().loadAsync('draco.glb');
     const [plainMesh, packedMesh] = [model, packed].map(({ scene }) => scene.getObjectByProperty('isMesh', true));
     const radiusOf = ({ geometry }) => (geometry.computeBoundingSphere(), geometry.boundingSphere.radius);
-    document.title = [model.animations.length, (radiusOf(packedMesh) / radiusOf(plainMesh)).toFixed(2)].join();`;
+    const mods = new Uint8Array(await (await fetch('mods.zip')).arrayBuffer());
+    const looks = await entry0.openRun({ files: entry0.memoryFiles({ 'mods.zip': mods }), root: 'mods.zip' }).assets();
+    document.title = [model.animations.length, (radiusOf(packedMesh) / radiusOf(plainMesh)).toFixed(2), looks.length].join();`;
   writeFileSync(
     join(project, 'page.js'),
     `${importsOf(entryPoints.filter((name) => name !== 'relicmesh/node'))}${example}${ending}`,
@@ -91,6 +98,7 @@ async function checkBundle(project) {
   cpSync(join(root, 'examples'), join(project, 'public/examples'), { recursive: true });
   const { glb } = await compressGlb(readFileSync(join(project, 'out/directx/koi.glb')), 'draco');
   writeFileSync(join(project, 'public/draco.glb'), glb);
+  writeFileSync(join(project, 'public/mods.zip'), zipSync(LUANTI_FILES));
   const warnings = [];
   const config = {
     root: project,
@@ -101,9 +109,9 @@ async function checkBundle(project) {
     preview: { host: '127.0.0.1', port: 0 },
   };
   await build(config);
-  // glTF-Transform and Draco's decoder name Node's modules in parts that no browser runs.
+  // glTF-Transform, Draco's decoder and wasmoon name Node's modules in parts that no browser runs.
   assert.deepEqual(
-    warnings.filter((text) => !/"node:\w+" has been externalized.*(@gltf-transform.core|draco3dgltf)/.test(text)),
+    warnings.filter((text) => !/"[\w:]+" has been externalized.*(@gltf-transform.core|draco3dgltf|wasmoon)/.test(text)),
     [],
   );
   const [server, browser] = [await preview(config), await launchChromium()];
@@ -112,7 +120,7 @@ async function checkBundle(project) {
     page.on('pageerror', console.error);
     await page.goto(server.resolvedUrls.local[0]);
     await page.waitForFunction('document.title !== ""');
-    assert.equal(await page.title(), '2,1.00');
+    assert.equal(await page.title(), '2,1.00,3');
   } finally {
     await Promise.all([browser.close(), server.close()]);
   }

@@ -28,11 +28,22 @@ const examples = {
   },
 };
 
+/** Vite's list of licences leaves out what only a worker imports. */
+const workerLicense = {
+  name: 'worker-license',
+  generateBundle() {
+    const source = readFileSync(join(ROOT, 'node_modules/wasmoon/LICENSE'));
+    this.emitFile({ type: 'asset', fileName: 'wasmoon-license.txt', source });
+  },
+};
+
 export default defineConfig({
   root: join(ROOT, 'viewer'),
   base: './',
   logLevel: 'warn',
-  plugins: [examples],
+  plugins: [examples, workerLicense],
+  // wasmoon names these modules of Node in parts that no browser runs.
+  worker: { format: 'es', rolldownOptions: { external: ['module', 'url'] } },
   resolve: {
     alias: [
       ...ENTRY_POINT_ALIASES,

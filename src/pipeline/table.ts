@@ -16,12 +16,21 @@ import { BLITZ3D_GAME } from '../games/blitz3d/game.js';
 import { F_ZERO_GAME } from '../games/f-zero/game.js';
 import { FPS_CREATOR_GAME } from '../games/fps-creator/game.js';
 import type { Game } from '../games/game.js';
+import { LUANTI_GAME } from '../games/luanti/game.js';
 import { MONKEY_BALL_GAME } from '../games/monkey-ball/game.js';
 import { PAINKILLER_GAME } from '../games/painkiller/game.js';
 import { SCP_GAME } from '../games/scp/game.js';
 
 /** Where two adapt one format, the later wraps the earlier. */
-const ALL_GAMES = [BLITZ3D_GAME, PAINKILLER_GAME, MONKEY_BALL_GAME, F_ZERO_GAME, SCP_GAME, FPS_CREATOR_GAME] as const;
+const ALL_GAMES = [
+  BLITZ3D_GAME,
+  PAINKILLER_GAME,
+  MONKEY_BALL_GAME,
+  F_ZERO_GAME,
+  SCP_GAME,
+  FPS_CREATOR_GAME,
+  LUANTI_GAME,
+] as const;
 
 export const GAMES: readonly Game[] = ALL_GAMES;
 

@@ -16,6 +16,7 @@ import { allPrimitives, createNode, createTexture, imageFromPixels } from '../..
 import { cisoOf, gczOf, isoOf, rvzOf } from '../formats/disc/fixtures.js';
 import { compressGlb, encodeWebp } from '../formats/gltf/compressed.js';
 import { fpsSamples } from '../games/fps-creator/fixtures.js';
+import { luantiSamples } from '../games/luanti/mods.js';
 import { monkeyBallSamples } from '../games/monkey-ball/game-fixtures.js';
 import { GAME, STAGE_PATH, stageSamples } from '../games/monkey-ball/stage-fixtures.js';
 import { dds, pcx, pcxPalette, ppm, twoBlockJpeg } from '../image/fixtures.js';
@@ -186,6 +187,7 @@ export async function collectSamples(corpus) {
   return [
     ...(await madeSamples()),
     ...fpsSamples(),
+    ...luantiSamples(),
     ...monkeyBallSamples(),
     ...stageSamples(),
     ...(await editedStageSamples()),
