@@ -57,7 +57,7 @@ test('three.js stays in three/, since it is an optional peer', () => {
 
 // A part is one file or a folder. A family may hold a smaller one, as "gma/stage/", with the same parts.
 const PART =
-  /^formats\/\w+\/(?:\w+\/)??(index|formats|options|codes|codec|extras|document|to-scene|from-scene|rules|folder)(\.[jt]s$|\/)/;
+  /^formats\/\w+\/(?:\w+\/)??(index|formats|options|codes|codec|extras|document|to-scene|from-scene|rules|write-back|folder)(\.[jt]s$|\/)/;
 const partOf = (path: string) => PART.exec(path)?.[1];
 
 test('every family has the one folder layout', () => {

@@ -34,7 +34,7 @@ interface Trial {
 }
 
 /** The options of writers that say what a model is written among, and not in what form. */
-const SAYS_WHERE = ['merge', 'tpl'];
+const SAYS_WHERE = ['merge', 'tpl', 'with'];
 
 /** The file's scene, or that of the same models as `scene` has. Undefined if the file is not of the target's format. */
 async function formerScene(bytes: Uint8Array, scene: Scene, target: Target, job: Job): Promise<Scene | undefined> {

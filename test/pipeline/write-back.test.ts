@@ -131,14 +131,13 @@ describe('a write that would lose what the scene never had', () => {
     expect((await lossOf(save(scene, 'a.gma', { files }))).subjects).toEqual(['tree']);
   });
 
-  test('is refused for one LOD of a level, and for an edited level that has more than a scene gives back', async () => {
-    const reading = { select: 'JELLY.TLOD' };
-    const loss = await lossOf(writeBack(REEF, { reading }));
-    expect(loss.options).toEqual(['force']);
-    expect(loss.subjects.filter((name) => name.endsWith('.TLOD'))).not.toEqual([]);
-    expect(loss.subjects).not.toContain('DB:>REEF>JELLY.TLOD');
+  test('is refused for a model that is not from the level, and for an edited level that has more than a scene gives back', async () => {
+    const files = memoryFiles(REEF);
+    const loss = await lossOf(save(nodes('JELLY'), 'REEF.DGC', { files }));
+    expect(loss.options).toEqual(['merge', 'force']);
+    expect(loss.subjects).toContain('DB:>REEF>CORAL.TLOD');
     expect(await lossOf(writeBack(REEF, { edit: nudge }))).toBeDefined();
-    expect((await writeBack(REEF, { reading, writing: { force: true } })).changed).toContain('REEF.DGC');
+    expect(await lossOf(save(nodes('JELLY'), 'REEF.DGC', { files, force: true }))).toBeUndefined();
   });
 
   test('is not the deleting of a model from a whole DGC', async () => {

@@ -7,6 +7,7 @@ import { readNgc, writeNgc } from './document/ngc.js';
 import { readArchive } from './document/read.js';
 import { typeNameOf } from './document/records/index.js';
 import type { DgcDocument, NgcDocument } from './document/types.js';
+import { sourceInExtras } from './extras.js';
 import { checkArchive, checkNameTable } from './rules/check.js';
 import { archiveFiles, findNameTable, openLibrary } from './rules/library.js';
 import { lodToJson } from './rules/lod-json.js';
@@ -44,7 +45,13 @@ export const dgcCodec: ModelCodec<DgcDocument> = {
   read: (bytes, job) => readArchive(bytes, byteOrderOfPath(job.path), job),
   rewrite: rewriteArchive,
   toScene: dgcToScene,
-  fromScene: async (scene, job) => (await import('./from-scene/index.js')).sceneToDgc(scene, job),
+  fromScene: async (scene, job) =>
+    (await (await import('./write-back/index.js')).putBack(scene, job)) ??
+    (await import('./from-scene/index.js')).sceneToDgc(scene, job),
+  selectionOf(scene): string[] | undefined {
+    const { models, partial } = sourceInExtras(scene);
+    return partial ? models : undefined;
+  },
   extract: async (document, job) => (await import('./folder/extract.js')).extractDgc(document, job),
   pack: async (folder, job) => (await import('./folder/pack.js')).packDgc(folder, job),
   listModels: async (document, job) => listModels(await openLibrary(document, job)),

@@ -18,7 +18,7 @@ export const TOTEM = defineCodes('TOTEM', {
   RECORD_OPAQUE: [
     'warning',
     'A record is of an unknown type, or does not parse to exactly its end. It is kept as bytes.',
-    'Rewriting, extract and pack keep it. If it is from a retail disc, the layout needs recipeEditor: please report it.',
+    'Rewriting, extract and pack keep it. If it is from a retail disc, the layout needs mending: please report it.',
   ],
   RECORD_PARTLY_READ: ['warning', 'The understood part of an opaque NODE or MESH was used for the scene.', LOOK],
   NAME_TABLE_MISSING: [
@@ -93,7 +93,7 @@ export const TOTEM = defineCodes('TOTEM', {
   NOT_PLAYABLE: [
     'info',
     'A new archive is for tools. It is not a playable level, which needs a WORLD and collision grids.',
-    'To change a level, use extract and pack.',
+    'To change a level, write a model over it, or use extract and pack.',
   ],
   KEY_OUT_OF_RANGE: [
     'error',
@@ -133,6 +133,33 @@ export const TOTEM = defineCodes('TOTEM', {
     'A changed GLB uses a material of the archive, which is left as it is.',
     'To change a texture for all meshes, edit its PNG. With a new name or picture, a material is added as it is in the GLB.',
   ],
+  RECORD_COPIED: [
+    'info',
+    'An edited record is shared with another model, or lies in another archive. The edited model gets a copy.',
+    'To change a texture for every model, extract its archive, edit the PNG, and pack.',
+  ],
+  MODEL_ELSEWHERE: [
+    'info',
+    'Other archives hold the model that was replaced, and are left as they are.',
+    'To change it there too, write the same glTF over each.',
+  ],
+  SKELETON_KEPT: [
+    'warning',
+    "A scene's bones differ from those of the model that it replaces, whose skeleton stays.",
+    "Weight the mesh to the model's own bones, and leave those where they are.",
+  ],
+  CLIP_NOT_IN_TABLE: [
+    'warning',
+    'A clip is not among those of the model that is replaced, and is left out.',
+    'Give --merge to add it.',
+    { options: ['merge'] },
+  ],
+  CLIP_ADDED: [
+    'info',
+    "A new clip has joined a model's animation table. The game plays it when it asks for that symbol.",
+    'To choose the symbol, name the clip after it, as in Walk.',
+  ],
+  SOUND_MIXED: ['info', 'The channels of a WAV file were mixed into one, since a SOUND is mono.', NOTHING],
   EDIT_REFUSED: ['error', 'A changed file cannot be taken into the archive.', 'Undo the change, or delete that file.'],
   FILE_IGNORED: ['warning', 'A file is not in the manifest, so it was not packed.', 'Add a record for it there.'],
 });

@@ -3,7 +3,7 @@ import type { FileCodec, Format, ModelCodec } from '../format.js';
 import { SHARED_OPTIONS } from '../options.js';
 import { ARCHIVE_EXTENSIONS, MAGIC, NAME_TABLE_EXTENSIONS } from './document/container.js';
 import { looksLikeNameTable } from './document/ngc.js';
-import { DGC_OPTIONS, MESH_HOLDS } from './options.js';
+import { ARCHIVE_HOLDS, DGC_OPTIONS } from './options.js';
 
 export const TOTEMTECH_FORMATS = [
   {
@@ -13,7 +13,7 @@ export const TOTEMTECH_FORMATS = [
     extensions: ARCHIVE_EXTENSIONS,
     sharesExtension: true,
     options: { select: SHARED_OPTIONS.select, textureFormat: SHARED_OPTIONS.textureFormat, ...DGC_OPTIONS },
-    holds: [...MESH_HOLDS, 'skins', 'clips', 'empties'],
+    holds: ARCHIVE_HOLDS,
     sharesMeshes: true,
     nameSeparator: '>',
     async reframeExtras(scene, change): Promise<void> {

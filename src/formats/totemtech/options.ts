@@ -7,11 +7,13 @@ export const DGC_OPTIONS = {
   /** TotemTech: further archives for references. */
   with: {
     type: listOf(filePath),
-    on: 'load',
+    on: 'both',
     argument: 'archive',
     alsoIn: 'extract',
     help: 'a further archive for references',
   },
+  /** TotemTech: the scene replaces the LOD of its name in the archive that is there. */
+  merge: { type: toggle, on: 'save', needsScene: true, help: 'add or replace models in the existing output' },
   /** TotemTech: steps along each side of a patch. */
   surfaceSteps: { type: integerIn(1, 256), on: 'load', argument: 'n', help: 'steps along each side of a patch' },
   /** TotemTech: include the sky box. */
@@ -31,3 +33,5 @@ export const MESH_HOLDS: Feature[] = [
   'opaqueAlpha',
   'softMask',
 ];
+
+export const ARCHIVE_HOLDS: Feature[] = [...MESH_HOLDS, 'skins', 'clips', 'empties'];

@@ -205,8 +205,7 @@ test('a record can be added in the manifest', async () => {
 });
 
 test.each([
-  ['a changed WAV', 'TOTEM_EDIT_REFUSED', (folder) => folder.get('POP.TSOUND.wav').fill(1, 50)],
-  ['a changed skin', 'TOTEM_EDIT_REFUSED', editScene('FLAG.TSKIN.glb', (scene) => scene.clips.pop())],
+  ['an emptied skin', 'TOTEM_EDIT_REFUSED', editScene('FLAG.TSKIN.glb', (scene) => scene.roots[0].children.pop())],
   ['an emptied mesh', 'TOTEM_EDIT_REFUSED', editScene('TRI.TMESH.glb', (scene) => scene.roots.pop())],
   [
     'two changes to one record',

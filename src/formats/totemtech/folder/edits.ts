@@ -1,31 +1,35 @@
-// Taking a changed PNG, JSON or GLB into its record.
+// Taking a changed PNG, JSON, WAV or GLB into its record.
 
+import { areEqual } from '../../../core/collections.js';
 import { plural, quote, RelicmeshError } from '../../../core/diagnostics.js';
 import { extensionOf } from '../../../core/files/paths.js';
 import { parseJsonFile } from '../../../core/json.js';
 import { decodeImage } from '../../../image/codec.js';
 import { spendOnScene } from '../../../scene/cost.js';
+import type { Feature } from '../../../scene/features.js';
 import { flattenScene } from '../../../scene/geometry/bake.js';
 import { bakeUnheld, reportLosses } from '../../../scene/losses.js';
 import { equalPixels, pixelsOf } from '../../../scene/materials/images.js';
-import type { Material, Primitive } from '../../../scene/types.js';
+import type { Material, Primitive, Scene } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { TOTEM } from '../codes.js';
 import { typeNameOf } from '../document/records/index.js';
 import { type Lod, withConsistentFlags } from '../document/records/lod.js';
+import type { Sound } from '../document/records/media.js';
 import type { Mesh } from '../document/records/mesh.js';
 import type { Resource, TypedResource } from '../document/types.js';
 import { materialExtras } from '../extras.js';
 import { imageToBitmap } from '../from-scene/bitmaps.js';
 import { type MaterialResources, makeMaterials, reflectionLayers } from '../from-scene/materials.js';
-import { batchToMesh, MOST_ITEMS, toBatches } from '../from-scene/meshes.js';
+import { batchToMesh, MOST_ITEMS, toBatches, withStoredUvs } from '../from-scene/meshes.js';
 import type { NewResources } from '../from-scene/new-resources.js';
 import { MESH_HOLDS } from '../options.js';
 import type { Library } from '../rules/library.js';
 import { lodFromJson } from '../rules/lod-json.js';
-import { decodeBitmap } from '../rules/media.js';
+import { decodeBitmap, decodeSamples } from '../rules/media.js';
 import { skinnedMeshIds } from '../rules/models.js';
-import { applyUvMatrix, hasUvShear, invertUvMatrix } from '../rules/transform.js';
+import { encodeSound } from './adpcm.js';
+import { readWav } from './wav.js';
 
 /** A changed file, and where new materials and bitmaps go. */
 export interface Edit {
@@ -35,8 +39,6 @@ export interface Edit {
   made: NewResources;
   job: Job;
 }
-
-const MESH_TITLE = 'A TotemTech MESH';
 
 function refuse(reason: string): never {
   throw new RelicmeshError(TOTEM.EDIT_REFUSED, reason);
@@ -82,21 +84,29 @@ async function findMaterials(primitives: Primitive[], mesh: Mesh, edit: Edit): P
   return found;
 }
 
-/** Undoes the baking of a UV matrix that shears, since the game will apply it again. */
-function withStoredUvs(primitive: Primitive, materials: MaterialResources): Primitive {
-  const material = materials.get(primitive.material as Material)?.data;
-  const inverse = material?.texture && hasUvShear(material.uvMatrix) && invertUvMatrix(material.uvMatrix);
-  return inverse ? { ...primitive, uvs: primitive.uvs.map((uvs) => applyUvMatrix(inverse, uvs)) } : primitive;
+/** The scene of a changed GLB. What it has and the record does not hold is reported. */
+export async function sceneOf({ bytes, path, job }: Edit, title: string, holds: Feature[]): Promise<Scene> {
+  const scene = await job.glb.fromGlb(bytes, path, job);
+  spendOnScene(scene, false, job.budget);
+  bakeUnheld(scene, title, holds, job.report);
+  reportLosses(scene, title, holds, job.report, reflectionLayers(scene));
+  return scene;
+}
+
+function editSound(original: Sound, { path, bytes, library, job }: Edit): Sound {
+  const wave = readWav(bytes);
+  if (wave.sampleRate === original.sampleRate && areEqual(wave.samples, decodeSamples(original))) return original;
+  if (wave.samples.length === 0) refuse('It has no samples.');
+  if (library.archives[0].byteOrder === 'little') refuse("Only the GameCube's sounds can be written.");
+  if (wave.channels > 1) job.report.add(TOTEM.SOUND_MIXED, `${quote(path)} has ${wave.channels} channels.`);
+  return encodeSound(wave, original);
 }
 
 async function editMesh({ id, data }: TypedResource<'MESH'>, edit: Edit): Promise<Mesh> {
   const { job, library } = edit;
   if (skinnedMeshIds(library).has(id))
     refuse(`${library.label(id)} is skinned, and only a static mesh can be replaced.`);
-  const scene = await job.glb.fromGlb(edit.bytes, edit.path, job);
-  spendOnScene(scene, false, job.budget);
-  bakeUnheld(scene, MESH_TITLE, MESH_HOLDS, job.report);
-  reportLosses(scene, MESH_TITLE, MESH_HOLDS, job.report, reflectionLayers(scene));
+  const scene = await sceneOf(edit, 'A TotemTech MESH', MESH_HOLDS);
   const primitives = flattenScene(scene).flatMap((placed) => placed.primitives);
   const known = await findMaterials(primitives, data, edit);
   const batches = toBatches(primitives.map((part) => ({ ...withStoredUvs(part, known), influences: undefined })));
@@ -113,6 +123,7 @@ export async function applyEdit(resource: Resource, edit: Edit): Promise<Resourc
   const extension = extensionOf(path);
   if (resource.type === 'LOD' && extension === '.json') return { ...resource, data: editLod(resource.data, edit) };
   if (resource.type === 'MESH' && extension === '.glb') return { ...resource, data: await editMesh(resource, edit) };
+  if (resource.type === 'SOUND' && extension === '.wav') return { ...resource, data: editSound(resource.data, edit) };
   if (resource.type === 'BITMAP' && extension === '.png') {
     return { ...resource, data: imageToBitmap(await decodeImage(bytes, job.limits), path, job, resource.data) };
   }

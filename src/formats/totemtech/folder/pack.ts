@@ -1,6 +1,6 @@
 import { CORE } from '../../../core/codes.js';
 import { aboutFile, quote, RelicmeshError } from '../../../core/diagnostics.js';
-import { joinPath, stemOf } from '../../../core/files/paths.js';
+import { extensionOf, joinPath, stemOf } from '../../../core/files/paths.js';
 import { checkJson } from '../../../core/json.js';
 import type { ExtractedFolder, Job, WrittenFiles } from '../../format.js';
 import { MANIFEST_NAME } from '../../manifest.js';
@@ -10,10 +10,13 @@ import { idOfName, Names } from '../document/names.js';
 import { readNgc, writeNgc } from '../document/ngc.js';
 import { parseRecord, reportOpaque } from '../document/read.js';
 import type { Chunk, DgcDocument, Resource } from '../document/types.js';
-import { toRecord } from '../document/write.js';
 import { folderNamed, NewResources } from '../from-scene/new-resources.js';
-import { archiveFiles, Library } from '../rules/library.js';
-import { applyEdit } from './edits.js';
+import { ARCHIVE_HOLDS } from '../options.js';
+import { archiveFiles, Library, ofType } from '../rules/library.js';
+import { withBounds } from '../write-back/bounds.js';
+import { ArchiveChanges } from '../write-back/changes.js';
+import { replaceModel } from '../write-back/replace.js';
+import { applyEdit, sceneOf } from './edits.js';
 import {
   fingerprintOf,
   type ListedFile,
@@ -39,6 +42,15 @@ class FolderFiles {
     this.unread.delete(path);
     return this.files.get(path)?.();
   }
+}
+
+/** The bounds of each LOD follow its changed static meshes. */
+function followMeshes(changes: ArchiveChanges): void {
+  const { library } = changes;
+  const isChanged = (id: number): boolean => library.find(id)?.type === 'MESH' && changes.find(id) !== library.find(id);
+  for (const lod of ofType(library.own, 'LOD'))
+    if (changes.current(lod).data.parts.some(isChanged))
+      changes.replace(lod, { ...lod, data: withBounds(lod, changes.current(lod).data, changes) });
 }
 
 class Packer {
@@ -94,22 +106,24 @@ class Packer {
     return { ...header, junk: padding.subarray(0, headerPadding), chunks };
   }
 
-  async applyEdits(document: DgcDocument): Promise<void> {
+  /** The archive with the changes of the editable files. SKINs go last, since each changes several records. */
+  async applyEdits(document: DgcDocument): Promise<DgcDocument> {
     const { job, names } = this;
     const library = new Library([document], names, job);
     const taken = resourcesOf(document).map(({ id }) => id);
     const made = new NewResources(names, folderNamed(stemOf(job.path)), job.report, taken);
-    for (const { resources } of document.chunks) {
-      for (const [index, resource] of resources.entries()) {
-        const file = this.#edits.get(resource);
-        if (!file) continue;
-        resources[index] = await aboutFile(file.path, async () => {
-          const edited = await applyEdit(resource, { ...file, library, made, job });
-          return toRecord(edited, document.byteOrder, library.label(resource.id));
-        });
-      }
+    const changes = new ArchiveChanges(library, made, job);
+    const isSkin = (resource: Resource): boolean => resource.type === 'SKIN';
+    for (const [resource, file] of [...this.#edits].sort(([a], [b]) => Number(isSkin(a)) - Number(isSkin(b)))) {
+      const edit = { ...file, library, made, job };
+      await aboutFile(file.path, async () => {
+        if (resource.type === 'SKIN' && extensionOf(file.path) === '.glb')
+          await replaceModel(resource, await sceneOf(edit, 'A TotemTech SKIN', ARCHIVE_HOLDS), changes, true);
+        else changes.replace(resource, await applyEdit(resource, edit));
+      });
     }
-    if (made.resources.length > 0) document.chunks.unshift({ resources: made.resources, junk: new Uint8Array() });
+    followMeshes(changes);
+    return changes.document();
   }
 }
 
@@ -127,11 +141,7 @@ export async function packDgc(folder: ExtractedFolder, job: Job): Promise<Writte
   const packer = new Packer(checkJson(MANIFEST, folder.manifest, MANIFEST_NAME), files, names, job);
   const document = await packer.readDocument();
   reportOpaque(resourcesOf(document), document.byteOrder, names, job);
-  await packer.applyEdits(document);
+  const edited = await packer.applyEdits(document);
   for (const path of files.unread) job.report.add(TOTEM.FILE_IGNORED, `${quote(path)} is not in ${MANIFEST_NAME}.`);
-  return archiveFiles(
-    document,
-    table && writeNgc({ ...table, entries: [...table.entries, ...names.entered] }, job),
-    job,
-  );
+  return archiveFiles(edited, table && writeNgc({ ...table, entries: [...table.entries, ...names.entered] }, job), job);
 }

@@ -15,7 +15,7 @@ import type {
   UvTransform,
 } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
-import { RENDER_FLAGS } from '../document/records/material.js';
+import { RENDER_FLAGS, type Material as StoredMaterial } from '../document/records/material.js';
 import { ALPHA_LEVELS, BILINEAR_FILTER } from '../document/records/media.js';
 import type { TypedResource } from '../document/types.js';
 import { materialExtras } from '../extras.js';
@@ -41,12 +41,12 @@ function renderFlagsOf({ alphaMode, alphaCutoff, baseColor, additive, textures }
 }
 
 /** How the game uses an image's alpha is set in the bitmap, and not in the material. */
-function alphaLevelOf({ alphaMode }: Material, { alpha }: SceneImage): number {
+export function alphaLevelOf({ alphaMode }: Material, { alpha }: SceneImage): number {
   if (alphaMode === 'opaque' || alpha === 'opaque') return ALPHA_LEVELS.opaque;
   return alphaMode === 'mask' ? ALPHA_LEVELS.cutout : ALPHA_LEVELS.blended;
 }
 
-function reflectionOf(material: Material): TextureLayer | undefined {
+export function reflectionOf(material: Material): TextureLayer | undefined {
   const isOff = materialExtras(material).reflectionStrength === 0;
   return material.layers.find(({ role }) => role === 'reflection' || (role === 'other' && isOff));
 }
@@ -56,7 +56,29 @@ export function reflectionLayers(scene: Scene): Set<TextureLayer> {
   return new Set(allMaterials(scene).flatMap((material) => reflectionOf(material) ?? []));
 }
 
-class MaterialRecords {
+/** All of a MATERIAL but its bitmaps. */
+export function settingsOf(material: Material): Omit<StoredMaterial, 'texture' | 'reflection'> {
+  const { baseColor, textures, alphaMode } = material;
+  const extras = materialExtras(material);
+  const transform = textures.baseColor?.transform ?? NO_UV_TRANSFORM;
+  const hasOwnMap = textures.emissive && textures.emissive.image !== textures.baseColor?.image;
+  return {
+    color: [...displayColor(baseColor), alphaMode === 'blend' ? baseColor[3] : 1],
+    // An emissive map is dropped, and the factor that went with it would light the whole surface.
+    emission: hasOwnMap ? [0, 0, 0] : displayColor(material.emissive),
+    reflectionStrength: extras.reflectionStrength ?? (reflectionOf(material) ? 1 : 0),
+    uvMatrix: toUvMatrix(transform),
+    uvRotation: transform.rotation,
+    uvOffset: transform.offset,
+    uvScale: transform.scale,
+    unknownFlags: 0,
+    renderFlags: ((extras.renderFlags & ~KNOWN_FLAGS) | renderFlagsOf(material)) >>> 0,
+    unknownWord: 0,
+    unknownByte: 0,
+  };
+}
+
+export class MaterialRecords {
   readonly #bitmaps = new Map<SceneImage, Map<string, Promise<number>>>();
 
   constructor(
@@ -65,7 +87,7 @@ class MaterialRecords {
   ) {}
 
   /** The id of a BITMAP. That of a missing image leads nowhere, and keeps its name. */
-  #bitmapOf({ image, nearest }: Texture, alphaLevel: number): Promise<number> {
+  bitmapOf({ image, nearest }: Texture, alphaLevel: number): Promise<number> {
     const variants = getOrCreate(this.#bitmaps, image, () => new Map<string, Promise<number>>());
     return getOrCreate(variants, `${alphaLevel} ${nearest}`, async () => {
       const ids = this.made.name('BITMAP', withoutExtension(image.name));
@@ -76,29 +98,14 @@ class MaterialRecords {
     });
   }
 
-  async make(material: Material): Promise<TypedResource<'MATERIAL'>> {
-    const { baseColor, textures, alphaMode } = material;
+  async make(material = createMaterial('default')): Promise<TypedResource<'MATERIAL'>> {
     const extras = materialExtras(material, this.job.report);
     const reflection = reflectionOf(material);
-    const transform = textures.baseColor?.transform ?? NO_UV_TRANSFORM;
-
-    const texture = textures.baseColor;
+    const texture = material.textures.baseColor;
     return this.made.add('MATERIAL', this.made.name('MATERIAL', material.name, extras.name), {
-      color: [...displayColor(baseColor), alphaMode === 'blend' ? baseColor[3] : 1],
-      // An emissive map is dropped, and the factor that went with it would light the whole surface.
-      emission:
-        textures.emissive && textures.emissive.image !== texture?.image ? [0, 0, 0] : displayColor(material.emissive),
-      reflectionStrength: extras.reflectionStrength ?? (reflection ? 1 : 0),
-      uvMatrix: toUvMatrix(transform),
-      uvRotation: transform.rotation,
-      uvOffset: transform.offset,
-      uvScale: transform.scale,
-      unknownFlags: 0,
-      renderFlags: ((extras.renderFlags & ~KNOWN_FLAGS) | renderFlagsOf(material)) >>> 0,
-      unknownWord: 0,
-      unknownByte: 0,
-      texture: texture ? await this.#bitmapOf(texture, alphaLevelOf(material, texture.image)) : 0,
-      reflection: reflection ? await this.#bitmapOf(reflection, ALPHA_LEVELS.opaque) : 0,
+      ...settingsOf(material),
+      texture: texture ? await this.bitmapOf(texture, alphaLevelOf(material, texture.image)) : 0,
+      reflection: reflection ? await this.bitmapOf(reflection, ALPHA_LEVELS.opaque) : 0,
     });
   }
 }
@@ -108,7 +115,7 @@ export async function makeMaterials(primitives: Primitive[], made: NewResources,
   const maker = new MaterialRecords(made, job);
   const resources: MaterialResources = new Map();
   for (const material of new Set(primitives.map((primitive) => primitive.material))) {
-    resources.set(material, await maker.make(material ?? createMaterial('default')));
+    resources.set(material, await maker.make(material));
   }
   return resources;
 }

@@ -17,6 +17,7 @@ import type { Influences, Primitive } from '../../../scene/types.js';
 import { MESH, type Mesh } from '../document/records/mesh.js';
 import { HEADER_KINDS, type Header, SKINNED_SUBTYPE } from '../document/records/shapes.js';
 import type { TypedResource } from '../document/types.js';
+import { applyUvMatrix, hasUvShear, invertUvMatrix } from '../rules/transform.js';
 import type { MaterialResources } from './materials.js';
 
 /** The game counts a mesh's vertices and strips in signed 16-bit numbers. */
@@ -48,6 +49,13 @@ function essentialsOf(primitive: Primitive): Primitive {
   const uvSet = primitive.material?.textures.baseColor?.uvSet ?? 0;
   const uvs = primitive.uvs[uvSet] ?? new Float32Array(vertexCount(primitive) * 2);
   return weld(withNormals({ ...primitive, uvs: [uvs], colors: [], tangents: undefined }));
+}
+
+/** Undoes the baking of a UV matrix that shears, since the game will apply it again. */
+export function withStoredUvs(primitive: Primitive, materials: MaterialResources): Primitive {
+  const material = materials.get(primitive.material)?.data;
+  const inverse = material?.texture && hasUvShear(material.uvMatrix) && invertUvMatrix(material.uvMatrix);
+  return inverse ? { ...primitive, uvs: primitive.uvs.map((uvs) => applyUvMatrix(inverse, uvs)) } : primitive;
 }
 
 /** The primitives in batches that each fit one MESH. */

@@ -36,7 +36,7 @@ interface SkinPart extends BuiltMesh {
 type Section = Skin['groups'][number]['sections'][number];
 
 /** A part's weights, by bone. */
-function sectionsOf({ influences, bones }: SkinPart, part: number): Map<number, Section> {
+export function sectionsOf({ influences, bones }: Omit<SkinPart, 'resource'>, part: number): Map<number, Section> {
   const sections = new Map<number, Section>();
   for (const kind of ['positions', 'normals'] as const) {
     if (!influences) continue;

@@ -2,7 +2,7 @@ import { quote, type Reporter } from '../../../core/diagnostics.js';
 import { asciiName } from '../../../core/text/ascii.js';
 import { UniqueNames } from '../../../core/text/names.js';
 import { TOTEM } from '../codes.js';
-import { type Names, stemOfName } from '../document/names.js';
+import { leafOfName, type Names, stemOfName } from '../document/names.js';
 import type { Embedded } from '../document/records/node.js';
 import type { Payloads, ResourceType, TypedResource } from '../document/types.js';
 
@@ -79,6 +79,18 @@ export class NewResources {
     const id = names.enter(name);
     this.#taken.add(id);
     return { id, shortId: names.enter(stemOfName(name)) };
+  }
+
+  /** The id for `owner`'s own copy of a record. Its name ends as the original's does, so a scene calls both alike. */
+  nameCopy(original: number, owner: number): number {
+    const { names } = this;
+    const folder = this.folder + legalName(names.stemOf(owner));
+    const leaf = legalName(leafOfName(names.nameOf(original)));
+    let name = `${folder}>${leaf}`;
+    for (let number = 2; this.#taken.has(names.idOf(name)); number++) name = `${folder}_${number}>${leaf}`;
+    const id = names.enter(name);
+    this.#taken.add(id);
+    return id;
   }
 
   add<Type extends ResourceType>(type: Type, ids: Ids, data: Payloads[Type]): TypedResource<Type> {

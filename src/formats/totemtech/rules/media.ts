@@ -79,9 +79,9 @@ export function decodeBitmap({ id, data }: TypedResource<'BITMAP'>, library: Lib
   return image;
 }
 
-const FRAME_SIZE = 8;
-const SAMPLES_PER_FRAME = 14;
-const HEADER_NIBBLES = 2;
+export const FRAME_SIZE = 8;
+export const SAMPLES_PER_FRAME = 14;
+export const HEADER_NIBBLES = 2;
 
 export function sampleCount({ frames, nibbles }: Sound): number {
   const frameCount = Math.floor(frames.length / FRAME_SIZE);
@@ -89,7 +89,7 @@ export function sampleCount({ frames, nibbles }: Sound): number {
 }
 
 /** Each frame starts with a byte that picks a pair of coefficients and a scale; signed nibbles follow. */
-function decodeSamples(sound: Sound): Int16Array {
+export function decodeSamples(sound: Sound): Int16Array {
   const { frames, coefficients } = sound;
   const samples = new Int16Array(sampleCount(sound));
   let previous = 0;

@@ -9,13 +9,18 @@ import { readArchive } from '../document/read.js';
 import type { DgcDocument, Resource } from '../document/types.js';
 import { type Library, openLibrary } from './library.js';
 
-const ADVICE = 'Give another output, or --force to lose them. To change a level, use relicmesh extract and pack.';
+const ADVICE = "Give --merge to replace only the LOD of the scene's name, another output, or --force to lose them.";
 
 /** A file that is no sound archive counts as none. */
-async function openReplaced(job: Job): Promise<Library | undefined> {
+export async function readReplaced(job: Job): Promise<DgcDocument | undefined> {
   const bytes = await job.files.read(job.path);
+  return bytes && recover(() => readArchive(bytes, byteOrderOfPath(job.path), { ...job, report: new Reporter() }));
+}
+
+async function openReplaced(job: Job): Promise<Library | undefined> {
+  const document = await readReplaced(job);
   const quiet = { ...job, options: { ...job.options, with: undefined }, report: new Reporter() };
-  return bytes && recover(async () => openLibrary(readArchive(bytes, byteOrderOfPath(job.path), quiet), quiet));
+  return document && recover(() => openLibrary(document, quiet));
 }
 
 /** Refuses to write `document` over an archive that has other resources, of those that `atRisk` picks. */
@@ -28,5 +33,5 @@ export async function refuseLostResources(
   if (!replaced) return;
   const written = new Set(resourcesOf(document).map(({ id }) => id));
   const lost = atRisk(replaced).flatMap(({ id }) => (written.has(id) ? [] : replaced.names.nameOf(id)));
-  refuseLoss(job, job.path, lost, 'resource', { advice: ADVICE, options: ['force'] });
+  refuseLoss(job, job.path, lost, 'resource', { advice: ADVICE, options: ['merge', 'force'] });
 }

@@ -110,7 +110,8 @@ export class ModelBuilder {
     });
   }
 
-  #shapeOf(resource: Resource): SourcedPrimitive[] {
+  /** The primitives of a MESH or a SURFACE, without weights. */
+  shapeOf(resource: Resource): SourcedPrimitive[] {
     return getOrCreate(this.#shapes, resource, () => {
       const { library, materials, surfaceSteps } = this.shared;
       const { budget } = this;
@@ -127,7 +128,7 @@ export class ModelBuilder {
   }
 
   #meshOf(resource: Resource): Mesh {
-    const primitives = (): Primitive[] => this.#shapeOf(resource).map(({ primitive }) => primitive);
+    const primitives = (): Primitive[] => this.shapeOf(resource).map(({ primitive }) => primitive);
     return getOrCreate(this.#meshes, resource, () => this.#createMesh(resource, primitives()));
   }
 
@@ -141,7 +142,7 @@ export class ModelBuilder {
         const message = `Each vertex of ${library.label(id)} has the weights of the nearest corner of its patch.`;
         library.context.report.add(TOTEM.LAYOUT_GUESSED, message);
       }
-      const primitives = this.#shapeOf(part).map((shape) => weights.apply(index, shape));
+      const primitives = this.shapeOf(part).map((shape) => weights.apply(index, shape));
       return this.#createMesh(part, primitives);
     });
     return { weights, meshes };
