@@ -6,7 +6,7 @@ export const STAGE = defineCodes('STAGE', {
   BAD_HEADER: ['error', 'The file is no stage definition or course.', 'Check which game and format it is from.'],
   MONKEY_BALL_2: [
     'error',
-    'The stage definitions of Super Monkey Ball 2 and Deluxe are neither read nor written.',
+    'The stage definitions of Super Monkey Ball Deluxe are neither read nor written.',
     'Convert the stage’s GMA, which has its models.',
   ],
   DOES_NOT_FIT: ['error', 'A value does not fit its field of the stage definition.', 'Mend the field that is named.'],
@@ -73,6 +73,33 @@ export const STAGE = defineCodes('STAGE', {
     'warning',
     'A model differs from the game’s in its vertex colours alone. Blender 3.4 mixes up painted ones as it exports.',
     'With that version, convert the mesh’s colour attribute to the Vertex domain, and export again.',
+  ],
+  SWITCH_WITHOUT_GROUP: [
+    'warning',
+    'A switch acts on no group.',
+    'Give it the custom property "linkedObject", with the name of the node that it is to move.',
+  ],
+  WORMHOLE_WITHOUT_END: [
+    'warning',
+    'A wormhole has no other end.',
+    'Give it the custom property "linkedObject", with the name of the wormhole that it leads to.',
+  ],
+  START_OVER_NOTHING: [
+    'warning',
+    'Nothing solid lies below a start, so the ball falls out at once.',
+    'Move the start over a floor. A triangle is solid from its front only.',
+  ],
+  MODEL_ABSENT: [
+    'warning',
+    'A stage names a model that none of its GMAs has, so the game draws nothing for it.',
+    'Add the model to the stage’s GMA, or remove the node that names it.',
+  ],
+  PORTED: ['info', 'A stage of one game was written for the other.', NOTHING],
+  SECOND_GAME_ONLY: [
+    'warning',
+    'The first game lacks something that the stage has.',
+    'Use --game smb2 to keep it.',
+    { options: ['game'] },
   ],
   OUT_OF_STEP: [
     'warning',

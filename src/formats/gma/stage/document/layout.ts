@@ -12,7 +12,7 @@ export interface List {
 export const LIST = struct<List>({ count: u32, offset: u32 });
 export const ANGLES = repeated<number, Vec3>(i16, 3);
 
-const place = { position: vec3, angles: ANGLES, flags: u16 };
+export const place = { position: vec3, angles: ANGLES, flags: u16 };
 export const PLACE = struct(place);
 const SCALED_PLACE = struct({ ...place, scale: vec3 });
 
@@ -137,8 +137,16 @@ export const isDrawn = ({ flags }: { flags: number }): boolean => (flags & 3) ==
 /** Whether one player sees a piece of a stage's scenery, or an object of a course. */
 export const isShown = ({ flags }: { flags: number }): boolean => (flags & 1) !== 0;
 
+export const GOAL_LETTERS = { blue: 0x42, green: 0x47, red: 0x52 };
+
 export function sceneryOf({ fixedScenery, tiltingScenery }: StageDocument): StageScenery[] {
   return [...fixedScenery, ...tiltingScenery];
+}
+
+/** The records that name a model which the game draws. */
+export function namedRecordsOf(stage: StageDocument): { name: string }[] {
+  const ofGroups = stage.groups.flatMap(({ parts, mirrors, instances = [] }) => [...parts, ...mirrors, ...instances]);
+  return [...ofGroups, ...sceneryOf(stage)];
 }
 
 /** With no start and no group, and so not yet fit to be written. */

@@ -44,6 +44,10 @@ export class NameReader {
     return name;
   }
 
+  get offsets(): number[] {
+    return [...this.#names.keys()];
+  }
+
   get inFileOrder(): string[] {
     return [...new Set([...this.#names].sort(([a], [b]) => a - b).map(([, name]) => name))];
   }

@@ -2,11 +2,15 @@
 import { viewOf } from '../../../../core/binary/bytes.js';
 
 export const STAGE_HEADER_SIZE = 0xa0;
-const SECOND_GAME_HEADER_SIZE = 0x89c;
+export const SECOND_GAME_HEADER_SIZE = 0x89c;
 const COURSE_HEADER_SIZE = 0xf8;
 const LATEST_SECOND = 2 ** 20;
 
 export function looksLikeStage(bytes: Uint8Array): boolean {
+  return isFirstGame(bytes) || isSecondGame(bytes);
+}
+
+function isFirstGame(bytes: Uint8Array): boolean {
   if (bytes.length < STAGE_HEADER_SIZE) return false;
   const view = viewOf(bytes);
   const hasLoop = [0, 4].every((at) => Math.abs(view.getInt32(at)) <= LATEST_SECOND);
@@ -16,11 +20,18 @@ export function looksLikeStage(bytes: Uint8Array): boolean {
 }
 
 /** Super Monkey Ball 2 stores the loop as floats, and Deluxe does so in the other byte order. */
-export function isSecondGame(bytes: Uint8Array): boolean {
+export function isSecondGame(bytes: Uint8Array, isLittle = false): boolean {
   if (bytes.length < SECOND_GAME_HEADER_SIZE) return false;
   const view = viewOf(bytes);
+  const [first, last] = [0, 4].map((at) => view.getFloat32(at, isLittle));
+  const [count, groups, starts, fallOut] = [8, 0x0c, 0x10, 0x14].map((at) => view.getUint32(at, isLittle));
+  // A small whole number is next to nothing as a float.
+  const isTime = (value: number): boolean => value === 0 || (Math.abs(value) > 1e-3 && Math.abs(value) <= LATEST_SECOND);
+  if (!isTime(first) || !isTime(last) || fallOut < SECOND_GAME_HEADER_SIZE) return false;
+  const isInside = (at: number): boolean => at >= SECOND_GAME_HEADER_SIZE && at < bytes.length && at % 4 === 0;
   return (
-    view.getUint32(0) === 0 && [false, true].some((isLittle) => [100, 1000].includes(view.getFloat32(4, isLittle)))
+    starts === SECOND_GAME_HEADER_SIZE ||
+    (last > first && count > 0 && count < bytes.length / 0x49c && [groups, starts, fallOut].every(isInside))
   );
 }
 

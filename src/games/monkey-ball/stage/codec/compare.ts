@@ -14,7 +14,7 @@ import { textOfName } from '../../../../formats/gma/rules/names.js';
 import { readReplaced } from '../../../../formats/gma/rules/replaced.js';
 import { STAGE } from '../../../../formats/gma/stage/codes.js';
 import type { StageDocument } from '../../../../formats/gma/stage/document/types.js';
-import { namesIn } from '../../../../formats/gma/stage/document/write.js';
+import { namesIn } from '../../../../formats/gma/stage/document/write-shared.js';
 import { inlinePrimitives, pooledPrimitives } from '../../../../formats/gma/to-scene/meshes.js';
 import { bindMatricesOf } from '../../../../formats/gma/to-scene/skeleton.js';
 import { gather } from '../../../../scene/geometry/vertices.js';

@@ -15,7 +15,7 @@ import { namedTpl, parseTpl } from '../../../../formats/gma/rules/tpl-search.js'
 import { STAGE } from '../../../../formats/gma/stage/codes.js';
 import { sceneryOf } from '../../../../formats/gma/stage/document/layout.js';
 import type { StageDocument } from '../../../../formats/gma/stage/document/types.js';
-import { namesIn } from '../../../../formats/gma/stage/document/write.js';
+import { namesIn } from '../../../../formats/gma/stage/document/write-shared.js';
 import { createScene } from '../../../../scene/create.js';
 import type { Primitive, Scene } from '../../../../scene/types.js';
 import type { StageJob } from '../../options.js';
