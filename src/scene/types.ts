@@ -9,11 +9,15 @@ export type Json = null | boolean | number | string | Json[] | { [key: string]: 
 /** What a game needs and glTF lacks, under the name of its format. It travels in `extras.relicmesh`. */
 export type Extras = Record<string, Json | undefined>;
 
+/** The custom properties that a user has set in an editor: all of glTF's `extras` but `relicmesh`. */
+export type Properties = Record<string, Json>;
+
 export interface Scene {
   name: string;
   roots: SceneNode[];
   clips: Clip[];
   extras?: Extras;
+  properties?: Properties;
 }
 
 export interface SceneNode extends Transform {
@@ -29,6 +33,7 @@ export interface SceneNode extends Transform {
   /** This node and all below it are zones, portals or volumes that the game does not draw. */
   helper?: boolean;
   extras?: Extras;
+  properties?: Properties;
 }
 
 export interface Mesh {

@@ -19,7 +19,7 @@ export const GLTF = defineCodes('GLTF', {
   ],
   EXTRAS_DROPPED: [
     'info',
-    "Custom properties other than relicmesh's own are not carried.",
+    "Custom properties other than relicmesh's own reach only a glTF or a stage, and those of materials are not carried.",
     'Keep the glTF as the master copy.',
   ],
   EXTRAS_UNREADABLE: [

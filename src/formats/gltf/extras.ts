@@ -1,7 +1,7 @@
 // extras.relicmesh is one JSON string, because Blender mangles nested custom properties. See docs/extras.md.
 import { isRecord } from '../../core/collections.js';
 import { quote, type Reporter } from '../../core/diagnostics.js';
-import type { Extras } from '../../scene/types.js';
+import type { Extras, Properties } from '../../scene/types.js';
 import { GLTF } from './codes.js';
 
 const EXTRAS_VERSION = 1;
@@ -9,6 +9,19 @@ const EXTRAS_VERSION = 1;
 export function packExtras(extras: Extras | undefined): { relicmesh: string } | undefined {
   if (!extras || Object.values(extras).every((value) => value === undefined)) return undefined;
   return { relicmesh: JSON.stringify({ version: EXTRAS_VERSION, ...extras }) };
+}
+
+/** What a scene or a node has in glTF's `extras`. */
+export function packWithProperties(
+  extras: Extras | undefined,
+  properties: Properties | undefined,
+): Properties | undefined {
+  return properties ? { ...properties, ...packExtras(extras) } : packExtras(extras);
+}
+
+export function propertiesIn(gltfExtras: unknown): { properties?: Properties } {
+  const { relicmesh: _own, ...properties } = isRecord(gltfExtras) ? gltfExtras : {};
+  return Object.keys(properties).length > 0 ? { properties: properties as Properties } : {};
 }
 
 function tryParse(text: string): unknown {

@@ -16,13 +16,14 @@ export const MONKEY_BALL_GAME = {
       id: 'stage',
       title: 'Super Monkey Ball stage',
       kind: 'model',
-      // It has no extension of its own inside its .lz.
-      extensions: ['.lz'],
+      // It has no extension of its own inside its .lz. Makers call an unpacked one NAME.lz.raw.
+      extensions: ['.lz', '.raw'],
       sharesExtension: true,
       stem: /^stage\d+$/i,
       options: {
         ...STAGE_OPTIONS,
         tpl: GMA_OPTIONS.tpl,
+        game: GMA_OPTIONS.game,
         textEncoding,
         textureFormat: { ...textureFormat, needsScene: true },
       },
@@ -40,10 +41,10 @@ export const MONKEY_BALL_GAME = {
   ],
   unread: [
     {
-      title: 'a stage definition of Super Monkey Ball 2 or Deluxe',
+      title: 'a stage definition of Super Monkey Ball Deluxe',
       advice: 'Convert the stage’s GMA, which has its models.',
-      // A loop from 0 to 1000 or 100, as floats in either byte order.
-      start: /^\0{4}((Dz|B\xc8)\0\0|\0\0(zD|\xc8B))/,
+      // A loop from 0 to 1000 or 100, as little-endian floats.
+      start: /^\0{6}(zD|\xc8B)/,
     },
   ],
   data: {

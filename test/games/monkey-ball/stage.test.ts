@@ -5,7 +5,7 @@ import { clipDuration, poseAt } from '../../../src/scene/animation/pose.js';
 import { flattenScene } from '../../../src/scene/geometry/bake.js';
 import { boundsOf } from '../../../src/scene/geometry/vertices.js';
 import { allNodes, nodesByName, worldMatrices } from '../../../src/scene/traverse.js';
-import { BIG, join, squareModel, zeros } from '../../formats/gma/fixtures.js';
+import { BIG, join, LITTLE, squareModel, zeros } from '../../formats/gma/fixtures.js';
 import { filesIn, relicmesh, scratchFolder } from '../../support/command.js';
 import { expectValidGlb } from '../../support/gltf.js';
 import { codesOf, refusalOf } from '../../support/scenes.js';
@@ -13,7 +13,7 @@ import { playStage } from './ball.js';
 import { gmaWith, NAOMI_FILES, packed } from './game-fixtures.js';
 import { COURSE_GAME, COURSE_PATH, courseWith, GAME, STAGE, STAGE_PATH, stageWith } from './stage-fixtures.js';
 
-const SECOND_GAME = packed(join(BIG.f32(0, 1000), zeros(0x894)));
+const DELUXE = packed(join(LITTLE.f32(0, 1000), LITTLE.u32(0, 0, 0x89c, 0x8b0), zeros(0x8a0)));
 
 const filesOf = (game, changes = {}) =>
   memoryFiles(Object.entries({ ...game, ...changes }).filter(([, bytes]) => bytes));
@@ -71,13 +71,13 @@ describe('a stage definition', () => {
     expect((await refusalOf(() => readStage(damaged))).place.field).toBe('groups');
   });
 
-  test('of the second game is refused by name, as an input and as an output', async () => {
-    const files = filesOf(GAME, { 'two/STAGE001.lz': SECOND_GAME });
+  test('of Deluxe is refused by name, as an input and as an output', async () => {
+    const files = filesOf(GAME, { 'two/STAGE001.lz': DELUXE });
     for (const work of [
       () => load('two/STAGE001.lz', { files }),
       () => convert(STAGE_PATH, 'two/STAGE001.lz', { files }),
     ])
-      expect((await refusalOf(work)).message).toMatch(/Monkey Ball 2/);
+      expect((await refusalOf(work)).message).toMatch(/Deluxe/);
   });
 
   test.each([0x90, 0xd8])('is not taken to be in a table of offsets that rise from %i', (first) => {
@@ -214,8 +214,8 @@ describe('a stage as a scene', () => {
     expect([Math.max(...second.positions), second.material.textures.baseColor.nearest]).toEqual([1, false]);
   });
 
-  test('comes of a whole game beside its GMA, while the second game’s are passed over', () => {
-    const folder = scratchFolder({ ...GAME, ...COURSE_GAME, 'game/stage/STAGE201.lz': SECOND_GAME });
+  test('comes of a whole game beside its GMA, while Deluxe’s are passed over', () => {
+    const folder = scratchFolder({ ...GAME, ...COURSE_GAME, 'game/stage/STAGE201.lz': DELUXE });
     expect(relicmesh(folder, 'convert', 'game', '-o', 'out').status).toBe(0);
     expect(filesIn(`${folder}/out`)).toEqual([
       'bg/bg_jun.glb',

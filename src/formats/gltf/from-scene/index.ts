@@ -8,7 +8,7 @@ import { allImages, allNodes } from '../../../scene/traverse.js';
 import type { Camera, Clip, Light, Mesh, Primitive, Scene, SceneNode, Skin } from '../../../scene/types.js';
 import { INTERPOLATIONS } from '../document/types.js';
 import { BufferBuilder, type PendingGltf } from '../document/write.js';
-import { packExtras } from '../extras.js';
+import { packWithProperties } from '../extras.js';
 import { approximateAdditive } from '../rules/additive.js';
 import { withClipFrames } from '../rules/clip-frames.js';
 import { withUniqueNames } from '../rules/material-names.js';
@@ -146,12 +146,12 @@ export async function sceneToGltf(scene: Scene, context: Context, links?: ImageL
     skin: node.skin && skins.indexOf(node.skin),
     camera: node.camera && cameras.indexOf(node.camera),
     extensions: node.light && useExtensions({ KHR_lights_punctual: { light: lights.indexOf(node.light) } }),
-    extras: packExtras({ helper: node.helper || undefined, ...node.extras }),
+    extras: packWithProperties({ helper: node.helper || undefined, ...node.extras }, node.properties),
   }));
   const sceneJson = {
     name: scene.name || undefined,
     nodes: unlessNone(indicesOf(scene.roots)),
-    extras: packExtras(withClipFrames(scene)),
+    extras: packWithProperties(withClipFrames(scene), scene.properties),
   };
   const json: GLTF.IGLTF = {
     asset: { version: '2.0', generator: 'relicmesh' },

@@ -18,7 +18,7 @@ import type { Material, Mesh, Scene, SceneNode, Skin } from '../../../scene/type
 import type { Job } from '../../format.js';
 import { GLTF } from '../codes.js';
 import type { GltfDocument } from '../document/types.js';
-import { unlessEmpty, unpackExtras } from '../extras.js';
+import { propertiesIn, unlessEmpty, unpackExtras } from '../extras.js';
 import { restoreAdditive } from '../rules/additive.js';
 import { restoreClipFrames } from '../rules/clip-frames.js';
 import { restoreMaterialNames } from '../rules/material-names.js';
@@ -119,7 +119,11 @@ export async function gltfToScene(source: GltfDocument, job: Job): Promise<Scene
     const camera = node.getCamera();
     const instances = readInstances(node);
     const { helper, ...extras } = unpackExtras(node.getExtras(), outer.name, report);
-    Object.assign(outer, { helper: helper === true || undefined, extras: unlessEmpty(extras) });
+    Object.assign(
+      outer,
+      { helper: helper === true || undefined, extras: unlessEmpty(extras) },
+      propertiesIn(node.getExtras()),
+    );
     inner.children = node.listChildren().map((child) => outers.get(child) as SceneNode);
     inner.light = readLight(node);
     if (camera) inner.camera = readCamera(camera, source.json.cameras?.[cameraNumbers.get(camera) as number]);
@@ -144,6 +148,7 @@ export async function gltfToScene(source: GltfDocument, job: Job): Promise<Scene
     roots: frames.size > 0 ? findRoots(root, frames) : looseMeshes(),
     clips: root.listAnimations().map((animation, number) => readClip(animation, number, frames, report)),
     extras: unlessEmpty(unpackExtras(main?.getExtras(), name, report)),
+    ...propertiesIn(main?.getExtras()),
   });
   restoreMaterialNames(scene, report);
   restoreClipFrames(scene, textOf(source.json.asset.generator), report);

@@ -10,6 +10,7 @@ export const MODEL_FLAG = { SIXTEEN_BIT: 0x01, STITCHING: 0x04, SKIN: 0x08, EFFE
 export const SHAPE_FLAG = {
   UNLIT: 0x01,
   DOUBLE_SIDED: 0x02,
+  NO_FOG: 0x04,
   STORED_COLORS: 0x08,
   SOURCE_BLEND: 0x20,
   DESTINATION_BLEND: 0x40,
@@ -25,6 +26,8 @@ export const LAYER_FLAG = {
   NEAREST: 0x800,
   ALPHA_MASK: 0x2000,
   SPECULAR: 0x8000,
+  /** Super Monkey Ball 2 moves its UVs as the stage says. */
+  SCROLLS: 0x20000,
   /** Red, green, blue or alpha. */
   MASK_CHANNEL: 0xc0000,
   SCALED_REFLECTION: 0x100000,

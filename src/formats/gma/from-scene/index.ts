@@ -107,6 +107,8 @@ export interface GmaSite {
   tpl?: TplDocument;
   /** The header of an .lz does not tell the two Monkey Balls apart, so this is never taken from there. */
   namedGame: GmaJob['options']['game'];
+  /** A game's own changes to how a material is stored. */
+  adjust?(plan: MaterialPlan): void;
 }
 
 export interface BuiltGma {
@@ -128,6 +130,7 @@ export async function buildGma(scene: Scene, container: 'gma' | 'gml', site: Gma
   const sources = slotted.map((model) => sceneModels.sourceOf(model));
 
   const plans = await planMaterials(sources, job);
+  for (const plan of plans.values()) site.adjust?.(plan);
   const layers = [
     ...[...plans.values()].flatMap((plan) => plan.layers),
     ...slotted.flatMap((each) => sparePlans(each.kept)),

@@ -5,6 +5,7 @@ import { getOrCreate } from '../../../core/collections.js';
 import type { Context } from '../../../core/context.js';
 import { quote } from '../../../core/diagnostics.js';
 import { linearToSrgb } from '../../../core/math/color.js';
+import type { TexelFormat } from '../../../image/gamecube.js';
 import type { RgbaImage } from '../../../image/rgba.js';
 import { SCENE } from '../../../scene/codes.js';
 import { isMissing, pixelsOf } from '../../../scene/materials/images.js';
@@ -42,6 +43,8 @@ export interface LayerPlan {
   baseOf?: Material;
   /** Set once its texture's alpha has been cut as that material cuts it. */
   isCut?: boolean;
+  /** The texel format that is asked for, if its texture has to be encoded. */
+  format?: TexelFormat;
 }
 
 export interface MaterialPlan {

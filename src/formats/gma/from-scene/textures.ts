@@ -216,7 +216,10 @@ class TplBuilder {
     const request = {
       name: image.name,
       image: pixels,
-      format: options.textureFormat ?? formatFor(pixels, claimant?.kept?.format),
+      format:
+        options.textureFormat ??
+        plans.find(({ format }) => format)?.format ??
+        formatFor(pixels, claimant?.kept?.format),
       hasMipmaps: keepsSize || isPowerOfTwo(pixels) ? claimant?.kept?.mipmaps : undefined,
       needsPowerOfTwo: !keepsSize && !isClamped,
     };

@@ -6,12 +6,15 @@ import { deflate, inflate } from '#deflate';
 import { RelicmeshError, Reporter } from '../../../core/diagnostics.js';
 import { extrasReader, wholeNumber } from '../../../core/json.js';
 import { GMA } from '../../../formats/gma/codes.js';
+import { PLAYBACKS, STATES } from '../../../formats/gma/stage/document/layout-second.js';
 import { readStage } from '../../../formats/gma/stage/document/read.js';
 import type { StageDocument } from '../../../formats/gma/stage/document/types.js';
 import { writeStage } from '../../../formats/gma/stage/document/write.js';
 import type { Extras, Primitive, Scene } from '../../../scene/types.js';
 import type { StageJob } from '../options.js';
+import { FOG_NAMES, type Fog, fogOf } from './rules/fog.js';
 import { packMesh, unpackMesh } from './rules/former-meshes.js';
+import { gameOf } from './rules/games.js';
 import { NODE_NAMES, OBJECT_KINDS } from './rules/objects.js';
 
 /** Five times what the game can load. */
@@ -20,12 +23,20 @@ const MOST_BYTES = 2 ** 24;
 const ROLES = [
   ...(Object.keys(NODE_NAMES) as (keyof typeof NODE_NAMES)[]),
   'part',
+  'instance',
+  'party',
   'scenery',
   ...OBJECT_KINDS,
 ] as const;
 export type Role = (typeof ROLES)[number];
 
 const word = v.optional(wholeNumber());
+export const real = v.custom<number>(
+  (value) => typeof value === 'number' && Number.isFinite(Math.fround(value)),
+  'a number',
+);
+const pair = v.optional(v.strictTuple([real, real], 'a list of 2 numbers'));
+export const triple = v.strictTuple([real, real, real], 'a list of 3 numbers');
 
 export const nodeExtrasOf = extrasReader(
   'stage',
@@ -42,6 +53,24 @@ export const nodeExtrasOf = extrasReader(
     shared: word,
     /** The checksums of a group's drawn parts. */
     drawn: v.optional(v.array(wholeNumber())),
+    /** A goal's colour, a switch's state, or "bunch". On the way back the node's name decides. */
+    sort: v.optional(v.string()),
+    shadow: v.optional(v.boolean()),
+    /** A part that is stored as a mirror. */
+    mirror: v.optional(v.boolean()),
+    tilts: v.optional(v.boolean()),
+    id: v.optional(wholeNumber(0, 0xffff)),
+    playback: v.optional(v.picklist(PLAYBACKS)),
+    state: v.optional(v.picklist(STATES)),
+    loop: pair,
+    seesaw: v.optional(v.object({ sensitivity: real, friction: real, spring: real })),
+    conveyor: v.optional(triple),
+    scroll: pair,
+    /** The name that the node was given, by which links find it after it is renamed. */
+    label: v.optional(v.string()),
+    /** The nodes of a switch's groups, and that of a wormhole's other end. */
+    targets: v.optional(v.array(v.string())),
+    to: v.optional(v.string()),
   },
   GMA.EXTRAS_IGNORED,
 );
@@ -53,6 +82,7 @@ const sceneExtrasOf = extrasReader(
     definition: v.optional(v.string()),
     meshes: v.optional(v.array(v.object({ name: v.string(), data: v.string() }))),
     number: v.optional(v.pipe(v.string(), v.regex(/^\d{1,9}$/, 'a string of digits'))),
+    fog: v.optional(v.object({ type: v.picklist(FOG_NAMES), start: real, end: real, color: triple })),
   },
   GMA.EXTRAS_IGNORED,
 );
@@ -66,6 +96,8 @@ export interface Origin {
   number?: string;
   /** Its parts and its own coloured models, by their stored names. */
   meshes: Map<string, Primitive>;
+  /** As the extras have it, where it may have been edited. */
+  fog?: Fog;
 }
 
 /** Collision records, curves and the race's data cannot be worked out again from glTF, so the definition goes along. */
@@ -77,12 +109,18 @@ export function storeOrigin(definition: StageDocument, number: string | undefine
     return data === undefined ? [] : { name, data };
   });
   return {
-    stage: { number, definition: pack(writeStage(definition)), meshes: packed.length > 0 ? packed : undefined },
+    stage: {
+      game: gameOf(definition),
+      fog: definition.smb2 && fogOf(definition.smb2),
+      number,
+      definition: pack(writeStage(definition)),
+      meshes: packed.length > 0 ? packed : undefined,
+    },
   };
 }
 
 export function originOf(scene: Scene, { report, limits, budget }: StageJob): Origin {
-  const { definition, number, meshes = [] } = sceneExtrasOf(scene, report);
+  const { definition, number, fog, meshes = [] } = sceneExtrasOf(scene, report);
   const unpack = <Value>(field: string, text: string, read: (bytes: Uint8Array) => Value): Value | undefined => {
     let value: Value | undefined;
     let size = 0;
@@ -97,7 +135,7 @@ export function originOf(scene: Scene, { report, limits, budget }: StageJob): Or
     if (!value) report.add(GMA.EXTRAS_IGNORED, `The "${field}" of the scene cannot be used: it is damaged.`);
     return value;
   };
-  const origin: Origin = { number, meshes: new Map() };
+  const origin: Origin = { number, fog, meshes: new Map() };
   for (const { name, data } of meshes) {
     const mesh = unpack('meshes', data, unpackMesh);
     if (mesh) origin.meshes.set(name, mesh);

@@ -23,12 +23,24 @@ const GOAL_FLAGS = adapted(
 
 const { bumpers, jamabars, bananas, cones, spheres, cylinders, fallOutBoxes } = ITEMS;
 /** The records that hold no offset, in the order of their lists. */
-const PLAIN = { goals: struct({ ...place, flags: GOAL_FLAGS }), bumpers, jamabars, bananas, cones, spheres, cylinders, fallOutBoxes };
+const PLAIN = {
+  goals: struct({ ...place, flags: GOAL_FLAGS }),
+  bumpers,
+  jamabars,
+  bananas,
+  cones,
+  spheres,
+  cylinders,
+  fallOutBoxes,
+};
 export type PlainKind = keyof typeof PLAIN;
 export const PLAIN_KINDS = Object.keys(PLAIN) as PlainKind[];
 
 export function byPlainKind<Value>(make: (kind: PlainKind, layout: Layout<object>) => Value): Record<PlainKind, Value> {
-  return Object.fromEntries(PLAIN_KINDS.map((kind) => [kind, make(kind, PLAIN[kind] as Layout<object>)])) as Record<PlainKind, Value>;
+  return Object.fromEntries(PLAIN_KINDS.map((kind) => [kind, make(kind, PLAIN[kind] as Layout<object>)])) as Record<
+    PlainKind,
+    Value
+  >;
 }
 
 export const SECOND_HEADER = struct({
@@ -97,10 +109,22 @@ export const LEVEL = struct({ unknown00: u32, name: u32, unknown08: u32, leastSi
 export const INSTANCE = struct({ reference: u32, ...place, scale: vec3 });
 export const SECOND_MIRROR = struct({ name: u32, unknown04: u32, unknown08: u32 });
 export const BOUNDS = struct({ position: vec3, radius: f32 });
-export const FOG = struct<StageFog>({ type: u8, unknown01: bytes(3), start: f32, end: f32, color: vec3, unknown18: bytes(12) });
+export const FOG = struct<StageFog>({
+  type: u8,
+  unknown01: bytes(3),
+  start: f32,
+  end: f32,
+  color: vec3,
+  unknown18: bytes(12),
+});
 export const SECOND_ANIMATION = struct({ ...ANIMATION.fields, firstSecond: f32, lastSecond: f32 });
 /** The offset of a scroll takes the place of the first four unknown bytes of a flip-book. */
-export const EFFECTS = struct({ windows: FLIP_BOOK.fields.windows, flames: FLIP_BOOK.fields.flames, scroll: u32, unknown14: bytes(28) });
+export const EFFECTS = struct({
+  windows: FLIP_BOOK.fields.windows,
+  flames: FLIP_BOOK.fields.flames,
+  scroll: u32,
+  unknown14: bytes(28),
+});
 export const MARKER = struct({ name: u32, loop: vec2, ...place, keys: repeated(LIST, 8), unknown60: bytes(16) });
 export const SPECTATOR = bytes(32);
 export const MOVING_LIGHT = struct({ unknown00: bytes(8), keys: repeated(LIST, 3), unknown20: bytes(0x80) });

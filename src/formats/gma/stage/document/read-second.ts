@@ -1,13 +1,48 @@
 // A stage of Super Monkey Ball 2. Its records are found by offsets and counts alone, in whatever order they stand.
 import { readAt, type ValueOf } from '../../../../core/binary/layout.js';
 import { f32, u32, vec2 } from '../../../../core/binary/layout-values.js';
-import { recover } from '../../../../core/recover.js';
 import type { Vec2 } from '../../../../core/math/vector.js';
+import { recover } from '../../../../core/recover.js';
 import { blankGroup, blankStage, GOLF, type List, PART_DRAWN, PLACE } from './layout.js';
-import { BOUNDS, blankReference, byPlainKind, EFFECTS, FOG, INSTANCE, LEVEL, MARKER, MIRROR_PLANE, MOVING_LIGHT, PLAIN_KINDS, REFERENCE, SECOND_ANIMATION, SECOND_GOLF, SECOND_GROUP, SECOND_HEADER, SECOND_MIRROR, SECOND_RACE, SPECTATOR, SWITCH, WORMHOLE } from './layout-second.js';
+import {
+  BOUNDS,
+  blankReference,
+  byPlainKind,
+  EFFECTS,
+  FOG,
+  INSTANCE,
+  LEVEL,
+  MARKER,
+  MIRROR_PLANE,
+  MOVING_LIGHT,
+  PLAIN_KINDS,
+  REFERENCE,
+  SECOND_ANIMATION,
+  SECOND_GOLF,
+  SECOND_GROUP,
+  SECOND_HEADER,
+  SECOND_MIRROR,
+  SECOND_RACE,
+  SPECTATOR,
+  SWITCH,
+  WORMHOLE,
+} from './layout-second.js';
 import { StageReader } from './read-shared.js';
 import { SECOND_GAME_HEADER_SIZE } from './sniff.js';
-import type { SecondGameStage, StageDocument, StageFlipBook, StageGolf, StageGroup, StageItems, StageKey, StageMarker, StagePlace, StageReference, StageScenery, StageWormhole } from './types.js';
+import type {
+  SecondGameStage,
+  StageDocument,
+  StageFlipBook,
+  StageGolf,
+  StageGroup,
+  StageItems,
+  StageKey,
+  StageMarker,
+  StagePlace,
+  StageReference,
+  StageScenery,
+  StageWormhole,
+} from './types.js';
 
 type Header = ValueOf<typeof SECOND_HEADER>;
 type Referring = { name: string; reference: StageReference };
@@ -48,7 +83,8 @@ export class SecondGameReader extends StageReader {
     // Neither the starts nor the unknown data have a stored length, so they reach as far as the next record.
     const { starts, fallOutY, unknown80, unknownD4 } = header;
     const bounds = [...this.visited, ...this.names.offsets, starts, fallOutY, unknown80, unknownD4];
-    const endOf = (start: number): number => bounds.reduce((end, at) => (at > start ? Math.min(end, at) : end), bytes.length);
+    const endOf = (start: number): number =>
+      bounds.reduce((end, at) => (at > start ? Math.min(end, at) : end), bytes.length);
     const unknownAt = (at: number): Uint8Array | undefined =>
       at >= SECOND_GAME_HEADER_SIZE && at < bytes.length ? Uint8Array.from(bytes.subarray(at, endOf(at))) : undefined;
     return {
@@ -77,7 +113,10 @@ export class SecondGameReader extends StageReader {
       spareReferences: spare(references, header.references, REFERENCE.size, this.#usedReferences),
       spareMarkers: spare(this.#markers(header.markers), header.markers, MARKER.size, this.#usedMarkers),
       spectators: this.list('spectators', header.spectators, SPECTATOR),
-      movingLights: this.list('movingLights', header.movingLights, MOVING_LIGHT, (light) => ({ ...light, keys: this.keys(light.keys) })),
+      movingLights: this.list('movingLights', header.movingLights, MOVING_LIGHT, (light) => ({
+        ...light,
+        keys: this.keys(light.keys),
+      })),
       mirrorPlane: this.follow('mirrorPlane', header.mirrorPlane, MIRROR_PLANE),
       unknown6c,
       unknown7c,
@@ -89,7 +128,8 @@ export class SecondGameReader extends StageReader {
   #group(stored: ValueOf<typeof SECOND_GROUP>): StageGroup {
     const plain = byPlainKind((kind, layout) => this.list(kind, stored[kind], layout));
     const wormholes = this.list('wormholes', stored.wormholes, WORMHOLE);
-    for (const [i, offset] of offsetsOf(stored.wormholes, WORMHOLE.size).entries()) this.#wormholes.push([offset, wormholes[i]]);
+    for (const [i, offset] of offsetsOf(stored.wormholes, WORMHOLE.size).entries())
+      this.#wormholes.push([offset, wormholes[i]]);
     const markers = this.#markers(stored.markers);
     for (const offset of offsetsOf(stored.markers, MARKER.size)) this.#usedMarkers.add(offset);
     return {
@@ -98,9 +138,19 @@ export class SecondGameReader extends StageReader {
       ...(plain as Omit<StageItems, 'parts' | 'mirrors'>),
       ...this.collision(stored),
       keys: this.motion('keys', stored.keys),
-      parts: this.list('parts', stored.parts, u32, (at) => ({ flags: PART_DRAWN, unknown08: 0, ...this.#reference(at) })),
-      mirrors: this.list('mirrors', stored.mirrors, SECOND_MIRROR, (mirror) => ({ ...mirror, name: this.names.at(mirror.name) })),
-      instances: this.list('instances', stored.instances, INSTANCE, (each) => ({ ...each, ...this.#reference(each.reference) })),
+      parts: this.list('parts', stored.parts, u32, (at) => ({
+        flags: PART_DRAWN,
+        unknown08: 0,
+        ...this.#reference(at),
+      })),
+      mirrors: this.list('mirrors', stored.mirrors, SECOND_MIRROR, (mirror) => ({
+        ...mirror,
+        name: this.names.at(mirror.name),
+      })),
+      instances: this.list('instances', stored.instances, INSTANCE, (each) => ({
+        ...each,
+        ...this.#reference(each.reference),
+      })),
       switches: this.list('switches', stored.switches, SWITCH),
       wormholes,
       markers,
@@ -111,17 +161,29 @@ export class SecondGameReader extends StageReader {
 
   #reference(offset: number): Referring {
     this.#usedReferences.add(offset);
-    return this.follow('reference', offset, REFERENCE, (stored) => this.#levels(stored)) ?? { name: '', reference: blankReference() };
+    return (
+      this.follow('reference', offset, REFERENCE, (stored) => this.#levels(stored)) ?? {
+        name: '',
+        reference: blankReference(),
+      }
+    );
   }
 
   #levels({ flags, levels }: ValueOf<typeof REFERENCE>): Referring {
-    const [first, ...coarser] = this.list('levels', levels, LEVEL, (level) => ({ ...level, name: this.names.at(level.name) }));
+    const [first, ...coarser] = this.list('levels', levels, LEVEL, (level) => ({
+      ...level,
+      name: this.names.at(level.name),
+    }));
     const { name, ...finest } = first ?? { name: '', ...blankReference().finest };
     return { name, reference: { flags, finest, coarser } };
   }
 
   #markers(list: List): StageMarker[] {
-    return this.list('markers', list, MARKER, (marker) => ({ ...marker, name: this.names.at(marker.name), keys: this.keys(marker.keys) }));
+    return this.list('markers', list, MARKER, (marker) => ({
+      ...marker,
+      name: this.names.at(marker.name),
+      keys: this.keys(marker.keys),
+    }));
   }
 
   /** The makers' compiler gives everything a scroll, mostly of zeros. */
@@ -144,6 +206,11 @@ export class SecondGameReader extends StageReader {
       return keys?.some(({ length }) => length > 0) ? keys : undefined;
     };
     const motions = offsets.map(motionAt);
-    return { position, motions, unknown14: GOLF.blank().unknown14, unknown0c: offsets.map((at, i) => (motions[i] ? 0 : at)) };
+    return {
+      position,
+      motions,
+      unknown14: GOLF.blank().unknown14,
+      unknown0c: offsets.map((at, i) => (motions[i] ? 0 : at)),
+    };
   }
 }

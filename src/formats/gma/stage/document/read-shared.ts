@@ -4,7 +4,22 @@ import { i16, u32 } from '../../../../core/binary/layout-values.js';
 import type { RecordReader } from '../../../../core/binary/records.js';
 import { maxOf, sumOf } from '../../../../core/collections.js';
 import { STAGE } from '../codes.js';
-import { type ANIMATION, END_OF_CELL, FLAME, type FLIP_BOOK, GROUP_KEYS, type ItemKind, KEY, type List, PLACE, type RACE, RACE_PATH, RACE_RECORD, SCENERY, TRIANGLE } from './layout.js';
+import {
+  type ANIMATION,
+  END_OF_CELL,
+  FLAME,
+  type FLIP_BOOK,
+  GROUP_KEYS,
+  type ItemKind,
+  KEY,
+  type List,
+  PLACE,
+  type RACE,
+  RACE_PATH,
+  RACE_RECORD,
+  SCENERY,
+  TRIANGLE,
+} from './layout.js';
 import { NameReader, readList, readUntil } from './lists.js';
 import type { StageCollision, StageFlipBook, StageGroup, StageKey, StageRace, StageScenery } from './types.js';
 
@@ -19,7 +34,12 @@ export class StageReader {
     this.names = new NameReader(file);
   }
 
-  protected list<Item, Result = Item>(step: string | number, list: List, layout: Layout<Item>, resolve?: (item: Item) => Result): Result[] {
+  protected list<Item, Result = Item>(
+    step: string | number,
+    list: List,
+    layout: Layout<Item>,
+    resolve?: (item: Item) => Result,
+  ): Result[] {
     if (list.count > 0) this.visited.add(list.offset);
     return readList(this.file, step, list, layout, resolve);
   }
@@ -44,7 +64,11 @@ export class StageReader {
     return this.follow(step, offset, GROUP_KEYS, (lists) => this.keys(lists));
   }
 
-  protected compareCounts(kind: ItemKind | 'switches' | 'wormholes' | 'instances', whole: List, groups: StageGroup[]): void {
+  protected compareCounts(
+    kind: ItemKind | 'switches' | 'wormholes' | 'instances',
+    whole: List,
+    groups: StageGroup[],
+  ): void {
     const count = sumOf(groups, (group) => group[kind]?.length ?? 0);
     if (count !== whole.count)
       this.file.context.report.add(STAGE.RECORDS_IGNORED, `Of ${kind}, it has ${whole.count} and they ${count}.`);

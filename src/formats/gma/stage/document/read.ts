@@ -3,7 +3,19 @@ import { f32, u32 } from '../../../../core/binary/layout-values.js';
 import { RecordReader } from '../../../../core/binary/records.js';
 import { createContext, type DocumentOptions } from '../../../../core/context.js';
 import { STAGE } from '../codes.js';
-import { ANIMATION, byKind, ENDING_RECORD, FLIP_BOOK, GOLF, GROUP, HEADER, ITEM_KINDS, ITEMS, PLACE, RACE } from './layout.js';
+import {
+  ANIMATION,
+  byKind,
+  ENDING_RECORD,
+  FLIP_BOOK,
+  GOLF,
+  GROUP,
+  HEADER,
+  ITEM_KINDS,
+  ITEMS,
+  PLACE,
+  RACE,
+} from './layout.js';
 import { readUntil } from './lists.js';
 import { SecondGameReader } from './read-second.js';
 import { StageReader } from './read-shared.js';
@@ -15,7 +27,9 @@ class FirstGameReader extends StageReader {
     const { file } = this;
     const header = HEADER.read(file);
     const scenery = (step: 'fixedScenery' | 'tiltingScenery'): StageScenery[] =>
-      this.scenery(step, header[step], ANIMATION, (at) => this.follow('flipBook', at, FLIP_BOOK, (book) => this.flipBook(book)));
+      this.scenery(step, header[step], ANIMATION, (at) =>
+        this.follow('flipBook', at, FLIP_BOOK, (book) => this.flipBook(book)),
+      );
     const groups = this.list('groups', header.groups, GROUP, (stored) => this.#group(stored));
     for (const kind of ITEM_KINDS) this.compareCounts(kind, header[kind], groups);
     return {

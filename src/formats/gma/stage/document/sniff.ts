@@ -26,7 +26,8 @@ export function isSecondGame(bytes: Uint8Array, isLittle = false): boolean {
   const [first, last] = [0, 4].map((at) => view.getFloat32(at, isLittle));
   const [count, groups, starts, fallOut] = [8, 0x0c, 0x10, 0x14].map((at) => view.getUint32(at, isLittle));
   // A small whole number is next to nothing as a float.
-  const isTime = (value: number): boolean => value === 0 || (Math.abs(value) > 1e-3 && Math.abs(value) <= LATEST_SECOND);
+  const isTime = (value: number): boolean =>
+    value === 0 || (Math.abs(value) > 1e-3 && Math.abs(value) <= LATEST_SECOND);
   if (!isTime(first) || !isTime(last) || fallOut < SECOND_GAME_HEADER_SIZE) return false;
   const isInside = (at: number): boolean => at >= SECOND_GAME_HEADER_SIZE && at < bytes.length && at % 4 === 0;
   return (

@@ -6,8 +6,41 @@ import { RecordWriter } from '../../../../core/binary/records.js';
 import { sumOf } from '../../../../core/collections.js';
 import { STAGE } from '../codes.js';
 import { isDrawn, type List } from './layout.js';
-import { BOUNDS, blankReference, blankSecondGroup, byPlainKind, EFFECTS, FOG, INSTANCE, LEVEL, MARKER, MIRROR_PLANE, MOVING_LIGHT, REFERENCE, SECOND_ANIMATION, SECOND_GOLF, SECOND_GROUP, SECOND_HEADER, SECOND_MIRROR, SECOND_RACE, SHOWN_IN_MIRRORS, SPECTATOR, SWITCH, WORMHOLE } from './layout-second.js';
-import type { SecondGameGroup, SecondGameStage, StageDocument, StageGolf, StageGroup, StageKey, StageMarker, StageReference, StageScenery } from './types.js';
+import {
+  BOUNDS,
+  blankReference,
+  blankSecondGroup,
+  byPlainKind,
+  EFFECTS,
+  FOG,
+  INSTANCE,
+  LEVEL,
+  MARKER,
+  MIRROR_PLANE,
+  MOVING_LIGHT,
+  REFERENCE,
+  SECOND_ANIMATION,
+  SECOND_GOLF,
+  SECOND_GROUP,
+  SECOND_HEADER,
+  SECOND_MIRROR,
+  SECOND_RACE,
+  SHOWN_IN_MIRRORS,
+  SPECTATOR,
+  SWITCH,
+  WORMHOLE,
+} from './layout-second.js';
+import type {
+  SecondGameGroup,
+  SecondGameStage,
+  StageDocument,
+  StageGolf,
+  StageGroup,
+  StageKey,
+  StageMarker,
+  StageReference,
+  StageScenery,
+} from './types.js';
 import { type GroupedLists, StageWriter } from './write-shared.js';
 
 type Group = StageGroup & SecondGameGroup;
@@ -40,8 +73,12 @@ export class SecondGameWriter extends StageWriter {
     const lists = {
       ...byPlainKind((kind, layout) => each(kind, layout, (group) => group[kind])),
       parts: each('parts', u32, ({ parts }) => parts.map(referenceAt)),
-      instances: each('instances', INSTANCE, ({ instances }) => instances.map((item) => ({ ...item, reference: referenceAt(item) }))),
-      mirrors: each('mirrors', SECOND_MIRROR, ({ mirrors }) => mirrors.map((item) => ({ unknown08: 0, ...item, name: this.nameAt(item.name) }))),
+      instances: each('instances', INSTANCE, ({ instances }) =>
+        instances.map((item) => ({ ...item, reference: referenceAt(item) })),
+      ),
+      mirrors: each('mirrors', SECOND_MIRROR, ({ mirrors }) =>
+        mirrors.map((item) => ({ unknown08: 0, ...item, name: this.nameAt(item.name) })),
+      ),
       switches: each('switches', SWITCH, ({ switches }) => switches),
       wormholes: this.#wormholes(groups),
       markers: this.#markers([...groups.map(({ markers }) => markers), own.spareMarkers]),
@@ -107,11 +144,18 @@ export class SecondGameWriter extends StageWriter {
   /** Records that say the same share one reference. */
   #references(records: Referring[]): [List, (record: Referring) => number] {
     const levelsOf = ({ name, reference = blankReference() }: Referring): ValueOf<typeof LEVEL>[] =>
-      [{ ...reference.finest, name }, ...reference.coarser].map((level) => ({ ...level, name: this.nameAt(level.name) }));
+      [{ ...reference.finest, name }, ...reference.coarser].map((level) => ({
+        ...level,
+        name: this.nameAt(level.name),
+      }));
     const flagsOf = ({ reference }: Referring): number => reference?.flags ?? 0;
-    const keyOf = (record: Referring): string => JSON.stringify([flagsOf(record), levelsOf(record)], ['name', 'leastSize', 'unknown00', 'unknown08']);
+    const keyOf = (record: Referring): string =>
+      JSON.stringify([flagsOf(record), levelsOf(record)], ['name', 'leastSize', 'unknown00', 'unknown08']);
     const distinct = new Map(records.map((record) => [keyOf(record), record]));
-    const stored = [...distinct.values()].map((record) => ({ flags: flagsOf(record), levels: this.list('levels', LEVEL, levelsOf(record)) }));
+    const stored = [...distinct.values()].map((record) => ({
+      flags: flagsOf(record),
+      levels: this.list('levels', LEVEL, levelsOf(record)),
+    }));
     const list = this.list('references', REFERENCE, stored);
     const offsets = new Map([...distinct.keys()].map((key, i) => [key, list.offset + i * REFERENCE.size]));
     return [list, (record) => offsets.get(keyOf(record)) as number];
@@ -125,17 +169,27 @@ export class SecondGameWriter extends StageWriter {
       if (!Number.isInteger(to) || to < 0 || to >= count) this.out.refuse('the number of a wormhole', 'to');
       return first + to * WORMHOLE.size;
     };
-    return this.grouped('wormholes', WORMHOLE, groups.map(({ wormholes }) => wormholes.map((each) => ({ ...each, to: offsetOf(each.to) }))));
+    return this.grouped(
+      'wormholes',
+      WORMHOLE,
+      groups.map(({ wormholes }) => wormholes.map((each) => ({ ...each, to: offsetOf(each.to) }))),
+    );
   }
 
   #markers(lists: StageMarker[][]): GroupedLists {
-    const stored = lists.map((markers) => markers.map((each) => ({ ...each, name: this.nameAt(each.name), keys: this.keys(each.keys) })));
+    const stored = lists.map((markers) =>
+      markers.map((each) => ({ ...each, name: this.nameAt(each.name), keys: this.keys(each.keys) })),
+    );
     return this.grouped('markers', MARKER, stored);
   }
 
   #scenery(step: string, objects: StageScenery[]): List {
     return this.scenery(step, objects, SECOND_ANIMATION, (book) =>
-      this.put('effects', EFFECTS, { ...this.flipBook(book), scroll: this.#optional('scroll', vec2, book.scroll), unknown14: book.unknown10.subarray(4) }),
+      this.put('effects', EFFECTS, {
+        ...this.flipBook(book),
+        scroll: this.#optional('scroll', vec2, book.scroll),
+        unknown14: book.unknown10.subarray(4),
+      }),
     );
   }
 

@@ -5,8 +5,32 @@ import { RecordWriter } from '../../../../core/binary/records.js';
 import { maxOf } from '../../../../core/collections.js';
 import type { Reporter } from '../../../../core/diagnostics.js';
 import { STAGE } from '../codes.js';
-import { type ANIMATION, EMPTY_GRID_SIZE, END_OF_CELL, FLAME, type FLIP_BOOK, GROUP_KEYS, KEY, type List, namedRecordsOf, PLACE, type RACE, RACE_PATH, RACE_RECORD, SCENERY, TRIANGLE } from './layout.js';
-import type { StageDocument, StageFlipBook, StageGroup, StageKey, StagePlace, StageRace, StageScenery } from './types.js';
+import {
+  type ANIMATION,
+  EMPTY_GRID_SIZE,
+  END_OF_CELL,
+  FLAME,
+  type FLIP_BOOK,
+  GROUP_KEYS,
+  KEY,
+  type List,
+  namedRecordsOf,
+  PLACE,
+  type RACE,
+  RACE_PATH,
+  RACE_RECORD,
+  SCENERY,
+  TRIANGLE,
+} from './layout.js';
+import type {
+  StageDocument,
+  StageFlipBook,
+  StageGroup,
+  StageKey,
+  StagePlace,
+  StageRace,
+  StageScenery,
+} from './types.js';
 
 /** One array, and the slice of it that each group has. */
 export interface GroupedLists {
@@ -26,7 +50,10 @@ export function namesIn(stage: StageDocument): string[] {
     ...groups.flatMap(({ markers = [] }) => markers),
     ...(smb2?.spareMarkers ?? []),
   ];
-  const used = new Set([...named.map(({ name }) => name), ...groups.flatMap(({ nameTable }) => (smb2 ? [] : nameTable))]);
+  const used = new Set([
+    ...named.map(({ name }) => name),
+    ...groups.flatMap(({ nameTable }) => (smb2 ? [] : nameTable)),
+  ]);
   return [...new Set([...nameOrder.filter((name) => used.has(name)), ...used])];
 }
 
@@ -95,7 +122,9 @@ export class StageWriter {
     const stored = objects.map(({ animation, flipBook, ...object }) => ({
       ...object,
       name: this.nameAt(object.name),
-      animation: animation ? this.put('animation', animationLayout, { ...animation, keys: this.keys(animation.keys) }) : 0,
+      animation: animation
+        ? this.put('animation', animationLayout, { ...animation, keys: this.keys(animation.keys) })
+        : 0,
       flipBook: flipBook ? putFlipBook(flipBook) : 0,
     }));
     return this.list(step, SCENERY, stored);

@@ -4,7 +4,19 @@ import type { Layout, ValueOf } from '../../../../core/binary/layout.js';
 import { f32, u32 } from '../../../../core/binary/layout-values.js';
 import { createContext, type DocumentOptions } from '../../../../core/context.js';
 import type { Reporter } from '../../../../core/diagnostics.js';
-import { ANIMATION, byKind, ENDING_RECORD, FLIP_BOOK, GOLF, GROUP, HEADER, ITEMS, type ItemKind, type List, RACE } from './layout.js';
+import {
+  ANIMATION,
+  byKind,
+  ENDING_RECORD,
+  FLIP_BOOK,
+  GOLF,
+  GROUP,
+  HEADER,
+  ITEMS,
+  type ItemKind,
+  type List,
+  RACE,
+} from './layout.js';
 import type { StageDocument, StageGolf, StageGroup, StageScenery } from './types.js';
 import { SecondGameWriter } from './write-second.js';
 import { type GroupedLists, StageWriter } from './write-shared.js';
@@ -67,8 +79,13 @@ class FirstGameWriter extends StageWriter {
   }
 
   #items(kind: ItemKind, groups: StageGroup[]): GroupedLists {
-    const stored = (item: object): object => ('name' in item ? { ...item, name: this.nameAt(item.name as string) } : item);
-    return this.grouped(kind, ITEMS[kind] as Layout<object>, groups.map((group) => (group[kind] as object[]).map(stored)));
+    const stored = (item: object): object =>
+      'name' in item ? { ...item, name: this.nameAt(item.name as string) } : item;
+    return this.grouped(
+      kind,
+      ITEMS[kind] as Layout<object>,
+      groups.map((group) => (group[kind] as object[]).map(stored)),
+    );
   }
 
   #scenery(step: string, objects: StageScenery[]): List {

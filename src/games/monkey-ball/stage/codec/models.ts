@@ -2,7 +2,7 @@
 // so that the models which no node shows survive, and those that were not edited keep their bytes.
 import { areEqual, getOrCreate } from '../../../../core/collections.js';
 import { quote, Reporter } from '../../../../core/diagnostics.js';
-import { findFile, type OutputFile } from '../../../../core/files/file-source.js';
+import { type FoundFile, findFile, type OutputFile } from '../../../../core/files/file-source.js';
 import { fileNameOf, folderOf, foldPath, joinPath } from '../../../../core/files/paths.js';
 import { type TplDocument, writeTpl } from '../../../../formats/gma/document/tpl.js';
 import { withEntries } from '../../../../formats/gma/document/tpl-encode.js';
@@ -21,8 +21,10 @@ import type { Primitive, Scene } from '../../../../scene/types.js';
 import type { StageJob } from '../../options.js';
 import type { Origin } from '../extras.js';
 import type { BuiltStage } from '../from-scene/index.js';
+import { applyMaterialTags } from '../from-scene/tags.js';
 import { definitionIn, digitsOf, findDefinition, modelNames, modelStemOf } from '../rules/files.js';
 import { type FormerMeshes, outlineOf } from '../rules/former-meshes.js';
+import { gameOf, loneMirrorsOf } from '../rules/games.js';
 import { type ModelFile, openModelFile } from '../to-scene/model-files.js';
 import { differenceOf, primitivesOf } from './compare.js';
 
@@ -35,11 +37,22 @@ export interface StageFiles {
 }
 
 /** The models of the stage that a scene came from, or else of the one that it replaces. */
-export async function findBase({ number }: Origin, job: StageJob): Promise<ModelFile | undefined> {
+export async function findBase(
+  { number, definition }: Origin,
+  replaced: StageDocument | undefined,
+  job: StageJob,
+): Promise<ModelFile | undefined> {
   const stem = number === undefined || number === digitsOf(job.path) ? modelStemOf(job.path) : `st${number}`;
-  const inGame = number === undefined ? [] : modelNames(`st${number}/st${number}`);
-  const found =
-    (await findAmong(job, [folderOf(job.path)], modelNames(stem))) ?? (await findAmong(job, gameFolders(job), inGame));
+  const folder = definition?.smb2 ? 'stage' : `st${number}`;
+  const inGame = number === undefined ? [] : modelNames(`${folder}/st${number}`);
+  // Among the other game's stages, the same number is another stage's.
+  const isForeign = definition && replaced && gameOf(definition) !== gameOf(replaced);
+  const beside = isForeign ? undefined : await findAmong(job, [folderOf(job.path)], modelNames(stem));
+  const found = beside ?? (await findAmong(job, gameFolders(job), inGame));
+  return openBase(found, job);
+}
+
+export function openBase(found: FoundFile | undefined, job: StageJob): Promise<ModelFile> | undefined {
   return found && found.bytes.length > 0 ? openModelFile(found, { ...job, report: new Reporter() }, false) : undefined;
 }
 
@@ -54,7 +67,13 @@ export function formerMeshesOf({ meshes }: Origin, base: ModelFile | undefined, 
 }
 
 const shownBy = (stage: StageDocument | undefined): string[] =>
-  stage ? [...stage.groups.flatMap(({ parts }) => parts), ...sceneryOf(stage)].map(({ name }) => name) : [];
+  stage
+    ? [
+        ...stage.groups.flatMap(({ parts, instances = [] }) => [...parts, ...instances]),
+        ...loneMirrorsOf(stage),
+        ...sceneryOf(stage),
+      ].map(({ name }) => name)
+    : [];
 
 /** Without the models that a definition showed and the new one does not. They would count against the game's memory. */
 async function withoutRemoved(
@@ -127,7 +146,14 @@ export async function buildModelFiles(
   const tplFile = await (base ? base.search.find(base.job) : namedTpl(job));
   const before = tplFile && parseTpl(tplFile, job);
   const replaced = base && (await withoutRemoved(base, built, origin, kept.slots ?? 0, job));
-  const site = { kept, replaced, isMerge: base !== undefined, tpl: before, namedGame: 'smb1' as const };
+  const site = {
+    kept,
+    replaced,
+    isMerge: base !== undefined,
+    tpl: before,
+    namedGame: gameOf(built.stage),
+    adjust: applyMaterialTags,
+  };
   const models = createScene(stem, { roots: built.models.map(({ node }) => node) });
   const made = await buildGma(models, 'gma', site, job);
   const merged = settled(made, built, replaced, job);
@@ -135,7 +161,7 @@ export async function buildModelFiles(
 
   // Files stay as they are unless a model was edited. NaomiLib models are never written: a GMA then takes over.
   const home = joinPath(folderOf(job.path), base?.isNaomi ? `${stem}_p` : `${stem}.gma`);
-  const isAtHome = base && foldPath(base.job.path) === foldPath(home);
+  const isAtHome = base && !(base.isNaomi && built.stage.smb2) && foldPath(base.job.path) === foldPath(home);
   const isUnchanged =
     (base?.isNaomi || replaced === base?.document) &&
     made.models.every(({ slot }) => merged.entries[slot] === base?.document.entries[slot]);

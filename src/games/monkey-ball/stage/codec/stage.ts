@@ -1,5 +1,6 @@
 import { areEqual, sumOf } from '../../../../core/collections.js';
 import { quote } from '../../../../core/diagnostics.js';
+import type { FoundFile } from '../../../../core/files/file-source.js';
 import { extensionOf, folderOf } from '../../../../core/files/paths.js';
 import { recover } from '../../../../core/recover.js';
 import type { ModelCodec, WrittenFiles } from '../../../../formats/format.js';
@@ -19,8 +20,9 @@ import type { StageJob } from '../../options.js';
 import { originOf } from '../extras.js';
 import { backgroundOfStage } from '../rules/backgrounds.js';
 import { definitionIn, digitsOf, modelNames, modelStemOf, naomiName } from '../rules/files.js';
-import { checkCounts, checkMemory } from '../rules/limits.js';
-import { specialRuleOf } from '../rules/numbers.js';
+import { chooseGame, GAME_TITLES, gameOf } from '../rules/games.js';
+import { checkMemory } from '../rules/limits.js';
+import { lacksWormholeSurfaces, specialRuleOf } from '../rules/numbers.js';
 import { stageToScene } from '../to-scene/index.js';
 
 const loadWriter = (): Promise<typeof import('./models.js')> => import('./models.js');
@@ -38,40 +40,61 @@ async function bytesOf(stage: StageDocument, replaced: StageDocument | undefined
   return looksLikeLz(file) ? readLz(file, { limits: job.limits }).content : file;
 }
 
-/** Reports what the game does otherwise under the output's number than under `from`. */
+/** Reports what the game does otherwise under the output's number than under `from`, a number of the same game. */
 function reportNumber(stage: StageDocument, from: string | undefined, job: StageJob): void {
-  const rule = specialRuleOf(digitsOf(job.path));
-  if (rule && rule !== specialRuleOf(from))
-    job.report.add(STAGE.SPECIAL_NUMBER, `For stage ${Number(digitsOf(job.path))} the game ${rule}.`);
-  const before = backgroundOfStage(from);
-  const after = backgroundOfStage(digitsOf(job.path));
+  const game = gameOf(stage);
+  const digits = digitsOf(job.path);
+  const rule = specialRuleOf(digits, game);
+  if (rule && rule !== specialRuleOf(from, game))
+    job.report.add(STAGE.SPECIAL_NUMBER, `For stage ${Number(digits)} the game ${rule}.`);
+  if (
+    lacksWormholeSurfaces(digits) &&
+    !lacksWormholeSurfaces(from) &&
+    stage.groups.some(({ wormholes }) => wormholes?.length)
+  )
+    job.report.add(STAGE.SPECIAL_NUMBER, `For stage ${Number(digits)} the game draws wormholes without their surface.`);
+  const before = backgroundOfStage(from, game);
+  const after = backgroundOfStage(digits, game);
   if (before && after && before !== after && sceneryOf(stage).length > 0)
     job.report.add(STAGE.OTHER_BACKGROUND, `The scenery is of ${quote(before)}, and this stage gets ${quote(after)}.`);
 }
 
-async function fromScene(scene: Scene, job: StageJob): Promise<WrittenFiles> {
-  const [{ sceneToStage }, { buildModelFiles, filesBeside, findBase, formerMeshesOf }] = await Promise.all([
+/** `source` is the job that read the stage, where its own models are known to lie beside that. */
+async function writeScene(scene: Scene, job: StageJob, source?: StageJob): Promise<WrittenFiles> {
+  const [{ sceneToStage }, { buildModelFiles, filesBeside, findBase, formerMeshesOf, openBase }] = await Promise.all([
     import('../from-scene/index.js'),
     loadWriter(),
   ]);
   const replaced = await readReplaced(job);
   const origin = originOf(scene, job);
-  const base = await findBase(origin, job);
+  const { definition, fog } = origin;
+  const game = chooseGame(job.options.game, replaced, definition);
+  const isPort = definition !== undefined && gameOf(definition) !== game;
+  const base = await (source ? openBase(await findOwnModels(source), source) : findBase(origin, replaced, job));
   const meshes = formerMeshesOf(origin, base, job);
-  const built = sceneToStage(scene, { origin: origin.definition, replaced, meshes }, job);
-  reportNumber(built.stage, origin.number, job);
+  const ofSameGame = replaced && gameOf(replaced) === game ? replaced : undefined;
+  const built = sceneToStage(scene, { origin: definition, replaced: ofSameGame, meshes, fog }, game, job);
+  if (isPort) job.report.add(STAGE.PORTED, `The stage is written for ${GAME_TITLES[game]}.`);
+  reportNumber(built.stage, isPort ? undefined : origin.number, job);
   const bytes = await bytesOf(built.stage, replaced, job);
   const { contents, stored, baseSize } = await buildModelFiles(scene, built, origin, base, job);
-  checkMemory([bytes, ...contents.values()], origin.size === undefined ? 0 : origin.size + baseSize);
+  checkMemory(
+    built.stage,
+    [bytes, ...contents.values()],
+    origin.size === undefined || isPort ? 0 : origin.size + baseSize,
+  );
   const main = { path: job.path, bytes, stored: new Set([...stored, ...built.nodes]) };
   // Another stage's models take the place of all that the GMA had, which the user has to ask for.
-  const isOwn = origin.number === undefined || origin.number === digitsOf(job.path);
+  const isOwn = !isPort && (origin.number === undefined || origin.number === digitsOf(job.path));
   return [main, ...(await filesBeside(contents, replaced !== undefined && isOwn, job))];
 }
 
+const findOwnModels = (job: StageJob): Promise<FoundFile | undefined> =>
+  findAmong(job, [folderOf(job.path)], modelNames(modelStemOf(job.path)));
+
 /** The stage's models and textures as they are, under the names that they need beside the output. */
 async function modelFilesOf(source: StageJob, stem: string): Promise<Map<string, Uint8Array>> {
-  const found = await findAmong(source, [folderOf(source.path)], modelNames(modelStemOf(source.path)));
+  const found = await findOwnModels(source);
   if (!found) {
     source.report.add(STAGE.FILE_ABSENT, `${quote(`${modelStemOf(source.path)}.gma`)} was not found.`);
     return new Map();
@@ -86,16 +109,19 @@ async function modelFilesOf(source: StageJob, stem: string): Promise<Map<string,
 }
 
 async function rewrite(stage: StageDocument, job: StageJob, source: StageJob): Promise<WrittenFiles> {
-  const stem = modelStemOf(job.path);
-  const contents = await modelFilesOf(source, stem);
-  const rival = contents.has(naomiName(stem)) && (await findAmong(job, [folderOf(job.path)], [`${stem}.gma`]));
-  // The game prefers a GMA to NaomiLib models, so they have to go into the one that is there.
-  if (rival) {
+  const replaced = await readReplaced(job);
+  const throughScene = async (from?: StageJob): Promise<WrittenFiles> => {
     const scene = await stageToScene(stage, source);
     repairScene(scene, job.report);
-    return fromScene(scene, job);
-  }
-  const replaced = await readReplaced(job);
+    return writeScene(scene, job, from);
+  };
+  // A port needs new models: those of the background, and of instances.
+  if (chooseGame(job.options.game, replaced, stage) !== gameOf(stage)) return throughScene(source);
+  const stem = modelStemOf(job.path);
+  const contents = await modelFilesOf(source, stem);
+  // The game prefers a GMA to NaomiLib models, so they have to go into the one that is there.
+  if (contents.has(naomiName(stem)) && (await findAmong(job, [folderOf(job.path)], [`${stem}.gma`])))
+    return throughScene();
   reportNumber(stage, digitsOf(source.path), job);
   const others = await (await loadWriter()).filesBeside(contents, false, job);
   return [{ path: job.path, bytes: await bytesOf(stage, replaced, job) }, ...others];
@@ -104,11 +130,19 @@ async function rewrite(stage: StageDocument, job: StageJob, source: StageJob): P
 async function describe(stage: StageDocument, { path }: StageJob): Promise<Record<string, Json>> {
   const { groups } = stage;
   return {
+    game: gameOf(stage),
     loop: [stage.firstSecond, stage.lastSecond],
-    background: backgroundOfStage(digitsOf(path)) ?? null,
+    background: backgroundOfStage(digitsOf(path), gameOf(stage)) ?? null,
     groups: groups.length,
     starts: stage.starts.length,
     ...byKind((kind) => sumOf(groups, (group) => group[kind].length)),
+    ...(stage.smb2 &&
+      Object.fromEntries(
+        (['switches', 'wormholes', 'instances'] as const).map((kind) => [
+          kind,
+          sumOf(groups, (group) => group[kind]?.length ?? 0),
+        ]),
+      )),
     collisionTriangles: sumOf(groups, ({ triangles }) => triangles.length),
     scenery: sceneryOf(stage).length,
   };
@@ -118,7 +152,7 @@ export const stageCodec: ModelCodec<StageDocument> = {
   read: readStage,
   rewrite,
   toScene: stageToScene,
-  fromScene,
+  fromScene: (scene, job) => writeScene(scene, job),
   describe,
-  check: async (stage) => checkCounts(stage),
+  check: async (stage, job) => (await import('./check.js')).checkStage(stage, job),
 };

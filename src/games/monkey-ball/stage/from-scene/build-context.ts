@@ -1,9 +1,12 @@
 // What the steps that build a stage share.
-import { identityMatrix, type Mat4, matrixFromAxes, multiply } from '../../../../core/math/matrix.js';
+import { decompose } from '../../../../core/math/decompose.js';
+import { compose, identityMatrix, type Mat4, matrixFromAxes, multiply } from '../../../../core/math/matrix.js';
 import { subtract, type Vec3 } from '../../../../core/math/vector.js';
+import type { StagePlace } from '../../../../formats/gma/stage/document/types.js';
 import { boundsOf, extremesOf } from '../../../../scene/geometry/vertices.js';
 import type { Mesh } from '../../../../scene/types.js';
 import type { StageJob } from '../../options.js';
+import type { StageGame } from '../rules/games.js';
 import {
   makeObject,
   nameOfObject,
@@ -19,6 +22,9 @@ import type { Timeline } from './timeline.js';
 
 export interface BuildContext {
   job: StageJob;
+  /** The game whose records are built, and the one that they are ported to afterwards if that is another. */
+  game: StageGame;
+  target: StageGame;
   timeline: Timeline;
   models: StageModels;
   /** False for a scene that was made with --no-helpers, in which their absence is no edit. */
@@ -32,7 +38,7 @@ export interface Member extends Actor {
 }
 
 /** Angles are rounded to a step, and the record was rounded before. */
-const ANGLE_SLACK = 2;
+export const ANGLE_SLACK = 2;
 
 /** A volume is as large as its mesh, into which an editor may have put the node's scale. */
 function fromUnitShape(kind: ObjectKind, mesh: Mesh | undefined): Mat4 {
@@ -58,11 +64,32 @@ export function objectAt(
   return [matrix, matrixOf(placeOfObject(kind, made))].some((now) => isAlike(stored, now, ANGLE_SLACK)) ? former : made;
 }
 
-export function objectsOf(kind: ObjectKind, members: Member[], formers: StageObject[]): StageObject[] {
+/** The add-on takes the radius of a round volume from its scale along X, and ignores any mesh. */
+function shapeOf(kind: ObjectKind, { mesh, matrix, tag }: Member): Mat4 {
+  if (!tag) return multiply(matrix, fromUnitShape(kind, mesh));
+  if (!OBJECTS[kind].bounds || kind === 'fallOutBoxes') return matrix;
+  const { scale, ...pose } = decompose(matrix);
+  const radius = Math.abs(scale[0]);
+  return compose({ ...pose, scale: [radius, kind === 'spheres' ? radius : scale[1], radius] });
+}
+
+function withShadow(goal: StagePlace, { given, kept }: Member, isAsItWas: boolean): StagePlace {
+  const had = (goal.flags & 0xff) !== 0;
+  const casts = given.cast_shadow === undefined ? (kept.shadow ?? (had || !isAsItWas)) : given.cast_shadow !== 0;
+  return casts === had ? goal : { ...goal, flags: (goal.flags & 0xff00) | Number(casts) };
+}
+
+/** One for each member of that role, in their order. */
+export function objectsOf(kind: ObjectKind, members: Member[], formers: StageObject[], game: StageGame): StageObject[] {
   return members
     .filter(({ role }) => role === kind)
-    .map(({ node, mesh, matrix, kept }, place) => {
+    .map((member, place) => {
+      const { node, kept, tag } = member;
       const { number = place, flags = 0 } = kept.role === kind ? kept : {};
-      return objectAt(kind, multiply(matrix, fromUnitShape(kind, mesh)), node.name, flags, formers[number]);
+      const made = objectAt(kind, shapeOf(kind, member), tag ? (tag.sort ?? '') : node.name, flags, formers[number]);
+      // A copy, since links are written into it.
+      return kind === 'goals' && game === 'smb2'
+        ? withShadow(made as StagePlace, member, made === formers[number])
+        : { ...made };
     });
 }

@@ -21,6 +21,8 @@ export interface Past {
   parts: FormerParts;
   /** How its records have to move, if the group has been moved as a whole and has no keys. */
   shift: Mat4;
+  /** For triangles that come from no former one. */
+  newFlags?: number;
 }
 
 /** Solids that move as one. Their sources are among `records`. */
@@ -31,14 +33,14 @@ interface Surface {
 }
 
 /** A triangle that is as it was keeps its record, and one that comes from another keeps that one's flags. */
-function recordsOf({ solids, matrix, records }: Surface): StageTriangle[] {
+function recordsOf({ solids, matrix, records }: Surface, newFlags?: number): StageTriangle[] {
   const isInPlace = isUnmoved(matrix);
   const isMirrored = determinant(matrix) < 0;
   return solids.flatMap(({ corners, source = -1 }) => {
     const former = records?.[source];
     if (former && isInPlace && isSameTriangle(corners, cornersOf(former))) return former;
     const [a, b, c] = corners.map((corner) => transformPoint(matrix, corner));
-    return triangleOf(isMirrored ? [a, c, b] : [a, b, c], former?.flags) ?? [];
+    return triangleOf(isMirrored ? [a, c, b] : [a, b, c], former?.flags ?? newFlags) ?? [];
   });
 }
 
@@ -123,7 +125,11 @@ function surfacesOf(members: Member[], past: Past, { hasHelpers }: BuildContext)
   ];
 }
 
-export function collisionOf(members: Member[], past: Past, shop: BuildContext): StageCollision {
+export function collisionOf(
+  members: Member[],
+  past: Past,
+  shop: BuildContext,
+): StageCollision & Pick<StageGroup, 'bounds'> {
   const { name, group } = past;
   const formers = group?.triangles ?? [];
   const [surfaces, how] = surfacesOf(members, past, shop);
@@ -131,10 +137,11 @@ export function collisionOf(members: Member[], past: Past, shop: BuildContext): 
     quote(name),
     sumOf(surfaces, ({ solids }) => solids.length),
   );
-  const triangles = surfaces.flatMap(recordsOf);
+  const triangles = surfaces.flatMap((surface) => recordsOf(surface, past.newFlags));
   const kept = new Set(triangles);
   if (triangles.length === formers.length && formers.every((former) => kept.has(former))) return group ?? withGrid([]);
   const counts = `${plural(triangles.length, 'triangle')}${formers.length > 0 ? ` in place of ${formers.length}` : ''}`;
   shop.job.report.add(STAGE.COLLISION_BUILT, `${quote(name)} has ${counts}, ${how}.`);
-  return withGrid(triangles);
+  // The second game would skip whatever lies outside the old bounds.
+  return { ...withGrid(triangles), bounds: undefined };
 }

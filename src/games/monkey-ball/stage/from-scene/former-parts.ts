@@ -3,7 +3,7 @@ import { getOrCreate } from '../../../../core/collections.js';
 import { isNameKept } from '../../../../formats/gma/extras.js';
 import { STAGE } from '../../../../formats/gma/stage/codes.js';
 import { isDrawn } from '../../../../formats/gma/stage/document/layout.js';
-import type { StageGroup } from '../../../../formats/gma/stage/document/types.js';
+import type { StageGroup, StageMirror } from '../../../../formats/gma/stage/document/types.js';
 import type { Mesh, Primitive } from '../../../../scene/types.js';
 import type { StageJob } from '../../options.js';
 import { cornersOf } from '../rules/collision.js';
@@ -32,15 +32,19 @@ export class FormerParts {
     groups: StageGroup[],
     drawn: Map<StageGroup | undefined, number[] | undefined>,
     meshes: FormerMeshes,
+    loneMirrors: Set<StageMirror>,
     members: Member[],
     private readonly models: StageModels,
     private readonly job: StageJob,
   ) {
+    // A stage with no parts at all draws its name tables.
+    const hasParts = groups.some(({ parts }) => parts.length > 0);
     for (const group of groups) {
       const checksums = drawn.get(group);
-      // A stage with no parts at all draws its name tables.
-      const hasParts = groups.some(({ parts }) => parts.length > 0);
-      const names = hasParts ? group.parts.filter(isDrawn).map(({ name }) => name) : group.nameTable;
+      const names = [
+        ...(hasParts ? group.parts.filter(isDrawn).map(({ name }) => name) : group.nameTable),
+        ...group.mirrors.filter((mirror) => loneMirrors.has(mirror)).map(({ name }) => name),
+      ];
       const parts = [...new Set(names)].flatMap((name): FormerPart | [] => {
         const stored = meshes(name);
         const shown = members.filter(({ kept }) => kept.name === name).flatMap(({ mesh }) => mesh ?? []);

@@ -2,21 +2,34 @@
 import { groupBy } from '../../../../core/collections.js';
 import { quote } from '../../../../core/diagnostics.js';
 import { compose, identityMatrix, type Mat4, multiply } from '../../../../core/math/matrix.js';
+import type { Vec2 } from '../../../../core/math/vector.js';
 import { STAGE } from '../../../../formats/gma/stage/codes.js';
-import { blankGroup, PART_DRAWN } from '../../../../formats/gma/stage/document/layout.js';
-import type { StageGroup, StagePart } from '../../../../formats/gma/stage/document/types.js';
+import { blankGroup } from '../../../../formats/gma/stage/document/layout.js';
+import { blankSecondGroup } from '../../../../formats/gma/stage/document/layout-second.js';
+import type { StageDocument, StageGroup, StageMirror } from '../../../../formats/gma/stage/document/types.js';
 import { parentsOf } from '../../../../scene/traverse.js';
 import type { Scene, SceneNode } from '../../../../scene/types.js';
+import type { NodeExtras } from '../extras.js';
+import { clockOf, PAUSED } from '../rules/clocks.js';
 import { checkGroupCount } from '../rules/limits.js';
-import { LIST_AT, type Loop, motionOfGroup } from '../rules/motion.js';
+import type { Loop, Motion } from '../rules/motion.js';
 import type { ObjectKind, StageObject } from '../rules/objects.js';
-import { GROUP_OBJECT_KINDS, NODE_NAMES, nameOfObject, OBJECTS, placeOfObject } from '../rules/objects.js';
-import { inverseOf, isAlike, matrixOf, placeOf, withoutScale } from '../rules/places.js';
+import { GROUP_OBJECT_KINDS, NODE_NAMES, nameOfObject, OBJECTS, placeOfObject, wordsOf } from '../rules/objects.js';
+import { inverseOf, isAlike, matrixOf } from '../rules/places.js';
 import { type BuildContext, type Member, objectAt, objectsOf } from './build-context.js';
 import { collisionOf } from './collision.js';
+import { drawnOf } from './drawn.js';
 import type { FormerParts } from './former-parts.js';
-import { follows, keysOf, pathOf } from './keys.js';
 import { isObject } from './roles.js';
+import {
+  asksForGroup,
+  conveyorOf,
+  type GroupSettings,
+  type Properties,
+  propertiesOf,
+  settingsOfGroup,
+} from './settings.js';
+import { type Stance, stanceInLoop, stanceOnClock, stillStance } from './stance.js';
 
 /** In multiples of an editor's rounding: further than this, a node was moved on purpose. */
 const MOVED_SLACK = 20;
@@ -25,10 +38,32 @@ export interface GroupPlan {
   /** Undefined for a first group that has no node. */
   node?: SceneNode;
   former?: StageGroup;
-  drawn?: number[];
+  kept: NodeExtras;
+  given: Properties;
+  isTagged?: boolean;
+  isNamedSeesaw?: boolean;
   /** Another group has the same past, and its mirrors. */
   isCopy?: boolean;
   members: Member[];
+}
+
+/** The stage before the edit. */
+export interface FormerStage {
+  stage: StageDocument;
+  /** Empty for a new stage. */
+  groups: StageGroup[];
+  motions: Map<StageGroup, Motion>;
+  loneMirrors: Set<StageMirror>;
+}
+
+/** For each node, the one whose group it rides on; undefined for the first group. */
+export type Carriers = Map<SceneNode | undefined, SceneNode | undefined>;
+
+/** A model that came from a game keeps its meaning, whatever it is called. */
+export function isNamedSeesaw({ name, extras }: SceneNode, formers: StageGroup[]): boolean {
+  return (
+    wordsOf(name) === 'seesaw' && !extras?.gma && !formers.some(({ parts }) => parts.some((part) => part.name === name))
+  );
 }
 
 /** `actors` are those of the whole scene, with their matrices in it. */
@@ -36,75 +71,79 @@ export function planGroups(
   scene: Scene,
   actors: Member[],
   formers: StageGroup[],
-  { timeline }: BuildContext,
-): GroupPlan[] {
+  { timeline, game }: BuildContext,
+): [GroupPlan[], Carriers] {
   const plans = new Map<SceneNode | undefined, GroupPlan>();
   const taken = new Set<StageGroup | undefined>();
+  const blankPlan = (node: SceneNode): GroupPlan => ({
+    node,
+    kept: {},
+    given: propertiesOf(node),
+    isNamedSeesaw: isNamedSeesaw(node, formers),
+    members: [],
+  });
   let first: GroupPlan | undefined;
-  for (const { node, kept } of actors.filter(({ role }) => role === 'group')) {
-    const number = kept.number ?? Number(/\d+/.exec(node.name)?.[0]);
+  for (const { node, kept, given, tag } of actors.filter(({ role }) => role === 'group')) {
+    const number = kept.number ?? (tag ? Number.NaN : Number(/\d+/.exec(node.name)?.[0]));
     const former = formers[number];
-    const plan = { node, former, drawn: kept.drawn, isCopy: taken.has(former), members: [] };
-    if (number === 0 && !timeline.moves(node)) first ??= plan;
+    const plan = { ...blankPlan(node), former, kept, isTagged: tag !== undefined, isCopy: taken.has(former) };
+    if (number === 0 && !timeline.moves(node) && !asksForGroup(given)) first ??= plan;
     plans.set(node, plan);
     taken.add(former);
   }
-  first ??= { former: taken.has(formers[0]) ? undefined : formers[0], members: [] };
+  first ??= { former: taken.has(formers[0]) ? undefined : formers[0], kept: {}, given: {}, members: [] };
   const parents = parentsOf(scene);
-  const carriers = new Map<SceneNode | undefined, SceneNode | undefined>();
-  for (const node of timeline.worlds.keys())
-    carriers.set(node, plans.has(node) || timeline.hasKeys(node) ? node : carriers.get(parents.get(node)));
+  const carriers: Carriers = new Map();
+  for (const node of timeline.worlds.keys()) {
+    const isGroup =
+      plans.has(node) || timeline.hasKeys(node) || asksForGroup(propertiesOf(node)) || isNamedSeesaw(node, formers);
+    carriers.set(node, isGroup ? node : carriers.get(parents.get(node)));
+  }
   const riders = actors.filter(
-    ({ role }) => role === 'part' || role === 'collision' || (isObject(role) && role !== 'starts'),
+    ({ role }) => ['part', 'instance', 'collision'].includes(role) || (isObject(role) && role !== 'starts'),
   );
   for (const [node, members] of groupBy(riders, ({ frame }) => carriers.get(frame))) {
-    const plan = node ? (plans.get(node) ?? { node, members: [] }) : first;
+    const plan = node ? (plans.get(node) ?? blankPlan(node)) : first;
     plan.members = plan.members.concat(members);
     plans.set(node, plan);
   }
   const all = [...new Set([first, ...plans.values()])];
-  checkGroupCount(all.length);
-  return all;
+  checkGroupCount(all.length, game);
+  return [all, carriers];
 }
 
-type Stance = Pick<StageGroup, 'position' | 'angles' | 'keys'> & { toStored: Mat4 };
+/** The loop that the user has set, in the extras or as a length. */
+function statedLoop({ former, kept, given: { animLoopTime = 0 } }: GroupPlan, stage: Loop): Vec2 | undefined {
+  const before = former && clockOf(former, stage);
+  const isEdited =
+    kept.loop && kept.loop[1] > kept.loop[0] && String(kept.loop) !== String([before?.firstSecond, before?.lastSecond]);
+  const first = kept.loop?.[0] ?? 0;
+  return animLoopTime > 0 ? [first, first + animLoopTime] : isEdited ? kept.loop : undefined;
+}
 
-/** A group that moves keeps its rest pose and with that its records. One that is still is stored where it stands. */
 function stanceOf(
-  { node, former }: GroupPlan,
+  plan: GroupPlan,
   isFirst: boolean,
-  loops: [Loop, Loop],
-  { timeline, job }: BuildContext,
+  settings: GroupSettings | undefined,
+  loop: Loop,
+  past: FormerStage,
+  shop: BuildContext,
 ): Stance {
-  const still: Stance = { position: [0, 0, 0], angles: [0, 0, 0], keys: undefined, toStored: identityMatrix() };
-  if (!node) return still;
-  const [before, loop] = loops;
-  const path = pathOf(node, loop, timeline, job.budget, withoutScale);
-  const start = placeOf(path.at(0));
-  const { position, angles } = former ?? start;
-  const toStored = multiply(matrixOf({ position, angles }), inverseOf(path.at(0)));
-  if (former && follows(path, motionOfGroup(former, before), job.budget))
-    return { position, angles, keys: former.keys, toStored };
-  if (!path.moves) return isFirst ? still : { ...still, position: start.position, angles: start.angles };
-  const { rest } = motionOfGroup({ ...blankGroup(), position, angles }, loop);
-  return { position, angles, keys: keysOf(path, rest, job.budget).slice(LIST_AT.ROTATION), toStored };
+  const { node, former, isTagged = false } = plan;
+  if (!node) return stillStance();
+  const mover = { node, former, shown: former && past.motions.get(former), isFirst };
+  if (!settings) return stanceInLoop(mover, loop, shop);
+  return stanceOnClock(mover, { ...settings, isTagged, loop: statedLoop(plan, past.stage) }, shop);
 }
 
 function reportUnplayable({ node, former }: GroupPlan, { timeline, job: { report } }: BuildContext): void {
   if (!node) return;
   if (timeline.channelsOf(node).some(({ path }) => path === 'scale'))
     report.add(STAGE.EDIT_IGNORED, `The game cannot scale ${quote(node.name)} as it plays; it keeps its first size.`);
-  if (former && timeline.hasKeys(node) && !isAlike(compose(node), compose(timeline.startOf(node)), MOVED_SLACK))
+  if (!former || !timeline.hasKeys(node)) return;
+  const places = [compose(timeline.startOf(node)), ...(former.state === PAUSED ? [matrixOf(former)] : [])];
+  if (!places.some((place) => isAlike(compose(node), place, MOVED_SLACK)))
     report.add(STAGE.EDIT_IGNORED, `${quote(node.name)} has been moved, but its keys, which count, have not.`);
-}
-
-function partOf(member: Member, formers: StagePart[], { models }: BuildContext): StagePart[] {
-  const { mesh, matrix, kept } = member;
-  if (!mesh && !kept.bare) return [];
-  const former = formers[kept.number ?? -1];
-  const part = { flags: PART_DRAWN, unknown08: 0, ...(former?.name === kept.name && former), name: kept.name ?? '' };
-  if (mesh) models.add(part, member, mesh, matrix);
-  return [part];
 }
 
 /** The volumes of a scene that was made without helpers. */
@@ -115,35 +154,46 @@ function keptVolumes(kind: ObjectKind, formers: StageObject[], shift: Mat4): Sta
   });
 }
 
-/** `loops` are the stage's before the edit and after it. The parts get their names when the models are finished. */
+/** `loop` is that of the first game's groups after the edit. */
 export function buildGroup(
   plan: GroupPlan,
   number: number,
-  loops: [Loop, Loop],
+  loop: Loop,
+  before: FormerStage,
   parts: FormerParts,
   shop: BuildContext,
 ): StageGroup {
-  const { node, former, isCopy } = plan;
-  const { toStored, ...stance } = stanceOf(plan, number === 0, loops, shop);
+  const { node, former, isCopy, given, kept, isNamedSeesaw = false } = plan;
+  const base: StageGroup = former ?? { ...blankGroup(), ...(shop.game === 'smb2' && blankSecondGroup()) };
+  const settings = shop.game === 'smb2' ? settingsOfGroup(given, kept, base, isNamedSeesaw) : undefined;
+  const { toStored, ...stance } = stanceOf(plan, number === 0, settings, loop, before, shop);
   reportUnplayable(plan, shop);
-  const base = former ?? blankGroup();
   const members = plan.members.map((member) => ({ ...member, matrix: multiply(toStored, member.matrix) }));
   const world = former && node && shop.timeline.worlds.get(node);
   const shift = world ? multiply(multiply(toStored, world), inverseOf(matrixOf(former))) : identityMatrix();
   const objects = GROUP_OBJECT_KINDS.map((kind) => [
     kind,
     OBJECTS[kind].bounds && !shop.hasHelpers
-      ? keptVolumes(kind, base[kind], shift)
-      : objectsOf(kind, members, base[kind]),
+      ? keptVolumes(kind, base[kind] ?? [], shift)
+      : objectsOf(kind, members, base[kind] ?? [], shop.game),
   ]);
-  const past = { name: node?.name ?? `${NODE_NAMES.group}_0`, group: former, parts, shift };
+  const past = {
+    name: node?.name ?? `${NODE_NAMES.group}_0`,
+    group: former,
+    parts,
+    shift,
+    newFlags: given.collisionTriangleFlag,
+  };
+  const mirrors = isCopy ? [] : base.mirrors.filter((mirror) => !before.loneMirrors.has(mirror));
   return {
     ...base,
     ...collisionOf(members, past, shop),
     ...stance,
+    ...settings,
     ...Object.fromEntries(objects),
-    parts: members.filter(({ role }) => role === 'part').flatMap((member) => partOf(member, base.parts, shop)),
-    mirrors: isCopy ? [] : base.mirrors,
+    ...drawnOf(members, base, mirrors, parts, shop),
+    conveyor: conveyorOf(given, kept, base),
+    markers: isCopy ? [] : base.markers,
   };
 }
 

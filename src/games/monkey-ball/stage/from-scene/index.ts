@@ -1,35 +1,41 @@
 // A scene as a stage definition, with the models that its GMA has to hold.
 import { getOrCreate } from '../../../../core/collections.js';
 import { plural, quote, RelicmeshError, Reporter } from '../../../../core/diagnostics.js';
-import { compose, identityMatrix, type Mat4, multiply, transformPoint } from '../../../../core/math/matrix.js';
-import type { Vec3 } from '../../../../core/math/vector.js';
+import { identityMatrix, type Mat4 } from '../../../../core/math/matrix.js';
 import { modelExtrasOf } from '../../../../formats/gma/extras.js';
 import { STAGE } from '../../../../formats/gma/stage/codes.js';
-import { blankStage, sceneryOf } from '../../../../formats/gma/stage/document/layout.js';
-import type { StageDocument, StageGroup, StagePlace } from '../../../../formats/gma/stage/document/types.js';
+import { blankStage, namedRecordsOf, sceneryOf } from '../../../../formats/gma/stage/document/layout.js';
+import type {
+  SecondGameStage,
+  StageDocument,
+  StageGroup,
+  StagePlace,
+} from '../../../../formats/gma/stage/document/types.js';
 import { spendOnMeshes } from '../../../../scene/cost.js';
 import { flattenScene } from '../../../../scene/geometry/bake.js';
-import { boundsOf } from '../../../../scene/geometry/vertices.js';
+import { allNodes } from '../../../../scene/traverse.js';
 import type { Mesh, Scene, SceneNode } from '../../../../scene/types.js';
 import type { StageJob } from '../../options.js';
-import { collisionPrimitive } from '../rules/collision.js';
+import { motionsOf } from '../rules/clocks.js';
+import { type Fog, withFog } from '../rules/fog.js';
 import type { FormerMeshes } from '../rules/former-meshes.js';
+import { gameOf, loneMirrorsOf, type StageGame } from '../rules/games.js';
 import { checkCounts, checkPartCount } from '../rules/limits.js';
-import { frameCount, type Loop, lengthOfLoop, mayMove, motionOfGroup, poseAtFrame } from '../rules/motion.js';
+import { type Loop, lengthOfLoop } from '../rules/motion.js';
 import { OBJECTS } from '../rules/objects.js';
-import { inverseOf, matrixOf } from '../rules/places.js';
+import { toFirstGame, toSecondGame } from '../rules/port.js';
 import { type BuildContext, type Member, objectsOf } from './build-context.js';
 import { unshuffled } from './colors.js';
+import { fallOutHeightOf } from './fall-out.js';
 import { FormerParts } from './former-parts.js';
-import { buildGroup, nameTableOf, planGroups } from './groups.js';
+import { buildGroup, type FormerStage, type GroupPlan, isNamedSeesaw, nameTableOf, planGroups } from './groups.js';
+import { linkSwitches, linkWormholes } from './links.js';
 import { type OwnModel, StageModels } from './models.js';
-import { type Actor, actorsOf, isObject } from './roles.js';
+import { partyDataOf } from './party.js';
+import { type Actor, actorsOf, isDevice, isObject } from './roles.js';
 import { buildScenery } from './scenery.js';
+import { needsSecondGame, propertiesOf, settingsOfScene } from './settings.js';
 import { Timeline } from './timeline.js';
-
-/** How far below its lowest floor a new stage gives the ball up. */
-const FALL_OUT_DEPTH = 3;
-const FRAMES_BETWEEN_SOUNDINGS = 6;
 
 export interface BuiltStage {
   stage: StageDocument;
@@ -45,6 +51,8 @@ export interface Ancestry {
   /** The one that is being replaced. */
   replaced?: StageDocument;
   meshes: FormerMeshes;
+  /** As the extras have it. */
+  fog?: Fog;
 }
 
 const isScenery = ({ role }: Actor): boolean => role === 'scenery' || role === 'background';
@@ -92,38 +100,6 @@ function loopFor(former: Loop, { timeline: { stageSeconds }, job }: BuildContext
   return { firstSecond: 0, lastSecond: seconds };
 }
 
-/** The lowest that the box around a group's collision gets. */
-function depthOf(group: StageGroup, loop: Loop): number {
-  if (group.triangles.length === 0) return Infinity;
-  const { min, max } = boundsOf(collisionPrimitive(group.triangles).positions);
-  const corners = Array.from({ length: 8 }, (_, bits) =>
-    min.map((low, axis) => ((bits >> axis) & 1 ? max[axis] : low)),
-  );
-  const motion = motionOfGroup(group, loop);
-  const fromRest = inverseOf(matrixOf(group));
-  let lowest = Infinity;
-  for (let frame = 0; frame <= (mayMove(motion) ? frameCount(loop) : 0); frame += FRAMES_BETWEEN_SOUNDINGS) {
-    const matrix = multiply(compose(poseAtFrame(motion, frame)), fromRest);
-    lowest = Math.min(lowest, ...corners.map((corner) => transformPoint(matrix, corner as Vec3)[1]));
-  }
-  return lowest;
-}
-
-function fallOutHeightOf(stage: StageDocument, members: Member[], isNew: boolean, { report }: StageJob): number {
-  const marked = members.find(({ role }) => role === 'fallOutHeight')?.matrix[13];
-  const ends = members.filter(({ role }) => role === 'starts' || role === 'goals');
-  if (marked === undefined && isNew) {
-    const depths = [...stage.groups.map((group) => depthOf(group, stage)), ...ends.map(({ matrix }) => matrix[13])];
-    return depths.reduce((a, b) => Math.min(a, b)) - FALL_OUT_DEPTH;
-  }
-  const height = marked === undefined || Math.abs(marked - stage.fallOutY) < 1e-4 ? stage.fallOutY : marked;
-  // A goal that moves may start below and rise.
-  const fixed = new Set<StagePlace>([...stage.starts, ...stage.groups[0].goals]);
-  if ([...fixed].some(({ position }) => position[1] + 1 < height))
-    report.add(STAGE.OUT_OF_REACH, `A start or a goal lies below the height of ${height.toFixed(2)}.`);
-  return height;
-}
-
 /** A scene with no scenery at all keeps that of the stage which it came from or replaces, so that there is a sky. */
 function sceneryFor(members: Member[], former: StageDocument, shop: BuildContext): Partial<StageDocument> {
   const { options, report } = shop.job;
@@ -135,43 +111,114 @@ function sceneryFor(members: Member[], former: StageDocument, shop: BuildContext
   return {};
 }
 
-export function sceneToStage(scene: Scene, { origin, replaced, meshes }: Ancestry, job: StageJob): BuiltStage {
+/** Whether a scene has something that only the second game's records can say. */
+function speaksOfSecondGame(scene: Scene, actors: Actor[], formers: StageGroup[]): boolean {
+  return (
+    actors.some(({ role, tag }) => isDevice(role) || role === 'instance' || (role === 'group' && tag)) ||
+    allNodes(scene).some((node) => needsSecondGame(propertiesOf(node)) || isNamedSeesaw(node, formers))
+  );
+}
+
+/** What only the second game's header has. A new stage keeps the fog of the one that it replaces only with its scenery. */
+function secondGameDataOf(
+  stage: StageDocument,
+  before: FormerStage,
+  plans: GroupPlan[],
+  fog: Partial<Fog>,
+  keepsFog: boolean,
+): SecondGameStage {
+  const own = stage.smb2 as SecondGameStage;
+  const { mirrorPlane } = own;
+  const group = plans.findIndex(({ former }) => former && former === before.groups[mirrorPlane?.group ?? -1]);
+  return {
+    ...withFog(keepsFog ? own : withFog(own, { type: 'none' }), fog),
+    mirrorPlane: mirrorPlane && {
+      ...mirrorPlane,
+      group: mirrorPlane.group < 0 ? mirrorPlane.group : Math.max(0, group),
+    },
+    unknown6c: stage.starts.length === before.stage.starts.length ? own.unknown6c : stage.starts.length,
+  };
+}
+
+/** The second game's records can say all that the first's can, so a scene that needs them is built as those and then ported. */
+export function sceneToStage(
+  scene: Scene,
+  { origin, replaced, meshes, fog }: Ancestry,
+  target: StageGame,
+  job: StageJob,
+): BuiltStage {
   const { report } = job;
-  const actors = actorsOf(scene, report);
-  const isNew = !origin && !actors.some(({ role }) => role === 'group');
+  const actors = actorsOf(scene, target, report);
+  const isNew = !origin && !actors.some(({ role, tag }) => role === 'group' && !tag);
   requireNode(actors, 'starts');
-  if (isNew) requireNode(actors, 'goals');
-  checkPartCount(actors.filter(({ role, frame }) => role === 'part' && frame.mesh).length);
+  if (isNew && !actors.some(({ role }) => role === 'party')) requireNode(actors, 'goals');
+  checkPartCount(actors.filter(({ role, frame }) => role === 'part' && frame.mesh).length, target);
   spendOnMeshes(
     actors.filter(({ role }) => role === 'collision').map(({ frame }) => frame.mesh),
     job.budget,
   );
+  const settings = settingsOfScene(scene, fog, report);
+  const source = origin ?? replaced ?? blankStage();
+  const hasFog = (settings.fog.type ?? 'none') !== 'none';
+  const game = source.smb2 || hasFog || speaksOfSecondGame(scene, actors, isNew ? [] : source.groups) ? 'smb2' : target;
+  const former = gameOf(source) === game ? source : toSecondGame(source, job);
+  const before = {
+    stage: former,
+    groups: isNew ? [] : former.groups,
+    motions: motionsOf(former),
+    loneMirrors: loneMirrorsOf(source),
+  };
+
   const onStage = actors.filter((actor) => !isScenery(actor) && actor.role !== 'starts').map(({ frame }) => frame);
-  const timeline = new Timeline(scene, onStage, (clip, node) =>
+  const timeline = new Timeline(scene, onStage, game === 'smb1', (clip, node) =>
     report.add(STAGE.EDIT_IGNORED, `An earlier clip than ${quote(clip.name)} moves ${quote(node.name)}, and counts.`),
   );
   const hasHelpers = actors.some(
     ({ role }) => ['collision', 'fallOutHeight'].includes(role) || (isObject(role) && OBJECTS[role].bounds),
   );
-  const shop: BuildContext = { job, timeline, models: new StageModels(job), hasHelpers };
+  const isPort = origin !== undefined && gameOf(origin) !== target;
+  const shop: BuildContext = { job, game, target, timeline, models: new StageModels(job, isPort), hasHelpers };
   const members = withOwnColors(inWorld(actors, scene, timeline), meshes, job);
   for (const member of members)
     if (isObject(member.role) && !OBJECTS[member.role].bounds) shop.models.addObject(member);
 
-  const former = origin ?? replaced ?? blankStage();
-  const loop = loopFor(former, shop);
-  const plans = planGroups(scene, members, isNew ? [] : former.groups, shop);
-  const drawn = new Map(plans.map((plan) => [plan.former, plan.drawn]));
-  const parts = new FormerParts(isNew ? [] : former.groups, drawn, meshes, members, shop.models, job);
-  const groups = plans.map((plan, number) => buildGroup(plan, number, [former, loop], parts, shop));
-  const starts = objectsOf('starts', members, isNew ? [] : former.starts) as StagePlace[];
-  const stage = { ...former, ...loop, starts, groups, ...sceneryFor(members, former, shop) };
-  stage.fallOutY = fallOutHeightOf(stage, members, isNew, job);
-  checkCounts(stage, origin);
+  const loop =
+    game === 'smb1' ? loopFor(former, shop) : { firstSecond: former.firstSecond, lastSecond: former.lastSecond };
+  const [plans, carriers] = planGroups(scene, members, before.groups, shop);
+  const drawn = new Map(plans.map((plan) => [plan.former, plan.kept.drawn]));
+  const parts = new FormerParts(before.groups, drawn, meshes, before.loneMirrors, members, shop.models, job);
+  const groups = plans.map((plan, number) => buildGroup(plan, number, loop, before, parts, shop));
+  const starts = objectsOf('starts', members, isNew ? [] : former.starts, game) as StagePlace[];
+  const stage = {
+    ...former,
+    ...loop,
+    starts,
+    groups,
+    ...sceneryFor(members, former, shop),
+    ...partyDataOf(members, former, report),
+  };
+  if (game === 'smb2') {
+    linkSwitches(groups, plans, carriers, report);
+    linkWormholes(
+      groups,
+      plans,
+      before.groups.flatMap(({ wormholes = [] }) => wormholes),
+      report,
+    );
+    const keepsFog = !isNew || stage.fixedScenery === former.fixedScenery;
+    stage.smb2 = secondGameDataOf(stage, before, plans, settings.fog, keepsFog);
+  }
+  stage.fallOutY = fallOutHeightOf(stage, members, settings.fallOutY, isNew, report);
 
   // Until the models are finished, only the records that name something else have their names.
-  const named = [...groups.flatMap(({ parts, mirrors }) => [...parts, ...mirrors]), ...sceneryOf(stage)];
-  const models = shop.models.finish(named.map(({ name }) => name).filter(Boolean));
-  for (const [number, group] of groups.entries()) group.nameTable = nameTableOf(group, plans[number].former);
-  return { stage, models, nodes: actors.map(({ node }) => node) };
+  const models = shop.models.finish(
+    namedRecordsOf(stage)
+      .map(({ name }) => name)
+      .filter(Boolean),
+  );
+  if (!source.smb2)
+    for (const [number, group] of groups.entries()) group.nameTable = nameTableOf(group, plans[number].former);
+  const ported = game === target ? stage : toFirstGame(stage, job);
+  checkCounts(ported, origin);
+  return { stage: ported, models, nodes: actors.map(({ node }) => node) };
 }

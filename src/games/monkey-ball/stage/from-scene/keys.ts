@@ -12,9 +12,10 @@ import type { SceneNode } from '../../../../scene/types.js';
 import type { Loop, Motion } from '../rules/motion.js';
 import {
   frameCount,
-  KEY_KIND,
+  KEY_TOLERANCES,
   LIST_AT,
   lengthOfLoop,
+  linearKey,
   mayMove,
   poseAtFrame,
   RADIANS_PER_DEGREE,
@@ -29,8 +30,6 @@ import type { Timeline } from './timeline.js';
 const SLACK = { RESAMPLED: 8, JUMP: 500 } as const;
 /** Keys further apart than this many frames are compared in between too. */
 const FRAMES_BETWEEN_TESTS = 5;
-/** For scale, degrees and position. */
-const TOLERANCES = [1e-4, 2e-3, 1e-3];
 
 /** A node as it moves through a loop. */
 export interface Path {
@@ -46,6 +45,7 @@ export function pathOf(
   timeline: Timeline,
   budget: Budget,
   adapt = (world: Mat4): Mat4 => world,
+  repeats = true,
 ): Path {
   // The keys of a node are gone through again for all that hangs below it.
   const channels = timeline.channelsOf(node);
@@ -59,7 +59,7 @@ export function pathOf(
     loop,
     moves: timeline.moves(node),
     keyTimes: [...times].sort((a, b) => a - b),
-    at: (seconds) => adapt(timeline.worldAt(node, seconds, lengthOfLoop(loop))),
+    at: (seconds) => adapt(timeline.worldAt(node, seconds, repeats ? lengthOfLoop(loop) : 0)),
   };
 }
 
@@ -113,13 +113,10 @@ export function keysOf({ loop, at }: Path, rest: number[], budget: Budget): Stag
       lists[list][frame] = value;
   }
   return lists.map((values, list) => {
-    const tolerance = TOLERANCES[Math.floor(list / 3)];
+    const tolerance = KEY_TOLERANCES[Math.floor(list / 3)];
     const staysAt = (value: number): boolean => values.every((each) => Math.abs(each - value) <= tolerance);
     if (staysAt(rest[list])) return [];
     const kept = staysAt(values[0]) ? [0] : keyFrames(frames, staysWithin(values, 1, tolerance));
-    return kept.map((frame) => {
-      const seconds = loop.firstSecond + (frame * length) / frames;
-      return { kind: KEY_KIND.LINEAR, seconds, value: values[frame], slopeIn: 0, slopeOut: 0 };
-    });
+    return kept.map((frame) => linearKey(loop.firstSecond + (frame * length) / frames, values[frame]));
   });
 }

@@ -33,7 +33,11 @@ export class StageModels {
   readonly #uses: Use[] = [];
   readonly #checksums = new Map<Mesh, number>();
 
-  constructor(private readonly job: GmaJob) {}
+  /** `isPort` says that the stage goes to the other game, which has other backgrounds. */
+  constructor(
+    private readonly job: GmaJob,
+    private readonly isPort: boolean,
+  ) {}
 
   checksumOf(mesh: Mesh): number {
     return getOrCreate(this.#checksums, mesh, () => shapeChecksum(mesh.primitives));
@@ -43,7 +47,7 @@ export class StageModels {
   add(record: { name: string }, actor: Actor, mesh: Mesh, matrix = identityMatrix()): void {
     const baking = isUnmoved(matrix) ? undefined : matrix;
     const { name, shared } = actor.kept;
-    const isShared = name !== undefined && shared !== undefined;
+    const isShared = name !== undefined && shared !== undefined && !this.isPort;
     // The background's model would win over a copy of the same name.
     record.name = isShared ? name : '';
     if (!isShared || baking || shared !== this.checksumOf(mesh)) this.#uses.push({ actor, mesh, baking, record });
@@ -53,9 +57,16 @@ export class StageModels {
   addObject(actor: Actor & { mesh?: Mesh }): void {
     const { node, mesh, kept } = actor;
     if (!mesh) return;
+    if (actor.tag) return;
     if (node.extras?.gma) this.#uses.push({ actor, mesh });
     else if (kept.shared === undefined ? !kept.role : kept.shared !== this.checksumOf(mesh))
       this.job.report.add(STAGE.EDIT_IGNORED, `The game draws its own model for ${quote(node.name)}, not that mesh.`);
+  }
+
+  #newName({ node, kept }: Actor, mesh: Mesh): string {
+    if (this.isPort && kept.shared !== undefined && kept.name !== undefined) return textOfName(kept.name, this.job);
+    // As the add-on names the model of a tagged object.
+    return (node.name.includes('[') ? node.name.replaceAll(' ', '_') : node.name) || mesh.name || 'model';
   }
 
   /** `reserved` are the stored names that mean something else. */
@@ -79,7 +90,7 @@ export class StageModels {
       let model = baking ? undefined : unbaked.get(mesh);
       const ownName = kept.name !== undefined && !claimed.has(kept.name) ? kept.name : undefined;
       if (!model && (record || ownName !== undefined)) {
-        const name = ownName ?? unique.take(actor.node.name || mesh.name || 'model');
+        const name = ownName ?? unique.take(this.#newName(actor, mesh));
         const primitives = mesh.primitives.map((part) => transformPrimitive(part, baking ?? identityMatrix()));
         const extras = ownName === undefined ? undefined : { gma: actor.node.extras?.gma };
         const storedName = (extras && kept.storedName) || storedNameOf(name, job);

@@ -7,7 +7,10 @@ import { helperNodes } from '../../../../scene/geometry/helper-geometry.js';
 import { allNodes, parentsOf } from '../../../../scene/traverse.js';
 import type { Mesh, Scene, SceneNode } from '../../../../scene/types.js';
 import { type NodeExtras, nodeExtrasOf, type Role } from '../extras.js';
+import type { StageGame } from '../rules/games.js';
 import { NODE_NAMES, OBJECT_KINDS, OBJECTS, type ObjectKind, wordsOf } from '../rules/objects.js';
+import { type Properties, propertiesOf } from './settings.js';
+import { type Tag, tagOf } from './tags.js';
 
 export interface Actor {
   node: SceneNode;
@@ -15,11 +18,17 @@ export interface Actor {
   frame: SceneNode;
   role: Role;
   kept: NodeExtras;
+  /** Its custom properties. */
+  given: Properties;
+  /** The add-on's tag, where that gave it its role. */
+  tag?: Tag;
 }
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 export const isObject = (role: Role | undefined): role is ObjectKind => role !== undefined && role in OBJECTS;
+
+export const isDevice = (role: Role | undefined): boolean => role === 'switches' || role === 'wormholes';
 
 /** "Goal_red.001" is a goal. With `isLoose`, so is "goal_behind_the_wall". */
 function objectNamed(name: string, isLoose: boolean): ObjectKind | undefined {
@@ -36,15 +45,35 @@ function otherNamed(name: string): Role | undefined {
 }
 
 /** `objectMeshes` are those of known goals and the like. Any other mesh with a name such as "start_ramp" is a part. */
-function ownRole(node: SceneNode, { role }: NodeExtras, objectMeshes: Set<Mesh | undefined>): Role | undefined {
+function ownRole(
+  node: SceneNode,
+  { role }: NodeExtras,
+  objectMeshes: Set<Mesh | undefined>,
+  target: StageGame,
+): Role | undefined {
   if (role && !isObject(role)) return role;
   if (!role && node.extras?.gma) return undefined;
   const isMarker = node.mesh ? objectMeshes.has(node.mesh) : node.children.length === 0;
-  return objectNamed(node.name, isMarker) ?? role ?? otherNamed(node.name);
+  const named = objectNamed(node.name, isMarker);
+  // To the first game, a mesh that is named after a device of the second is a part like any other.
+  if (target === 'smb1' && isDevice(named) && node.mesh && !role) return undefined;
+  return named ?? role ?? otherNamed(node.name);
+}
+
+/** The add-on takes no mesh but those directly below a group, so its scenes may have others that are no part of the stage. */
+function withoutLooseMeshes(actors: Actor[], parents: Map<SceneNode, SceneNode>, report: Reporter): Actor[] {
+  const isTagged = (role: Role): boolean => actors.some((actor) => actor.tag && actor.role === role);
+  if (!isTagged('starts') || !isTagged('group')) return actors;
+  const groups = new Set(actors.flatMap(({ role, node, frame }) => (role === 'group' ? [node, frame] : [])));
+  return actors.filter(({ role, node, kept }) => {
+    if (role !== 'part' || kept.role || groups.has(node) || groups.has(parents.get(node) ?? node)) return true;
+    report.add(STAGE.EDIT_IGNORED, `${quote(node.name)} was left out, since it is not directly below an [IG] group.`);
+    return false;
+  });
 }
 
 /** The nodes that mean something, in the order of their records. Editors sort nodes as they like. */
-export function actorsOf(scene: Scene, report: Reporter): Actor[] {
+export function actorsOf(scene: Scene, target: StageGame, report: Reporter): Actor[] {
   const extras = new Map(allNodes(scene).map((node) => [node, nodeExtrasOf(node, report)]));
   const objectMeshes = new Set([...extras].map(([{ mesh }, { role }]) => (isObject(role) ? mesh : undefined)));
   const inner = new Set([...extras.keys()].map(innerNodeOf));
@@ -56,16 +85,21 @@ export function actorsOf(scene: Scene, report: Reporter): Actor[] {
   for (const [node, kept] of extras) {
     const frame = innerNodeOf(node) ?? node;
     const above = handedDown.get(parents.get(node));
-    const own = inner.has(node) ? undefined : ownRole(node, kept, objectMeshes);
+    const tag = kept.role && !isObject(kept.role) ? undefined : tagOf(node.name);
+    const own = inner.has(node) ? undefined : (tag?.role ?? ownRole(node, kept, objectMeshes, target));
     const below = own === 'background' ? 'scenery' : own === 'collision' ? own : above;
     handedDown.set(node, below);
     if (inner.has(node)) continue;
+    const given = propertiesOf(node, report);
     const isPlain = own === undefined || own === 'part' || own === 'background' || own === 'group';
-    if (own && !(own === 'part' && frame.mesh)) actors.push({ node, frame, role: own, kept });
+    if (own && !(own === 'part' && frame.mesh)) actors.push({ node, frame, role: own, kept, given, tag });
     if (!isPlain || !frame.mesh) continue;
     if (!below && helpers.has(node)) report.add(STAGE.EDIT_IGNORED, `The helper ${quote(node.name)} was left out.`);
-    else actors.push({ node, frame, role: below ?? 'part', kept: own === 'part' && !below ? kept : {} });
+    else actors.push({ node, frame, role: below ?? 'part', kept: own === 'part' && !below ? kept : {}, given });
   }
-  const rankOf = ({ kept, role }: Actor): number => (kept.role === role ? kept.number : undefined) ?? 2 ** 32;
-  return actors.sort((a, b) => rankOf(a) - rankOf(b) || byName(a.node.name, b.node.name));
+  const rankOf = ({ kept, role, given }: Actor): number =>
+    (kept.role === role ? kept.number : undefined) ?? 2 ** 32 + (role === 'starts' ? (given.playerID ?? 2 ** 16) : 0);
+  return withoutLooseMeshes(actors, parents, report).sort(
+    (a, b) => rankOf(a) - rankOf(b) || byName(a.node.name, b.node.name),
+  );
 }

@@ -1,12 +1,15 @@
 // Scenery is drawn and never touched. Each piece has a transform and a loop of its own.
 import { getOrCreate, groupBy } from '../../../../core/collections.js';
 import { isNameKept } from '../../../../formats/gma/extras.js';
-import { ALWAYS_SHOWN, isShown, SCENERY, sceneryOf } from '../../../../formats/gma/stage/document/layout.js';
+import { storedNameOf } from '../../../../formats/gma/rules/names.js';
+import { ALWAYS_SHOWN, FLIP_BOOK, isShown, SCENERY, sceneryOf } from '../../../../formats/gma/stage/document/layout.js';
 import type { StageDocument, StageScenery } from '../../../../formats/gma/stage/document/types.js';
 import { LIST_AT, lengthOfLoop, motionOfScenery } from '../rules/motion.js';
 import { placeOf } from '../rules/places.js';
 import type { BuildContext, Member } from './build-context.js';
 import { follows, keysOf, pathOf } from './keys.js';
+import { scrollOf } from './settings.js';
+import { borrowedName, hasTag } from './tags.js';
 
 type SceneryLists = Pick<StageDocument, 'fixedScenery' | 'tiltingScenery'>;
 
@@ -14,10 +17,20 @@ function blankScenery(): StageScenery {
   return { ...SCENERY.blank(), flags: ALWAYS_SHOWN, name: '', animation: undefined, flipBook: undefined };
 }
 
-function pieceOf({ frame }: Member, former: StageScenery | undefined, { timeline, job }: BuildContext): StageScenery {
+/** An editor rounds a clip's length to its own frames. */
+const FRAME_OF_EDITOR = 1 / 24;
+
+function pieceOf(
+  { frame, given }: Member,
+  former: StageScenery | undefined,
+  { timeline, job, game }: BuildContext,
+): StageScenery {
   const before = former?.animation;
-  const seconds = timeline.secondsOf(frame);
-  const keepsLoop = before !== undefined && [0, lengthOfLoop(before)].includes(seconds);
+  const { animLoopTime = 0 } = game === 'smb2' && timeline.moves(frame) ? given : {};
+  const own = timeline.secondsOf(frame);
+  const seconds = animLoopTime > 0 ? animLoopTime : animLoopTime < 0 ? Math.max(own, timeline.stageSeconds) : own;
+  const keepsLoop =
+    before !== undefined && (seconds === 0 || Math.abs(seconds - lengthOfLoop(before)) < FRAME_OF_EDITOR);
   const { firstSecond, lastSecond } = keepsLoop ? before : { firstSecond: 0, lastSecond: seconds };
   const path = pathOf(frame, { firstSecond, lastSecond }, timeline, job.budget);
   if (former && follows(path, motionOfScenery(former), job.budget)) return { ...former };
@@ -29,26 +42,37 @@ function pieceOf({ frame }: Member, former: StageScenery | undefined, { timeline
   return { ...piece, animation: { firstSecond, lastSecond, keys } };
 }
 
-/** What only several players see has no node, and stays. New pieces tilt with the stage. */
+function withSettings(piece: StageScenery, { given, kept }: Member, { game }: BuildContext): StageScenery {
+  const scroll = game === 'smb2' ? scrollOf(given, kept, piece.flipBook?.scroll) : undefined;
+  const book = piece.flipBook ?? (scroll && { windows: [], flames: [], unknown10: FLIP_BOOK.blank().unknown10 });
+  return { ...piece, flags: given.meshType ?? piece.flags, flipBook: book && { ...book, scroll } };
+}
+
+/** What only several players see has no node, and stays. New pieces tilt with the stage, unless they are tagged [BG]. */
 export function buildScenery(members: Member[], stage: StageDocument, shop: BuildContext): SceneryLists {
   const formers = sceneryOf(stage);
   const unclaimed = groupBy(formers.filter(isShown), ({ name }) => name);
   const heirs = new Map<StageScenery | undefined, StageScenery[]>();
+  const fixed: StageScenery[] = [];
   for (const member of members) {
     const { node, mesh, kept } = member;
     // Without extras, only its name tells that a mesh is the background's.
-    const known = !node.extras && mesh && [...unclaimed.keys()].find((name) => isNameKept(mesh.name, name));
+    const known =
+      !node.extras && !member.tag && mesh && [...unclaimed.keys()].find((name) => isNameKept(mesh.name, name));
     const numbered = formers[kept.number ?? -1];
     const former = known ? unclaimed.get(known)?.shift() : numbered?.name === kept.name ? numbered : undefined;
-    if (!mesh && !kept.bare) continue;
-    const piece = { ...pieceOf(member, former, shop), name: known || (kept.name ?? '') };
-    if (mesh && !known) shop.models.add(piece, member, mesh);
-    getOrCreate(heirs, former, () => []).push(piece);
+    const borrowed = kept.role ? undefined : borrowedName(node.name);
+    if (!mesh && !kept.bare && !borrowed) continue;
+    const name = known || (borrowed && storedNameOf(borrowed, shop.job));
+    const piece = { ...withSettings(pieceOf(member, former, shop), member, shop), name: name || (kept.name ?? '') };
+    if (mesh && !name) shop.models.add(piece, member, mesh);
+    if (!former && member.tag && !hasTag(node.name, 'FG')) fixed.push(piece);
+    else getOrCreate(heirs, former, () => []).push(piece);
   }
   const renewed = (list: StageScenery[]): StageScenery[] =>
     list.flatMap((former) => heirs.get(former) ?? (isShown(former) ? [] : former));
   return {
-    fixedScenery: renewed(stage.fixedScenery),
+    fixedScenery: [...renewed(stage.fixedScenery), ...fixed],
     tiltingScenery: [...renewed(stage.tiltingScenery), ...(heirs.get(undefined) ?? [])],
   };
 }

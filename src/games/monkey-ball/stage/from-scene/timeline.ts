@@ -1,12 +1,13 @@
 // Where the clips put each node. They all play at once, since Blender gives each object a clip of its own.
 import { getOrCreate, maxOf } from '../../../../core/collections.js';
 import { compose, identityMatrix, type Mat4, multiply, type Transform } from '../../../../core/math/matrix.js';
+import { FRAME_RATE } from '../../../../formats/gma/rules/curves.js';
 import { poseAt, sampleChannel, valueWidth } from '../../../../scene/animation/pose.js';
 import { parentsOf, worldMatrices } from '../../../../scene/traverse.js';
 import type { Channel, Clip, Scene, SceneNode } from '../../../../scene/types.js';
 
 /** A loop lasts whole seconds. Keys from Blender's frame 1 on end just after one. */
-const OVERHANG = 0.1;
+export const OVERHANG = 0.1;
 const LONGEST_LOOP = 2 ** 20;
 const LEAST_CHANGE = 1e-5;
 
@@ -15,6 +16,19 @@ const wholeSeconds = (channels: Channel[]): number =>
     LONGEST_LOOP,
     maxOf(channels, ({ times }) => Math.max(1, Math.ceil(times[times.length - 1] - OVERHANG))),
   );
+
+const endOf = (channels: Channel[]): number => maxOf(channels, ({ times }) => times[times.length - 1]);
+
+/** For the second game, whose loops last any number of frames. */
+function exactSeconds(channels: Channel[]): number {
+  const end = Math.min(LONGEST_LOOP, endOf(channels));
+  const overhangs = end > 1 && end % 1 <= OVERHANG && channels.every(({ times }) => times[0] > 0);
+  return channels.length === 0
+    ? 0
+    : overhangs
+      ? Math.floor(end)
+      : Math.max(1, Math.round(end * FRAME_RATE)) / FRAME_RATE;
+}
 
 function varies({ path, interpolation, values }: Channel): boolean {
   const width = valueWidth(path);
@@ -32,6 +46,7 @@ export class Timeline {
   /** The length of the stage's loop, or 0 if only scenery moves. */
   readonly stageSeconds: number;
   readonly #parents: Map<SceneNode, SceneNode>;
+  readonly #lengthOf: (channels: Channel[]) => number;
   readonly #start: Map<SceneNode, Transform>;
   readonly #moving = new Map<SceneNode, Channel[]>();
   /** For each node, the nearest at or above it that has moving keys. */
@@ -40,7 +55,13 @@ export class Timeline {
   readonly #periods = new Map<Channel, number>();
 
   /** `onStage` are the nodes that place something other than scenery. Of two clips that move one thing, the first counts. */
-  constructor(scene: Scene, onStage: SceneNode[], onOverruled: (clip: Clip, node: SceneNode) => void) {
+  constructor(
+    scene: Scene,
+    onStage: SceneNode[],
+    hasWholeSeconds: boolean,
+    onOverruled: (clip: Clip, node: SceneNode) => void,
+  ) {
+    this.#lengthOf = hasWholeSeconds ? wholeSeconds : exactSeconds;
     this.#parents = parentsOf(scene);
     const relevant = new Set(onStage);
     for (const node of relevant) relevant.add(this.#parents.get(node) ?? node);
@@ -55,7 +76,7 @@ export class Timeline {
       });
       for (const channel of moving) getOrCreate(this.#moving, channel.node, () => []).push(channel);
       const ofStage = moving.filter(({ node }) => relevant.has(node));
-      const period = wholeSeconds(ofStage);
+      const period = this.#lengthOf(ofStage);
       for (const channel of ofStage) this.#periods.set(channel, period);
     }
     this.stageSeconds = maxOf(this.#periods.values(), (period) => period);
@@ -85,7 +106,17 @@ export class Timeline {
 
   /** How long a piece of scenery moves for. */
   secondsOf(node: SceneNode): number {
-    return wholeSeconds(this.channelsOf(node));
+    return this.#lengthOf(this.channelsOf(node));
+  }
+
+  /** The length of the longest clip that moves a node of the stage. */
+  periodOf(node: SceneNode): number {
+    return maxOf(this.channelsOf(node), (channel) => this.#periods.get(channel) ?? 0) || this.secondsOf(node);
+  }
+
+  /** The time of the last key that moves a node. */
+  endOf(node: SceneNode): number {
+    return Math.min(LONGEST_LOOP, endOf(this.channelsOf(node)));
   }
 
   /** The node and those above it, as far as the last that moves. */
@@ -106,7 +137,8 @@ export class Timeline {
         const local = { translation, rotation, scale };
         for (const channel of this.#moving.get(link) ?? []) {
           const period = this.#periods.get(channel) ?? length;
-          const repeats = length % period === 0 && seconds > 0 ? Math.ceil(seconds / period) - 1 : 0;
+          const fits = length > period && Math.abs(length / period - Math.round(length / period)) < 1e-6;
+          const repeats = fits && seconds > 0 ? Math.ceil(seconds / period) - 1 : 0;
           Object.assign(local, { [channel.path]: sampleChannel(channel, seconds - repeats * period) });
         }
         return multiply(world, compose(local));

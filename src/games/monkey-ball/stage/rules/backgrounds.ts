@@ -1,4 +1,5 @@
 // Which background goes with a number is fixed in each game's program.
+import type { StageGame } from './games.js';
 
 type Table = Record<string, string>;
 
@@ -16,6 +17,21 @@ const STAGES: Table = {
   pil: '151-160',
   bow: '179',
   ending: '198',
+};
+
+const SECOND_GAME_STAGES: Table = {
+  jun2: '1-6 70 121 131 143 150 195 201-204 221-224 261-264',
+  lav2: '7-16 134 291-299',
+  wat2: '17 122 136 231-239',
+  wha2: '18-27 301-310',
+  par2: '28-37 132 144 146 200 206-210 226-229',
+  pot2: '38-47 145 147 241-250 266-269',
+  bub2: '48 281-289',
+  gea2: '49-58 133 271-279',
+  spa2: '59-68 123 135 211-215 251-255 311-325',
+  bns2: '153 205 225 230 240 265 270 280 290 300',
+  ele2: '154 216-220 256-260 326-350',
+  gol2: '161-178',
 };
 
 const COURSES: Table = {
@@ -49,5 +65,6 @@ function lookUp(table: Table, digits: string | undefined): string | undefined {
 }
 
 /** Both give the stem of a GMA in the game's "bg" folder. */
-export const backgroundOfStage = (digits: string | undefined): string | undefined => lookUp(STAGES, digits);
+export const backgroundOfStage = (digits: string | undefined, game: StageGame): string | undefined =>
+  lookUp(game === 'smb2' ? SECOND_GAME_STAGES : STAGES, digits);
 export const backgroundOfCourse = (digits: string | undefined): string | undefined => lookUp(COURSES, digits);

@@ -7,7 +7,7 @@ import { recover } from '../../../../core/recover.js';
 import { readLz } from '../../../../formats/gma/document/lz.js';
 import { looksLikeLz } from '../../../../formats/gma/document/sniff.js';
 import type { GmaJob } from '../../../../formats/gma/options.js';
-import { LZ_EXTENSION } from '../../../../formats/gma/rules/lz.js';
+import { LZ_EXTENSION, withoutLzExtension } from '../../../../formats/gma/rules/lz.js';
 import { STAGE } from '../../../../formats/gma/stage/codes.js';
 import { readStage } from '../../../../formats/gma/stage/document/read.js';
 import type { StageDocument } from '../../../../formats/gma/stage/document/types.js';
@@ -17,10 +17,13 @@ export function digitsOf(path: string): string | undefined {
   return /^(?:stage|coli_course)(\d+)/i.exec(stemOf(path))?.[1];
 }
 
+/** Makers call an unpacked definition "NAME.lz.raw". */
+export const definitionStemOf = (path: string): string => withoutLzExtension(stemOf(path));
+
 /** The stem of the models that go with a definition: "st013" for "STAGE013", and otherwise its own. */
 export function modelStemOf(path: string): string {
   const digits = digitsOf(path);
-  return digits ? `st${digits}` : stemOf(path);
+  return digits ? `st${digits}` : definitionStemOf(path);
 }
 
 export const gmaNames = (stem: string): string[] => [`${stem}.gma`, `${stem}.gma${LZ_EXTENSION}`];
@@ -29,7 +32,7 @@ export const naomiName = (stem: string): string => `${stem}_p${LZ_EXTENSION}`;
 /** The game turns to a stage's NaomiLib models only where it has no GMA. */
 export const modelNames = (stem: string): string[] => [...gmaNames(stem), naomiName(stem)];
 
-/** The definition that a file holds. A damaged one counts as none, but one of the second game is an error. */
+/** The definition that a file holds. A damaged one counts as none, but one of Super Monkey Ball Deluxe is an error. */
 export function definitionIn(bytes: Uint8Array | undefined, { limits }: GmaJob): StageDocument | undefined {
   const quiet = { limits, report: new Reporter() };
   return recover(

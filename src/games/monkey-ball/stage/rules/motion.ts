@@ -21,18 +21,34 @@ export const RADIANS_PER_DEGREE = Math.PI / 180;
 /** Ten minutes. A longer loop is sampled more thinly. */
 const MOST_FRAMES = 600 * FRAME_RATE;
 const BYTES_PER_FRAME = 256;
+const LONGEST_LOOP = 2 ** 21;
+/** Keeps a time that is meant to be the end of a loop from being rounded to just before it. */
+const ROUNDING = 1e-5;
+/** How far thinned keys may stray in scale, degrees and position. */
+export const KEY_TOLERANCES = [1e-4, 2e-3, 1e-3];
+
+/** A group's own time in the second game, which runs through its loop at `speed`. */
+export interface Clock extends Loop {
+  speed: number;
+  isOnce: boolean;
+}
 
 export interface Motion extends StageAnimation {
+  /** With one, the motion's own loop only says for how long it is shown. */
+  clock?: Clock;
+  /** It does not play until a switch is pressed. */
+  isWaiting?: boolean;
   /** For each list, the value without keys. */
   rest: number[];
 }
 
-export const lengthOfLoop = ({ firstSecond, lastSecond }: Loop): number => Math.max(0, lastSecond - firstSecond);
+export const lengthOfLoop = ({ firstSecond, lastSecond }: Loop): number =>
+  lastSecond > firstSecond ? Math.min(lastSecond - firstSecond, LONGEST_LOOP) : 0;
 export const wrapped = (value: number, length: number): number => value - length * Math.floor(value / length);
 
 /** Into how many steps a loop is cut. */
 export function frameCount(loop: Loop): number {
-  return Math.min(lengthOfLoop(loop) * FRAME_RATE, MOST_FRAMES);
+  return Math.min(Math.ceil(lengthOfLoop(loop) * FRAME_RATE - 0.01), MOST_FRAMES) || 0;
 }
 
 export function spendOnFrames(loop: Loop, budget: Budget, nodes = 1): void {
@@ -56,7 +72,11 @@ export function mayMove(motion: Motion): boolean {
   return lengthOfLoop(motion) > 0 && motion.keys.some((keys) => keys.length > 1);
 }
 
-function valueAt(keys: StageKey[], seconds: number): number {
+export function linearKey(seconds: number, value: number): StageKey {
+  return { kind: KEY_KIND.LINEAR, seconds, value, slopeIn: 0, slopeOut: 0 };
+}
+
+export function valueAt(keys: StageKey[], seconds: number): number {
   let low = 0;
   for (let high = keys.length; high - low > 1; ) {
     const middle = (low + high) >> 1;
@@ -72,12 +92,22 @@ function valueAt(keys: StageKey[], seconds: number): number {
   return hermite(from.value, from.slopeOut * span, to.value, to.slopeIn * span, share);
 }
 
-/** The game adds the first second twice. The last frame runs on from the one before, so that a clip ends with no jump. */
-function keyTimeOf(loop: Loop, frame: number): number {
+/** The time of the keys after `seconds` of play and then `more`, in which the loop does not start again. */
+function timeOnClock(clock: Clock, seconds: number, more: number): number {
+  const { firstSecond, lastSecond, speed, isOnce } = clock;
+  const length = lengthOfLoop(clock);
+  if (isOnce) return Math.max(0, Math.min(speed * (seconds + more), lastSecond));
+  if (length === 0) return firstSecond;
+  return Math.max(0, wrapped(speed * seconds + ROUNDING, length) - ROUNDING) + speed * more + firstSecond;
+}
+
+/** The first game adds the first second twice. The last frame runs on from the one before, so that a clip ends with no jump. */
+export function keyTimeOf(loop: Loop & { clock?: Clock }, frame: number): number {
   const frames = frameCount(loop);
-  if (frames === 0) return loop.firstSecond;
+  if (frames === 0) return loop.clock ? timeOnClock(loop.clock, 0, 0) : loop.firstSecond;
   const rate = frames / lengthOfLoop(loop);
   const past = frame === frames ? 1 : 0;
+  if (loop.clock) return Math.fround(timeOnClock(loop.clock, (frame - past) / rate, past / rate));
   return Math.fround((wrapped(frame - past + loop.firstSecond * rate, frames) + past) / rate + loop.firstSecond);
 }
 

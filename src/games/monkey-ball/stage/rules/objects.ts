@@ -1,10 +1,13 @@
 // The records that stand somewhere in a stage, each as a named node and back.
 import type { Mat4 } from '../../../../core/math/matrix.js';
 import { scaled, type Vec3 } from '../../../../core/math/vector.js';
-import type { StageItems, StagePlace } from '../../../../formats/gma/stage/document/types.js';
+import { GOAL_LETTERS as LETTERS } from '../../../../formats/gma/stage/document/layout.js';
+import { STATES } from '../../../../formats/gma/stage/document/layout-second.js';
+import type { SecondGameGroup, StageItems, StagePlace } from '../../../../formats/gma/stage/document/types.js';
 import { type Placed, placeOf } from './places.js';
 
-type Lists = Omit<StageItems, 'parts' | 'mirrors'> & { starts: StagePlace[] };
+type Lists = Omit<StageItems, 'parts' | 'mirrors'> &
+  Pick<SecondGameGroup, 'switches' | 'wormholes'> & { starts: StagePlace[] };
 export type ObjectKind = keyof Lists;
 export type StageObject = Lists[ObjectKind][number];
 
@@ -20,7 +23,7 @@ interface Rules<Item> {
   make(place: Required<Placed>, flags: number, sort: string | undefined): Item;
 }
 
-const GOAL_LETTERS: Record<string, number> = { blue: 0x42, green: 0x47, red: 0x52 };
+const GOAL_LETTERS: Record<string, number> = LETTERS;
 const BUNCH = 1;
 
 const widthOf = ([x, , z]: Vec3): number => Math.max(Math.abs(x), z);
@@ -80,6 +83,19 @@ const RULES: { [Kind in ObjectKind]: Rules<Lists[Kind][number]> } = {
     bounds: cube(0.5),
     make: ({ scale, ...place }, flags) => ({ ...place, flags, scale: scale.map(Math.abs) as Vec3 }),
   },
+  switches: {
+    name: 'switch',
+    sorts: [...STATES],
+    sortOf: ({ flags }) => STATES[flags],
+    make: ({ position, angles }, flags, sort) => ({
+      position,
+      angles,
+      flags: sort ? (STATES as readonly string[]).indexOf(sort) : flags,
+      id: 0,
+      unknown16: 0,
+    }),
+  },
+  wormholes: { name: 'wormhole', make: ({ position, angles }, flags) => ({ position, angles, flags, unknown00: 1 }) },
 };
 
 export const OBJECTS: Record<ObjectKind, Rules<StageObject>> = RULES;

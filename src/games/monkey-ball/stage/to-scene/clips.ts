@@ -43,8 +43,11 @@ function channelsOf(node: SceneNode, motion: Motion): Channel[] {
     const values = all[path];
     const width = valueWidth(path);
     const isStill = values.every((value, at) => Math.abs(value - values[at % width]) <= TOLERANCES[path]);
+    // A paused group's node is at rest, where its keys may never put it.
+    const isAtNode =
+      !motion.isWaiting || node[path].every((value, at) => Math.abs(value - values[at]) <= TOLERANCES[path]);
     // Blender forgets how a node of no size is turned, unless keys say so.
-    if (isStill && !(path === 'rotation' && node.scale.includes(0))) return [];
+    if (isStill && isAtNode && !(path === 'rotation' && node.scale.includes(0))) return [];
     const isStraight = staysWithin(values, width, TOLERANCES[path], path === 'rotation');
     const fits: SpanTest = (from, to) =>
       (path !== 'rotation' || quatDot(vec4At(values, 4 * from), vec4At(values, 4 * to)) >= LEAST_COSINE) &&
@@ -55,27 +58,29 @@ function channelsOf(node: SceneNode, motion: Motion): Channel[] {
   });
 }
 
-/** The stage's loop, and then a clip for each other length. `ground` is a node that never moves. */
+/**
+ * The stage's loop, and then a clip for each other length of scenery and of groups that wait for a switch.
+ * `ground` is a node that never moves.
+ */
 export function clipsOf(motions: Map<SceneNode, Motion>, loop: Loop, ground: SceneNode, budget: Budget): Clip[] {
   const moving = [...motions].filter(([, motion]) => mayMove(motion));
   for (const [, motion] of moving) spendOnFrames(motion, budget);
   const length = lengthOfLoop(loop);
   const own: Channel[] = [];
-  const byLength = new Map([[length, own]]);
+  const byName = new Map([['loop', own]]);
   for (const [node, motion] of moving) {
     const channels = channelsOf(node, motion);
-    if (channels.length > 0) getOrCreate(byLength, lengthOfLoop(motion), () => []).push(...channels);
+    const seconds = lengthOfLoop(motion);
+    const other = `${motion.isWaiting ? 'on_switch' : 'scenery'}_${Number(seconds.toFixed(3))}s`;
+    const name = seconds === length && !motion.isWaiting ? 'loop' : other;
+    if (channels.length > 0) getOrCreate(byName, name, () => []).push(...channels);
   }
-  // glTF has no empty clip, and the scenery's must not pass for the stage's.
-  if (own.length === 0 && byLength.size > 1)
+  // glTF has no empty clip, and another must not pass for the stage's.
+  if (own.length === 0 && byName.size > 1)
     own.push(
       linearChannel(ground, 'translation', Float32Array.of(0, length || 1), [ground.translation, ground.translation]),
     );
-  return [...byLength]
+  return [...byName]
     .filter(([, channels]) => channels.length > 0)
-    .map(([seconds, channels]) => ({
-      name: channels === own ? 'loop' : `scenery_${seconds}s`,
-      channels,
-      frameRate: FRAME_RATE,
-    }));
+    .map(([name, channels]) => ({ name, channels, frameRate: FRAME_RATE }));
 }

@@ -1,7 +1,6 @@
 // A stage as one player sees it at its start: a node for each group, with all that rides on it below.
 import { getOrCreate, sumOf } from '../../../../core/collections.js';
 import { plural } from '../../../../core/diagnostics.js';
-import { stemOf } from '../../../../core/files/paths.js';
 import { decompose } from '../../../../core/math/decompose.js';
 import { identityMatrix, type Mat4, multiply } from '../../../../core/math/matrix.js';
 import { UniqueNames } from '../../../../core/text/names.js';
@@ -11,6 +10,8 @@ import { isDrawn, isShown, PART_DRAWN, sceneryOf } from '../../../../formats/gma
 import type {
   StageDocument,
   StageGroup,
+  StageInstance,
+  StageMirror,
   StagePart,
   StageScenery,
 } from '../../../../formats/gma/stage/document/types.js';
@@ -19,10 +20,12 @@ import { createHelperMaterial } from '../../../../scene/geometry/helper-geometry
 import type { Mesh, Primitive, Scene, SceneNode } from '../../../../scene/types.js';
 import type { StageJob } from '../../options.js';
 import { type NodeExtras, storeOrigin } from '../extras.js';
+import { motionsOf, shownLoopOf, startPoseOf } from '../rules/clocks.js';
 import { collisionPrimitive } from '../rules/collision.js';
-import { digitsOf } from '../rules/files.js';
+import { definitionStemOf, digitsOf } from '../rules/files.js';
 import { outlineOf } from '../rules/former-meshes.js';
-import { type Motion, motionOfGroup, motionOfScenery, poseAtFrame } from '../rules/motion.js';
+import { loneMirrorsOf } from '../rules/games.js';
+import { type Motion, motionOfScenery, poseAtFrame } from '../rules/motion.js';
 import type { ObjectKind, StageObject } from '../rules/objects.js';
 import { GROUP_OBJECT_KINDS, NODE_NAMES, nameOfObject, OBJECTS, placeOfObject } from '../rules/objects.js';
 import { inverseOf, matrixOf } from '../rules/places.js';
@@ -30,6 +33,7 @@ import { shapeChecksum } from '../rules/shapes.js';
 import { clipsOf } from './clips.js';
 import { MeshAssignments, reportUnresolved } from './mesh-assignments.js';
 import { ModelLookup } from './model-lookup.js';
+import { addLinks, markScrolling, valuesOfGroup } from './values.js';
 import { unitVolume } from './volumes.js';
 
 const LIKE_AN_OBJECT = /^(start|goal|banana|bumper|jamabar)/;
@@ -38,6 +42,9 @@ class StageConverter {
   readonly motions = new Map<SceneNode, Motion>();
   readonly assignments = new MeshAssignments();
   readonly #kept = new Map<SceneNode, NodeExtras>();
+  /** For the records that links lead from or to. */
+  readonly #linked = new Map<object, NodeExtras>();
+  readonly #loneMirrors: Set<StageMirror>;
   readonly #names = new UniqueNames();
   readonly #helperMaterial = createHelperMaterial();
   readonly #volumes = new Map<ObjectKind, Mesh>();
@@ -46,7 +53,9 @@ class StageConverter {
     private readonly stage: StageDocument,
     private readonly lookup: ModelLookup,
     private readonly job: StageJob,
-  ) {}
+  ) {
+    this.#loneMirrors = loneMirrorsOf(stage);
+  }
 
   node(name: string, kept: NodeExtras, parts: Partial<SceneNode>): SceneNode {
     const node = createNode(this.#names.take(name), { ...parts, extras: { stage: kept } });
@@ -60,24 +69,39 @@ class StageConverter {
     for (const [number, item] of items.entries()) {
       const name = nameOfObject(kind, item);
       const mesh = OBJECTS[kind].bounds && getOrCreate(this.#volumes, kind, () => this.#helper(name, unitVolume(kind)));
-      const kept = { role: kind, number, flags: ('flags' in item && item.flags) || undefined };
+      const flags = ('flags' in item && item.flags) || undefined;
+      const shadow = kind === 'goals' && this.stage.smb2 ? ((flags ?? 0) & 0xff) !== 0 : undefined;
+      const kept = { role: kind, number, flags, sort: OBJECTS[kind].sortOf?.(item), shadow };
       const place = decompose(multiply(toLocal, matrixOf(placeOfObject(kind, item))));
       const node = this.node(name, kept, { ...place, mesh, helper: mesh && true });
+      if (kind === 'switches' || kind === 'wormholes') this.#label(item, node, kept);
       nodes.push(this.assignments.assign(node, await this.lookup.ofObject(name)));
     }
     return nodes;
   }
 
-  async group(group: StageGroup, number: number): Promise<SceneNode> {
-    const motion = motionOfGroup(group, this.stage);
-    const node = this.node(`${NODE_NAMES.group}_${number}`, { role: 'group', number }, poseAtFrame(motion, 0));
+  async group(group: StageGroup, number: number, motion: Motion): Promise<SceneNode> {
+    const kept: NodeExtras = { role: 'group', number, ...valuesOfGroup(group, this.stage) };
+    const node = this.node(`${NODE_NAMES.group}_${number}`, kept, startPoseOf(group, motion));
+    if (this.stage.smb2) this.#label(group, node, kept);
     this.motions.set(node, motion);
     const toLocal = inverseOf(matrixOf(group));
-    node.children = this.#partsOf(group).map((part, i) =>
-      this.#showing(part.name, { role: 'part', number: i }, decompose(toLocal), isDrawn(part)),
-    );
+    node.children = [
+      ...this.#partsOf(group).map((part, i) =>
+        this.#showing(
+          part.name,
+          { role: 'part', number: i, flags: part.reference?.flags },
+          decompose(toLocal),
+          isDrawn(part),
+        ),
+      ),
+      ...group.mirrors
+        .filter((mirror) => this.#loneMirrors.has(mirror))
+        .map(({ name }) => this.#showing(name, { role: 'part', mirror: true }, decompose(toLocal), true)),
+      ...(group.instances ?? []).map((instance, i) => this.#instance(instance, i, toLocal)),
+    ];
     for (const kind of GROUP_OBJECT_KINDS)
-      node.children = node.children.concat(await this.objects(kind, group[kind], toLocal));
+      node.children = node.children.concat(await this.objects(kind, group[kind] ?? [], toLocal));
     if (group.triangles.length === 0) return node;
     const name = `${NODE_NAMES.collision}_${number}`;
     const mesh = this.#helper(name, collisionPrimitive(group.triangles));
@@ -87,7 +111,9 @@ class StageConverter {
 
   scenery(object: StageScenery, number: number): SceneNode {
     const motion = motionOfScenery(object);
-    const node = this.#showing(object.name, { role: 'scenery', number }, poseAtFrame(motion, 0), true);
+    const tilts = number >= this.stage.fixedScenery.length || undefined;
+    const kept: NodeExtras = { role: 'scenery', number, tilts, scroll: object.flipBook?.scroll };
+    const node = this.#showing(object.name, kept, poseAtFrame(motion, 0), true);
     this.motions.set(node, motion);
     return node;
   }
@@ -107,6 +133,7 @@ class StageConverter {
         kept.drawn = node.children.filter(isPart).flatMap(({ mesh }) => (mesh ? checksumOf(mesh) : []));
     }
     reportUnresolved(unresolved, this.job);
+    if (this.stage.smb2) addLinks(this.stage, (record) => this.#linked.get(record) as NodeExtras);
   }
 
   /** The parts, which the collision follows, and the stage's own models whose colours Blender may mix up. */
@@ -119,6 +146,16 @@ class StageConverter {
       if (mesh) meshes.set(named.entry.name, mesh);
     }
     return meshes;
+  }
+
+  #label(record: object, node: SceneNode, kept: NodeExtras): void {
+    kept.label = node.name;
+    this.#linked.set(record, kept);
+  }
+
+  #instance(instance: StageInstance, number: number, toLocal: Mat4): SceneNode {
+    const place = decompose(multiply(toLocal, matrixOf(instance)));
+    return this.#showing(instance.name, { role: 'instance', number }, place, (instance.flags & 1) === 0);
   }
 
   /** A stage with no parts at all draws its name tables. */
@@ -143,7 +180,10 @@ function reportNotShown({ groups }: StageDocument, scenery: StageScenery[], { re
     transparency > 0 || (animation?.keys.at(-1) ?? []).some(({ value }) => value > 0);
   const effects = {
     mirror: sumOf(groups, ({ mirrors }) => mirrors.length),
-    'set of lit windows or flames': scenery.filter(({ flipBook }) => flipBook).length,
+    'set of lit windows or flames': scenery.filter(
+      ({ flipBook }) => flipBook?.windows.length || flipBook?.flames.length,
+    ).length,
+    'view through a wormhole': sumOf(groups, ({ wormholes = [] }) => wormholes.length),
     'fade of scenery': scenery.filter(fades).length,
   };
   for (const [what, count] of Object.entries(effects)) {
@@ -163,13 +203,16 @@ export async function stageToScene(stage: StageDocument, job: StageJob): Promise
     { role: 'fallOutHeight' },
     { translation: [0, stage.fallOutY, 0], helper: true },
   );
-  for (const [number, group] of stage.groups.entries()) roots.push(await converter.group(group, number));
+  for (const [number, [group, motion]] of [...motionsOf(stage)].entries())
+    roots.push(await converter.group(group, number, motion));
   const children = shown.map(([number, object]) => converter.scenery(object, number));
   if (children.length > 0) roots.push(converter.node(NODE_NAMES.background, { role: 'background' }, { children }));
   const ofModels = await converter.assignments.fill();
   const extras = { ...ofModels, ...storeOrigin(stage, digitsOf(job.path), converter.meshesToStore()) };
   converter.remember();
   reportNotShown(stage, scenery, job);
-  const clips = clipsOf(converter.motions, stage, roots[0], job.budget);
-  return createScene(stemOf(job.path), { roots: [...roots, fallOut], clips, extras });
+  const clips = clipsOf(converter.motions, shownLoopOf(stage), roots[0], job.budget);
+  const scene = createScene(definitionStemOf(job.path), { roots: [...roots, fallOut], clips, extras });
+  if (stage.smb2) markScrolling(scene);
+  return scene;
 }
