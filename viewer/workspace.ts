@@ -141,7 +141,9 @@ export class Workspace {
   }
 
   #showReading(): void {
-    const formats = this.entry ? formatsOfName(this.entry.ref.select ?? this.entry.ref.path) : [];
+    // A look or a switch in brackets is of the file or entry before it.
+    const entry = this.entry?.ref.select?.replace(/(^|#)\(.*\)$/, '');
+    const formats = this.entry ? formatsOfName(entry || this.entry.ref.path) : [];
     const { reading = this.model?.options.blitz3d } = this.draft;
     this.toolbar.showReading(
       formats.some(({ options }) => options?.blitz3d),

@@ -26,7 +26,7 @@ export interface LoadResult {
 
 async function readScene({ format, codec, document, job }: OpenFile): Promise<Scene> {
   if (!('toScene' in codec)) throw new RelicmeshError(PIPELINE.NO_MODEL, `A file of ${format.title} holds no model.`);
-  return codec.toScene(document, job);
+  return codec.assemble ? codec.assemble(document, job, sceneOf) : codec.toScene(document, job);
 }
 
 async function readWithAnimations(file: OpenFile): Promise<Scene> {
