@@ -10,6 +10,7 @@ import { EDIT_OPTIONS, isFromGame, MATERIAL_OPTIONS, withoutGameOptions } from '
 import { appendClips, ownClips } from '../scene/look/clips.js';
 import { markMaterials } from '../scene/look/materials.js';
 import { transformScene } from '../scene/look/transform.js';
+import { ALL_FRAMES, countsAllFrames } from '../scene/options/clips.js';
 import type { TransformStep } from '../scene/options/transforms.js';
 import { repairScene } from '../scene/repair/index.js';
 import type { Scene } from '../scene/types.js';
@@ -32,13 +33,25 @@ function editClips(scene: Scene, job: Job): void {
   const { options } = job;
   const { clips, ticksPerSecond } = options;
   const replacing = isFromGame(options, 'clips') ? undefined : clips;
+  const allFrames = scene.clips.filter(({ name }) => name === ALL_FRAMES);
   const own = ownClips(scene);
   // The game's clips never replace the file's, which have to go back into it.
   const added = (replacing ? (['addClips'] as const) : (['clips', 'addClips'] as const)).map((name) => {
     const ranges = Object.entries(options[name] ?? {}).filter(([clip]) => !Object.hasOwn(replacing ?? {}, clip));
-    return { name, cuts: cutRanges(scene.clips, own, Object.fromEntries(ranges), ticksPerSecond, job).cuts };
+    return {
+      name,
+      cuts: cutRanges(
+        scene.clips,
+        allFrames.length > 0 ? allFrames : own,
+        Object.fromEntries(ranges),
+        ticksPerSecond,
+        job,
+      ).cuts,
+    };
   });
   if (replacing) cutClips(scene, replacing, ticksPerSecond, job, own);
+  if (added.some(({ name }) => countsAllFrames(options[name])))
+    scene.clips = scene.clips.filter((clip) => clip.name !== ALL_FRAMES);
   for (const { name, cuts } of added) appendClips(scene, cuts, isFromGame(options, name));
 }
 

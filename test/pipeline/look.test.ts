@@ -181,6 +181,15 @@ test("added clips stand beside the file's own, at their own rates, and can be tr
   expect(codesOf(diagnostics)).not.toContain('CLIP_OUT_OF_RANGE');
 });
 
+test("added clips count a file's frames even where its own clips each have only some", async () => {
+  const path = 'b3d/jellyfish.b3d';
+  const own = (await load(path, { files: examples })).scene;
+  const { scene } = await load(path, { files: examples, addClips: { again: [38, 110] } });
+  expect(scene.clips.map(({ name }) => name)).toEqual([...own.clips.map(({ name }) => name), 'again']);
+  const drift = own.clips.findIndex(({ name }) => name === 'drift');
+  expect(measureScene(scene, 0.5, own.clips.length).box).toBeNear(measureScene(own, 0.5, drift).box, 1e-4);
+});
+
 test("fromGame marks only its own set's options", () => {
   const game = { texture: 'a.png', rotate: [90, 0, 0], fromGame: true };
   expect(mergeOptions([{ nearest: true }, game, { texture: 'b.png' }]).fromGame).toEqual(['rotate']);

@@ -25,6 +25,13 @@ export type ClipChoice = Record<string, ClipRange | ClipCut>;
 export const cutOf = (range: ClipRange | ClipCut): ClipCut =>
   Array.isArray(range) ? { start: range[0], end: range[1], source: range[2] } : range;
 
+/** The clip of all a file's frames, which a reader adds for ranges to be cut from if no clip of the file has them all. */
+export const ALL_FRAMES = 'all frames';
+
+/** Whether any range names no clip to cut from, and so counts the frames of the whole file. */
+export const countsAllFrames = (ranges: ClipChoice = {}): boolean =>
+  Object.values(ranges).some((range) => cutOf(range).source === undefined);
+
 const NUMBER = '(?:\\d+\\.?\\d*|\\.\\d+)';
 const SECONDS = `^${NUMBER}s$`;
 const CLIP_FLAG = new RegExp(`^([^=]+)=\\s*(${NUMBER}s?)\\s*[-,]\\s*(${NUMBER}s?)\\s*(?:@(.+))?$`);

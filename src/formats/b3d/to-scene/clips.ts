@@ -5,6 +5,7 @@ import { UniqueNames } from '../../../core/text/names.js';
 import { cutKeys } from '../../../scene/animation/clips.js';
 import { CHANNEL_PATHS } from '../../../scene/animation/pose.js';
 import { mirrorZInPlace } from '../../../scene/geometry/handedness.js';
+import { ALL_FRAMES, countsAllFrames } from '../../../scene/options/clips.js';
 import type { Channel, ChannelPath, Clip, Scene, SceneNode } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import type { B3dSequence } from '../document.js';
@@ -59,8 +60,10 @@ export function addClips(
     return { name, channels: channels.map((channel) => cutKeys(channel, span, { budget })), frameRate };
   };
   scene.clips = sequences.map(clipOf);
-  if (sequences.length > 0 && sequences.every(({ flags }) => flags === SEQUENCE_IS_CLIP))
+  if (sequences.length > 0 && sequences.every(({ flags }) => flags === SEQUENCE_IS_CLIP)) {
+    if (countsAllFrames(options.addClips)) scene.clips.push({ name: ALL_FRAMES, channels, frameRate });
     return { framesPerSecond: frameRate };
+  }
 
   const clip = names.take(scene.name);
   scene.clips.unshift({ name: clip, channels, frameRate });

@@ -1,6 +1,6 @@
 import { areEqual } from '../../../core/collections.js';
 import { UniqueNames } from '../../../core/text/names.js';
-import { cutOf } from '../../../scene/options/clips.js';
+import { ALL_FRAMES, countsAllFrames } from '../../../scene/options/clips.js';
 import type { Clip, SceneNode } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 
@@ -71,8 +71,6 @@ export function clipsOf(node: SceneNode, frameNames: string[], { options, budget
   const runs = runsOf(frameNames);
   const clips = runs.map((run, i) => clipOf(nameOf(run, [runs[i - 1], runs[i + 1]]), run.first, run.count));
   // A game's code plays ranges of all the file's frames, and a range that names no clip is cut from the longest.
-  const cutsFile = Object.values({ ...options.addClips, ...options.clips }).some(
-    (range) => cutOf(range).source === undefined,
-  );
-  return cutsFile && clips.length > 1 ? [clipOf('all frames', 0, width), ...clips] : clips;
+  const cutsFile = countsAllFrames(options.clips) || countsAllFrames(options.addClips);
+  return cutsFile && clips.length > 1 ? [clipOf(ALL_FRAMES, 0, width), ...clips] : clips;
 }
