@@ -5,7 +5,16 @@ import { getOrCreate } from '../../core/collections.js';
 import { plural, quote, RelicmeshError } from '../../core/diagnostics.js';
 import { findNamedFile, isInReach } from '../../core/files/boundary.js';
 import type { FoundFile } from '../../core/files/file-source.js';
-import { fileNameOf, folderOf, foldersAbove, joinPath, relativePath, stemOf } from '../../core/files/paths.js';
+import {
+  fileNameOf,
+  folderOf,
+  foldersAbove,
+  foldPath,
+  joinPath,
+  relativePath,
+  stemOf,
+  withoutExtension,
+} from '../../core/files/paths.js';
 import { quatFromTurn } from '../../core/math/quaternion.js';
 import { recover } from '../../core/recover.js';
 import { UniqueNames } from '../../core/text/names.js';
@@ -60,12 +69,15 @@ function partsOf(fields: Fields): SegmentPart[] {
   }));
 }
 
+const stemKeyOf = (path: string): string => foldPath(withoutExtension(path));
+
 class PartLoader implements Surroundings {
   readonly root: string;
   readonly #found = new Map<string, Promise<string | undefined>>();
   readonly #meshes = new Map<string, Promise<Scene | undefined>>();
 
   constructor(
+    private readonly parts: SegmentPart[],
     private readonly job: Job,
     private readonly sceneOf: SceneReader,
   ) {
@@ -86,7 +98,7 @@ class PartLoader implements Surroundings {
     const scene = await getOrCreate(this.#meshes, JSON.stringify([file, texture, effect]).toLowerCase(), async () => {
       const model = await this.find(joinPath(this.root, file));
       if (model === undefined) return undefined;
-      return this.#load(model, { ...(await imageOptions(texture, [this.root], effect, this)), static: true });
+      return this.#load(model, { ...(await this.#imagesOf(texture, effect)), static: true });
     });
     const copy = (node: SceneNode): SceneNode => ({ ...node, children: node.children.map(copy) });
     return scene && { ...scene, roots: scene.roots.map(copy) };
@@ -97,6 +109,16 @@ class PartLoader implements Surroundings {
     const look = entity && (await entityLook(parseFields(decodeTextFile(entity.bytes)), entity.path, this));
     // The segment places it, in place of the turn that the editor would give it.
     return look && this.#load(look.model, { ...look.options, rotate: undefined });
+  }
+
+  /** D is brighter than D2, and would stand out beside it. So a texture that one part shows as D2 is D2 on all. */
+  async #imagesOf(texture: string, effect: string): Promise<LookOptions> {
+    const under = (each: string): Promise<LookOptions> => imageOptions(texture, [this.root], each, this);
+    const [own, baked] = [await under(effect), await under('')];
+    const alike = this.parts.filter((part) => part.mode === MESH && stemKeyOf(part.texture) === stemKeyOf(texture));
+    for (const other of new Set(alike.map((part) => part.effect)))
+      if ((await under(other)).texture === baked.texture) return { ...own, texture: baked.texture };
+    return own;
   }
 
   async #read(path: string): Promise<FoundFile | undefined> {
@@ -116,7 +138,7 @@ class PartLoader implements Surroundings {
 
 async function assemble({ parts }: SegmentDocument, job: Job, sceneOf: SceneReader): Promise<Scene> {
   const scene = createScene(stemOf(job.path));
-  const loader = new PartLoader(job, sceneOf);
+  const loader = new PartLoader(parts, job, sceneOf);
   const [nodeNames, clipNames] = [new UniqueNames(), new UniqueNames()];
   for (const part of parts.filter(({ mode, file }) => file !== '' && (mode === MESH || mode === ENTITY))) {
     let fault = ' was not found.';

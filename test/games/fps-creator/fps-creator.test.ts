@@ -77,6 +77,19 @@ test('a segment has its meshes and entities in place, and no shape that cuts hol
   ]);
 });
 
+test('parts that share a texture show one image, and keep their own maps', async () => {
+  const parts = [0, 1].flatMap((p) => [`meshname${p} = meshbank\\wall.x`, `texture${p} = texturebank\\wall_d2.tga`]);
+  const files = memoryFiles({ ...FPS_GAME, [SEGMENT]: fields(...parts, 'effect0 = effectbank\\wall_spec_ill.fx') });
+  const shown = allMaterials((await load(SEGMENT, { files })).scene).map(({ textures }) => [
+    textures.baseColor.image.name,
+    'specular' in textures,
+  ]);
+  expect(shown).toEqual([
+    ['wall_D2.tga', true],
+    ['wall_D2.tga', false],
+  ]);
+});
+
 test('a part that is missing, is a segment or lies outside the game is left out, and so is a texture out there', async () => {
   const path = 'a/b/c/Files/segments/Loop.fps';
   const files = memoryFiles({
