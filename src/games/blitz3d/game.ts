@@ -24,4 +24,9 @@ export const BLITZ3D_GAME = {
   ],
   // A Blitz3D program looks for textures in the folder that it is started from.
   defaults: (options) => ('blitz3d' in options ? { programFolder: '.' } : {}),
+  data: {
+    engine: 'Blitz3D',
+    isScript: (fileName) => fileName.endsWith('.bb'),
+    load: async () => (await import('./source/index.js')).readLooks,
+  },
 } as const satisfies Game;

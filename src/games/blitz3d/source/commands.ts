@@ -27,9 +27,15 @@ const SPHERE_OR_CUBE_MAP = 64 | 128;
 const MOST_PER_MODEL = 1000;
 const LAST_FRAME = 1e6;
 
-const entityOf = (mesh: Mesh, part: Entity['part']): Entity => ({ is: 'entity', key: `${part} ${mesh.path}`, mesh, part });
+const entityOf = (mesh: Mesh, part: Entity['part']): Entity => ({
+  is: 'entity',
+  key: `${part} ${mesh.path}`,
+  mesh,
+  part,
+});
 const meshOf = (value: Single): Mesh | undefined => (isA(value, 'entity') ? value.mesh : undefined);
-const skinOf = (value: Single): Skin | undefined => (isA(value, 'texture') || isA(value, 'brush') ? value.skin : undefined);
+const skinOf = (value: Single): Skin | undefined =>
+  isA(value, 'texture') || isA(value, 'brush') ? value.skin : undefined;
 const keyOf = ({ file, line }: Place): string => `${file}:${line}`;
 
 function numbersOf(args: Single[], count: number): number[] | undefined {
@@ -40,7 +46,9 @@ function numbersOf(args: Single[], count: number): number[] | undefined {
 /** Descending bounds play backwards. */
 export function rangeOf(from: Single, to: Single, speed?: Single): Range | undefined {
   const [first, last] = numbersOf([from, to], 2)?.sort((a, b) => a - b) ?? [];
-  return first >= 0 && last > first && last < LAST_FRAME ? { first, last, speed: Math.abs(numberOf(speed) ?? 0) || undefined } : undefined;
+  return first >= 0 && last > first && last < LAST_FRAME
+    ? { first, last, speed: Math.abs(numberOf(speed) ?? 0) || undefined }
+    : undefined;
 }
 
 export class Commands {
@@ -83,14 +91,27 @@ export class Commands {
   }
 
   #model({ path }: Mesh): ModelFindings {
-    return getOrCreate(this.#findings, path, () => ({ meshes: [], ranges: new Map(), sequenceFiles: new Set(), pitches: new Map() }));
+    return getOrCreate(this.#findings, path, () => ({
+      meshes: [],
+      ranges: new Map(),
+      sequenceFiles: new Set(),
+      pitches: new Map(),
+    }));
   }
 
   #load(name: Single, isAnimated: boolean, { place }: Situation): Handle {
     const path = this.#fileOf(name);
     if (!path) return OTHER;
     const loaderMatrix = this.#loaderMatrices.get(extensionOf(path));
-    const mesh: Mesh = { path, place, born: this.#memory.now(), isAnimated, loaderMatrix, commands: new Map(), dressings: new Map() };
+    const mesh: Mesh = {
+      path,
+      place,
+      born: this.#memory.now(),
+      isAnimated,
+      loaderMatrix,
+      commands: new Map(),
+      dressings: new Map(),
+    };
     const { meshes } = this.#model(mesh);
     if (meshes.length < MOST_PER_MODEL) meshes.push(mesh);
     return entityOf(mesh, 'whole');
@@ -112,8 +133,9 @@ export class Commands {
     const { mesh } = target;
     const surface = target.is === 'surface' ? target.index : undefined;
     const isCertain = this.#memory.armStart < mesh.born && !(target.is === 'entity' && target.part === 'copy');
-    const dressing = { ...skin, place, surface, isBrush: isA(source, 'brush'), isCertain };
-    getOrCreate(mesh.dressings, `${skin.path} ${skin.flags} ${surface}`, () => dressing);
+    const isRootOnly = mesh.isAnimated && target.is === 'entity' && target.part !== 'child';
+    const dressing = { ...skin, place, surface, isBrush: isA(source, 'brush'), isCertain, isRootOnly };
+    getOrCreate(mesh.dressings, `${skin.path} ${skin.flags} ${surface}`, () => dressing).isRootOnly &&= isRootOnly;
   }
 
   /** A command that runs on every frame is an animation, and one on a hierarchy moves only its root's vertices. */
@@ -169,7 +191,8 @@ export class Commands {
       paintsurface([surface, brush], at) {
         return this.#dress(surface, brush, at);
       },
-      copyentity: ([entity]) => (isA(entity, 'entity') ? entityOf(entity.mesh, entity.part === 'whole' ? 'copy' : entity.part) : entity),
+      copyentity: ([entity]) =>
+        isA(entity, 'entity') ? entityOf(entity.mesh, entity.part === 'whole' ? 'copy' : entity.part) : entity,
       copymesh([entity]) {
         const mesh = meshOf(entity);
         if (!mesh || this.#model(mesh).meshes.length >= MOST_PER_MODEL) return OTHER;
@@ -185,9 +208,14 @@ export class Commands {
         const by = numbersOf(rest, 3) as Vec3 | undefined;
         return this.#shape(entity, by && { is: 'rotate', by }, at);
       },
+      positionmesh([entity, ...rest], at) {
+        const by = numbersOf(rest, 3) as Vec3 | undefined;
+        return this.#shape(entity, by && { is: 'move', by }, at);
+      },
       fitmesh([entity, ...rest], at) {
+        const corner = (numbersOf(rest, 3) ?? [0, 0, 0]) as Vec3;
         const size = numbersOf(rest.slice(3), 3) as Vec3 | undefined;
-        return this.#shape(entity, size && { is: 'fit', size, isUniform: Boolean(numberOf(rest[6])) }, at);
+        return this.#shape(entity, size && { is: 'fit', corner, size, isUniform: Boolean(numberOf(rest[6])) }, at);
       },
       loadermatrix([extension, ...rest]) {
         const matrix = numbersOf(rest, 9);
@@ -199,7 +227,8 @@ export class Commands {
         const pitchOf = isA(pitch, 'sum') ? pitch.pitchOf : undefined;
         const isOwn = pitchOf?.flatMap(optionsOf).some(({ value }) => meshOf(value)?.path === entity.mesh.path);
         const degrees = constantOf(pitch);
-        if (!isOwn) this.#model(entity.mesh).pitches.set(`${keyOf(place)} ${degrees}`, { degrees, isRelative: !!pitchOf });
+        if (!isOwn)
+          this.#model(entity.mesh).pitches.set(`${keyOf(place)} ${degrees}`, { degrees, isRelative: !!pitchOf });
         return undefined;
       },
       extractanimseq([entity, first, last, sequence], at) {
@@ -238,7 +267,8 @@ export class Commands {
       createbrush() {
         return this.#brush();
       },
-      getchild: ([entity]) => (isA(entity, 'entity') ? entityOf(entity.mesh, entity.part === 'namedChild' ? entity.part : 'child') : undefined),
+      getchild: ([entity]) =>
+        isA(entity, 'entity') ? entityOf(entity.mesh, entity.part === 'namedChild' ? entity.part : 'child') : undefined,
       findchild: ([entity]) => (isA(entity, 'entity') ? entityOf(entity.mesh, 'namedChild') : undefined),
       getsurface([entity, number]) {
         if (!isA(entity, 'entity') || entity.part === 'namedChild') return undefined;
@@ -250,7 +280,8 @@ export class Commands {
   );
 
   static named(name: string): Command | undefined {
-    const command = Commands.TELLING.get(name === 'loadanimtexture' ? 'loadtexture' : name) ?? Commands.#OTHERS.get(name);
+    const command =
+      Commands.TELLING.get(name === 'loadanimtexture' ? 'loadtexture' : name) ?? Commands.#OTHERS.get(name);
     return command ?? (/^(create|load(sprite|terrain|bsp)$)/.test(name) ? () => OTHER : undefined);
   }
 }

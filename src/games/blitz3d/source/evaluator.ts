@@ -116,11 +116,15 @@ export class Evaluator {
         });
       }
       case 'call':
-        return this.#outline.arrays.has(expression.name) ? this.#element(expression, frame) : this.#host.call(expression, frame);
+        return this.#outline.arrays.has(expression.name)
+          ? this.#element(expression, frame)
+          : this.#host.call(expression, frame);
       default: {
         if (expression.is === 'element' && expression.of.is !== 'field') return this.#element(expression, frame);
         const { owner, field } = this.#fieldOf(expression, frame);
-        return combine([owner], ([record]) => (isA(record, 'record') ? this.records.read(record, field, frame.allLabels) : undefined));
+        return combine([owner], ([record]) =>
+          isA(record, 'record') ? this.records.read(record, field, frame.allLabels) : undefined,
+        );
       }
     }
   }
@@ -128,7 +132,9 @@ export class Evaluator {
   /** A local starts as 0 or "". A global that the trace has not seen assigned is unknown. */
   #slotOf(name: string, { routine, locals }: Frame): Slot {
     const tag = routine.tags.get(name);
-    return tag === undefined ? this.memory.slotIn(this.#globals, name) : this.memory.slotIn(locals, name, tag === '$' ? '' : 0n);
+    return tag === undefined
+      ? this.memory.slotIn(this.#globals, name)
+      : this.memory.slotIn(locals, name, tag === '$' ? '' : 0n);
   }
 
   #variable(name: string, frame: Frame): Value {

@@ -14,6 +14,8 @@ export interface Dressing extends Skin {
   place: Place;
   /** From 0. By default every surface has the skin. */
   surface?: number;
+  /** On a hierarchy, a command changes only the entity that it is given. */
+  isRootOnly: boolean;
   /** A brush replaces the colours too. */
   isBrush: boolean;
   /** Whether it always follows the load, so that the file's own textures are never seen. */
@@ -21,8 +23,7 @@ export interface Dressing extends Skin {
 }
 
 export type MeshCommand =
-  | { is: 'scale' | 'rotate'; by: Vec3 }
-  | { is: 'fit'; size: Vec3; isUniform: boolean };
+  { is: 'scale' | 'rotate' | 'move'; by: Vec3 } | { is: 'fit'; corner: Vec3; size: Vec3; isUniform: boolean };
 
 /** One load of a model, which its copies share. */
 export interface Mesh {

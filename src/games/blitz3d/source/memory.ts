@@ -76,7 +76,8 @@ export class Memory {
     this.#spend(written.size * (1 + (paths.length >> 4)));
     for (const [slot, values] of written) {
       const arms = new Map<Value, Value[]>();
-      for (const path of paths) getOrCreate(arms, values.has(path) ? values.get(path) : slot.value, () => []).push(path.arm);
+      for (const path of paths)
+        getOrCreate(arms, values.has(path) ? values.get(path) : slot.value, () => []).push(path.arm);
       this.write(slot, join(on, arms));
     }
   }

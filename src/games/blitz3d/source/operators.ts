@@ -70,7 +70,10 @@ export function operate(operator: string, args: Single[]): Value {
 function anyBetween(a: number, b = 1): Value {
   const length = Math.abs(a - b) + 1;
   if (!(length <= MOST_RANDOM_VALUES)) return undefined;
-  return choiceOf(Array.from({ length }, (_, at) => ({ value: wholeOf(Math.min(a, b) + at), when: [] })), true);
+  return choiceOf(
+    Array.from({ length }, (_, at) => ({ value: wholeOf(Math.min(a, b) + at), when: [] })),
+    true,
+  );
 }
 
 const keepingType = (value: Scalar, change: (value: number) => number): Single =>
@@ -93,10 +96,24 @@ const FUNCTIONS = new Map<string, (first: Scalar, ...others: Scalar[]) => Value>
   ['trim', (text) => textOf(text).trim()],
   ['left', (text, count) => textOf(text).substring(0, Number(count))],
   ['right', (text, count) => textOf(text).substring(textOf(text).length - Number(count))],
-  ['mid', (text, from, count = -1n) => textOf(text).substring(Number(from) - 1, Number(count) < 0 ? undefined : Number(from) - 1 + Number(count))],
+  [
+    'mid',
+    (text, from, count = -1n) =>
+      textOf(text).substring(Number(from) - 1, Number(count) < 0 ? undefined : Number(from) - 1 + Number(count)),
+  ],
   ['instr', (text, part = '', from = 1n) => BigInt(textOf(text).indexOf(textOf(part), Number(from) - 1) + 1)],
-  ['replace', (text, part = '', by = '') => (part === '' ? text : textOf(text).split(textOf(part)).join(textOf(by).slice(0, 260)))],
-  ['string', (text, count) => textOf(text).repeat(Math.min(Math.max(Number(count) || 0, 0), Math.ceil((LONGEST_STRING + 1) / (textOf(text).length || 1))))],
+  [
+    'replace',
+    (text, part = '', by = '') =>
+      part === '' ? text : textOf(text).split(textOf(part)).join(textOf(by).slice(0, 260)),
+  ],
+  [
+    'string',
+    (text, count) =>
+      textOf(text).repeat(
+        Math.min(Math.max(Number(count) || 0, 0), Math.ceil((LONGEST_STRING + 1) / (textOf(text).length || 1))),
+      ),
+  ],
 ]);
 
 export const isFunction = (name: string): boolean => FUNCTIONS.has(name);

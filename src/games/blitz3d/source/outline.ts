@@ -136,7 +136,10 @@ export class Outline {
         if (statement.is === 'select') compare(statement.subject);
         if (statement.is === 'select' && statement.subject.is === 'name') subjects.add(statement.subject.name);
         if (statement.is === 'if')
-          eachExpression(statement, (part) => part.is === 'operation' && part.operator === '=' && part.args.forEach(compare));
+          eachExpression(
+            statement,
+            (part) => part.is === 'operation' && part.operator === '=' && part.args.forEach(compare),
+          );
         for (const { target, value } of assignmentsOf(statement)) {
           if (target.is === 'name' && !routine.tags.has(target.name))
             writes.set(target.name, (writes.get(target.name) ?? 0) + 1);
@@ -144,14 +147,17 @@ export class Outline {
           const key = this.#keyOf(target, routine);
           // The main program both makes records and updates them, so there only a named constant is taken for a kind.
           const isMaking = routine !== this.main || (value?.is === 'name' && this.constants.has(value.name));
-          if (!isMaking || !routine.makes.has(this.tagOf(target.of, routine)) || value?.is === 'operation') changed.add(key);
+          if (!isMaking || !routine.makes.has(this.tagOf(target.of, routine)) || value?.is === 'operation')
+            changed.add(key);
           else if (value?.is === 'name') fromParameters.push([key, value.name]);
         }
       });
       for (const [key, parameter] of fromParameters) if (subjects.has(parameter)) selecting.add(key);
     }
     for (const key of compared) if (selecting.has(key) || !changed.has(key)) this.kindFields.add(key);
-    for (const { target } of this.main.body.flatMap((statement) => ('body' in statement ? [] : assignmentsOf(statement))))
+    for (const { target } of this.main.body.flatMap((statement) =>
+      'body' in statement ? [] : assignmentsOf(statement),
+    ))
       if (target.is === 'name' && writes.get(target.name) === 1) this.fixedGlobals.add(target.name);
   }
 }

@@ -208,7 +208,8 @@ class Parser {
     const read = this.#read;
     const target = read.target();
     read.expect('=');
-    if (tokens.take('each')) return { is: 'each', target, type: read.expect('name').name, body: this.#closedBlock(ENDS.for) };
+    if (tokens.take('each'))
+      return { is: 'each', target, type: read.expect('name').name, body: this.#closedBlock(ENDS.for) };
     const from = this.#test();
     const to = tokens.take('to') ? this.#test() : UNKNOWN;
     const step = tokens.take('step') ? this.#test() : literal(1n);

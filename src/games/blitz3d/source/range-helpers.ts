@@ -14,7 +14,8 @@ const LONGEST_CHAIN = 4;
 const COMPARISONS = new Set(['<', '>', '<=', '>=', '=']);
 
 /** The variable or field that an expression is. */
-const nameOf = (part: Expression): string => (part.is === 'name' ? part.name : part.is === 'field' ? `\\${part.name}` : '');
+const nameOf = (part: Expression): string =>
+  part.is === 'name' ? part.name : part.is === 'field' ? `\\${part.name}` : '';
 
 /** The variables and fields that an expression computes with. */
 function namesIn(expression: Expression): string[] {
@@ -63,7 +64,8 @@ function rangeOf(routine: Routine, names: string[]): RangeParameters | undefined
   const best = Math.max(...scores);
   if (best < 2) return undefined;
   const first = scores.indexOf(best);
-  const isSpeed = (at: number): boolean => !!names[at] && stepping.has(names[at]) && (at > first || !bounding.has(names[at]));
+  const isSpeed = (at: number): boolean =>
+    !!names[at] && stepping.has(names[at]) && (at > first || !bounding.has(names[at]));
   return { first, speed: [first + 2, first - 1].find(isSpeed) };
 }
 
@@ -71,7 +73,9 @@ export function findRangeHelpers(outline: Outline): Map<Routine, RangeParameters
   const helpers = new Map<Routine, RangeParameters>();
   const setters = new Map([['setanimtime', 1]]);
   const reaching = outline.reaching(setters.keys());
-  const small = [...outline.functions.values()].filter(({ name, size }) => reaching.has(name) && size <= LARGEST_HELPER);
+  const small = [...outline.functions.values()].filter(
+    ({ name, size }) => reaching.has(name) && size <= LARGEST_HELPER,
+  );
   for (let round = 0; round < LONGEST_CHAIN; round++) {
     for (const routine of small) {
       if (helpers.has(routine) || setters.has(routine.name)) continue;

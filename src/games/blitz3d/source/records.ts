@@ -5,7 +5,18 @@ import { getOrCreate } from '../../../core/collections.js';
 import type { Memory } from './memory.js';
 import type { Outline } from './outline.js';
 import type { Scalar } from './syntax.js';
-import { type BlitzRecord, choiceOf, guess, type Handle, isA, isHandle, isScalar, optionsOf, settled, type Value } from './values.js';
+import {
+  type BlitzRecord,
+  choiceOf,
+  guess,
+  type Handle,
+  isA,
+  isHandle,
+  isScalar,
+  optionsOf,
+  settled,
+  type Value,
+} from './values.js';
 
 /** The known values of a record's kind fields. */
 type Kind = Map<string, Scalar>;
@@ -60,7 +71,8 @@ export class Records {
     const own = this.#memory.read(this.#memory.slotIn(record.fields, field));
     const key = `${record.type}\\${field}`;
     if (isScalar(own)) return this.#outline.kindFields.has(key) ? own : guess(own);
-    const isVague = isA(own, 'choice') && optionsOf(own).filter(({ value }) => isA(value, 'entity')).length > MOST_MODELS;
+    const isVague =
+      isA(own, 'choice') && optionsOf(own).filter(({ value }) => isA(value, 'entity')).length > MOST_MODELS;
     if (isVague) return this.#recall(key, record, labels);
     const isUnknown = isA(own, 'slot') || (isA(own, 'record') && !own.isMade);
     return isUnknown ? (this.#recall(key, record, labels) ?? own) : guess(own);
@@ -105,7 +117,9 @@ export class Records {
     if (!notes) return undefined;
     this.#spend(notes.size >> 3);
     const kind = [...this.kindOf(record)];
-    const possible = [...notes.values()].filter((note) => kind.every(([field, value]) => (note.kind.get(field) ?? value) === value));
+    const possible = [...notes.values()].filter((note) =>
+      kind.every(([field, value]) => (note.kind.get(field) ?? value) === value),
+    );
     let found = possible.filter((note) => kind.some(([field]) => note.kind.has(field)));
     if (found.length === 0) found = possible.filter((note) => note.labels.some((label) => labels.includes(label)));
     if (found.length === 0) {

@@ -64,7 +64,9 @@ export class Statements {
     switch (statement.is) {
       case 'assign':
       case 'declare':
-        for (const { target, value } of statement.is === 'declare' && statement.scope === 'const' ? [] : assignmentsOf(statement))
+        for (const { target, value } of statement.is === 'declare' && statement.scope === 'const'
+          ? []
+          : assignmentsOf(statement))
           values.assign(target, value && values.evaluate(value, frame), frame);
         break;
       case 'do':
@@ -126,11 +128,14 @@ export class Statements {
   /** Runs arms of which the program takes one. */
   #branch(on: object, arms: { arm: Value; run(): Flow }[]): Flow {
     const flows = new Set<Flow>();
-    this.#values.memory.branch(on, arms.map(({ arm, run }): Path => ({ arm, run: () => void flows.add(run()) })));
+    this.#values.memory.branch(
+      on,
+      arms.map(({ arm, run }): Path => ({ arm, run: () => void flows.add(run()) })),
+    );
     return flows.size === 1 ? [...flows][0] : 'next';
   }
 
-  /** The unknowns that a test shows to equal something known, and the named constants or strings that they equal. */
+  /** Settles the unknowns that a test shows to equal something known. */
   #assume(test: Expression, frame: Frame): void {
     if (test.is !== 'operation') return;
     if (test.operator === 'and') for (const arg of test.args) this.#assume(arg, frame);
@@ -143,7 +148,9 @@ export class Statements {
   /** The tests of `x = A Or x = B`, each of which is followed alone. */
   #alternatives(test: Expression): Expression[] {
     const isKind = (part: Expression): boolean =>
-      part.is === 'operation' && part.operator === '=' && part.args.some((arg) => arg.is === 'name' && this.#outline.constants.has(arg.name));
+      part.is === 'operation' &&
+      part.operator === '=' &&
+      part.args.some((arg) => arg.is === 'name' && this.#outline.constants.has(arg.name));
     const parts = (part: Expression): Expression[] =>
       part.is === 'operation' && part.operator === 'or' ? part.args.flatMap(parts) : [part];
     const all = parts(test);
@@ -199,7 +206,8 @@ export class Statements {
           break search;
         }
         const isWorthItsOwn = at === 0 || (at < MOST_LABELS && (isA(selected, 'slot') || isScalar(selected)));
-        if (isMatch === undefined && isWorthItsOwn) paths.push({ arm: isScalar(value) ? value : `#${paths.length}`, run });
+        if (isMatch === undefined && isWorthItsOwn)
+          paths.push({ arm: isScalar(value) ? value : `#${paths.length}`, run });
       }
     }
     if (paths.length === 0) return otherwise();
@@ -228,7 +236,10 @@ export class Statements {
       this.run(loop.body, frame);
       return 'next';
     };
-    return this.#branch({}, [{ arm: 0, run }, { arm: 1, run: () => 'next' }]);
+    return this.#branch({}, [
+      { arm: 0, run },
+      { arm: 1, run: () => 'next' },
+    ]);
   }
 
   /** Runs rounds while `goesOn` is certain and they are cheap, and then one for all the rest. */
@@ -246,7 +257,9 @@ export class Statements {
 
   #for(loop: StatementOf<'for'>, frame: Frame): Flow {
     const bounds = [loop.from, loop.to, loop.step].map((bound) => optionsOf(this.#values.evaluate(bound, frame)));
-    const [from, to, step] = bounds.map((options) => (options.length === 1 ? numberOf(options[0].value) : undefined) ?? Number.NaN);
+    const [from, to, step] = bounds.map(
+      (options) => (options.length === 1 ? numberOf(options[0].value) : undefined) ?? Number.NaN,
+    );
     const count = Math.floor((to - from) / step) + 1;
     const isGuess = this.#isGuess(loop.to, frame);
     if (!(count <= MOST_ROUNDS) || (isGuess && count <= 1)) return this.#anyRound(loop, frame);

@@ -28,7 +28,8 @@ const plain = (kind: string, value: Scalar = ''): Token => ({ kind, name: '', ta
 const LINE_END = plain('\n');
 const FILE_END = plain('');
 
-const wholeNumber = (digits: string): Token => plain('literal', digits.length > 40 ? 0n : BigInt.asIntN(32, BigInt(digits)));
+const wholeNumber = (digits: string): Token =>
+  plain('literal', digits.length > 40 ? 0n : BigInt.asIntN(32, BigInt(digits)));
 
 function wordToken(word: string, suffix = ''): Token {
   const name = word.toLowerCase().replace(/\s+/, '');

@@ -35,7 +35,8 @@ const CLIP_TITLE = /^[\p{L}][\p{L}\d _-]{0,23}$/u;
 
 /** The variable that takes a statement's result, or else a comment of a word or two. */
 function titleOf({ statement }: Frame): string | undefined {
-  const target = statement?.is === 'assign' ? statement.target : statement?.is === 'declare' ? statement.names[0] : undefined;
+  const target =
+    statement?.is === 'assign' ? statement.target : statement?.is === 'declare' ? statement.names[0] : undefined;
   const title = target && 'name' in target && !('args' in target) ? target.name : statement?.comment?.trim();
   return title && CLIP_TITLE.test(title) ? title : undefined;
 }
@@ -80,8 +81,15 @@ class Tracer implements Host {
     this.#enter(main, []);
     for (const routine of functions.values()) {
       if (this.#visits.has(routine) || !this.#telling.has(routine.name)) continue;
-      const run = (): void => void this.#enter(routine, routine.parameters.map(() => undefined));
-      this.#values.memory.branch({}, [{ arm: 0, run }, { arm: 1, run: () => undefined }]);
+      const run = (): void =>
+        void this.#enter(
+          routine,
+          routine.parameters.map(() => undefined),
+        );
+      this.#values.memory.branch({}, [
+        { arm: 0, run },
+        { arm: 1, run: () => undefined },
+      ]);
     }
   }
 
@@ -89,10 +97,10 @@ class Tracer implements Host {
     const values = this.#values;
     const given = args.map((arg) => values.evaluate(arg, frame));
     const routine = this.#outline.functions.get(name);
-    // A program may replace a command with a function, and give up its own meaning.
     if (routine) return this.#follow(routine, given, frame);
     // So that a variable which is used again does not seem to hold what it once did.
-    if (FREEING.has(name) && args[0]?.is === 'name' && frame.routine.tags.has(args[0].name)) values.assign(args[0], 0n, frame);
+    if (FREEING.has(name) && args[0]?.is === 'name' && frame.routine.tags.has(args[0].name))
+      values.assign(args[0], 0n, frame);
     if (isFunction(name)) return combine(given, (singles) => values.bounded(callFunction(name, singles), frame));
     const command = Commands.named(name);
     if (!command || !frame.statement) return undefined;
@@ -111,7 +119,14 @@ class Tracer implements Host {
   /** From the statement that spells out the numbers, which may be the call of a wrapper. */
   #title(frame: Frame): string | undefined {
     const spelling = framesFrom(frame).find(({ statement }) => {
-      const call = statement?.is === 'do' ? statement.call : statement?.is === 'assign' ? statement.value : statement?.is === 'declare' ? statement.names[0].value : undefined;
+      const call =
+        statement?.is === 'do'
+          ? statement.call
+          : statement?.is === 'assign'
+            ? statement.value
+            : statement?.is === 'declare'
+              ? statement.names[0].value
+              : undefined;
       return call?.is === 'call' && call.args.slice(1).some((arg) => arg.is === 'literal' && Number(arg.value) > 0);
     });
     return spelling && titleOf(spelling);
@@ -120,20 +135,35 @@ class Tracer implements Host {
   #signatureOf(args: Value[], withNumbers: boolean): string {
     const describe = (value: Value): string => {
       if (isA(value, 'record')) return [value.key, ...this.#values.records.kindOf(value)].join();
-      return isHandle(value) ? value.key : typeof value === 'string' || (withNumbers && typeof value === 'bigint') ? String(value) : '';
+      return isHandle(value)
+        ? value.key
+        : typeof value === 'string' || (withNumbers && typeof value === 'bigint')
+          ? String(value)
+          : '';
     };
-    return args.map((arg) => optionsOf(arg).map(({ value }) => describe(value)).join('|')).join('\n');
+    return args
+      .map((arg) =>
+        optionsOf(arg)
+          .map(({ value }) => describe(value))
+          .join('|'),
+      )
+      .join('\n');
   }
 
   #follow(routine: Routine, given: Value[], caller: Frame): Value {
     const frames = framesFrom(caller);
-    if (frames.length > DEEPEST_CALL || frames.some((frame) => frame.routine === routine)) return undefined;
+    // One round of recursion shows that a helper goes on to an entity's children.
+    const rounds = frames.filter((frame) => frame.routine === routine).length;
+    if (frames.length > DEEPEST_CALL || rounds > (routine.size <= LARGEST_PLAIN_FUNCTION ? 1 : 0)) return undefined;
     if (!this.#telling.has(routine.name)) {
-      const isName = (value: Value): boolean => optionsOf(value).some((option) => typeof option.value === 'string' || isHandle(option.value));
+      const isName = (value: Value): boolean =>
+        optionsOf(value).some((option) => typeof option.value === 'string' || isHandle(option.value));
       const mayTell = routine.makes.size > 0 || given.every(isScalar) || given.some(isName);
       if (!mayTell || routine.size > LARGEST_PLAIN_FUNCTION) return undefined;
     }
-    const args = routine.parameters.map(({ value }, at) => (at < given.length ? given[at] : value && this.#values.evaluate(value, caller)));
+    const args = routine.parameters.map(({ value }, at) =>
+      at < given.length ? given[at] : value && this.#values.evaluate(value, caller),
+    );
     return this.#enter(routine, args, caller);
   }
 
@@ -144,7 +174,10 @@ class Tracer implements Host {
     const speed = args[helper.speed ?? -1];
     const ranges: Range[] = [];
     if (!bounds.some(isOpen))
-      combine(bounds, ([from, to]) => void ranges.push(...[rangeOf(from, to, isScalar(speed) ? speed : undefined) ?? []].flat()));
+      combine(
+        bounds,
+        ([from, to]) => void ranges.push(...[rangeOf(from, to, isScalar(speed) ? speed : undefined) ?? []].flat()),
+      );
     return ranges;
   }
 
@@ -157,9 +190,18 @@ class Tracer implements Host {
 
     const start = steps.spent;
     const ranges = this.#rangesOf(routine, args);
-    const frame: Frame = { routine, caller, locals: memory.table(), labels: [], allLabels: caller?.allLabels ?? [], results: [], ranges };
+    const frame: Frame = {
+      routine,
+      caller,
+      locals: memory.table(),
+      labels: [],
+      allLabels: caller?.allLabels ?? [],
+      results: [],
+      ranges,
+    };
     steps.spend(2 + args.length);
-    for (const [at, { name, tag }] of routine.parameters.entries()) memory.slotIn(frame.locals, name, converted(args[at], tag));
+    for (const [at, { name, tag }] of routine.parameters.entries())
+      memory.slotIn(frame.locals, name, converted(args[at], tag));
     this.#statements.run(routine.body, frame);
     const { results } = frame;
     const joined = results.length === 1 ? results[0] : choiceOf(results.flatMap(optionsOf), results.some(isOpen));

@@ -133,7 +133,10 @@ export function choiceOf(options: Option[], open = false): Value {
     else {
       const key = isHandle(value) ? value.key : value;
       const known = distinct.get(key);
-      distinct.set(key, { value: known ? known.value : value, when: known ? either(known.when, when) : when.slice(-MOST_CONDITIONS) });
+      distinct.set(key, {
+        value: known ? known.value : value,
+        when: known ? either(known.when, when) : when.slice(-MOST_CONDITIONS),
+      });
     }
   }
   const kept = [...distinct.values()];

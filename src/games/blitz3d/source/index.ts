@@ -1,0 +1,127 @@
+// The looks that a Blitz3D game's source gives its models. docs/game-data.md says what is followed.
+
+import { groupBy } from '../../../core/collections.js';
+import { plural } from '../../../core/diagnostics.js';
+import { extensionOf, folderOf, foldersAbove, stemOf } from '../../../core/files/paths.js';
+import { GAME_DATA } from '../../codes.js';
+import type { GameFiles, Look, LookOptions } from '../../game-data.js';
+import { Budget, OUT_OF_STEPS } from './budget.js';
+import type { Dressing, Findings, Mesh, ModelFindings } from './findings.js';
+import { motionOptions, shapeOptions, skinOptions } from './look-options.js';
+import { type ModelFacts, readModelFacts } from './model-facts.js';
+import { LONGEST_STRING } from './operators.js';
+import { Outline } from './outline.js';
+import { type Program, Sources } from './programs.js';
+import type { Place } from './syntax.js';
+import { traceProgram } from './trace.js';
+
+const MOST_LOOKS = 1000;
+
+/** Runs `work` for as long as the budget lasts. */
+function withinBudget<Result>(game: GameFiles, path: string, work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    // The other RangeError is the stack's, where blocks, includes and calls are all nested as deeply as they may be.
+    if (error !== OUT_OF_STEPS && !(error instanceof RangeError)) throw error;
+    game.report
+      .forFile(path)
+      .add(GAME_DATA.STOPPED, 'The program is too long or too deeply nested to be followed to its end.');
+    return undefined;
+  }
+}
+
+async function traceGame(game: GameFiles): Promise<{ findings: Findings; programs: Program[] }> {
+  const budget = new Budget(game.timeLeft.bind(game));
+  const sources = new Sources(game, budget);
+  await sources.read();
+  const findings: Findings = new Map();
+  const programs = withinBudget(game, '', () => sources.programs()) ?? [];
+  const longStrings = new Set<Place>();
+  for (const program of programs) {
+    budget.startProgram();
+    withinBudget(game, program.path, () =>
+      traceProgram(new Outline(sources.statementsOf(program)), {
+        findings,
+        steps: budget,
+        folder: folderOf(program.path),
+        find: (path) => game.find(path),
+        onLongString: (place) => longStrings.add(place),
+      }),
+    );
+  }
+  for (const { file, line } of longStrings) {
+    const message = `A string grows past ${plural(LONGEST_STRING, 'character')}, and is not followed.`;
+    game.report.forFile(file).add(GAME_DATA.STOPPED, message, { place: { line } });
+  }
+  return { findings, programs };
+}
+
+/** Each skin of the whole mesh, and then its surfaces' first skins together. */
+function outfitsOf({ dressings }: Mesh): Dressing[][] {
+  const bySurface = groupBy(dressings.values(), ({ surface }) => surface);
+  const whole = (bySurface.get(undefined) ?? []).map((dressing) => [dressing]);
+  const parts = [...bySurface].flatMap(([surface, [first]]) => (surface === undefined ? [] : [first]));
+  return parts.length > 0 ? [...whole, parts] : whole;
+}
+
+const sourceOf = ({ file, line }: Place): Place => ({ file, line });
+
+/**
+ * The file's own textures are the usual look, unless it has none or the program always replaces them. `stems` are those
+ * of the game's files.
+ */
+function looksOf(path: string, model: ModelFindings, facts: ModelFacts | undefined, stems: Set<string>): Look[] {
+  const namesImages = !facts || facts.images.length > 0;
+  const shared: LookOptions = {
+    ...motionOptions(model),
+    ...(extensionOf(path) === '.x' && namesImages && { tint: false }),
+  };
+  const hasImages = !facts || facts.images.some((stem) => stems.has(stem));
+  const [own, dressed]: Look[][] = [[], []];
+  let isOwnSeen = false;
+  for (const mesh of model.meshes) {
+    const options = { ...shared, ...shapeOptions(mesh) };
+    const outfits = outfitsOf(mesh);
+    const isSeen = !outfits.some(([{ isCertain, surface }]) => isCertain && surface === undefined);
+    const isRepeated = outfits.some(([{ path: skin }]) =>
+      facts?.images.every((stem) => stem === stemOf(skin).toLowerCase()),
+    );
+    isOwnSeen ||= isSeen;
+    if (hasImages && (isSeen || !isRepeated))
+      own.push({ model: path, options, source: sourceOf(mesh.place), name: isSeen ? undefined : 'original' });
+    for (const outfit of facts && dressed.length < MOST_LOOKS ? outfits : [])
+      dressed.push({
+        model: path,
+        options: { ...options, ...skinOptions(outfit, facts as ModelFacts) },
+        source: sourceOf(outfit[0].place),
+      });
+  }
+  own.sort((a, b) => Number(a.name !== undefined) - Number(b.name !== undefined));
+  const [usual, ...others] = hasImages && isOwnSeen ? [...own, ...dressed] : [...dressed, ...own];
+  return [{ ...usual, isUsual: true }, ...others];
+}
+
+/** The .x files that a program loads by names which the trace cannot know, such as a level's props. */
+function untracedLooks({ paths }: GameFiles, findings: Findings, programs: Program[]): Look[] {
+  const byFolder = new Map(programs.toReversed().map(({ path }) => [folderOf(path), path]));
+  return paths.flatMap((model) => {
+    if (extensionOf(model) !== '.x' || findings.has(model)) return [];
+    const [file] = foldersAbove(folderOf(model)).flatMap((folder) => byFolder.get(folder) ?? []);
+    return file ? { model, options: { tint: false }, isUsual: true, source: { file } } : [];
+  });
+}
+
+export async function readLooks(game: GameFiles): Promise<Look[]> {
+  const { findings, programs } = await traceGame(game);
+  const stems = new Set(game.paths.filter((path) => !findings.has(path)).map((path) => stemOf(path).toLowerCase()));
+  const looks: Look[][] = [];
+  for (const [path, model] of findings) {
+    const dressings = model.meshes.flatMap((mesh) => [...mesh.dressings.values()]);
+    const needsParts = dressings.some(({ isRootOnly }) => isRootOnly);
+    looks.push(
+      looksOf(path, model, dressings.length > 0 ? await readModelFacts(game, path, needsParts) : undefined, stems),
+    );
+  }
+  return [...looks.flat(), ...untracedLooks(game, findings, programs)];
+}

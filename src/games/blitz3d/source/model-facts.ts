@@ -1,0 +1,53 @@
+// What a model's own file tells of how a program's skin changes it.
+
+import { dataOf } from '../../../core/binary/layout.js';
+import { sumOf } from '../../../core/collections.js';
+import { extensionOf } from '../../../core/files/paths.js';
+import { attempt } from '../../../core/recover.js';
+import { decodeLatin1 } from '../../../core/text/text.js';
+import { type B3dNode, readB3d } from '../../../formats/b3d/document.js';
+import { isCompressed, parseHeader } from '../../../formats/directx/document/header.js';
+import { unpackMszip } from '../../../formats/directx/document/mszip.js';
+import type { GameFiles } from '../../game-data.js';
+
+export interface ModelFacts {
+  /** The stems of the images that it names, in lower case. */
+  images: string[];
+  /** Set for a B3D whose root has this many surfaces, and whose children have more. */
+  rootSurfaces?: number;
+}
+
+const IMAGE_EXTENSION = /\.(?:bmp|jpe?g|png|tga|dds|pcx)/gi;
+const LONGEST_STEM = 100;
+const MOST_IMAGES = 1000;
+
+/** Each of the formats stores a name as plain text, so no format needs parsing. */
+function imagesIn(bytes: Uint8Array): string[] {
+  const text = decodeLatin1(bytes);
+  const stems: string[] = [];
+  for (const { index } of text.matchAll(IMAGE_EXTENSION)) {
+    const before = text.slice(Math.max(0, index - LONGEST_STEM), index).toLowerCase();
+    if (stems.push(before.split(/[^ -\xff]|["\\/]/).at(-1) ?? '') >= MOST_IMAGES) break;
+  }
+  return stems;
+}
+
+const ownSurfaces = ({ chunks }: B3dNode): number =>
+  sumOf(dataOf(chunks, 'MESH'), (mesh) => dataOf(mesh.chunks, 'TRIS').length);
+const allSurfaces = (node: B3dNode): number => ownSurfaces(node) + sumOf(dataOf(node.chunks, 'NODE'), allSurfaces);
+
+/** A file that cannot be read has no facts; its conversion says why. */
+export async function readModelFacts(game: GameFiles, path: string, needsParts: boolean): Promise<ModelFacts> {
+  // Blitz3D does not load the skins that an MD2 names.
+  const bytes = extensionOf(path) === '.md2' || game.timeLeft() === 0 ? undefined : await game.read(path);
+  if (!bytes) return { images: [] };
+  const { limits } = game;
+  const read = (): ModelFacts => {
+    const x = parseHeader(bytes);
+    const images = imagesIn(x && isCompressed(x.header.encoding) ? unpackMszip(bytes, x.size, limits) : bytes);
+    const [root] = needsParts && extensionOf(path) === '.b3d' ? dataOf(readB3d(bytes, { limits }).chunks, 'NODE') : [];
+    const own = root ? ownSurfaces(root) : 0;
+    return { images, rootSurfaces: own > 0 && allSurfaces(root) > own ? own : undefined };
+  };
+  return attempt(read, () => ({ images: [] }));
+}
