@@ -12,6 +12,8 @@ import { type Handle, isA, numberOf, OTHER, optionsOf, type Single, type Value }
 /** What a command knows of the statement that runs it. */
 export interface Situation {
   place: Place;
+  /** The statement that spells out a file's name, which may be the call of a wrapper. */
+  namedAt(): Place;
   /** The clock when the innermost loop without a known end began. */
   loopStart: number;
   /** What the source calls the result: its variable, or a short comment. */
@@ -99,13 +101,13 @@ export class Commands {
     }));
   }
 
-  #load(name: Single, isAnimated: boolean, { place }: Situation): Handle {
+  #load(name: Single, isAnimated: boolean, at: Situation): Handle {
     const path = this.#fileOf(name);
     if (!path) return OTHER;
     const loaderMatrix = this.#loaderMatrices.get(extensionOf(path));
     const mesh: Mesh = {
       path,
-      place,
+      place: at.namedAt(),
       born: this.#memory.now(),
       isAnimated,
       loaderMatrix,
@@ -126,7 +128,7 @@ export class Commands {
     return { is: 'brush', key: `brush ${skin ? `${skin.path} ${skin.flags}` : this.#brushes++}`, skin };
   }
 
-  #dress(target: Single, source: Single, { place }: Situation): undefined {
+  #dress(target: Single, source: Single, at: Situation): undefined {
     const skin = skinOf(source);
     const isModel = isA(target, 'surface') || (isA(target, 'entity') && target.part !== 'namedChild');
     if (!isModel || !skin || skin.flags & SPHERE_OR_CUBE_MAP) return;
@@ -134,7 +136,7 @@ export class Commands {
     const surface = target.is === 'surface' ? target.index : undefined;
     const isCertain = this.#memory.armStart < mesh.born && !(target.is === 'entity' && target.part === 'copy');
     const isRootOnly = mesh.isAnimated && target.is === 'entity' && target.part !== 'child';
-    const dressing = { ...skin, place, surface, isBrush: isA(source, 'brush'), isCertain, isRootOnly };
+    const dressing = { ...skin, place: at.namedAt(), surface, isBrush: isA(source, 'brush'), isCertain, isRootOnly };
     getOrCreate(mesh.dressings, `${skin.path} ${skin.flags} ${surface}`, () => dressing).isRootOnly &&= isRootOnly;
   }
 

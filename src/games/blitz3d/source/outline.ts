@@ -41,6 +41,8 @@ export class Outline {
   readonly fields = new Map<string, Tag>();
   /** Fields that tell one kind of record from another: set where the record is made, and compared elsewhere. */
   readonly kindFields = new Set<string>();
+  /** For a string, those that a call gives along with it, as in CreateEvent("alarm", "start"). All in lower case. */
+  readonly partners = new Map<string, Set<string>>();
   readonly data: Expression[] = [];
   /** The place in `data` of each label. */
   readonly dataLabels = new Map<string, number>();
@@ -101,11 +103,20 @@ export class Outline {
     }
   }
 
+  #notePartners([first, second]: Expression[]): void {
+    if (first?.is !== 'literal' || second?.is !== 'literal') return;
+    if (typeof first.value === 'string' && typeof second.value === 'string')
+      getOrCreate(this.partners, first.value.toLowerCase(), () => new Set()).add(second.value.toLowerCase());
+  }
+
   #routineOf({ name, tag, parameters, body }: Pick<Routine, 'name' | 'tag' | 'parameters' | 'body'>): Routine {
     const tags = new Map(parameters.map((parameter) => [parameter.name, parameter.tag]));
     const routine: Routine = { name, tag, parameters, body, size: 0, tags, calls: new Set(), makes: new Set() };
     const note = (part: Expression): void => {
-      if (part.is === 'call') routine.calls.add(part.name);
+      if (part.is === 'call') {
+ routine.calls.add(part.name);
+ this.#notePartners(part.args);
+ }
       else if (part.is === 'record' && part.isNew) routine.makes.add(part.type);
       else if (part.is === 'name') {
         const isLocal = tags.has(part.name) || !(this.globals.has(part.name) || this.constants.has(part.name));
@@ -125,6 +136,7 @@ export class Outline {
 
   #findUnchanging(): void {
     const writes = new Map<string, number>();
+    const settings = new Map<string, number>();
     const [compared, changed, selecting] = [new Set<string>(), new Set<string>(), new Set<string>()];
     for (const routine of [this.main, ...this.functions.values()]) {
       const subjects = new Set<string>();
@@ -145,6 +157,8 @@ export class Outline {
             writes.set(target.name, (writes.get(target.name) ?? 0) + 1);
           if (target.is !== 'field') continue;
           const key = this.#keyOf(target, routine);
+          // A field that is only ever given one literal is a state that starts there.
+          settings.set(key, (settings.get(key) ?? 0) + (value?.is === 'literal' ? 1 : 2));
           // The main program both makes records and updates them, so there only a named constant is taken for a kind.
           const isMaking = routine !== this.main || (value?.is === 'name' && this.constants.has(value.name));
           if (!isMaking || !routine.makes.has(this.tagOf(target.of, routine)) || value?.is === 'operation')
@@ -154,7 +168,7 @@ export class Outline {
       });
       for (const [key, parameter] of fromParameters) if (subjects.has(parameter)) selecting.add(key);
     }
-    for (const key of compared) if (selecting.has(key) || !changed.has(key)) this.kindFields.add(key);
+    for (const key of compared) if (selecting.has(key) || (!changed.has(key) && settings.get(key) !== 1)) this.kindFields.add(key);
     for (const { target } of this.main.body.flatMap((statement) =>
       'body' in statement ? [] : assignmentsOf(statement),
     ))

@@ -94,7 +94,8 @@ export class Records {
     const notes = getOrCreate(this.#notes, key, () => new Map());
     const text = [note.handle.key, ...note.kind, '', ...note.labels].join('\n');
     if (notes.size < MOST_NOTES) notes.set(text, note);
-    const pending = getOrCreate(this.#pending, record, () => new Map());
+    const pending = this.#pending.get(record) ?? new Map<string, string[]>();
+    this.#pending.set(record, pending);
     if (record.isMade) getOrCreate(pending, key, () => []).push(text);
   }
 
@@ -123,8 +124,10 @@ export class Records {
     let found = possible.filter((note) => kind.some(([field]) => note.kind.has(field)));
     if (found.length === 0) found = possible.filter((note) => note.labels.some((label) => labels.includes(label)));
     if (found.length === 0) {
-      found = possible.filter((note) => note.labels.length === 0 || labels.length === 0);
-      if (possible.some(({ handle }) => subjectOf(handle) !== subjectOf(possible[0].handle))) return undefined;
+      // A search by a name, as in a cache of textures, must not find a record whose name is not known.
+      const isSearch = kind.some(([, value]) => typeof value === 'string');
+      if (isSearch || possible.some(({ handle }) => subjectOf(handle) !== subjectOf(possible[0].handle))) return undefined;
+      found = possible;
     }
     return choiceOf(found.map(({ handle }) => ({ value: handle, when: [] })));
   }

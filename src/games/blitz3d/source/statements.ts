@@ -180,8 +180,13 @@ export class Statements {
 
   #case(test: Expression | undefined, value: Value, body: Statement[], frame: Frame): Flow {
     const { labels, allLabels } = frame;
-    const label = typeof value === 'string' ? `"${value.toLowerCase()}` : test?.is === 'name' && test.name;
-    if (label) Object.assign(frame, { labels: [...labels, label], allLabels: [...allLabels, label] });
+    const text = typeof value === 'string' ? value.toLowerCase() : undefined;
+    const label = text ?? (test?.is === 'name' ? `=${test.name}` : undefined);
+    if (label) {
+      const partners = this.#outline.partners.get(label) ?? new Set();
+      frame.labels = [...labels, label];
+      frame.allLabels = [...allLabels, label, ...(partners.size === 1 ? partners : [])];
+    }
     const flow = this.run(body, frame);
     Object.assign(frame, { labels, allLabels });
     return flow;

@@ -8,7 +8,7 @@ import { callFunction, isFunction } from './operators.js';
 import type { Outline, Routine } from './outline.js';
 import { findRangeHelpers, type RangeParameters } from './range-helpers.js';
 import { Statements, type Steps } from './statements.js';
-import type { Call, Place } from './syntax.js';
+import { type Call, eachExpression, type Place, type Scalar, type Statement } from './syntax.js';
 import { choiceOf, combine, converted, isA, isHandle, isOpen, isScalar, optionsOf, type Value } from './values.js';
 
 export interface TraceContext {
@@ -29,12 +29,12 @@ const LARGEST_PLAIN_FUNCTION = 40;
 /** A call that took more steps is not repeated with like arguments. */
 const COSTLY_CALL = 2000;
 /** After this many steps in one function, only a call with a new name or handle is followed. */
-const COSTLY_FUNCTION = 100_000;
+const COSTLY_FUNCTION = 300_000;
 const FREEING = new Set(['freetexture', 'freebrush', 'freeentity']);
 const CLIP_TITLE = /^[\p{L}][\p{L}\d _-]{0,23}$/u;
 
 /** The variable that takes a statement's result, or else a comment of a word or two. */
-function titleOf({ statement }: Frame): string | undefined {
+function titleOf(statement: Statement | undefined): string | undefined {
   const target =
     statement?.is === 'assign' ? statement.target : statement?.is === 'declare' ? statement.names[0] : undefined;
   const title = target && 'name' in target && !('args' in target) ? target.name : statement?.comment?.trim();
@@ -43,6 +43,22 @@ function titleOf({ statement }: Frame): string | undefined {
 
 function framesFrom(frame: Frame | undefined): Frame[] {
   return frame ? [frame, ...framesFrom(frame.caller)] : [];
+}
+
+const isFileName = (value: Scalar): boolean => typeof value === 'string' && /\.[a-z]/i.test(value);
+
+/** The innermost of the running statements that spells out such a value. */
+function spelling(frame: Frame, isWanted: (value: Scalar) => boolean): Statement | undefined {
+  return framesFrom(frame)
+    .map(({ statement }) => statement)
+    .find((statement) => {
+      let isFound = false;
+      if (statement)
+        eachExpression(statement, (part) => {
+          if (part.is === 'literal' && isWanted(part.value)) isFound = true;
+        });
+      return isFound;
+    });
 }
 
 class Tracer implements Host {
@@ -95,19 +111,22 @@ class Tracer implements Host {
 
   call({ name, args }: Call, frame: Frame): Value {
     const values = this.#values;
-    const given = args.map((arg) => values.evaluate(arg, frame));
     const routine = this.#outline.functions.get(name);
+    const command = Commands.named(name);
+    const isFollowed = routine || command || isFunction(name);
+    const given = args.map((arg) => (isFollowed || arg.is === 'call' ? values.evaluate(arg, frame) : undefined));
     if (routine) return this.#follow(routine, given, frame);
     // So that a variable which is used again does not seem to hold what it once did.
     if (FREEING.has(name) && args[0]?.is === 'name' && frame.routine.tags.has(args[0].name))
       values.assign(args[0], 0n, frame);
     if (isFunction(name)) return combine(given, (singles) => values.bounded(callFunction(name, singles), frame));
-    const command = Commands.named(name);
-    if (!command || !frame.statement) return undefined;
+    const place = frame.statement;
+    if (!command || !place) return undefined;
     const at: Situation = {
-      place: frame.statement,
+      place,
       loopStart: this.#statements.loopStart,
-      title: () => this.#title(frame),
+      namedAt: () => spelling(frame, isFileName) ?? place,
+      title: () => titleOf(spelling(frame, (value) => Number(value) > 0)),
       helperRanges: () => framesFrom(frame).find(({ ranges }) => ranges)?.ranges ?? [],
     };
     return combine(given.slice(0, 10), (singles) => {
@@ -116,30 +135,11 @@ class Tracer implements Host {
     });
   }
 
-  /** From the statement that spells out the numbers, which may be the call of a wrapper. */
-  #title(frame: Frame): string | undefined {
-    const spelling = framesFrom(frame).find(({ statement }) => {
-      const call =
-        statement?.is === 'do'
-          ? statement.call
-          : statement?.is === 'assign'
-            ? statement.value
-            : statement?.is === 'declare'
-              ? statement.names[0].value
-              : undefined;
-      return call?.is === 'call' && call.args.slice(1).some((arg) => arg.is === 'literal' && Number(arg.value) > 0);
-    });
-    return spelling && titleOf(spelling);
-  }
-
   #signatureOf(args: Value[], withNumbers: boolean): string {
     const describe = (value: Value): string => {
-      if (isA(value, 'record')) return [value.key, ...this.#values.records.kindOf(value)].join();
-      return isHandle(value)
-        ? value.key
-        : typeof value === 'string' || (withNumbers && typeof value === 'bigint')
-          ? String(value)
-          : '';
+      if (isA(value, 'record')) return [value.key, ...[...this.#values.records.kindOf(value).values()].map(describe)].join();
+      if (typeof value === 'bigint') return withNumbers ? String(value) : '#';
+      return isHandle(value) ? value.key : typeof value === 'string' ? value : '';
     };
     return args
       .map((arg) =>
