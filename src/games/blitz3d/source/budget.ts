@@ -3,8 +3,8 @@
 /** Thrown to end a trace. What it found so far is kept. */
 export const OUT_OF_STEPS = new RangeError('The trace ran out of steps.');
 
-const STEPS_OF_PROGRAM = 6_000_000;
-const STEPS_OF_GAME = 15_000_000;
+const STEPS_OF_PROGRAM = 3_000_000;
+const STEPS_OF_GAME = 6_000_000;
 /** 50,000 lines have about 500,000. */
 const MOST_TOKENS = 1_500_000;
 const STEPS_BETWEEN_CLOCKS = 4096;

@@ -25,6 +25,8 @@ export interface Situation {
 type Command = (this: Commands, args: Single[], at: Situation) => Value;
 type Entity = Handle & { is: 'entity' };
 
+export const FREEING: ReadonlySet<string> = new Set(['freetexture', 'freebrush', 'freeentity']);
+
 const SPHERE_OR_CUBE_MAP = 64 | 128;
 const MOST_PER_MODEL = 1000;
 const LAST_FRAME = 1e6;
@@ -282,8 +284,7 @@ export class Commands {
   );
 
   static named(name: string): Command | undefined {
-    const command =
-      Commands.TELLING.get(name === 'loadanimtexture' ? 'loadtexture' : name) ?? Commands.#OTHERS.get(name);
-    return command ?? (/^(create|load(sprite|terrain|bsp)$)/.test(name) ? () => OTHER : undefined);
+    const command = Commands.TELLING.get(name) ?? Commands.#OTHERS.get(name);
+    return command ?? (/^(create|load(sprite|terrain|bsp|animtexture)$)/.test(name) ? () => OTHER : undefined);
   }
 }

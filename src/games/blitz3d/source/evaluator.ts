@@ -138,6 +138,7 @@ export class Evaluator {
   }
 
   #variable(name: string, frame: Frame): Value {
+    if (frame.routine.untraced.has(name)) return undefined;
     const isLocal = frame.routine.tags.has(name);
     const constant = isLocal ? undefined : this.#outline.constants.get(name);
     if (constant?.value) {

@@ -73,7 +73,7 @@ export class Memory {
     this.armStart = outer.start;
     this.#undo = outer.undo;
     this.#assumed = outer.assumed;
-    this.#spend(written.size * (1 + (paths.length >> 4)));
+    this.#spend(paths.length + written.size * (4 + (paths.length >> 2)));
     for (const [slot, values] of written) {
       const arms = new Map<Value, Value[]>();
       for (const path of paths)

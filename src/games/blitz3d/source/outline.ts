@@ -27,6 +27,8 @@ export interface Routine {
   calls: Set<string>;
   /** The types of which it makes records. */
   makes: Set<string>;
+  /** The local variables whose assignments were cut out, so that their values are not known. */
+  untraced: Set<string>;
 }
 
 export class Outline {
@@ -75,6 +77,10 @@ export class Outline {
     }
   }
 
+  isKind(field: Field, routine: Routine): boolean {
+    return this.kindFields.has(this.#keyOf(field, routine));
+  }
+
   /** The names of the functions that lead to one of these commands, and of the commands themselves. */
   reaching(commands: Iterable<string>): Set<string> {
     const callers = new Map<string, string[]>();
@@ -111,13 +117,22 @@ export class Outline {
 
   #routineOf({ name, tag, parameters, body }: Pick<Routine, 'name' | 'tag' | 'parameters' | 'body'>): Routine {
     const tags = new Map(parameters.map((parameter) => [parameter.name, parameter.tag]));
-    const routine: Routine = { name, tag, parameters, body, size: 0, tags, calls: new Set(), makes: new Set() };
+    const routine: Routine = {
+      name,
+      tag,
+      parameters,
+      body,
+      size: 0,
+      tags,
+      calls: new Set(),
+      makes: new Set(),
+      untraced: new Set(),
+    };
     const note = (part: Expression): void => {
       if (part.is === 'call') {
- routine.calls.add(part.name);
- this.#notePartners(part.args);
- }
-      else if (part.is === 'record' && part.isNew) routine.makes.add(part.type);
+        routine.calls.add(part.name);
+        this.#notePartners(part.args);
+      } else if (part.is === 'record' && part.isNew) routine.makes.add(part.type);
       else if (part.is === 'name') {
         const isLocal = tags.has(part.name) || !(this.globals.has(part.name) || this.constants.has(part.name));
         if (isLocal && !tags.get(part.name)) tags.set(part.name, part.tag);
@@ -168,7 +183,8 @@ export class Outline {
       });
       for (const [key, parameter] of fromParameters) if (subjects.has(parameter)) selecting.add(key);
     }
-    for (const key of compared) if (selecting.has(key) || (!changed.has(key) && settings.get(key) !== 1)) this.kindFields.add(key);
+    for (const key of compared)
+      if (selecting.has(key) || (!changed.has(key) && settings.get(key) !== 1)) this.kindFields.add(key);
     for (const { target } of this.main.body.flatMap((statement) =>
       'body' in statement ? [] : assignmentsOf(statement),
     ))

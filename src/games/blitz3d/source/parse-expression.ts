@@ -81,6 +81,7 @@ export class ExpressionParser {
     }
     if (tokens.take('literal')) return literal(value);
     if (Object.hasOwn(CONSTANTS, kind)) return literal(CONSTANTS[tokens.next().kind]);
+
     if (tokens.take('not')) return operation('=', this.#binary(1), literal(0n));
     if (tokens.take('-')) return operation('-', literal(0n), this.#unary());
     if (tokens.take('~')) return operation('xor', literal(-1n), this.#unary());

@@ -126,7 +126,8 @@ export class Records {
     if (found.length === 0) {
       // A search by a name, as in a cache of textures, must not find a record whose name is not known.
       const isSearch = kind.some(([, value]) => typeof value === 'string');
-      if (isSearch || possible.some(({ handle }) => subjectOf(handle) !== subjectOf(possible[0].handle))) return undefined;
+      if (isSearch || possible.some(({ handle }) => subjectOf(handle) !== subjectOf(possible[0].handle)))
+        return undefined;
       found = possible;
     }
     return choiceOf(found.map(({ handle }) => ({ value: handle, when: [] })));

@@ -267,7 +267,10 @@ export class Statements {
     );
     const count = Math.floor((to - from) / step) + 1;
     const isGuess = this.#isGuess(loop.to, frame);
-    if (!(count <= MOST_ROUNDS) || (isGuess && count <= 1)) return this.#anyRound(loop, frame);
+    const { names, reads } = this.#contentsOf(loop);
+    const areRoundsAlike =
+      loop.target.is === 'name' && frame.routine.untraced.has(loop.target.name) && names.size === 0 && !reads;
+    if (areRoundsAlike || !(count <= MOST_ROUNDS) || (isGuess && count <= 1)) return this.#anyRound(loop, frame);
     return this.#rounds(loop, frame, (round) => {
       this.#values.assign(loop.target, from + round * step, frame);
       return round < count;

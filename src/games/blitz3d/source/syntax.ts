@@ -118,9 +118,10 @@ function ownExpressions(statement: Statement): Expression[] {
 /** Visits an expression and all its parts. */
 export function eachPart(expression: Expression, visit: (part: Expression) => void): void {
   visit(expression);
-  if ('args' in expression) for (const arg of expression.args) eachPart(arg, visit);
-  else if ('of' in expression) eachPart(expression.of, visit);
-  if (expression.is === 'element') eachPart(expression.index, visit);
+  const { is } = expression;
+  if (is === 'call' || is === 'operation') for (const arg of expression.args) eachPart(arg, visit);
+  else if (is === 'field' || is === 'element') eachPart(expression.of, visit);
+  if (is === 'element') eachPart(expression.index, visit);
 }
 
 /** Visits every part of a statement's own expressions. */

@@ -18,9 +18,9 @@ const KEYWORDS = new Set(
 
 const SIGNS: Record<string, string> = { '=>': '>=', '=<': '<=', '><': '<>' };
 
-const WORD = /(end[ \t]+(?:if|function|select|type)\b|else if\b|[a-z_]\w*)([%#$]|\.[a-z_]\w*)?/;
-const NUMBER = /(\d+\.\d*|\.\d+)|(\d+)|\$([\da-f]+)|%([01]+)/;
-const TOKEN = new RegExp(`${WORD.source}|${NUMBER.source}|"([^"]*)"?|;(.*)|([<>]=|=[<>]|<>|><|[^\\s%#$])`, 'gis');
+const WORD = /(?:end[ \t]+(?:if|function|select|type)\b|else if\b|[a-z_]\w*)(?:[%#$]|\.[a-z_]\w*)?/;
+const NUMBER = /\d+\.?\d*|\.\d+|\$[\da-f]+|%[01]+/;
+const TOKEN = new RegExp(`${WORD.source}|${NUMBER.source}|"[^"]*"?|;.*|[<>]=|=[<>]|<>|><|[^\\s%#$]`, 'gis');
 
 const LONGEST_LINE = 20_000;
 
@@ -31,10 +31,15 @@ const FILE_END = plain('');
 const wholeNumber = (digits: string): Token =>
   plain('literal', digits.length > 40 ? 0n : BigInt.asIntN(32, BigInt(digits)));
 
-function wordToken(word: string, suffix = ''): Token {
-  const name = word.toLowerCase().replace(/\s+/, '');
-  const tag = suffix[0] === '.' ? suffix.slice(1).toLowerCase() : suffix;
-  return { kind: KEYWORDS.has(name) ? name : 'name', name, tag, value: '' };
+function tokenOf(text: string): Token {
+  if (text[0] === '"') return plain('literal', text.slice(1).replace('"', ''));
+  if (/^[a-z_]/i.test(text)) {
+    const [, word, suffix] = /^([^%#$.]+)\.?(.*)/.exec(text.toLowerCase()) as RegExpExecArray;
+    const name = word.replace(/\s+/, '');
+    return { kind: KEYWORDS.has(name) ? name : 'name', name, tag: suffix, value: '' };
+  }
+  if (!NUMBER.test(text)) return plain(SIGNS[text] ?? text);
+  return text.includes('.') ? plain('literal', Number(text)) : wholeNumber(text.replace('$', '0x').replace('%', '0b'));
 }
 
 export class Tokens {
@@ -43,6 +48,8 @@ export class Tokens {
   comment: string | undefined;
   readonly #text: string;
   readonly #mayRead: (tokens: number) => boolean;
+  /** By their text. A file uses few tokens many times. */
+  readonly #known = new Map<string, Token>();
   #offset = 0;
   #tokens: Token[] = [];
   #at = 0;
@@ -81,6 +88,12 @@ export class Tokens {
     this.#at = this.#tokens.length - 1;
   }
 
+  #learn(text: string): Token {
+    const token = tokenOf(text);
+    this.#known.set(text, token);
+    return token;
+  }
+
   #readLine(): void {
     const start = this.#offset;
     this.#at = 0;
@@ -94,18 +107,9 @@ export class Tokens {
     this.#offset = end + 1;
     this.line++;
     const line = this.#text.slice(start, Math.min(end, start + LONGEST_LINE));
-    const tokens: Token[] = [];
-    TOKEN.lastIndex = 0;
-    for (let match = TOKEN.exec(line); match; match = TOKEN.exec(line)) {
-      if (match[1]) tokens.push(wordToken(match[1], match[2]));
-      else if (match[9]) tokens.push(plain(SIGNS[match[9]] ?? match[9]));
-      else if (match[3]) tokens.push(plain('literal', Number(match[3])));
-      else if (match[4]) tokens.push(wholeNumber(match[4]));
-      else if (match[5]) tokens.push(wholeNumber(`0x${match[5]}`));
-      else if (match[6]) tokens.push(wholeNumber(`0b${match[6]}`));
-      else if (match[7] !== undefined) tokens.push(plain('literal', match[7]));
-      else this.comment = match[8];
-    }
+    const texts: string[] = line.match(TOKEN) ?? [];
+    if (texts.at(-1)?.startsWith(';')) this.comment = texts.pop()?.slice(1);
+    const tokens = texts.map((text) => this.#known.get(text) ?? this.#learn(text));
     tokens.push(LINE_END);
     this.#tokens = tokens;
   }

@@ -1,12 +1,13 @@
 // Follows a program from its first statement into the functions that it calls, with the arguments that they get.
 
 import { getOrCreate } from '../../../core/collections.js';
-import { Commands, rangeOf, type Situation } from './commands.js';
+import { Commands, FREEING, rangeOf, type Situation } from './commands.js';
 import { Evaluator, type Frame, type Host } from './evaluator.js';
 import type { Findings, Range } from './findings.js';
 import { callFunction, isFunction } from './operators.js';
 import type { Outline, Routine } from './outline.js';
 import { findRangeHelpers, type RangeParameters } from './range-helpers.js';
+import { sliceProgram } from './slice.js';
 import { Statements, type Steps } from './statements.js';
 import { type Call, eachExpression, type Place, type Scalar, type Statement } from './syntax.js';
 import { choiceOf, combine, converted, isA, isHandle, isOpen, isScalar, optionsOf, type Value } from './values.js';
@@ -30,7 +31,6 @@ const LARGEST_PLAIN_FUNCTION = 40;
 const COSTLY_CALL = 2000;
 /** After this many steps in one function, only a call with a new name or handle is followed. */
 const COSTLY_FUNCTION = 300_000;
-const FREEING = new Set(['freetexture', 'freebrush', 'freeentity']);
 const CLIP_TITLE = /^[\p{L}][\p{L}\d _-]{0,23}$/u;
 
 /** The variable that takes a statement's result, or else a comment of a word or two. */
@@ -78,8 +78,9 @@ class Tracer implements Host {
     this.#values = new Evaluator(outline, this);
     this.#statements = new Statements(outline, this.#values, context.steps);
     this.#commands = new Commands(context.findings, this.#values.memory, context.folder, context.find);
-    this.#telling = outline.reaching([...Commands.TELLING.keys(), 'loadanimtexture']);
+    this.#telling = outline.reaching(Commands.TELLING.keys());
     this.#rangeHelpers = findRangeHelpers(outline);
+    sliceProgram(outline, this.#rangeHelpers);
   }
 
   spend = (steps: number): void => this.#context.steps.spend(steps);
@@ -137,7 +138,8 @@ class Tracer implements Host {
 
   #signatureOf(args: Value[], withNumbers: boolean): string {
     const describe = (value: Value): string => {
-      if (isA(value, 'record')) return [value.key, ...[...this.#values.records.kindOf(value).values()].map(describe)].join();
+      if (isA(value, 'record'))
+        return [value.key, ...[...this.#values.records.kindOf(value).values()].map(describe)].join();
       if (typeof value === 'bigint') return withNumbers ? String(value) : '#';
       return isHandle(value) ? value.key : typeof value === 'string' ? value : '';
     };
@@ -151,6 +153,7 @@ class Tracer implements Host {
   }
 
   #follow(routine: Routine, given: Value[], caller: Frame): Value {
+    if (routine.body.length === 0) return undefined;
     const frames = framesFrom(caller);
     // One round of recursion shows that a helper goes on to an entity's children.
     const rounds = frames.filter((frame) => frame.routine === routine).length;

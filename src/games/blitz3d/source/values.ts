@@ -153,9 +153,14 @@ const agree = (a: Condition[], b: Condition[]): boolean =>
 export function combine(values: Value[], work: (singles: Single[]) => Value): Value {
   if (!values.some((value) => isA(value, 'choice')))
     return work(values.map((value) => (isA(value, 'slot') ? value.value : value) as Single));
+  // Most choices are one guess.
+  const lists = values.map(optionsOf);
+  if (lists.every((options) => options.length === 1 && options[0].when.length === 0)) {
+    const result = work(lists.map(([{ value }]) => value));
+    return values.some(isOpen) ? guess(result) : result;
+  }
   let rows: { singles: Single[]; when: Condition[] }[] = [{ singles: [], when: [] }];
-  for (const value of values) {
-    const options = optionsOf(value);
+  for (const options of lists) {
     const longer = rows.flatMap(({ singles, when }) =>
       options
         .filter((option) => agree(when, option.when))
