@@ -19,7 +19,7 @@ const KEYWORDS = new Set(
 const SIGNS: Record<string, string> = { '=>': '>=', '=<': '<=', '><': '<>' };
 
 const WORD = /(?:end[ \t]+(?:if|function|select|type)\b|else if\b|[a-z_]\w*)(?:[%#$]|\.[a-z_]\w*)?/;
-const NUMBER = /\d+\.?\d*|\.\d+|\$[\da-f]+|%[01]+/;
+const NUMBER = /\d+\.?\d*|\.\d+|\$[\da-f]+|%[01]+/i;
 const TOKEN = new RegExp(`${WORD.source}|${NUMBER.source}|"[^"]*"?|;.*|[<>]=|=[<>]|<>|><|[^\\s%#$]`, 'gis');
 
 const LONGEST_LINE = 20_000;
