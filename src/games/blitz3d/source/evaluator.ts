@@ -94,7 +94,7 @@ export class Evaluator {
     else if (target.is === 'field' || (target.is === 'element' && target.of.is === 'field')) {
       const { owner, field } = this.#fieldOf(target, frame);
       for (const { value: record } of optionsOf(owner))
-        if (isA(record, 'record')) this.records.write(record, field, value, frame.labels);
+        if (isA(record, 'record')) this.records.write(record, field, value, frame);
     } else if (target.is === 'call' || target.is === 'element') {
       const { table, indices } = this.#arrayOf(target, frame);
       const keys = indices.map(indexOf);

@@ -178,11 +178,11 @@ class Parser {
   #if(): Action {
     const tokens = this.#tokens;
     const arms: Arm[] = [];
-    let ends: string[];
+    let ends = ENDS.line;
     do {
       const tests = [this.#test()];
       tokens.take('then');
-      ends = tokens.kind === '\n' || tokens.kind === ':' ? ENDS.if : ENDS.line;
+      if (tokens.kind === '\n' || tokens.kind === ':') ends = ENDS.if;
       arms.push({ tests, body: this.block(ends) });
     } while (tokens.take('elseif'));
     if (tokens.take('else')) arms.push({ tests: [], body: this.block(ends) });

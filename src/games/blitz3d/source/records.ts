@@ -3,7 +3,7 @@
 
 import { getOrCreate } from '../../../core/collections.js';
 import type { Memory } from './memory.js';
-import type { Outline } from './outline.js';
+import type { Outline, Routine } from './outline.js';
 import type { Scalar } from './syntax.js';
 import {
   type BlitzRecord,
@@ -26,6 +26,7 @@ interface Note {
   kind: Kind;
   /** The strings and the names of constants in the Cases around the assignment. */
   labels: string[];
+  isFromConstructor: boolean;
 }
 
 const MOST_NOTES = 2000;
@@ -78,7 +79,12 @@ export class Records {
     return isUnknown ? (this.#recall(key, record, labels) ?? own) : guess(own);
   }
 
-  write(record: BlitzRecord, field: string, value: Value, labels: string[]): void {
+  write(
+    record: BlitzRecord,
+    field: string,
+    value: Value,
+    { labels, routine }: { labels: string[]; routine: Routine },
+  ): void {
     this.#memory.write(this.#memory.slotIn(record.fields, field), value);
     const key = `${record.type}\\${field}`;
     if (isScalar(value) && this.#outline.kindFields.has(key)) this.#noteAgain(record);
@@ -86,7 +92,12 @@ export class Records {
     for (const { value: handle } of optionsOf(value)) {
       if (!isHandle(handle) || (handle.is === 'record' && !handle.isMade)) continue;
       if (handle.is === 'entity' && record.key.length < LONGEST_KEY) record.key += ` ${handle.mesh.path}`;
-      this.#note(record, key, { handle, kind: this.kindOf(record), labels });
+      this.#note(record, key, {
+        handle,
+        kind: this.kindOf(record),
+        labels,
+        isFromConstructor: routine.makes.has(record.type),
+      });
     }
   }
 
@@ -124,11 +135,10 @@ export class Records {
     let found = possible.filter((note) => kind.some(([field]) => note.kind.has(field)));
     if (found.length === 0) found = possible.filter((note) => note.labels.some((label) => labels.includes(label)));
     if (found.length === 0) {
-      // A search by a name, as in a cache of textures, must not find a record whose name is not known.
+      if (possible.some(({ handle }) => subjectOf(handle) !== subjectOf(possible[0].handle))) return undefined;
+      // A kind has what a constructor gives to every record. A search by name, as in a cache, finds only that name.
       const isSearch = kind.some(([, value]) => typeof value === 'string');
-      if (isSearch || possible.some(({ handle }) => subjectOf(handle) !== subjectOf(possible[0].handle)))
-        return undefined;
-      found = possible;
+      found = possible.filter(({ isFromConstructor }) => kind.length === 0 || (isFromConstructor && !isSearch));
     }
     return choiceOf(found.map(({ handle }) => ({ value: handle, when: [] })));
   }

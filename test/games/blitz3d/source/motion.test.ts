@@ -13,11 +13,13 @@ Repeat
 Forever
 Function Start()
   GuardMesh = LoadAnimMesh("guard.b3d")
+  Disguise(First Npc)
   Haunter = Spawn(Ghost, 0, 1, 2)
   While Not Eof(f) : Spawn(ReadByte(f), 0, 0, 0) : Wend
   r.Room = New Room : r\\name = ReadString(f) : Fill(r)
   Schedule("descent", "lift")
 End Function
+Function Disguise(n.Npc) : n\\obj = CopyEntity(GuardMesh) : End Function
 Function Fill(r.Room)
   Select r\\name
     Case "pump" : r\\things[0] = LoadAnimMesh("pump.b3d")

@@ -2,7 +2,7 @@ import { createContext } from '../../../../src/core/context.js';
 import { readLooks } from '../../../../src/games/blitz3d/source/index.js';
 import { memoryFiles } from '../../../../src/index.js';
 import { ScriptFiles } from '../../../../src/run/game-data/files.js';
-import type { ClipCut } from "../../../../src/scene/edit-options.js";
+import type { ClipCut } from '../../../../src/scene/edit-options.js';
 
 const NAMED_FILE = /"([\w/]+\.(?:x|b3d|3ds|md2|png))"/g;
 
@@ -38,7 +38,9 @@ export async function usual(main: string, others?: Record<string, string | Uint8
 export async function clips(main: string) {
   return Object.entries(await usual(main))
     .flatMap(([model, { addClips = {} }]) =>
-      Object.values(addClips as Record<string, ClipCut>).map(({ start, end, rate }) => `${model} ${start}-${end}${rate ? `@${rate}` : ''}`),
+      Object.values(addClips as Record<string, ClipCut>).map(
+        ({ start, end, rate }) => `${model} ${start}-${end}${rate ? `@${rate}` : ''}`,
+      ),
     )
     .sort();
 }
