@@ -73,11 +73,12 @@ async function buildFiles(scene: Scene, target: Target, job: Job, source?: OpenF
 /** As `buildFiles`. Over a game's file, a scene from a glTF or from a program may be that file's own, coming back. */
 export async function writeScene(scene: Scene, target: Target, job: Job, source?: OpenFile): Promise<OutputFile[]> {
   const isFromGltf = source !== undefined && isGltf(source.format);
-  if (!isGltf(target.format) && hasLook(scene)) (await import('../scene/look/remove.js')).removeLook(scene, job.report);
+  const losesLook = !isGltf(target.format) && hasLook(scene);
+  const placeholders = losesLook ? (await import('../scene/look/remove.js')).removeLook(scene, job.report) : [];
   const bytes = !isGltf(target.format) && (isFromGltf || !source) ? await replacedBytes(job) : undefined;
   const write = (given: Scene, writing: Job): Promise<OutputFile[]> => buildFiles(given, target, writing, source);
   if (!bytes) return write(scene, job);
-  return (await import('./write-back.js')).writeBack({ scene, bytes, isFromGltf }, write, target, job);
+  return (await import('./write-back.js')).writeBack({ scene, bytes, isFromGltf, placeholders }, write, target, job);
 }
 
 /** The scene stays as it is. `names` are those of the textures, if a run has given them. */

@@ -111,6 +111,8 @@ interface Return {
   bytes: Uint8Array;
   /** False for a scene that a program gives, which may or may not have been a glTF. */
   isFromGltf: boolean;
+  /** Missing images that stand for the file's own, which a look had replaced. */
+  placeholders: SceneImage[];
 }
 
 const withForce = ({ options }: Job): Partial<Job> => ({ options: { ...options, force: true } });
@@ -147,7 +149,16 @@ export async function writeBack(back: Return, write: SceneWriter, target: Target
   const { scene, bytes } = back;
   const mayKeep = !asksForOtherForm(target, job);
   const mayLose = hasLeftOut(scene) && !job.options.force;
-  const former = (mayKeep || mayLose) && (await attempt(() => formerScene(bytes, scene, target, job)));
+  // A format takes this option if its textures are files of their own, for which a name is enough.
+  const needed = target.format.options?.imageFormat ? [] : back.placeholders;
+  const former =
+    (mayKeep || mayLose || needed.length > 0) && (await attempt(() => formerScene(bytes, scene, target, job)));
+  const formerImages = former && needed.length > 0 ? allImages(former) : [];
+  for (const image of needed)
+    Object.assign(
+      image,
+      formerImages.find(({ name }) => name === image.name),
+    );
   const trial = former && mayKeep ? await keepOrWrite(back, former, write, job) : undefined;
   for (const wish of trial?.wishes ?? []) job.textureWishes.wishes.push(wish);
   job.report.addAll(trial?.diagnostics ?? []);

@@ -85,7 +85,6 @@ const COUNTERS: Record<Feature, Counter> = {
   emissiveMap: materials(
     ({ textures: { emissive, baseColor } }, isLost) => isLost(emissive) && emissive?.image !== baseColor?.image,
   ),
-  // @ts-expect-error TextureSlot lacks the specular slot.
   specularMap: materials(({ textures }, isLost) => isLost(textures.specular)),
   layers: materials(({ layers }, isLost) => layers.some(isLost)),
   singleSided: primitives(({ material }) => !material?.doubleSided),

@@ -8,7 +8,6 @@ export const TEXTURE_SLOTS: readonly TextureSlot[] = [
   'normal',
   'occlusion',
   'metallicRoughness',
-  // @ts-expect-error TextureSlot lacks the specular slot.
   'specular',
 ];
 

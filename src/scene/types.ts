@@ -82,7 +82,8 @@ export interface Skin {
   inverseBindMatrices: Mat4[];
 }
 
-export type TextureSlot = 'baseColor' | 'emissive' | 'normal' | 'occlusion' | 'metallicRoughness';
+/** The colour of the `specular` texture multiplies the material's `specular`. */
+export type TextureSlot = 'baseColor' | 'emissive' | 'normal' | 'occlusion' | 'metallicRoughness' | 'specular';
 
 export interface Material {
   name: string;

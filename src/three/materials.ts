@@ -56,7 +56,6 @@ function createLit(material: Material, primitive: Primitive, set: TextureSet): M
     normalScale: new Vector2(1, primitive.tangents ? 1 : -1).multiplyScalar(material.normalScale ?? 1),
     flatShading: !primitive.normals,
   };
-  // @ts-expect-error TextureSlot lacks the specular slot.
   const specularColorMap = set.get(textures.specular, SRGBColorSpace);
   if (!specular && !specularColorMap) return new MeshStandardMaterial(parameters);
   return new MeshPhysicalMaterial({

@@ -11,7 +11,7 @@ import {
   createScene,
   imageFromPixels,
 } from '../../src/scene/index.js';
-import { squareModel, TPL } from '../formats/gma/fixtures.js';
+import { layer, layeredModel, TPL } from '../formats/gma/fixtures.js';
 import { gmaWith } from '../games/monkey-ball/game-fixtures.js';
 import { ROOT } from '../support/command.js';
 import { quad } from '../support/features.js';
@@ -34,7 +34,7 @@ const GAMES = {
   'a .x whose textures are missing': { 'a.x': modelNaming('gone.bmp', '') },
   'a .x with no UVs and no material': { 'a.x': new TextEncoder().encode(withoutUvs) },
   'a .x whose meshes share a material': recordOf(await save(twoMeshes, 'a.x')),
-  'a GMA, which holds its textures': { 'a.gma': gmaWith([['floor', squareModel()]]), 'a.tpl': TPL },
+  'a GMA, which holds its textures': { 'a.gma': gmaWith([['floor', layeredModel([layer(0x14, 0, 0)])]]), 'a.tpl': TPL },
 };
 const IMAGES = {
   'art/skin.png': await imageFile(9),

@@ -89,7 +89,6 @@ function restoreMaterial(material: Material, placeholders: Map<string, SceneImag
   const hasNewSkin = 'baseColor' in textures && (textures.baseColor === null || textures.baseColor.image !== undefined);
   const keepsColorTexture = hasNewSkin && !showsSkin(material, report);
   // Blender makes a specular map out of the colour texture.
-  // @ts-expect-error TextureSlot lacks the specular slot.
   if (hasNewSkin && !keepsColorTexture) delete material.textures.specular;
   for (const [place, texture] of Object.entries(textures)) {
     const shown = textureAt(material, place);

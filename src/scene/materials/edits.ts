@@ -139,7 +139,6 @@ export async function applyAlphaMode(
 /** The colour texture, and the maps that are sampled as it is. */
 export function clampTextures(scene: Scene, directions: 'u' | 'v' | 'uv'): void {
   for (const { textures } of allMaterials(scene)) {
-    // @ts-expect-error TextureSlot lacks the specular slot.
     for (const texture of [textures.baseColor, textures.normal, textures.specular, textures.emissive]) {
       if (texture && directions.includes('u')) texture.wrapU = 'clamp';
       if (texture && directions.includes('v')) texture.wrapV = 'clamp';

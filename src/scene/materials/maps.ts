@@ -11,7 +11,6 @@ const ROUGHEST_SPECULAR = 0.5;
 /** The map is sampled as the colour texture is, and applies in full. */
 export function setMap(material: Material, slot: MapSlot, image: SceneImage): void {
   const { storedAs: _storedAs, ...sampling } = material.textures.baseColor ?? createTexture(image);
-  // @ts-expect-error TextureSlot lacks the specular slot.
   material.textures[slot] = { ...sampling, image };
   if (slot === 'emissive') material.emissive = [1, 1, 1];
   if (slot !== 'specular') return;

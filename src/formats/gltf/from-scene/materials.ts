@@ -136,7 +136,6 @@ export class MaterialWriter {
     const baseColorTexture = this.#textureInfo(textures.baseColor);
     const normal = this.#textureInfo(textures.normal);
     const occlusion = this.#textureInfo(textures.occlusion);
-    // @ts-expect-error TextureSlot lacks the specular slot.
     const specularColorTexture = unlit ? undefined : this.#textureInfo(textures.specular);
     const emissiveStrength = unlit ? undefined : finite(material.emissiveStrength, 0);
     return {

@@ -125,7 +125,6 @@ export class MaterialReader {
       normal: this.#texture(source.getNormalTexture(), source.getNormalTextureInfo()),
       occlusion: this.#texture(source.getOcclusionTexture(), source.getOcclusionTextureInfo()),
       metallicRoughness: this.#texture(source.getMetallicRoughnessTexture(), source.getMetallicRoughnessTextureInfo()),
-      // @ts-expect-error TextureSlot lacks the specular slot.
       specular: specular
         ? this.#texture(specular.getSpecularColorTexture(), specular.getSpecularColorTextureInfo())
         : undefined,
