@@ -12,6 +12,8 @@ function findProgram(setting, names) {
 
 export const CHROMIUM = findProgram('RELICMESH_CHROMIUM', ['chromium', 'chromium-browser', 'google-chrome']);
 export const ASSIMP = findProgram('RELICMESH_ASSIMP', ['assimp']);
+export const BLENDER = findProgram('RELICMESH_BLENDER', ['blender']);
+export const LUA = findProgram('RELICMESH_LUA', ['lua5.1']);
 export const WINE = findProgram('RELICMESH_WINE', ['wine']);
 export const WINDOWS_NODE = findProgram('RELICMESH_WINDOWS_NODE', []);
 export const TASKSET = findProgram('RELICMESH_TASKSET', ['taskset']);

@@ -1,6 +1,8 @@
-// Makes examples/painkiller: a ruined chapel as a PKM, with a baked lightmap, blended ground, a grate and two helpers.
+// Makes examples/painkiller: a ruined chapel as a whole level in a PKM. Its map has a baked lightmap, blended ground, a
+// grate and two helpers; around and in it are a sky, urns, a wraith, flames and a spot light.
 import { fileURLToPath } from 'node:url';
 import { add, dot, lengthOf, normalized, scaled, subtract } from '../../dist/core/math/vector.js';
+import { encodeImage } from '../../dist/image/codec.js';
 import { memoryFiles, pack, save } from '../../dist/index.js';
 import { writeFiles } from '../../dist/node/index.js';
 import { mergePrimitives } from '../../dist/scene/geometry/vertices.js';
@@ -13,7 +15,7 @@ import {
   imageFromPixels,
 } from '../../dist/scene/index.js';
 
-const { abs, ceil, floor, hypot, max, min, sin } = Math;
+const { abs, ceil, cos, floor, hypot, max, min, PI, sin } = Math;
 const ATLAS = 256;
 const TEXELS_PER_UNIT = 2.2;
 const UNITS_PER_TILE = 4;
@@ -186,19 +188,103 @@ const scene = createScene('chapel', {
   ],
 });
 
-const level = [
-  'o.BaseObj = "CLevel"',
-  'o.Name = "Chapel"',
-  'o.Map = "chapel.mpk"',
-  'o.Scale = 1',
-  'o.Overbright = true',
-];
-const { files } = await save(scene, 'Data/Maps/chapel.mpk');
-const data = memoryFiles([
-  ...files.map(({ path, bytes }) => [path, bytes]),
-  ['Data/Levels/Chapel/Chapel.CLevel', new TextEncoder().encode(`${level.join('\r\n')}\r\n`)],
+/** An outline of [radius, height] pairs, turned about Y. It faces outwards if it runs upwards. */
+function lathe(outline, sides = 12) {
+  const ring = Array.from({ length: sides + 1 }, (_, at) => at / sides);
+  const positions = outline.flatMap(([radius, y]) =>
+    ring.flatMap((u) => [radius * sin(u * 2 * PI), y, radius * cos(u * 2 * PI)]),
+  );
+  const uvs = outline.flatMap((_, row) => ring.flatMap((u) => [u, 1 - row / (outline.length - 1)]));
+  const indices = outline
+    .slice(1)
+    .flatMap((_, row) =>
+      ring
+        .slice(1)
+        .flatMap((_, column) =>
+          [0, 1, sides + 2, 0, sides + 2, sides + 1].map((at) => at + row * (sides + 1) + column),
+        ),
+    );
+  return createPrimitive(new Float32Array(positions), new Uint32Array(indices), { uvs: [new Float32Array(uvs)] });
+}
+
+const pairsOf = (text) => text.split(' ').map((pair) => pair.split(',').map(Number));
+const plainMaterial = (image) => createMaterial(image.name, { textures: { baseColor: createTexture(image) } });
+const modelOf = (name, shape, image) =>
+  createScene(name, { roots: [meshNode(name, [shape], image && plainMaterial(image))] });
+
+const urn = modelOf(
+  'urnShape',
+  lathe(pairsOf('0.01,0 0.3,0 0.2,0.2 0.55,0.7 0.5,1 0.25,1.2 0.35,1.4 0.01,1.3')),
+  paint('urn', 32, (x, y) => scaled(y % 8 < 2 ? [60, 40, 30] : [190, 110, 70], 0.85 + 0.15 * noise(x, y))),
+);
+// The game draws a model at a tenth of its size. This one faces +Z, where its texture's edges meet.
+const wraith = modelOf(
+  'wraithShape',
+  lathe(pairsOf('9,0 6,8 5,16 6.5,21 2.5,24 3.5,26 3.5,29 0.1,33')),
+  paint('wraith', 64, (x, y) => {
+    const side = min(x, 63 - x);
+    if (y < 9 || y > 18 || side > 7) return scaled([170, 185, 200], 0.7 + 0.3 * noise(x >> 1, 0));
+    return y >= 12 && y <= 13 && side >= 2 && side <= 4 ? [255, 90, 40] : [10, 10, 14];
+  }),
+);
+const arc = Array.from({ length: 11 }, (_, at) => ((8 - at) * PI) / 16);
+const dome = modelOf(
+  'dome_layer01',
+  lathe(
+    arc.map((angle) => [100 * cos(angle), 100 * sin(angle)]),
+    24,
+  ),
+);
+const night = paint('chapel_night', 256, (x, y) =>
+  y < 230 && y > 70 && noise(x, y) > 0.997
+    ? [200, 205, 230]
+    : add([10, 14, 34], scaled([70, 56, 60], (1 - y / 256) ** 3)),
+);
+const flame = paint('chapel_flame', 32, (x, y) =>
+  scaled([255, 255, 255], max(0, 1 - hypot(x - 15.5, y - 15.5) / 15) ** 1.5),
+);
+
+const SCRIPTS = {
+  'Chapel.CLevel': `BaseObj = "CLevel"; Name = "Chapel"; Map = "chapel.mpk"; Scale = 1; Overbright = true;
+    Pos = Vector:New(0,2,12); Ang = Vector:New(0,0,0); Fog.Mode = 3; Fog.Start = 20; Fog.End = 90; Fog.Color = Color:New(30,32,52,0);
+    DirLight.Dir = Vector:New(-0.47,-0.83,-0.3); DirLight.Color = Color:New(77,92,133,0);
+    SkyDome.Map = "chapel_sky.mpk"; SkyDome.Layer1.Tex1 = "chapel_night"; SkyDome.Layer1.Tex2 = "chapel_night"; SkyDome.Layer1.Tex2TileU = 4`,
+  'Templates/Urn.CItem': 'Pack = "urn.dat"; Mesh = "urnShape"',
+  'Templates/Wraith.CActor': 'Model = "wraith"',
+  'Templates/Flame.CBillboard': 'Texture = "chapel_flame"; Size = 1.6; Alpha = 1; Color = Color:New(255,150,50,0)',
+  'CItem/Urn_001.CItem': 'BaseObj = "Urn.CItem"; Pos = Vector:New(-3,0.7,3)',
+  'CItem/Urn_002.CItem':
+    'BaseObj = "Urn.CItem"; Pos = Vector:New(3,0.44,6); Scale = 0.8; Rot = Quaternion:New(0.707107,0,0,0.707107)',
+  'CActor/Wraith_001.CActor': 'BaseObj = "Wraith.CActor"; Pos = Vector:New(1.5,0,-1); angle = -0.2',
+  'CLight/Moonbeam.CLight': `BaseObj = "CLight"; Pos = Vector:New(0,8,4); Type = 3; Direction = Vector:New(0.16,-0.84,-0.52);
+    ConeAngle = 18; Range = 20; StartFalloff = 10; Color = Color:New(190,220,255,0); IsDynamic = true`,
+  'CEnvironment/Nave.CEnvironment':
+    'BaseObj = "CEnvironment"; Pos = Vector:New(0,4,-2); Size.Width = 16; Size.Height = 8; Size.Depth = 18',
+  ...Object.fromEntries(
+    BRAZIERS.map(([x, z], at) => [
+      `CBillboard/Flame_00${at + 1}.CBillboard`,
+      `BaseObj = "Flame.CBillboard"; Pos = Vector:New(${x},1.9,${z})`,
+    ]),
+  ),
+};
+
+const data = new Map([
+  ['Data/Textures/Skies/chapel_night.dds', await encodeImage(night.pixels, 'dds')],
+  ['Data/Textures/Particles/chapel_flame.dds', await encodeImage(flame.pixels, 'dds')],
 ]);
+const models = {
+  'Maps/chapel.mpk': scene,
+  'Maps/chapel_sky.mpk': dome,
+  'Items/urn.dat': urn,
+  'Models/wraith.pkmdl': wraith,
+};
+for (const [file, model] of Object.entries(models))
+  for (const { path, bytes } of (await save(model, `Data/${file}`)).files) data.set(path, bytes);
+for (const [file, text] of Object.entries(SCRIPTS)) {
+  const lines = text.split(/;\s+/).map((line) => `o.${line}\r\n`);
+  data.set(`Data/Levels/Chapel/${file}`, new TextEncoder().encode(lines.join('')));
+}
 const archive = await pack('Data', fileURLToPath(new URL('../painkiller/chapel.pkm', import.meta.url)), {
-  files: data,
+  files: memoryFiles(data),
 });
 await writeFiles(archive.files, { force: true });

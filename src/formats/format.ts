@@ -70,6 +70,8 @@ interface Row<Kind, Loaded> {
   holdsAnything?: boolean;
   /** An archive of a whole game's folder, as a disc is. For one model, it is not all looked into. */
   holdsGame?: boolean;
+  /** It is put together from other files, as a level is from its map. A name that `select` could take for both means the part. */
+  assembles?: boolean;
   /** The ids of the wrappers in which the games keep it. */
   wrappers?: readonly string[];
   /** What stands between the parts of a name that `select` takes, where those are paths. */
@@ -114,6 +116,10 @@ export interface FileCodec<Document = unknown> {
   check?(document: Document, job: Job): Promise<void>;
   /** The files of an extracted folder, with paths from that `folder`. Without it, an archive's come from `mount`. */
   extract?(document: Document, job: Job, folder: string): Promise<OutputFile[]>;
+  /** The scene is repaired, and may be changed. */
+  fromScene?(scene: Scene, job: Job): Promise<WrittenFiles>;
+  /** `fromScene` itself compares the scene with the files that are there, and keeps those that were not edited. */
+  keepsUnedited?: boolean;
   /** Builds the file from an extracted folder. */
   pack?(folder: ExtractedFolder, job: Job): Promise<WrittenFiles>;
 }
@@ -124,8 +130,6 @@ export interface ModelCodec<Document = unknown> extends FileCodec<Document> {
   assemble?(document: Document, job: Job, sceneOf: (file: OpenFile) => Promise<Scene>): Promise<Scene>;
   /** Whether `toScene` has itself added the clips of the `animations` option. */
   addsAnimations?(job: Job): boolean;
-  /** The scene is repaired, and may be changed. */
-  fromScene?(scene: Scene, job: Job): Promise<WrittenFiles>;
   /** For a scene of some models that `fromScene` puts back among the others: the `select` that it was read with. */
   selectionOf?(scene: Scene): string[] | undefined;
   /** The names that `select` takes. */
@@ -156,6 +160,8 @@ export interface Mount {
   entries: Map<string, FileContent>;
   /** The entry to convert when none is selected, if one stands out. */
   main?: string;
+  /** The part of `main` that is meant where the output is a game's model, such as a level's map. */
+  mainPart?: string;
 }
 
 export interface ExtractedFolder {

@@ -91,6 +91,8 @@ export const SHARED_OPTIONS = {
     needsScene: true,
     help: 'a model of a file that holds several',
   },
+  /** Keep what the file that is being replaced has and the scene never had, such as its other models. */
+  merge: { type: toggle, on: 'save', needsScene: true, help: 'add or replace models in the existing output' },
   /** The encoding of names. Guessed when reading; UTF-8, or as the source was, when writing. */
   textEncoding: {
     type: ENCODING_LABEL,

@@ -176,9 +176,9 @@ export class FileWriter {
   }
 
   /** Removes a file, and the folders that this leaves empty. */
-  async remove(path: string, undo: UndoNote): Promise<void> {
+  async remove(path: string, undo?: UndoNote): Promise<void> {
     try {
-      await this.#recorderFor(undo).record(undo, [{ path }], []);
+      if (undo) await this.#recorderFor(undo).record(undo, [{ path }], []);
       rmSync(path);
     } catch (error) {
       throw new RelicmeshError(OUTPUT.FAILED, `${quote(displayPath(path))} cannot be removed: ${reasonOf(error)}.`);
@@ -205,5 +205,11 @@ export class FileWriter {
 
 /** Writes what `convert`, `save`, `extract` or `pack` made, and returns the paths that changed. */
 export async function writeFiles(files: readonly OutputFile[], options: WriteOptions = {}): Promise<string[]> {
-  return (await new FileWriter(options).write(files)).changed;
+  const writer = new FileWriter(options);
+  const removed = files.flatMap(({ removes = [] }) => removes).filter(statOf);
+  if (removed.length > 0 && !options.force && !options.replaceFirst)
+    throw new RelicmeshError(OUTPUT.EXISTS, `${quote(displayPath(removed[0]))} would be removed.`);
+  const { changed } = await writer.write(files);
+  for (const path of removed) await writer.remove(path);
+  return [...changed, ...removed.map((path) => resolve(path))];
 }

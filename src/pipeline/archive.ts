@@ -32,9 +32,10 @@ export interface Archive {
 
 export interface MountedArchive extends Archive, MountedEntries {
   format: Format;
+  mainPart?: string;
   contents: Map<string, FileContent>;
   /** The archives among the entries, each with its models and the one that stands out, by their names here. */
-  nested: Map<string, Pick<Archive, 'models' | 'main'>>;
+  nested: Map<string, Pick<MountedArchive, 'models' | 'main' | 'mainPart'>>;
   /** Why an archive among the entries, or within one, could not be opened. */
   faults: RelicmeshError[];
 }
@@ -93,7 +94,11 @@ function addNested(outer: GrowingArchive, name: string, inner: MountedArchive): 
   const models = inner.models.map(nameOf);
   for (const model of models) outer.models.push(model);
   outer.faults.push(...inner.faults.slice(0, 1));
-  outer.nested.set(name, { models, main: inner.main && nameOf(inner.main) });
+  outer.nested.set(name, {
+    models,
+    main: inner.main && nameOf(inner.main),
+    mainPart: inner.mainPart && nameOf(inner.mainPart),
+  });
 }
 
 /** Only the entries that pass `isWanted` can be models, or archives that are mounted in turn. */
@@ -104,7 +109,7 @@ async function mount(
   isWanted: (name: string) => boolean = () => true,
 ): Promise<MountedArchive> {
   checkDepth(depth, { ...job.limits, maxDepth: Math.min(MOST_NESTED, job.limits.maxDepth) });
-  const { folder, entries, main } = await codec.mount(document, job);
+  const { folder, entries, main, mainPart } = await codec.mount(document, job);
   const contents = new Map<string, FileContent>();
   for (const [name, content] of entries) {
     if (!isContainedPath(name)) job.report.add(PIPELINE.ENTRY_SKIPPED, `${quote(name)} leads outside the archive.`);
@@ -140,6 +145,7 @@ async function mount(
     inside,
     files: overlayFiles(inside, job.files),
     entries: [...contents.keys()],
+    mainPart: mainPart ?? whole?.mainPart,
     main: main ?? whole?.main ?? (models.length === 1 ? models[0] : undefined),
   };
 }
@@ -188,6 +194,9 @@ export async function openEntry(
 /** An entry may be named without its extension. */
 function selectEntry(names: string[], wanted: string): string {
   if (formatsWithExtension(wanted).length > 0) return selectName(names, wanted);
+  const parts = names.filter((name) => !formatsWithExtension(name)[0]?.assembles);
+  const part = parts.length < names.length && attempt(() => selectEntry(parts, wanted));
+  if (part) return part;
   const stems = names.map((name) => withoutExtension(splitWrapper(name).inner));
   const stem = selectName(stems, wanted);
   const matches = names.filter((_, i) => stems[i] === stem);
@@ -195,11 +204,12 @@ function selectEntry(names: string[], wanted: string): string {
 }
 
 /** The model that `wanted` means. The name of an inner archive, with its extension, means the main one of that. */
-function chooseModel(archive: MountedArchive, wanted: string | undefined): string {
+function chooseModel(archive: MountedArchive, wanted: string | undefined, wantsPart = false): string {
   const namesArchive = formatsWithExtension(splitWrapper(wanted ?? '').inner)[0]?.kind === 'archive';
   if (wanted && !namesArchive) return selectEntry(archive.models, wanted);
-  const { models, main } = (wanted && archive.nested.get(selectName([...archive.nested.keys()], wanted))) || archive;
-  if (main !== undefined) return main;
+  const { models, main, mainPart } =
+    (wanted && archive.nested.get(selectName([...archive.nested.keys()], wanted))) || archive;
+  if (main !== undefined) return (wantsPart && mainPart) || main;
   throw new RelicmeshError(
     SELECT.AMBIGUOUS,
     `The archive holds ${plural(models.length, 'model')}: ${listNames(models)}.`,
@@ -215,15 +225,15 @@ function whyNoModel({ faults, entries }: MountedArchive): RelicmeshError {
 }
 
 /** The file itself; or for an archive, the entry that `select` means. "entry#model" selects within that entry too. */
-export async function openModel(file: OpenFile): Promise<OpenFile> {
+export async function openModel(file: OpenFile, wantsPart = false): Promise<OpenFile> {
   const { job } = file;
   const selected = selectedNames(job.options);
   const archive = await (selected.length > 0 ? mountFor(file, selected) : mountOf(file));
   if (!archive) return file;
   if (archive.models.length === 0) throw whyNoModel(archive);
   const wishes = selected.map((name) => (archive.contents.has(name) ? [name] : name.split(/#(.*)/)));
-  const [entry = chooseModel(archive, undefined), ...others] = new Set(
-    wishes.map(([name]) => chooseModel(archive, name)),
+  const [entry = chooseModel(archive, undefined, wantsPart), ...others] = new Set(
+    wishes.map(([name]) => chooseModel(archive, name, wantsPart)),
   );
   if (others.length > 0) {
     throw new RelicmeshError(SELECT.AMBIGUOUS, `One output cannot hold the entries ${listNames([entry, ...others])}.`);

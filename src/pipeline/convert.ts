@@ -42,7 +42,8 @@ export async function draftOutput(
   const isPlain = given.job.options.fromGame && !isGltf(target.format);
   const file = isPlain ? { ...given, job: { ...given.job, options: withoutGameOptions(given.job.options) } } : given;
   // An archive that stays one is rewritten whole; otherwise it is the model in it that is meant.
-  const model = (await target.format.load()) === file.codec ? file : await openModel(file);
+  const wantsPart = target.format.kind !== 'archive' && !target.format.assembles && !isGltf(target.format);
+  const model = (await target.format.load()) === file.codec ? file : await openModel(file, wantsPart);
   const job: Job = {
     ...model.job,
     path: joinPath(path),

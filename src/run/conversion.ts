@@ -45,7 +45,7 @@ export interface UndoNote {
 export interface OutputTarget extends FileSource {
   /** Writes all of the files or none. The run has checked that each may be replaced. */
   write(files: OutputFile[], undo?: UndoNote): Promise<unknown>;
-  /** Removes an earlier output that the run no longer makes. */
+  /** Removes an earlier output that the run no longer makes, or a file that an output `removes`. */
   remove(path: string, undo: UndoNote): Promise<unknown>;
   /** Is told that the run has ended. */
   finish?(): void;
@@ -243,8 +243,16 @@ export class Conversion {
         role: before ? roleAfter(ledger.roleOf(file.path), inherited) : (outputs[0]?.role ?? 'made'),
       });
     }
+    const removed = made.files.flatMap(({ removes = [] }) => removes);
+    for (const path of removed) {
+      const name = quote(describePath(target, path));
+      if (this.#plan.isInput(path)) throw new RelicmeshError(OUTPUT.IS_INPUT, `${name} is an input.`);
+      if (!destination.isNamed && !force) throw new RelicmeshError(OUTPUT.EXISTS, `${name} would be removed.`);
+    }
     const mustKeep = replaced.length > 0;
-    await target.write(changed, { run: this.#startedAt, output: destination.run.output, mustKeep, isForGame });
+    const undo = { run: this.#startedAt, output: destination.run.output, mustKeep, isForGame };
+    await target.write(changed, undo);
+    for (const path of removed) await target.remove(path, { ...undo, mustKeep: true });
     // A model that was there already, with no record, is from a run whose ledger is lost; and so are its textures.
     const wasLost = !changed.includes(made.files[0]) && !ledger.hasRecord(destination);
     const reused = made.reused.map((file): RecordedFile => {

@@ -18,14 +18,16 @@ const KOI = 'examples/directx/koi.x';
 // A change of scale takes .x through the Scene too, so that its texture comes along.
 const AS_MADE = { files: diskFiles(ROOT), scale: 2 };
 // A stage is no home for any model, as it needs a start and a goal. test/gma/stage-new.test.ts tries its features.
-const TARGETS = FORMATS.filter(({ kind, holds, stem }) => kind === 'model' && holds && !stem).flatMap(
-  ({ id, wrappers = [] }) => [id, ...wrappers.map((wrapper) => `${id}.${wrapper}`)],
-);
+// A whole level keeps its geometry in a map, which is tried here.
+const TARGETS = FORMATS.filter(
+  ({ kind, holds, stem, assembles }) => kind === 'model' && holds && !stem && !assembles,
+).flatMap(({ id, wrappers = [] }) => [id, ...wrappers.map((wrapper) => `${id}.${wrapper}`)]);
 
 test('a row says what it holds exactly if a Scene can be saved in it', async () => {
   const savable = await Promise.all(FORMATS.map(async (format) => 'fromScene' in (await format.load())));
   expect(FORMATS.map(({ id, holds }) => [id, holds !== undefined])).toEqual(
-    FORMATS.map(({ id }, i) => [id, savable[i]]),
+    // A PAK shares the codec of a PKM, but holds only one folder of the game, and so no level.
+    FORMATS.map(({ id }, i) => [id, savable[i] && id !== 'pak']),
   );
   expect(TARGETS).toEqual(expect.arrayContaining(['glb', 'x', 'gma.lz', 'dgc']));
 });

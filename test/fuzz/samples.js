@@ -151,6 +151,32 @@ async function editedStageSamples() {
   return targets.map((target) => ({ kind: 'stage-edit', input: 'edit.gltf', target, files, convertsTo: STAGE_PATH }));
 }
 
+/** The scripts of the example's level, each read through the level; and that level's glTF on its way back. */
+async function levelSamples() {
+  const mod = memoryFiles([['a.pkm', readFileSync(new URL('../../examples/painkiller/chapel.pkm', import.meta.url))]]);
+  const extracted = (await extract('a.pkm', 'Data', { files: mod })).files;
+  const files = toMap(extracted.filter(({ path }) => !/\.dds$|chapel\.mpk$/.test(path)));
+  const input = 'Data/Levels/Chapel/Chapel.CLevel';
+  const handwritten =
+    'Urn["Pack"] = [[urn.dat]] -- a\nUrn.Scale = -(1 + 2) / 3\no.T = {1, a = {[2] = nil}}\nfunction o:F() end\n';
+  files.set('Data/Levels/Chapel/Templates/Urn.CItem', new TextEncoder().encode(`${handwritten}o.Mesh = 'urnShape'`));
+  const scripts = [...files.keys()].filter((path) => path.startsWith('Data/Levels/'));
+  const edited = new Map([
+    ...files,
+    ...toMap((await convert(input, 'edit.gltf', { files: memoryFiles(files) })).files),
+  ]);
+  return [
+    ...scripts.map((target) => ({ kind: 'clevel', input, target, files })),
+    ...['edit.gltf', ...scripts].map((target) => ({
+      kind: 'level-edit',
+      input: 'edit.gltf',
+      target,
+      files: edited,
+      convertsTo: input,
+    })),
+  ];
+}
+
 /** Each model, archive and image below a folder. A model has its neighbours, but no images, which would take most of the time. */
 function samplesIn(root) {
   const all = readdirSync(root, { recursive: true })
@@ -191,6 +217,7 @@ export async function collectSamples(corpus) {
     ...monkeyBallSamples(),
     ...stageSamples(),
     ...(await editedStageSamples()),
+    ...(await levelSamples()),
     ...[...folders, ...(corpus ? [corpus] : [])].flatMap(samplesIn),
   ];
 }

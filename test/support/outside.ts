@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { describe, test } from 'vitest';
-import { ASSIMP, CHROMIUM } from '../../scripts/programs.js';
+import { ASSIMP, BLENDER, CHROMIUM, LUA } from '../../scripts/programs.js';
 
 export { ASSIMP, launchChromium } from '../../scripts/programs.js';
 
@@ -16,6 +16,8 @@ const NEEDS = {
   chromium: [CHROMIUM, 'put chromium on PATH, or set RELICMESH_CHROMIUM'],
   irrlicht: [IRRLICHT_PROBE, "set RELICMESH_IRRLICHT_PROBE to irrlicht-probe.cpp; it needs g++ and Irrlicht's headers"],
   assimp: [ASSIMP, 'put assimp on PATH, or set RELICMESH_ASSIMP'],
+  blender: [BLENDER, 'put blender on PATH, or set RELICMESH_BLENDER'],
+  lua: [LUA, 'put lua5.1 on PATH, or set RELICMESH_LUA'],
 };
 
 /** `body` does not run when something is missing, so it may read the corpus to list its tests. */

@@ -52,6 +52,8 @@ export interface OutputFile {
   bytes: Uint8Array;
   /** Part of the named output, like a glTF's .bin, and so replaced along with it. */
   attached?: boolean;
+  /** The files that go when this one is written, as that of an entity does which was deleted from its level. */
+  removes?: string[];
   /** Gives the content in pieces, and `bytes` is then empty. Only a call with the `streams` option makes such files. */
   stream?(): AsyncIterable<Uint8Array>;
 }

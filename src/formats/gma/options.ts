@@ -1,7 +1,8 @@
 import type { FoundFile } from '../../core/files/file-source.js';
 import type { OptionSpecs } from '../../core/options.js';
-import { filePath, oneOf, toggle } from '../../core/options.js';
+import { filePath, oneOf } from '../../core/options.js';
 import type { Job } from '../format.js';
+import { SHARED_OPTIONS } from '../options.js';
 import type { LzDocument } from './document/lz.js';
 import type { GmaLayer } from './document/types.js';
 
@@ -9,7 +10,7 @@ export const GMA_OPTIONS = {
   /** GMA: the TPL to read; when writing, the one to merge with. */
   tpl: { type: filePath, on: 'both', argument: 'file', mayBeWritten: true, help: 'the texture file' },
   /** GMA: keep the models of the file that is being replaced, but for those that the scene has too. */
-  merge: { type: toggle, on: 'save', needsScene: true, help: 'add or replace models in the existing output' },
+  merge: SHARED_OPTIONS.merge,
   /** GMA: the kind of model to write. */
   gmaModel: {
     type: oneOf(['basic', 'stitching', 'skin', 'effective']),

@@ -10,7 +10,7 @@ import { type MpkDocument, readMpk, writeMpk } from '../../formats/painkiller/do
 import { type PkmdlDocument, type PkmdlModel, readPkmdl, writePkmdl } from '../../formats/painkiller/document/pkmdl.js';
 import { boundsOf } from '../../scene/geometry/vertices.js';
 import type { Json } from '../../scene/types.js';
-import { warnOfStaleCache } from './folders/collision-cache.js';
+import { checkCacheOfMap, warnOfStaleCache } from './folders/collision-cache.js';
 import { copyClips } from './folders/neighbours.js';
 import { datToScene, mpkToScene } from './to-scene/levels.js';
 import { aniToScene, pkmdlToScene } from './to-scene/models.js';
@@ -57,8 +57,9 @@ export const mpkCodec: ModelCodec<MpkDocument> = {
     meshesWithTwoUvSets: meshes.filter(({ vertices }) => vertices.lightmapUvs).length,
     materialRuns: sumOf(meshes, ({ materials }) => materials.length),
   }),
-  async check({ meshes }, { report }): Promise<void> {
-    for (const { name, vertices, box } of meshes) checkMesh(textOf(name), vertices, box, report);
+  async check(document, job): Promise<void> {
+    for (const { name, vertices, box } of document.meshes) checkMesh(textOf(name), vertices, box, job.report);
+    await checkCacheOfMap(() => document, job);
   },
 };
 

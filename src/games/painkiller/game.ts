@@ -10,9 +10,11 @@ import {
 import type { Feature } from '../../scene/features.js';
 import type { Game } from '../game.js';
 
-const { select, imageFormat } = SHARED_OPTIONS;
+const { select, imageFormat, merge } = SHARED_OPTIONS;
+const EQUALS_SIGN = 0x3d;
 const MESH_HOLDS: Feature[] = ['singleSided', 'doubleSided', 'opaqueAlpha', 'softMask'];
 const LEVEL_HOLDS: Feature[] = [...MESH_HOLDS, 'helpers', 'secondUvSet'];
+const WHOLE_LEVEL_HOLDS: Feature[] = [...LEVEL_HOLDS, 'lights'];
 
 const ARCHIVE = {
   kind: 'archive' as const,
@@ -35,6 +37,21 @@ const FORMATS = [
     },
     sniff: looksLikeMpk,
     load: async (): Promise<ModelCodec> => (await import('./codec.js')).mpkCodec,
+  },
+  {
+    id: 'clevel',
+    title: 'Painkiller level with its entities (CLevel)',
+    kind: 'model',
+    extensions: ['.clevel'],
+    needsExtension: true,
+    assembles: true,
+    options: { imageFormat, merge },
+    holds: WHOLE_LEVEL_HOLDS,
+    async reframeExtras(scene, change): Promise<void> {
+      if (scene.extras?.painkiller) (await import('./level/extras.js')).reframeView(scene, change);
+    },
+    sniff: (bytes) => bytes.subarray(0, 4096).includes(EQUALS_SIGN),
+    load: async (): Promise<ModelCodec> => (await import('./level/codec.js')).levelCodec,
   },
   {
     id: 'pkmdl',
@@ -69,7 +86,14 @@ const FORMATS = [
     load: async (): Promise<ModelCodec> => (await import('./codec.js')).aniCodec,
   },
   { id: 'pak', title: 'Painkiller archive (PAK)', extensions: ['.pak'], sharesExtension: true, ...ARCHIVE },
-  { id: 'pkm', title: 'Painkiller mod archive (PKM)', extensions: ['.pkm'], ...ARCHIVE },
+  {
+    id: 'pkm',
+    title: 'Painkiller mod archive (PKM)',
+    extensions: ['.pkm'],
+    ...ARCHIVE,
+    options: { select, imageFormat, merge },
+    holds: WHOLE_LEVEL_HOLDS,
+  },
 ] as const satisfies Format[];
 
 export const PAINKILLER_GAME = { formats: FORMATS } as const satisfies Game;

@@ -2,10 +2,11 @@ import * as v from 'valibot';
 import { CORE } from '../../core/codes.js';
 import { sumOf } from '../../core/collections.js';
 import { quote, RelicmeshError } from '../../core/diagnostics.js';
-import type { OutputFile } from '../../core/files/file-source.js';
+import { memoryFiles, type OutputFile } from '../../core/files/file-source.js';
 import { extensionOf, isContainedPath, joinPath } from '../../core/files/paths.js';
 import { checkJson } from '../../core/json.js';
 import { checkSize } from '../../core/limits.js';
+import { attempt } from '../../core/recover.js';
 import type { ArchiveCodec, ExtractedFolder, Job, WrittenFiles } from '../../formats/format.js';
 import { MANIFEST_NAME, manifestFile } from '../../formats/manifest.js';
 import { PAINKILLER } from '../../formats/painkiller/codes.js';
@@ -53,6 +54,18 @@ export function manifestOfPak(archive: OpenedArchive, paths: string[], job: Job)
   });
 }
 
+/** The game would load a stale collision cache from the archive as it does from a folder. */
+async function checkCaches(entries: PakEntry[], { limits, report }: Job): Promise<void> {
+  if (!entries.some(({ name }) => extensionOf(name) === '.mopp')) return;
+  const { checkCacheOfMap } = await import('./folders/collision-cache.js');
+  const { readMpk } = await import('../../formats/painkiller/document/mpk.js');
+  const files = memoryFiles(
+    entries.flatMap(({ name, data }): [string, Uint8Array][] => (isFolderName(name) ? [] : [[name, data]])),
+  );
+  for (const { name, data } of entries.filter((entry) => extensionOf(entry.name) === '.mpk'))
+    await checkCacheOfMap(() => attempt(() => readMpk(data, { limits })), { files, path: name, report });
+}
+
 /** As the game's tools do it: an entry for every folder, and all in the order of their upper-cased names. */
 export async function packPak({ files, manifest = {} }: ExtractedFolder, job: Job): Promise<WrittenFiles> {
   const { compressed: isCompressed, emptyFolders } = checkJson(MANIFEST, manifest, MANIFEST_NAME);
@@ -72,6 +85,7 @@ export async function packPak({ files, manifest = {} }: ExtractedFolder, job: Jo
     job.budget.spend(data.length, quote(name));
     add(name, data);
   }
+  await checkCaches([...entries.values()], job);
   const sorted = [...entries].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, entry]) => entry);
   const { writePak } = await loadWriters();
   return [{ path: job.path, bytes: writePak({ isCompressed, entries: sorted }, job) }];
@@ -95,6 +109,8 @@ export const pakCodec: ArchiveCodec<OpenedArchive> = {
   manifest: async (...args) => manifestOfPak(...args),
   entrySkipped: PAINKILLER.ENTRY_SKIPPED,
   pack: packPak,
+  fromScene: async (scene, job) => (await import('./level/from-scene/mod.js')).sceneToMod(scene, job),
+  keepsUnedited: true,
   async describe({ isCompressed, entries }): Promise<Record<string, Json>> {
     const files = entries.filter(({ name }) => !isFolderName(name));
     return {

@@ -78,7 +78,7 @@ describe('as a source of models', () => {
     expect(materialOf(scene, 'floor').textures.baseColor.image.path).toBe('Textures/Levels/arena/wall.dds');
     expect(await inspect(MOD, { path: 'mod.pkm' })).toMatchObject({
       format: 'pkm',
-      models: ['Maps/arena.mpk', 'Maps/sky.mpk'],
+      models: ['Levels/DM_A/DM_A.CLevel', 'Maps/arena.mpk', 'Maps/sky.mpk'],
       details: { files: 4, folders: 1 },
     });
   });
@@ -149,18 +149,19 @@ describe('the command', () => {
     const steps = [
       'convert chapel.pkm -o chapel.glb --strict',
       'extract chapel.pkm -o mod',
-      'convert chapel.glb -o mod/Maps/chapel.mpk --strict',
-      'check mod/Maps/chapel.mpk --strict',
+      'convert chapel.glb -o mod/Levels/Chapel/Chapel.CLevel --strict',
+      'convert chapel.glb -o mod/Maps/chapel.mpk',
+      'check mod --strict',
       'pack mod -o again.pkm',
     ];
     for (const step of steps) expect(relicmesh(folder, ...step.split(' '))).toMatchObject({ status: 0 });
-    expect((await expectValidGlb(readFileSync(join(folder, 'chapel.glb')))).images).toHaveLength(7);
+    expect((await expectValidGlb(readFileSync(join(folder, 'chapel.glb')))).images).toHaveLength(11);
     expect(readFileSync(join(folder, 'again.pkm'))).toEqualBytes(example);
   });
 
   test('converts every model of an archive into a folder', () => {
     const folder = scratchFolder({ 'mod.pkm': MOD });
     expect(relicmesh(folder, 'convert', 'mod.pkm', '-o', 'out/').status).toBe(0);
-    expect(filesIn(join(folder, 'out'))).toEqual(['Maps/arena.glb', 'Maps/sky.glb']);
+    expect(filesIn(join(folder, 'out'))).toEqual(['Levels/DM_A/DM_A.glb', 'Maps/arena.glb', 'Maps/sky.glb']);
   });
 });

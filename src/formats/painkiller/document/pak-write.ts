@@ -8,11 +8,15 @@ import { checkSize } from '../../../core/limits.js';
 import { encodeLatin1 } from '../../../core/text/text.js';
 import { PAINKILLER } from '../codes.js';
 import {
+  foldersAbove,
   HEADER_SIZE,
   isFolderName,
   type PackedArchive,
+  type PackedEntry,
   type PakDocument,
+  type PakEntry,
   SMALLEST_ENTRY,
+  sortKeyOf,
   toggleScrambling,
 } from './pak.js';
 
@@ -35,12 +39,38 @@ export function writePacked({ isCompressed, entries }: PackedArchive, { limits, 
   return writer.finish();
 }
 
-/** Writes a PAK or PKM, with its entries in the order given. */
-export function writePak({ isCompressed, entries }: PakDocument, options?: DocumentOptions): Uint8Array {
-  const packedEntries = entries.map(({ name, data }) => ({
+function packEntry({ name, data }: PakEntry, isCompressed: boolean): PackedEntry {
+  return {
     name,
     size: data.length,
     packed: isCompressed && !isFolderName(name) ? deflate(data, { level: LEVEL }) : data,
-  }));
+  };
+}
+
+/** The archive with these files put in, and those of the `removed` names taken out. The others keep their packed bytes. */
+export function withEntries(
+  { isCompressed, entries }: PackedArchive,
+  files: PakEntry[],
+  removed: string[],
+  { limits }: Context,
+): PackedArchive {
+  const keyOf = (name: string): string => sortKeyOf(name.replaceAll('\\', '/'));
+  const gone = new Set([...removed, ...files.map(({ name }) => name)].map(keyOf));
+  const kept = entries.filter(({ name }) => !gone.has(keyOf(name)));
+  const present = new Set(kept.map(({ name }) => keyOf(name)));
+  for (const file of files) {
+    const folders = foldersAbove(file.name, limits).map((name) => ({ name, data: new Uint8Array() }));
+    for (const entry of [...folders, file].filter(({ name }) => !present.has(keyOf(name)))) {
+      present.add(keyOf(entry.name));
+      kept.push(packEntry(entry, isCompressed));
+    }
+  }
+  const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
+  return { isCompressed, entries: kept.sort((a, b) => compare(keyOf(a.name), keyOf(b.name))) };
+}
+
+/** Writes a PAK or PKM, with its entries in the order given. */
+export function writePak({ isCompressed, entries }: PakDocument, options?: DocumentOptions): Uint8Array {
+  const packedEntries = entries.map((entry) => packEntry(entry, isCompressed));
   return writePacked({ isCompressed, entries: packedEntries }, createContext(options));
 }

@@ -52,9 +52,14 @@ async function findMainMap(files: LazyFiles): Promise<string | undefined> {
 }
 
 /** A PKM is laid over the Data folder that it stands in; "Textures2.pak" over that folder's Textures. */
+export function mountFolderOf(path: string): string {
+  const data = folderOf(path);
+  return extensionOf(path) === '.pak' ? joinPath(data, stemOf(path).replace(/\d{1,3}$/, '')) : data;
+}
+
 export async function mountPak(archive: OpenedArchive, job: Job): Promise<Mount> {
-  const data = folderOf(job.path);
-  const folder = extensionOf(job.path) === '.pak' ? joinPath(data, stemOf(job.path).replace(/\d{1,3}$/, '')) : data;
   const entries = filesOf(archive, job);
-  return { folder, entries, main: await findMainMap(entries) };
+  const levels = [...entries.keys()].filter((name) => extensionOf(name) === '.clevel');
+  const mainPart = await findMainMap(entries);
+  return { folder: mountFolderOf(job.path), entries, main: levels.length === 1 ? levels[0] : mainPart, mainPart };
 }

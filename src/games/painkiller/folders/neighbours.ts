@@ -46,6 +46,9 @@ export function readNeighbour<Result>(
   });
 }
 
+/** The folders of Data that an installed game keeps in archives. */
+export type PackedFolder = 'Textures' | 'Levels' | 'Maps' | 'Items' | 'Models' | 'LScripts';
+
 interface MountedFolder {
   /** The entries of all its archives. */
   files?: FileSource;
@@ -83,7 +86,7 @@ async function mountArchives(given: Job, data: string, folder: string): Promise<
 }
 
 /** The job's files over those of an installed game's archives for a folder: Textures2.pak, Textures1.pak, Textures.pak. */
-export async function withGameArchives(job: Job, data: string, folder: 'Textures' | 'Levels'): Promise<FileSource> {
+export async function withGameArchives(job: Job, data: string, folder: PackedFolder): Promise<FileSource> {
   const key = [job.limits.maxBytes, job.archive?.path, data, folder];
   const { files, diagnostics } = await job.cache.bounded(MOUNTED_FOLDERS, key, () => mountArchives(job, data, folder));
   job.report.addAll(diagnostics);

@@ -1,6 +1,6 @@
 import { getOrCreate } from '../../../core/collections.js';
 import { type DiagnosticKind, quote } from '../../../core/diagnostics.js';
-import { baseNameOf, describePath, listFolder, spellingsOf } from '../../../core/files/file-source.js';
+import { baseNameOf, describePath, type FileSource, listFolder, spellingsOf } from '../../../core/files/file-source.js';
 import { folderOf, withoutExtension } from '../../../core/files/paths.js';
 import type { Job } from '../../../formats/format.js';
 import { PAINKILLER } from '../../../formats/painkiller/codes.js';
@@ -16,6 +16,15 @@ import { GAME_EXTENSIONS, type GameLayout, gameFoldersFor, pathInName, spellFold
 import { withGameArchives } from './neighbours.js';
 
 const EXTENSIONS = [...new Set([...GAME_EXTENSIONS, ...IMAGE_EXTENSIONS.keys()])];
+
+/** The job for a file that is read or written as a part of a whole level. */
+export interface LevelJob extends Job {
+  level?: {
+    /** The job's files, with the textures of every archive that the level can draw on. */
+    textures: FileSource;
+    overbright?: boolean;
+  };
+}
 
 interface SearchFolder {
   folder: string;
@@ -33,8 +42,9 @@ export class TextureSearch {
     private readonly layout: GameLayout,
   ) {}
 
-  static async open(job: Job, layout: GameLayout): Promise<TextureSearch> {
-    return new TextureSearch({ ...job, files: await withGameArchives(job, layout.data, 'Textures') }, layout);
+  static async open(job: LevelJob, layout: GameLayout): Promise<TextureSearch> {
+    const files = job.level?.textures ?? (await withGameArchives(job, layout.data, 'Textures'));
+    return new TextureSearch({ ...job, files }, layout);
   }
 
   find(name: string, whenMissing: DiagnosticKind = SCENE.TEXTURE_MISSING): Promise<SceneImage> {

@@ -24,7 +24,7 @@ import { GameNames } from '../rules/names.js';
 import { bareShape, boxOf, clockwise, isBox, keptMatrix, portalCorners, rectangleIn } from '../rules/volumes.js';
 import { isInvisible } from './materials.js';
 import { buildMeshes, type GameMesh, type MeshFormat, meshToBody } from './meshes.js';
-import { placeMeshes, type SceneMesh } from './nodes.js';
+import { placeMeshes, type SceneMesh, withoutEntities } from './nodes.js';
 import { refuseLostObjects } from './replaced.js';
 
 const MPK: MeshFormat = {
@@ -47,10 +47,20 @@ function toMpkMesh({ name, extras, vertices, triangles, runs }: GameMesh): MpkMe
   return { name, matrix, vertices, box, indices: clockwise(triangles), materials: runs };
 }
 
-export async function sceneToMpk(scene: Scene, job: Job): Promise<WrittenFiles> {
+/** `formerNames` has, for each mesh, the name that its node's extras remember. */
+export async function buildMpkMeshes(
+  scene: Scene,
+  job: Job,
+): Promise<{ meshes: MpkMesh[]; formerNames: (string | undefined)[]; stored: Set<object> }> {
   const meshes = placeMeshes(scene).map(withRoleInName);
   const { pieces, stored } = await buildMeshes(scene, meshes, { format: MPK, names: new GameNames(job.report) }, job);
-  const bytes = writeMpk({ meshes: [...pieces.values()].flat().map(toMpkMesh) }, job);
+  const built = [...pieces.values()].flat();
+  return { meshes: built.map(toMpkMesh), formerNames: built.map(({ extras }) => extras.name), stored };
+}
+
+export async function sceneToMpk(scene: Scene, job: Job): Promise<WrittenFiles> {
+  const { meshes, stored } = await buildMpkMeshes(withoutEntities(scene), job);
+  const bytes = writeMpk({ meshes }, job);
   await warnOfStaleCache(bytes, job);
   return [{ path: job.path, bytes, stored }];
 }
@@ -136,7 +146,8 @@ function toDocument(file: string, objects: NamedContent[], isLevel: boolean): Da
   };
 }
 
-export async function sceneToDat(scene: Scene, job: Job): Promise<WrittenFiles> {
+export async function sceneToDat(given: Scene, job: Job): Promise<WrittenFiles> {
+  const scene = withoutEntities(given);
   const { path, report } = job;
   await refuseLostObjects(readDat, job);
   const placed = placeMeshes(scene);

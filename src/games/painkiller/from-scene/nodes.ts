@@ -1,13 +1,15 @@
 // Which meshes a scene has, where they stand, and what the game will call them.
 
+import { isRecord } from '../../../core/collections.js';
 import type { Mat4 } from '../../../core/math/matrix.js';
 import { innerNodeOf } from '../../../scene/animation/shear.js';
+import { cloneScene } from '../../../scene/clone.js';
 import { flattenScene } from '../../../scene/geometry/bake.js';
 import { allNodes } from '../../../scene/traverse.js';
 import type { Primitive, Scene, SceneNode } from '../../../scene/types.js';
 import type { NodeExtras } from '../extras.js';
 import { nodeExtras } from '../extras.js';
-import { fullNameOf } from '../rules/names.js';
+import { fullNameOf, SHOWN_MESH } from '../rules/names.js';
 
 /** One use of a mesh, with its transform baked in. */
 export interface SceneMesh {
@@ -27,6 +29,20 @@ export function outerNodesOf(scene: Scene): Map<SceneNode, SceneNode> {
     if (inner) outers.set(inner, node);
   }
   return outers;
+}
+
+/** Whether a node's mesh only shows an entity or the sky of a level, and so is no part of its map. */
+export function showsEntity({ mesh, extras }: SceneNode): boolean {
+  const own = extras?.painkiller;
+  return mesh !== undefined && (mesh.name.startsWith(SHOWN_MESH) || (isRecord(own) && Boolean(own.entity ?? own.part)));
+}
+
+/** A copy that shares the meshes, so that what a writer says it has stored is the scene's own. */
+export function withoutEntities(scene: Scene): Scene {
+  const map = cloneScene(scene);
+  const originals = allNodes(scene);
+  for (const [at, node] of allNodes(map).entries()) node.mesh = showsEntity(node) ? undefined : originals[at].mesh;
+  return map;
 }
 
 /** Those that came from the game's file are first, in the order that they had there. */

@@ -11,6 +11,9 @@ import type { Extras, SceneNode } from '../../../scene/types.js';
 import type { NodeExtras } from '../extras.js';
 import { nodeExtras } from '../extras.js';
 
+/** The meshes that only show an entity have names that start so, which they keep where extras are lost. */
+export const SHOWN_MESH = 'entity:';
+
 /** For each name, the extras that restore it if Blender or a writer would change it. */
 export function nameExtras(names: string[]): Extras[] {
   const namesakes = groupBy(names, (name) => name.toLowerCase());

@@ -16,7 +16,7 @@ import type { Extras, Scene } from '../../../scene/types.js';
 import { DAT_HOMES, type Home, layoutOf } from '../folders/layout.js';
 import { findLevel } from '../folders/level-file.js';
 import { withGameArchives } from '../folders/neighbours.js';
-import { TextureSearch } from '../folders/texture-search.js';
+import { type LevelJob, TextureSearch } from '../folders/texture-search.js';
 import { type Look, levelLookOf, type Role, surfaceLookOf } from '../rules/keywords.js';
 import { BOX_TRIANGLES, cornersOfBox, portalTriangles } from '../rules/volumes.js';
 import { SlotMaterials } from './materials.js';
@@ -25,14 +25,21 @@ import { bodyToMesh, knownObjects, matrixExtra, meshesToNodes, type SourceMesh, 
 const OVERBRIGHT_FACTOR = 2;
 
 /** The scene of a file's meshes, with the textures and level settings that the game would find for it. */
-export async function sceneOfMeshes(meshes: SourceMesh[], job: Job, homes: Home[], own: Extras = {}): Promise<Scene> {
+export async function sceneOfMeshes(
+  meshes: SourceMesh[],
+  job: LevelJob,
+  homes: Home[],
+  own: Extras = {},
+): Promise<Scene> {
   const layout = layoutOf(job.path, homes);
   const { data, home } = layout;
   const found =
-    home === 'Maps' ? await findLevel(await withGameArchives(job, data, 'Levels'), data, job.path) : undefined;
+    home === 'Maps' && !job.level
+      ? await findLevel(await withGameArchives(job, data, 'Levels'), data, job.path)
+      : undefined;
   const textures = await TextureSearch.open(job, layout);
   // The editor's tutorial recommends it, so a map without its level file is taken to be lit for it.
-  const isOverbright = found?.overbright ?? true;
+  const isOverbright = job.level?.overbright ?? found?.overbright ?? true;
   const maker = new SlotMaterials(textures, job.report, isOverbright ? OVERBRIGHT_FACTOR : 1);
   return createScene(stemOf(job.path), {
     roots: await meshesToNodes(meshes, maker, job.report),
