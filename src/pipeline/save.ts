@@ -46,7 +46,8 @@ export async function writeTarget(
   const sourceWrapper = source?.wrapper?.format === wrapper ? source?.wrapper?.document : undefined;
   const bytes = (await wrapper?.load())?.wrap?.(main.bytes, wrapping, sourceWrapper) ?? main.bytes;
   job.signal?.throwIfAborted();
-  const files = [await keepWrapper({ path: job.path, bytes }, wrapper, job)];
+  const removals = main.removes?.length ? { removes: main.removes } : undefined;
+  const files: OutputFile[] = [{ ...(await keepWrapper({ path: job.path, bytes }, wrapper, job)), ...removals }];
   for (const file of rest) files.push(await keepWrapper(file, splitWrapper(file.path).wrapper, job));
   return files;
 }
@@ -54,8 +55,7 @@ export async function writeTarget(
 /** The scene must be repaired, and may be changed. All that it has and the format does not hold is reported. */
 async function buildFiles(scene: Scene, target: Target, job: Job, source?: OpenFile): Promise<OutputFile[]> {
   const { title, kind, holds = [] } = target.format;
-  const codec = await target.format.load();
-  const fromScene = 'toScene' in codec && codec.fromScene;
+  const { fromScene } = await target.format.load();
   if (!fromScene) throw new RelicmeshError(CORE.NOT_POSSIBLE, `A model cannot be written as ${title}.`);
   if (!isGltf(target.format)) removeDefaultMaterials(scene);
   spendOnScene(scene, target.format.sharesMeshes ?? false, job.budget);
@@ -64,7 +64,7 @@ async function buildFiles(scene: Scene, target: Target, job: Job, source?: OpenF
   const write = async (inner: Job): Promise<WrittenFiles> => {
     const files = await fromScene(scene, inner);
     // Whoever writes a companion alone asks for just that part of the model.
-    if (kind === 'model') reportLosses(scene, title, holds, job.report, files[0].stored);
+    if (kind !== 'companion') reportLosses(scene, title, holds, job.report, files[0].stored);
     return files;
   };
   return writeTarget(target, job, write, source);
@@ -75,7 +75,8 @@ export async function writeScene(scene: Scene, target: Target, job: Job, source?
   const isFromGltf = source !== undefined && isGltf(source.format);
   const losesLook = !isGltf(target.format) && hasLook(scene);
   const placeholders = losesLook ? (await import('../scene/look/remove.js')).removeLook(scene, job.report) : [];
-  const bytes = !isGltf(target.format) && (isFromGltf || !source) ? await replacedBytes(job) : undefined;
+  const mayBeBack = !isGltf(target.format) && !(await target.format.load()).keepsUnedited;
+  const bytes = mayBeBack && (isFromGltf || !source) ? await replacedBytes(job) : undefined;
   const write = (given: Scene, writing: Job): Promise<OutputFile[]> => buildFiles(given, target, writing, source);
   if (!bytes) return write(scene, job);
   return (await import('./write-back.js')).writeBack({ scene, bytes, isFromGltf, placeholders }, write, target, job);
