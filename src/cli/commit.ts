@@ -8,7 +8,7 @@ import type { OutputFile } from '../core/files/file-source.js';
 import { attempt } from '../core/recover.js';
 import { diskTarget } from '../node/target.js';
 import type { FileWriter } from '../node/write.js';
-import type { SaveResult } from '../pipeline/save.js';
+import type { PackResult } from '../pipeline/pack.js';
 import type { OutputTarget, UndoNote } from '../run/conversion.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -62,7 +62,7 @@ interface Committed {
 
 /** Writes what `make` gives, for a command whose -o is `output`. A failure of either is the result's one diagnostic. */
 export function commit(
-  make: () => Promise<SaveResult>,
+  make: () => Promise<PackResult>,
   writer: FileWriter,
   { output, replaceFirst }: { output: string; replaceFirst?: boolean },
 ): Promise<Committed> {
@@ -73,6 +73,7 @@ export function commit(
     const { replaced } = await guarded(() =>
       writer.write(made.files, { replaceFirst, undo, signal: interrupt.signal }),
     );
+    for (const path of made.obsolete ?? []) await writer.remove(path, undo);
     writer.finish();
     return { ...made, replaced };
   };

@@ -67,7 +67,7 @@ const definitions = (): Definition[] => [
   },
   {
     usage: ['extract', '<input...>'],
-    summary: 'Unpack archives or texture files into folders, each with a manifest',
+    summary: 'Unpack discs, archives or texture files into folders, each with a manifest',
     flags: [
       output('folder', 'where to put the files').makeOptionMandatory(),
       FLAGS.force(),
@@ -75,21 +75,27 @@ const definitions = (): Definition[] => [
       verboseFlag(),
       FLAGS.of('extract'),
     ],
-    examples: ['Levels.pak -o levels', 'st001.tpl -o textures', 'LEVEL.DGC -o level', 'Data -o unpacked'],
+    examples: [
+      'game.rvz -o game',
+      'Levels.pak -o levels',
+      'st001.tpl -o textures',
+      'LEVEL.DGC -o level',
+      'Data -o unpacked',
+    ],
     load: () => import('./extract.js'),
   },
   {
     usage: ['pack', '<folder>'],
-    summary: 'Build an archive or a texture file from a folder',
+    summary: 'Build a disc, a patch, an archive or a texture file from a folder',
     flags: [
-      output('archive', 'the file to write').makeOptionMandatory(),
+      output('archive', "the file to write, or a patch's folder").makeOptionMandatory(),
       new Option('--to <format>', "the format to write (default: that of the output's extension)"),
       FLAGS.force(),
       FLAGS.strict(),
       verboseFlag(),
       FLAGS.of('pack'),
     ],
-    examples: ['levels -o Levels.pak', 'level -o LEVEL.DGC'],
+    examples: ['levels -o Levels.pak', 'level -o LEVEL.DGC', 'game -o mod.iso', 'game -o mod --to riivolution'],
     load: () => import('./pack.js'),
   },
   {

@@ -99,6 +99,8 @@ export interface MainFile extends OutputFile {
   wrapperOptions?: object;
   /** What was stored although `holds` does not promise it: textures, colours, and materials whose meshes keep tangents. */
   stored?: ReadonlySet<object>;
+  /** For an output that is a folder: the files of its earlier version that it lacks. */
+  obsolete?: string[];
 }
 
 /** What can be done with any file but a wrapper. Documents are opaque to the pipeline. */

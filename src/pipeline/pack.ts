@@ -18,6 +18,11 @@ import type { SaveOptions } from './table.js';
 import { FORMATS } from './table.js';
 import { isWorkingFile } from './working-files.js';
 
+export interface PackResult extends SaveResult {
+  /** The files of an earlier patch in the same place that are no part of this one, and so should be removed. */
+  obsolete?: string[];
+}
+
 /** The files that the manifest asks for by name, and their folders. */
 async function keptPaths(root: string, { files }: Job): Promise<Set<string>> {
   const found = await findFile(files, root, MANIFEST_NAME);
@@ -46,7 +51,7 @@ export async function pack(
   folder: string,
   output: string,
   { streams, ...options }: SaveOptions & Pick<SourceOptions, 'files'> & StreamOptions = {},
-): Promise<SaveResult> {
+): Promise<PackResult> {
   const job = createJob(output, options);
   const content = { ...(await readFolder(joinPath(folder), job)), root: joinPath(folder) };
   const extractedFrom = FORMATS.find(({ id }) => id === content.manifest?.format);
@@ -62,8 +67,10 @@ export async function pack(
   if (target.format.holdsGame) {
     takeOptions(job, target.format, 'save');
     const wrapperExtension = target.wrapper?.extensions[0] ?? '';
-    const files = await write(content, { ...job, options: { ...job.options, to: target.format.id }, wrapperExtension });
-    return { files: streams ? files : await withoutStreams(files, job), diagnostics: finishJob(job) };
+    const options = { ...job.options, to: target.format.id };
+    const [{ obsolete, ...main }, ...rest] = await write(content, { ...job, options, wrapperExtension });
+    const files = streams ? [main, ...rest] : await withoutStreams([main, ...rest], job);
+    return { files, obsolete, diagnostics: finishJob(job) };
   }
   // A manifest shows that the folder began as a whole archive, so a file that it lacks was deleted.
   if (!content.manifest) await refuseLostEntries([...content.files.keys()], job);

@@ -2,7 +2,9 @@
 
 import { Reporter } from '../core/diagnostics.js';
 import { attempt } from '../core/recover.js';
-import { mountOf, openModel } from '../pipeline/archive.js';
+import { selectedNames } from '../formats/select.js';
+import { mountFor, openModel } from '../pipeline/archive.js';
+import { isGameArchive } from '../pipeline/detect.js';
 import { forkJob } from '../pipeline/open.js';
 import { withGameDefaults } from '../pipeline/options.js';
 import type { Options } from '../pipeline/table.js';
@@ -43,9 +45,12 @@ export function assetSource(
       options: withGameDefaults({ ...root, ...variant.options }, workingFolder),
     }));
   };
-  const withUsualLook = async ({ path, options: given }: Asset): Promise<Options | undefined> => {
-    const opened = games && (await workspace.openFile(path, given.textEncoding));
-    const archive = opened && (await mountOf(opened));
+  const withUsualLook = async (asset: Asset): Promise<Options | undefined> => {
+    const { path, options: given } = asset;
+    // `openFile` looks into every entry, which one model of a disc must not wait for.
+    const opened =
+      games && (await (isGameArchive(path) ? workspace.open(asset) : workspace.openFile(path, given.textEncoding)));
+    const archive = opened && (await mountFor(opened, selectedNames(given)));
     const learnt = archive && (await games.inArchive(archive));
     if (!opened || !learnt) return undefined;
     const { job } = await openModel({

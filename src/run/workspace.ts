@@ -88,7 +88,12 @@ export class Workspace {
       };
       this.#last = { key, file: await this.cache.record(open) };
     }
-    return this.cache.replay(this.#last.file);
+    const { file } = this.#last;
+    // A run lists an archive's models before it knows whether it keeps a ledger, which needs the archive's hash.
+    for (const lookup of this.cache.hashesReads ? file.lookups : []) {
+      if (lookup.kind === 'read' && lookup.answer === 'found') lookup.answer = await this.files.answer(lookup);
+    }
+    return this.cache.replay(file);
   }
 
   async open({ path, entry, options, archiveEncoding }: Asset): Promise<OpenFile> {

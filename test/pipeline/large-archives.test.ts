@@ -49,8 +49,8 @@ test('a large disc is told by its content, and one of another system by name', a
   await expect(load('ps2.iso', { files, limits })).rejects.toThrow(/PlayStation 2/);
 });
 
-test('the ledger notices the part of a disc that a model came from, and reads no other', async () => {
-  const root = scratchFolder();
+/** The disk, with a count of the bytes that are read by range. */
+function countingFiles(root) {
   const disk = diskFiles(root);
   let bytesRead = 0;
   const open = async (path) => {
@@ -61,17 +61,41 @@ test('the ledger notices the part of a disc that a model came from, and reads no
     };
     return file && { size: file.size, read };
   };
+  return { files: { ...disk, open }, bytesRead: () => bytesRead };
+}
+
+test('the ledger notices the part of a disc that a model came from, and reads no other', async () => {
+  const root = scratchFolder();
+  const { files, bytesRead } = countingFiles(root);
   const convertedWith = async (content) => {
     writeFileSync(join(root, 'a.iso'), isoOf(content));
-    const run = openRun({ files: { ...disk, open }, root: 'a.iso' });
+    const run = openRun({ files, root: 'a.iso' });
     const { results } = await run.convert({ target: diskTarget(root), output: 'out' });
     return results.flatMap(({ entry, wasUpToDate }) => (wasUpToDate ? [] : entry));
   };
   expect(await convertedWith(contentWith(7))).toEqual(['a.x', 'b.x']);
   expect(await convertedWith(contentWith(7, new Uint8Array(FILLER.length)))).toEqual([]);
   expect(await convertedWith(contentWith(8))).toEqual(['b.x']);
-  expect(bytesRead).toBeGreaterThan(0);
-  expect(bytesRead).toBeLessThan(2 ** 16);
+  expect(bytesRead()).toBeGreaterThan(0);
+  expect(bytesRead()).toBeLessThan(2 ** 16);
+});
+
+test('the ledger also holds for an archive that is small enough to be read whole', async () => {
+  const root = scratchFolder();
+  const upToDateWith = async (size) => {
+    writeFileSync(join(root, 'a.iso'), isoOf({ 'a.x': model(size) }));
+    const run = openRun({ files: diskFiles(root), root: 'a.iso' });
+    return (await run.convert({ target: diskTarget(root), output: 'out' })).results[0].wasUpToDate ?? false;
+  };
+  expect([await upToDateWith(1), await upToDateWith(1), await upToDateWith(2)]).toEqual([false, true, false]);
+});
+
+test('one model of a disc is converted without looking into the others', async () => {
+  const root = scratchFolder({ 'a.iso': isoOf({ 'a.x': model(1), 'other.lz': FILLER }) });
+  const { files, bytesRead } = countingFiles(root);
+  const run = openRun({ files, root: 'a.iso', options: { select: 'a.x' } });
+  expect((await run.convert({ target: diskTarget(root), output: 'out' })).results[0].outputs).toEqual(['out/a.glb']);
+  expect(bytesRead()).toBeLessThan(2 ** 16);
 });
 
 test('an option may name an entry, of the input or of a disc that is the root', async () => {

@@ -1,12 +1,21 @@
 // From a folder to a Riivolution patch, which holds only what differs from the disc.
 
 import { quote, RelicmeshError } from '../../../core/diagnostics.js';
-import { type OutputFile, streamedFile } from '../../../core/files/file-source.js';
-import { fileNameOf, joinPath, portablePath, relativePath, safeFileName } from '../../../core/files/paths.js';
+import { type OutputFile, openRanges, streamedFile } from '../../../core/files/file-source.js';
+import {
+  fileNameOf,
+  foldPath,
+  isBelow,
+  isContainedPath,
+  joinPath,
+  portablePath,
+  relativePath,
+  safeFileName,
+} from '../../../core/files/paths.js';
 import { piecesOf, type RangedFile } from '../../../core/files/ranges.js';
 import { checkJson, parseJsonFile } from '../../../core/json.js';
 import { UniqueNames } from '../../../core/text/names.js';
-import { encodeText } from '../../../core/text/text.js';
+import { decodeText, encodeText } from '../../../core/text/text.js';
 import type { Job, WrittenFiles } from '../../format.js';
 import { DISC } from '../codes.js';
 import type { GameFolder } from './game-folder.js';
@@ -66,6 +75,20 @@ function xmlOf(name: string, gameId: string, files: { disc: string; external: st
   ].join('\n');
 }
 
+/** The files that the patch at `job.path` names so far, as far as they lie in its own folder `name` and outside the game's. */
+async function earlierFiles(xml: string, name: string, { root }: GameFolder, job: Job): Promise<string[]> {
+  const text = decodeText((await job.files.read(joinPath(job.path, xml))) ?? new Uint8Array(), 'utf-8');
+  const paths: string[] = [];
+  for (const [, escaped] of text.matchAll(/ external="\/([^"]*)"/g)) {
+    const external = escaped.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
+    const path = joinPath(job.path, external);
+    const isOwn = isContainedPath(external) && external.startsWith(`${name}/`);
+    const isTheGames = [SYSTEM, FILES].some((part) => isBelow(foldPath(joinPath(root, part)), foldPath(path)));
+    if (isOwn && !isTheGames && (await openRanges(job.files, path))) paths.push(path);
+  }
+  return paths;
+}
+
 /** The files of the folder at `job.path`. The first is the descriptor that Dolphin opens like a game. */
 export async function packPatch(folder: GameFolder, job: Job): Promise<WrittenFiles> {
   const { gameId, source } = folder.manifest;
@@ -93,8 +116,14 @@ export async function packPatch(folder: GameFolder, job: Job): Promise<WrittenFi
       streamedFile(joinPath(job.path, external.slice(1)), () => piecesOf(file, quote(disc))),
     ),
   ];
+  const written = new Set(others.map(({ path }) => foldPath(path)));
+  const obsolete = (await earlierFiles(xml, name, folder, job)).filter((path) => !written.has(foldPath(path)));
   return [
-    { path: joinPath(job.path, `${name}.json`), bytes: encodeText(`${JSON.stringify(descriptor, null, 2)}\n`) },
+    {
+      path: joinPath(job.path, `${name}.json`),
+      bytes: encodeText(`${JSON.stringify(descriptor, null, 2)}\n`),
+      obsolete,
+    },
     ...others.map((file) => ({ ...file, attached: true })),
   ];
 }
