@@ -148,6 +148,11 @@ export const TOTEM = defineCodes('TOTEM', {
     "A scene's bones differ from those of the model that it replaces, whose skeleton stays.",
     "Weight the mesh to the model's own bones, and leave those where they are.",
   ],
+  SKELETON_ELSEWHERE: [
+    'warning',
+    "Other archives have skeletons of the model that was replaced, which still list its former materials, parts or parts' bones.",
+    'If those levels draw it wrongly, keep its materials, and the bones that move each part.',
+  ],
   CLIP_NOT_IN_TABLE: [
     'warning',
     'A clip is not among those of the model that is replaced, and is left out.',

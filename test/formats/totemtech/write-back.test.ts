@@ -6,7 +6,7 @@ import { createMaterial, createNode, createPrimitive, createScene } from '../../
 import { flattenScene } from '../../../src/scene/geometry/bake.js';
 import { allImages, allMaterials, allPrimitives, worldMatrices } from '../../../src/scene/traverse.js';
 import { codesOf, refusalOf } from '../../support/scenes.js';
-import { idOf, lod, triangle } from './bytes.js';
+import { bitmap, idOf, lod, material, triangle, u16 } from './bytes.js';
 import { HERO, heroWith, heroWithout, levelFiles } from './hero.js';
 import { messagesOf, nodeNamed, problemsOf } from './support.js';
 import { compare, recordsOf, walk } from './walk.js';
@@ -235,6 +235,26 @@ describe('an edited record', () => {
     },
   );
 
+  test('keeps a shared material that the scene was exported without', async () => {
+    const isShared = ([, name]) => name.startsWith('RED');
+    const game = { ...levelFiles(HERO.filter((each) => !isShared(each))), ...levelFiles(HERO.filter(isShared), 'S') };
+    const { changed, added, bytes } = await edited(game, widen);
+    expect([changed, added, walk(bytes, 'BODY.TMESH').materials]).toEqual([RESHAPED, [], [idOf('RED.TMATERIAL')]]);
+  });
+
+  test('warns of skeletons in other archives that keep its former material', async () => {
+    const game = {
+      ...levelFiles(heroWithout('FLAG.T3DNODE')),
+      ...levelFiles(
+        HERO.filter(([, name]) => name === 'FLAG.T3DNODE'),
+        'M',
+      ),
+    };
+    const { diagnostics, files } = await edited(game, repaint, {}, { with: ['M.DGC'] });
+    expect(messagesOf(diagnostics, 'TOTEM_SKELETON_ELSEWHERE')).toEqual(['"FLAG.TLOD" is shown in "M.DGC".']);
+    expect(files.map(({ path }) => path)).toEqual(['L.DGC', 'L.NGC']);
+  });
+
   test('is refused if the LOD itself is in the shared archive', async () => {
     const game = {
       ...levelFiles(heroWithout('FLAG.TLOD')),
@@ -253,6 +273,22 @@ describe('through Blender, with its default settings', () => {
     const { bytes, diagnostics } = await write(LEVEL, FROM_BLENDER);
     expect(bytes).toEqualBytes(LEVEL['L.DGC']);
     expect(problemsOf(diagnostics)).toEqual([]);
+  });
+
+  test('an additive material stays as it is, although its picture has brightness as alpha', async () => {
+    const dim = bitmap(4, 4, 8, u16(...new Array(16).fill(0x4208)));
+    const game = levelFiles(
+      heroWith(
+        ['BITMAP', 'RED.TGA', dim],
+        ['MATERIAL', 'RED.TMATERIAL', material({ texture: 'RED.TGA', renderFlags: 8 })],
+      ),
+    );
+    const [{ bytes }] = (await save(await modelIn(game), 'a.glb')).files;
+    const withoutExtras = Buffer.from(
+      Buffer.from(bytes).toString('latin1').replaceAll('"extras"', '"unused"'),
+      'latin1',
+    );
+    expect((await write(game, withoutExtras)).bytes).toEqualBytes(game['L.DGC']);
   });
 
   test('an edited mesh keeps the poses and the records of its clips', async () => {

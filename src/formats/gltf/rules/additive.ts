@@ -8,6 +8,7 @@ import type { RgbaImage } from '../../../image/rgba.js';
 import { isOpaque } from '../../../image/rgba.js';
 import { imageFromPixels } from '../../../scene/create.js';
 import { equalPixels, isMissing, pixelsOf } from '../../../scene/materials/images.js';
+import { overBlack } from '../../../scene/materials/made-alpha.js';
 import { withSamePicture } from '../../../scene/materials/stored-names.js';
 import { dropUnreadableImages } from '../../../scene/materials/unreadable-images.js';
 import { allMaterials } from '../../../scene/traverse.js';
@@ -27,11 +28,6 @@ function withBrightnessAsAlpha({ width, height, data: source }: RgbaImage): Rgba
     data[at + 3] = (source[at + 3] * brightness) / 255 + 0.5;
   }
   return { width, height, data };
-}
-
-/** What the image adds to black. For one that was opaque, this is exactly the original. */
-function overBlack({ width, height, data }: RgbaImage): RgbaImage {
-  return { width, height, data: data.map((value, at) => (at % 4 === 3 ? 255 : (value * data[at | 3]) / 255 + 0.5)) };
 }
 
 async function additiveMaterials(scene: Scene, context: Context): Promise<[Material, Texture][]> {

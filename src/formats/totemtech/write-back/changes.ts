@@ -80,6 +80,7 @@ export class ModelChanges {
   readonly #shared = new Map<number, boolean>();
   #mentions?: Promise<Mention[]>;
   #isChanged = false;
+  #isSkeletonChanged = false;
 
   constructor(
     readonly model: StoredModel,
@@ -151,6 +152,7 @@ export class ModelChanges {
     const changed = { ...current, data: change(current.data) } as Kind;
     if (this.archive.areSame(current, changed)) return;
     this.#checkTop();
+    this.#isSkeletonChanged ||= resource.type !== 'LOD';
     if (this.archive.holds(resource.id)) this.#isChanged = this.archive.replace(resource, changed);
   }
 
@@ -164,7 +166,7 @@ export class ModelChanges {
     );
   }
 
-  /** Names the other archives that hold the model, if it has changed. */
+  /** Names the other archives that hold or show the model, if it has changed. */
   async reportOthers(): Promise<void> {
     if (!this.#isChanged) return;
     const { path, report } = this.archive.job;
@@ -172,6 +174,14 @@ export class ModelChanges {
     const elsewhere = (await this.#findMentions()).filter(({ archive }) => archive !== path);
     const listOf = (mentions: Mention[]): string[] => [...new Set(mentions.map(({ archive }) => fileNameOf(archive)))];
     const holders = listOf(elsewhere.filter((mention) => mention.id === id));
+    const showing = elsewhere.filter(({ typeId, names }) => SHOWS_MODELS.includes(typeId) && names.has(id));
+    const stale = this.#isSkeletonChanged ? listOf(showing).filter((name) => !holders.includes(name)) : [];
+    if (stale.length > 0)
+      report.add(
+        TOTEM.SKELETON_ELSEWHERE,
+        `${this.library.label(id)} is shown in ${listSome(stale.map(quote), MOST_NAMED)}.`,
+        { subjects: stale },
+      );
     if (holders.length === 0) return;
     const message = `${this.library.label(id)} is also in ${listSome(holders.map(quote), MOST_NAMED)}.`;
     report.add(TOTEM.MODEL_ELSEWHERE, message, { subjects: holders });

@@ -2,11 +2,13 @@
 
 import { groupBy } from '../../../core/collections.js';
 import { withoutExtension } from '../../../core/files/paths.js';
+import type { RgbaImage } from '../../../image/rgba.js';
 import { isSameAfterBlender } from '../../../scene/blender-names.js';
+import { imageFromPixels } from '../../../scene/create.js';
 import { equalPixels, isMissing, pixelsOf } from '../../../scene/materials/images.js';
-import { withMadeAlpha } from '../../../scene/materials/made-alpha.js';
+import { overBlack } from '../../../scene/materials/made-alpha.js';
 import type { Material, Primitive, SceneImage, Texture } from '../../../scene/types.js';
-import { RENDER_FLAGS, type Material as StoredMaterial } from '../document/records/material.js';
+import { MATERIAL, RENDER_FLAGS, type Material as StoredMaterial } from '../document/records/material.js';
 import { BILINEAR_FILTER, type Bitmap } from '../document/records/media.js';
 import type { TypedResource } from '../document/types.js';
 import { materialExtras } from '../extras.js';
@@ -19,7 +21,7 @@ import {
   settingsOf,
 } from '../from-scene/materials.js';
 import type { MaterialConverter } from '../to-scene/materials.js';
-import type { ModelChanges } from './changes.js';
+import { type ModelChanges, refuseEdit } from './changes.js';
 
 type MaterialResource = TypedResource<'MATERIAL'>;
 type Slot = 'texture' | 'reflection';
@@ -57,7 +59,9 @@ const differ = (a: number | number[], b: number | number[]): boolean =>
 const hasExtras = (material: Material): boolean => materialExtras(material).name !== undefined;
 
 function editedFields({ given, exported, resource: { data } }: Pair): Partial<StoredMaterial> {
-  const [before, after] = [settingsOf(exported), settingsOf(given)];
+  // An additive material is exported with two images, where the archive has one.
+  const textures = exported.textures.emissive ? { baseColor: given.textures.baseColor } : given.textures;
+  const [before, after] = [settingsOf(exported), settingsOf({ ...given, textures })];
   const fields: Partial<StoredMaterial> = {};
   if (differ(before.color, after.color))
     fields.color = data.color.map((kept, at) =>
@@ -114,13 +118,14 @@ export class MaterialPlacer {
     return [...pairs.values()];
   }
 
-  /** An additive material's picture is exported with its brightness as alpha. */
-  async #isRepainted(given: SceneImage, stored: SceneImage, { additive }: Material): Promise<boolean> {
-    const { job } = this.changes.archive;
-    const pixels = await pixelsOf(given, job.limits);
-    if (!pixels) return false;
-    const forms = additive ? [stored, await withMadeAlpha(stored, 'brightness', job)] : [stored];
-    return !forms.some((form) => form.pixels && equalPixels(pixels, form.pixels));
+  /** The pixels of a picture that was repainted. That of an additive material is exported with its brightness as alpha. */
+  async #repainted(given: SceneImage, { pixels: stored }: SceneImage, isGlow: boolean): Promise<RgbaImage | undefined> {
+    const pixels = await pixelsOf(given, this.changes.archive.job.limits);
+    if (!pixels || !stored) return pixels;
+    if (!isGlow) return equalPixels(pixels, stored) ? undefined : pixels;
+    const [light, before] = [pixels, stored].map(overBlack);
+    const isSameSize = light.width === before.width && light.height === before.height;
+    return isSameSize && light.data.every((value, at) => Math.abs(value - before.data[at]) <= 1) ? undefined : light;
   }
 
   async #editedBitmap(
@@ -131,11 +136,10 @@ export class MaterialPlacer {
     const { job } = this.changes.archive;
     const { given, exported } = pair;
     let bitmap = resource.data;
-    const isRepainted = await this.#isRepainted(texture.image, before.image, exported);
-    const pixels = isRepainted && (await pixelsOf(texture.image, job.limits));
+    const pixels = await this.#repainted(texture.image, before.image, slot === 'texture' && exported.additive === true);
     if (pixels) bitmap = imageToBitmap(pixels, texture.image.name, job, bitmap);
-    if (slot === 'texture' && (isRepainted || given.alphaMode !== exported.alphaMode) && given.baseColor[3] > 0)
-      bitmap = { ...bitmap, alphaLevel: alphaLevelOf(given, isRepainted ? texture.image : before.image) };
+    if (slot === 'texture' && (pixels || given.alphaMode !== exported.alphaMode) && given.baseColor[3] > 0)
+      bitmap = { ...bitmap, alphaLevel: alphaLevelOf(given, pixels ? imageFromPixels('', pixels) : before.image) };
     if (slot === 'texture' && texture.nearest !== before.nearest)
       bitmap = { ...bitmap, filterFlags: bitmap.filterFlags ^ BILINEAR_FILTER };
     return bitmap === resource.data ? undefined : bitmap;
@@ -198,9 +202,19 @@ export class MaterialPlacer {
     return placed;
   }
 
-  /** Makes the MATERIALs that these primitives still lack. */
-  async addNew(primitives: Primitive[], { resources }: PlacedMaterials): Promise<void> {
-    for (const { material } of primitives)
-      if (!resources.has(material)) resources.set(material, await this.#records.make(material));
+  /** Gives a MATERIAL to each primitive of a part that has none yet. `unseen` are those of the part that the scene lacks. */
+  async addMissing(primitives: Primitive[], { resources }: PlacedMaterials, unseen: number[]): Promise<void> {
+    const { library } = this.changes;
+    for (const material of new Set(primitives.map((primitive) => primitive.material))) {
+      const kept = unseen.filter(
+        (id) => !material || (!library.find(id) && isSameAfterBlender(material.name, library.names.stemOf(id))),
+      );
+      if (kept.length > 1)
+        refuseEdit(`The scene lacks the material ${library.label(kept[0])}.`, 'Export the model again, with --with.');
+      const found = library.find(kept[0]);
+      const placeholder = { type: 'MATERIAL', id: kept[0], shortId: 0, data: MATERIAL.blank() } as const;
+      if (kept.length > 0) resources.set(material, found?.type === 'MATERIAL' ? found : placeholder);
+      else if (!resources.has(material)) resources.set(material, await this.#records.make(material));
+    }
   }
 }

@@ -23,7 +23,7 @@ import { type ModelChanges, refuseEdit } from './changes.js';
 import type { PlacedMaterials } from './materials.js';
 import type { Part } from './model.js';
 import { isSameSurface } from './same-surface.js';
-import { boneAbove, type SkeletonFit } from './skeleton-fit.js';
+import { boneAbove, type SkeletonFit, withLostScale } from './skeleton-fit.js';
 
 /** A mesh of the scene in the bind pose. Its joints are the numbers of the fit's bones; the next stands for none. */
 export interface GivenMesh {
@@ -65,7 +65,7 @@ export function givenMeshes(scene: Scene, fit: SkeletonFit, { archive }: ModelCh
       ...part,
       influences: withJoints(skin && part.influences, vertexCount(part), (joint) => bones.get(joint) ?? 0),
     }));
-    return { names: namesOf(node), primitives };
+    return { names: namesOf(node), primitives: primitives.map((part) => withLostScale(part, fit)) };
   });
 }
 
@@ -88,6 +88,19 @@ export function assignMeshes(meshes: GivenMesh[], { model: { parts }, library }:
   return assigned;
 }
 
+/** The materials of a part that a scene made without `with` lacks: those of other archives that it does not show. */
+export function unseenMaterials(
+  { resource }: Part,
+  { sources }: PlacedMaterials,
+  { library, archive }: ModelChanges,
+): number[] {
+  const seen = new Set(sources.values());
+  const isOwn = (id: number): boolean => library.find(id)?.type === 'MATERIAL' && archive.holds(id);
+  return resource.type === 'MESH'
+    ? [...new Set(resource.data.materials)].filter((id) => !isOwn(id) && !seen.has(id))
+    : [];
+}
+
 /** Whether the part draws these primitives already. */
 export function isUnedited(
   part: Part,
@@ -95,6 +108,7 @@ export function isUnedited(
   fit: SkeletonFit,
   { sources }: PlacedMaterials,
   builder: ModelBuilder,
+  unseen: number[],
 ): boolean {
   const { library, materials } = builder.shared;
   const weights = part.skin && new SkinWeights(part.skin, library, builder.budget);
@@ -113,8 +127,14 @@ export function isUnedited(
   return isSameSurface(stored, given, (before, after) => {
     const source = sources.get(after);
     if (source !== undefined) return before === materials.material(source, part.resource.id);
-    // A material that cannot be compared is missing from the library, or belongs to a SURFACE.
-    return !before || (part.resource.type !== 'MESH' && isSameAfterBlender(after?.name ?? '', before.name));
+    if (!after) return !before || unseen.some((id) => before === materials.material(id, part.resource.id));
+    // What is left to compare by name is missing from the library, or belongs to a SURFACE.
+    const names = before
+      ? part.resource.type === 'MESH'
+        ? []
+        : [before.name]
+      : unseen.map((id) => library.names.stemOf(id));
+    return names.some((name) => isSameAfterBlender(after.name, name));
   });
 }
 

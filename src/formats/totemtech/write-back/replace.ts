@@ -10,7 +10,7 @@ import { headerAroundParts, withBounds } from './bounds.js';
 import { type ArchiveChanges, ModelChanges, refuseEdit } from './changes.js';
 import { type PlacedClips, placeClips } from './clips.js';
 import { MaterialPlacer, type PlacedMaterials } from './materials.js';
-import { assignMeshes, buildPart, givenMeshes, isUnedited, meshOf } from './meshes.js';
+import { assignMeshes, buildPart, givenMeshes, isUnedited, meshOf, unseenMaterials } from './meshes.js';
 import { type Part, type Replaceable, storedModel } from './model.js';
 import { fitSkeleton, reportMovedBones, type SkeletonFit } from './skeleton-fit.js';
 import { editSkeletons, materialEdit, type SkeletonEdit, SkinEditor } from './skins.js';
@@ -63,7 +63,7 @@ class Replacement {
     const former = meshOf(part, changes);
     const editor = this.#editors.get(part.skin);
     const sources = new Map([...materials.edits].map(([{ id }, edit]) => [edit.id, id]));
-    await this.#placer.addNew(primitives, materials);
+    await this.#placer.addMissing(primitives, materials, unseenMaterials(part, materials, changes));
     this.#reshaped.push(part);
     const isRepeated = changes.model.parts.filter(({ resource }) => resource === former).length > 1;
     for (const [number, built] of buildPart(part, primitives, materials, changes).entries()) {
@@ -93,7 +93,8 @@ class Replacement {
     const materials = await this.#placer.place(meshes.flatMap(({ primitives }) => primitives));
     for (const [part, assigned] of assignMeshes(meshes, changes)) {
       const primitives = part.skin ? assigned : assigned.map((each) => ({ ...each, influences: undefined }));
-      if (isUnedited(part, primitives, this.#fit, materials, this.#builder)) await this.#keepPart(part, materials);
+      if (isUnedited(part, primitives, this.#fit, materials, this.#builder, unseenMaterials(part, materials, changes)))
+        await this.#keepPart(part, materials);
       else await this.#rebuildPart(part, primitives, materials);
     }
     return materials;

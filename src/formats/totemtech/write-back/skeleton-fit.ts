@@ -14,12 +14,16 @@ import {
   matrixFromAxes,
   multiply,
   type Transform,
+  transformPoint,
+  transformVector,
 } from '../../../core/math/matrix.js';
-import { lengthOf, subtract, vec3At } from '../../../core/math/vector.js';
+import { lengthOf, normalized, subtract, vec3At } from '../../../core/math/vector.js';
 import { findBindPose, worldsOf } from '../../../scene/animation/rig.js';
 import { isSameAfterBlender } from '../../../scene/blender-names.js';
+import { forEachWeight } from '../../../scene/geometry/influences.js';
+import { vertexCount } from '../../../scene/geometry/vertices.js';
 import { allNodes, allSkins, parentsOf } from '../../../scene/traverse.js';
-import type { Scene, SceneNode } from '../../../scene/types.js';
+import type { Influences, Primitive, Scene, SceneNode } from '../../../scene/types.js';
 import { TOTEM } from '../codes.js';
 import { idOfName } from '../document/names.js';
 import type { Skeleton } from '../document/records/node.js';
@@ -60,6 +64,9 @@ export interface SkeletonFit {
 
 export const inverseOf = (matrix: Mat4): Mat4 => invert(matrix) ?? identityMatrix();
 
+/** Where the scene should have the bone at rest. */
+export const restOf = ({ lostScale, unscaled, model }: FittedBone): Mat4 => (lostScale ? unscaled : model);
+
 const isScaled = (matrix: Mat4): boolean => decompose(matrix).scale.some((factor) => Math.abs(factor - 1) > TOLERANCE);
 
 function bonesOf({ skins }: StoredModel, skeletons: Skeleton[], library: Library): FittedBone[] {
@@ -91,8 +98,8 @@ function findNodes(bones: FittedBone[], scene: Scene, { names }: Library): void 
   }
 }
 
-/** Blender's bones rest without scale, and it reshapes the mesh to suit. This gives them their scale again. */
-function restoreScale(bones: FittedBone[], worlds: Map<SceneNode, Mat4>): void {
+/** Blender's bones rest without scale, and it reshapes the mesh to suit. */
+function findLostScales(bones: FittedBone[], worlds: Map<SceneNode, Mat4>): void {
   const worldOf = ({ node }: FittedBone): Mat4 => (node && worlds.get(node)) ?? identityMatrix();
   if (!bones.some(({ model }) => isScaled(model)) || bones.some((bone) => isScaled(worldOf(bone)))) return;
   if (bones.some((bone) => bone.node && areApart(worldOf(bone), bone.unscaled))) return;
@@ -103,7 +110,6 @@ function restoreScale(bones: FittedBone[], worlds: Map<SceneNode, Mat4>): void {
     const turn = matrixFromAxes(...axesOf(multiply(inverseOf(frame), worlds.get(outer) as Mat4)));
     const scale = compose({ translation: [0, 0, 0], rotation: [0, 0, 0, 1], scale: bind.scale });
     bone.lostScale = multiply(inverseOf(turn), multiply(scale, turn));
-    worlds.set(node, multiply(multiply(bone.model, inverseOf(bone.unscaled)), worldOf(bone)));
   }
 }
 
@@ -118,21 +124,37 @@ export function fitSkeleton(scene: Scene, model: StoredModel, skeletons: Skeleto
   findNodes(bones, scene, library);
   const skinned = allNodes(scene).filter(({ mesh, skin }) => mesh && skin);
   const worlds = worldsOf(findBindPose(scene.roots, bones.length > 0 ? skinned : []));
-  restoreScale(bones, worlds);
+  findLostScales(bones, worlds);
   const byNode = new Map<SceneNode, FittedBone>();
   for (const bone of bones) {
     if (!bone.node) continue;
-    bone.offset = multiply(inverseOf(worlds.get(bone.node) as Mat4), bone.model);
+    bone.offset = multiply(inverseOf(worlds.get(bone.node) as Mat4), restOf(bone));
     byNode.set(bone.node, bone);
   }
   return { bones, isKnown: skeletons.length > 0, byNode, parents: parentsOf(scene), worlds };
 }
 
 export function reportMovedBones({ bones, isKnown, worlds }: SkeletonFit, library: Library, report: Reporter): void {
-  const moved = bones.filter(({ node, model }) => node && areApart(worlds.get(node) as Mat4, model));
+  const moved = bones.filter((bone) => bone.node && areApart(worlds.get(bone.node) as Mat4, restOf(bone)));
   if (!isKnown || moved.length === 0) return;
   const message = `${quote(library.names.nameOf(moved[0].id))} rests elsewhere than in the archive.`;
   report.add(TOTEM.SKELETON_KEPT, message, { count: moved.length });
+}
+
+/** Undoes what Blender does to a mesh when it drops the scale of its bones. Its joints are the numbers of those bones. */
+export function withLostScale(primitive: Primitive, { bones }: SkeletonFit): Primitive {
+  if (!bones.some(({ lostScale }) => lostScale)) return primitive;
+  const reshapings = bones.map((bone) => multiply(restOf(bone), inverseOf(bone.model)));
+  const blends = Array.from({ length: vertexCount(primitive) }, (): Mat4 => new Array(16).fill(0));
+  forEachWeight(primitive.influences as Influences, (vertex, joint, weight) => {
+    for (const [at, value] of (reshapings[joint] ?? identityMatrix()).entries()) blends[vertex][at] += weight * value;
+  });
+  const [positions, normals] = [primitive.positions.slice(), primitive.normals?.slice()];
+  for (const [vertex, inverse] of blends.map(inverseOf).entries()) {
+    positions.set(transformPoint(inverse, vec3At(positions, vertex * 3)), vertex * 3);
+    normals?.set(normalized(transformVector(inverse, vec3At(normals, vertex * 3))), vertex * 3);
+  }
+  return { ...primitive, positions, normals };
 }
 
 /** The bone of a node, or of the nearest node above it that has one. */

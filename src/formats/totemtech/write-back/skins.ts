@@ -11,7 +11,7 @@ import type { BuiltMesh } from '../from-scene/meshes.js';
 import { sectionsOf } from '../from-scene/models.js';
 import { ofType } from '../rules/library.js';
 import { skeletonsOfNode } from '../to-scene/skins.js';
-import type { ModelChanges } from './changes.js';
+import { type ModelChanges, refuseEdit } from './changes.js';
 import type { PlacedMaterials } from './materials.js';
 
 export type SkeletonEdit = (skeleton: Skeleton) => Skeleton;
@@ -44,6 +44,12 @@ export class SkinEditor {
     let first =
       former?.strips.reduce((least, { material }) => Math.min(least, material), former.strips[0]?.material ?? 0) ?? 0;
     if (!isAsBefore && this.#materialCount > 0) {
+      const missing = materials.find(({ id }) => !this.changes.archive.find(id));
+      if (missing)
+        refuseEdit(
+          `The skeleton needs a copy of ${this.changes.library.label(missing.id)}, which is not at hand.`,
+          'Convert the GLB over the archive, with --with.',
+        );
       const start = former && this.data.parts.length === 1 ? first : this.#materialCount;
       const copies = materials.map((material) => this.changes.archive.made.embed('MATERIAL', material, material.data));
       this.skeletonEdits.push((skeleton) => ({

@@ -1,9 +1,9 @@
 // A clip as the bone tracks of an ANIMATION. A curve that still gives the clip's motion keeps its keys.
 
-import { groupBy, maxOf } from '../../../core/collections.js';
+import { areEqual, groupBy, maxOf } from '../../../core/collections.js';
 import { quote, RelicmeshError } from '../../../core/diagnostics.js';
 import { decompose } from '../../../core/math/decompose.js';
-import { compose, type Mat4, multiply, type Transform } from '../../../core/math/matrix.js';
+import { compose, identityMatrix, isIdentity, type Mat4, multiply, type Transform } from '../../../core/math/matrix.js';
 import { type Quat, slerp } from '../../../core/math/quaternion.js';
 import { CHANNEL_PATHS, clipDuration, sampleChannel } from '../../../scene/animation/pose.js';
 import { spendOnKeys } from '../../../scene/animation/resample.js';
@@ -16,7 +16,7 @@ import type { DgcJob } from '../options.js';
 import { composeGame, decomposeGame } from '../rules/transform.js';
 import { type Keys, motionOf } from '../to-scene/clips.js';
 import { asBlenderPlays, type Sampling, samplingOf } from './blender-curves.js';
-import { type FittedBone, inverseOf, localMatrixOf, type SkeletonFit } from './skeleton-fit.js';
+import { type FittedBone, inverseOf, localMatrixOf, restOf, type SkeletonFit } from './skeleton-fit.js';
 
 /** Half of what a key can tell apart. */
 const TOLERANCE = 5e-4;
@@ -30,9 +30,9 @@ const isNear = (a: number[], b: number[], tolerance = TOLERANCE): boolean =>
 
 function transformAt(rest: Transform, curves: Keys[], time: number): Transform {
   const { translation, rotation, scale } = rest;
-  const transform = { translation, rotation, scale };
-  for (const keys of curves) Object.assign(transform, { [keys.path]: sampleChannel(keys, time) });
-  return transform;
+  const transform: Record<ChannelPath, number[]> = { translation, rotation, scale };
+  for (const keys of curves) transform[keys.path] = sampleChannel(keys, time);
+  return transform as Transform;
 }
 
 /** A bone's local matrix as a transform in the game's order. Where the scale is 0, any rotation will do. */
@@ -118,32 +118,59 @@ class TrackWriter {
     return times.map((time) => localMatrixOf(bone, this.fit, (node) => localAt(node, time)));
   }
 
+  /** Whether the bone's node stands as it was exported, and has the stored curves key for key. It saves sampling them. */
+  #isAsExported({ node, outer, parent, offset, bind }: FittedBone, curves: Keys[]): boolean {
+    const above = this.fit.parents.get(node as SceneNode);
+    if (node !== outer || !parent || above !== parent.node || this.#cut < Infinity) return false;
+    const channels = this.#channels.get(node as SceneNode) ?? [];
+    const isGiven = (keys: Keys): boolean =>
+      channels.some(
+        ({ path, interpolation, times, values }) =>
+          path === keys.path &&
+          interpolation === keys.interpolation &&
+          areEqual(times, keys.times) &&
+          values.every((value, at) => Math.abs(value - keys.values[at]) < 1e-6),
+      );
+    const isInPlace =
+      [offset, parent.offset].every((matrix) => isIdentity(matrix, 1e-5)) &&
+      isNear(compose(node as SceneNode), composeGame(bind));
+    return isInPlace && channels.length === curves.length && curves.every(isGiven);
+  }
+
   /** The paths in which the clip is what the stored curves give, as the game plays them or as Blender does. */
-  #uneditedPaths(bone: FittedBone, curves: Keys[]): ChannelPath[] {
+  #uneditedPaths(bone: FittedBone, curves: Keys[]): readonly ChannelPath[] {
+    if (this.#isAsExported(bone, curves)) return CHANNEL_PATHS;
     const { times = this.#frameTimes, delay = 0 } = this.#sampling ?? {};
     const matrices = this.#matricesOf(bone, times);
-    const axes = multiply(composeGame(bone.bind), inverseOf(bone.offset));
+    const axes = multiply(
+      inverseOf(bone.parent ? restOf(bone.parent) : identityMatrix()),
+      this.fit.worlds.get(bone.outer as SceneNode) as Mat4,
+    );
     const players = this.#sampling ? [curves.map((keys) => asBlenderPlays(keys, axes)), curves] : [curves];
     // The last key of a sampled clip may only restore its length: it then holds the pose, or closes the loop.
     const last = matrices[matrices.length - 1];
+    const repeats = (other: Mat4): boolean => isNear(last, other, 1e-6);
     const isPadded =
-      this.#sampling &&
-      matrices.length > 1 &&
-      [matrices[0], matrices[matrices.length - 2]].some((other) => isNear(last, other, 1e-6));
+      this.#sampling && matrices.length > 1 && [matrices[0], matrices[matrices.length - 2]].some(repeats);
     const compared = isPadded ? times.slice(0, -1) : times;
-    const agrees = (path: ChannelPath, played: Keys[], early: number): boolean =>
-      compared.every((time, at) =>
-        INSTANTS.some((instant) =>
-          agreesIn(path, matrices[at], transformAt(bone.bind, played, time - early + instant)),
-        ),
-      );
     const fitsLength = (path: ChannelPath): boolean =>
       curves.every((keys) => keys.path !== path || keys.times[keys.times.length - 1] <= this.#cut + HALF_FRAME);
-    return CHANNEL_PATHS.filter(
-      (path) =>
-        fitsLength(path) &&
-        players.some((played) => [...new Set([0, delay])].some((early) => agrees(path, played, early))),
-    );
+    let edited = CHANNEL_PATHS;
+    for (const played of players) {
+      for (const early of new Set([delay, 0])) {
+        let agreeing = edited.filter(fitsLength);
+        for (let at = 0; at < compared.length && agreeing.length > 0; at++) {
+          const storedAt = (instant: number): Transform =>
+            transformAt(bone.bind, played, compared[at] - early + instant);
+          if (isNear(matrices[at], composeGame(storedAt(0)))) continue;
+          agreeing = agreeing.filter((path) =>
+            INSTANTS.some((instant) => agreesIn(path, matrices[at], storedAt(instant))),
+          );
+        }
+        edited = edited.filter((path) => !agreeing.includes(path));
+      }
+    }
+    return CHANNEL_PATHS.filter((path) => !edited.includes(path));
   }
 
   #trackOf(bone: FittedBone, node: SceneNode, stored: BoneTrack): BoneTrack {
