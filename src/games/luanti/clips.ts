@@ -38,18 +38,14 @@ function rangesOf(table: Record<string, unknown>): Range[] {
 /** Single poses and ranges that run backwards are left out. */
 export function clipsOf({ kind, fields }: Definition, model: string): Record<string, ClipCut> {
   const usualSpeed = numberOf(fields.animation_speed) ?? (kind === 'player' ? PLAYER_SPEED : USUAL_SPEED);
-  const extension = extensionOf(model);
   // Luanti's frame 0 is a B3D's key 1.
-  const shift = extension === '.b3d' ? 1 : 0;
+  const shift = extensionOf(model) === '.b3d' ? 1 : 0;
   const ranges = [fields.animation, fields.animations].filter(isRecord).flatMap(rangesOf);
   const clips = ranges.flatMap(([name, ...values]): [string, ClipCut][] => {
     const [first, end, speed = usualSpeed] = values.map(numberOf);
     if (!name || first === undefined || end === undefined) return [];
     const [start, rate] = [Math.max(0, first), Math.abs(speed)];
     if (end <= start || rate < 0.01) return [];
-    // A glTF's frames are its seconds.
-    if (extension.startsWith('.gl'))
-      return [[name, { start: `${+start.toFixed(4)}s`, end: `${+end.toFixed(4)}s`, trim: true }]];
     return [[name, { start: start + shift, end: end + shift, rate, trim: true }]];
   });
   return Object.fromEntries(clips);

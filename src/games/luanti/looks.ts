@@ -14,7 +14,7 @@ import { type Definition, runMods } from './sandbox.js';
 import { type Skin, skinsOf } from './skins.js';
 import { parseTexture } from './textures.js';
 
-const MODEL_FILE = /\.(b3d|x|glb|gltf)$/i;
+const MODEL_FILE = /\.(b3d|x)$/i;
 /** A node is about a metre. A node's own mesh is measured in nodes. */
 const ENTITY_UNITS_IN_A_NODE = 10;
 const MOST_SKINS = 20_000;
@@ -86,15 +86,25 @@ function lookOf(definition: Definition, skin: Skin, findMedia: MediaFinder, game
 const imagesOf = ({ options }: Look): string[] =>
   ((options.surfaces ?? []) as unknown[]).flat(20).filter((image) => typeof image === 'string');
 
+const wordsIn = (...names: string[]): string[] => [
+  ...new Set(
+    names
+      .join('_')
+      .toLowerCase()
+      .match(/[^_:]+/g),
+  ),
+];
+
 /** The looks of one definition on one model are told apart by the images that not all of them have. */
 function named(looks: Look[], definition: Definition): Look[] {
   const common = imagesOf(looks[0]).filter((image) => looks.every((look) => imagesOf(look).includes(image)));
   return looks.map((look) => {
     const own = [...new Set(imagesOf(look))].filter((image) => !common.includes(image)).map(stemOf);
-    const words = own.flatMap((stem) => stem.split('_'));
-    const known = [definition.name, stemOf(look.model)].join('_').split(/[_:]/);
-    const telling = [...new Set(words)].filter((word) => !known.includes(word));
-    const name = [shortName(definition), ...(telling.length > 0 ? telling : [look.name])].filter(Boolean).join('_');
+    const known = wordsIn(definition.name, stemOf(look.model));
+    const telling = wordsIn(...own).filter((word) => !known.includes(word));
+    const words = [...wordsIn(shortName(definition)), ...(telling.length > 0 ? telling : wordsIn(look.name ?? ''))];
+    // The output's name starts with the model's.
+    const name = words.filter((word) => !wordsIn(stemOf(look.model)).includes(word)).join('_');
     return { ...look, name: name || undefined, isUsual: true };
   });
 }

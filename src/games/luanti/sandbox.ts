@@ -54,6 +54,7 @@ type Message = { starts: number } | ((Failure | Omit<Definition, 'source'>) & { 
 const TOP = '/game';
 /** A mod that can do without one of these still has models for it. */
 const MOB_LIBRARIES = ['mobs', 'creatura', 'mobkit'];
+const MILLISECONDS_TO_START = 60_000;
 const MOST_RESTARTS = 3;
 /** The part of the remaining time that a mod must leave to those after it. */
 const SHARE_FOR_OTHERS = 0.4;
@@ -160,10 +161,13 @@ export async function runMods(game: GameFiles, mods: readonly Mod[]): Promise<De
     }
   }
 
-  for (let attempt = 0; attempt <= MOST_RESTARTS && game.timeLeft() > 0; attempt++) {
+  for (let attempt = 0; attempt === 0 || (attempt <= MOST_RESTARTS && game.timeLeft() > 0); attempt++) {
     current = undefined;
-    const patience = (): number =>
-      current ? Math.min(game.timeLeft() / 2, game.timeLeft() - timeForOthers) : game.timeLeft();
+    const patience = (): number => {
+      if (current) return Math.min(game.timeLeft() / 2, game.timeLeft() - timeForOthers);
+      // The clock starts with the first mod, since a browser may have to download the sandbox.
+      return attempt === 0 ? MILLISECONDS_TO_START : game.timeLeft();
+    };
     const failure = await runLua(programOf(mods, skipped), {
       hear,
       answer: (question) => answer(game, question),

@@ -14,7 +14,6 @@ test('a mob has a look for each list of textures, with its clips, size and facin
   const { looks, diagnostics } = await looksOf(SCRIPTS, media);
   expect(looks[0]).toEqual({
     model: media[0],
-    name: 'cow',
     isUsual: true,
     source: { file: 'farm/cow.lua', line: 6 },
     options: {
@@ -28,7 +27,7 @@ test('a mob has a look for each list of textures, with its clips, size and facin
     },
   });
   expect(looks.slice(1).map(({ name, options }) => [name, options.surfaces])).toEqual([
-    ['cow_spots', [[media[1], media[2]]]],
+    ['spots', [[media[1], media[2]]]],
     ['statue_1', [media[2]]],
     ['statue_2', [media[2]]],
   ]);
