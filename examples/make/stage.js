@@ -1,4 +1,5 @@
-// Makes examples/monkey-ball: a stage of two lawns, with a ferry and a turning bridge between them.
+// Makes examples/monkey-ball: a stage of two lawns, with a ferry and a turning bridge between them;
+// and examples/monkey-ball-2: the same for the second game, where a switch starts the ferry and a wormhole leads home.
 // It is the plain scene that docs/stage-editing.md describes: meshes, keys, and empty nodes with the right names.
 import { fileURLToPath } from 'node:url';
 import { memoryFiles, save } from '../../dist/index.js';
@@ -127,15 +128,30 @@ const common = [
   tube('OBJ_BANANA_02_LOD100', YELLOW, curved, [0, 0.6, -0.6]),
 ];
 
-const pathOf = (name) => fileURLToPath(new URL(`../monkey-ball/${name}`, import.meta.url));
-const modelsAt = async (name, models) => (await save(createScene(name, { roots: models }), pathOf(name))).files;
-const before = await modelsAt('st201.gma', own);
-// The game has no stage of this number, and so no background for it.
-const { files } = await save(
-  createScene('ferry', { roots, clips: [{ name: 'loop', channels }] }),
-  pathOf('STAGE201.lz'),
-  {
+/** The first game has no stage 201, and the second no 400, so neither has a background. */
+async function writeExample(folder, number, game, ownModels) {
+  const pathOf = (name) => fileURLToPath(new URL(`../${folder}/${name}`, import.meta.url));
+  const modelsAt = async (name, models) => (await save(createScene(name, { roots: models }), pathOf(name))).files;
+  const before = await modelsAt(`st${number}.gma`, ownModels);
+  const scene = createScene('ferry', { roots, clips: [{ name: 'loop', channels }] });
+  const { files } = await save(scene, pathOf(`STAGE${number}.lz`), {
+    game,
     files: memoryFiles(before.map(({ path, bytes }) => [path, bytes])),
-  },
+  });
+  await writeFiles([...files, (await modelsAt('common.gma', common))[0]], { force: true });
+}
+
+await writeExample('monkey-ball', 201, 'smb1', own);
+
+const device = (name, translation, rotation, linkedObject) =>
+  createNode(name, { translation, rotation, properties: { linkedObject } });
+roots.push(
+  device('switch_play', [2, 0, 12], [0, 0, 0, 1], 'FERRY'),
+  device('wormhole_shore', [3.5, 0, -13], [0, -Math.SQRT1_2, 0, Math.SQRT1_2], 'wormhole_home'),
+  device('wormhole_home', [-3.5, 0, 13], [0, Math.SQRT1_2, 0, Math.SQRT1_2], 'wormhole_shore'),
 );
-await writeFiles([...files, (await modelsAt('common.gma', common))[0]], { force: true });
+await writeExample('monkey-ball-2', 400, 'smb2', [
+  ...own,
+  tube('OUR_BUTTON_P', [0.1, 0.8, 0.3], (t) => [0, 0.2 * t, 0.6 * Math.abs(Math.sin(Math.PI * t)) ** 0.2]),
+  tube('WORMHOLE', [0.6, 0.2, 0.9], (t) => [2 * Math.cos(Math.PI * t), 4 * Math.sin(Math.PI * t), 0.15]),
+]);

@@ -20,7 +20,7 @@ const NONE = u32(0, 0);
 const QUARTER = 0x4000;
 
 /** Joins labelled parts. `partsWith` gets a function from a label to its offset; a part may be a function of its own. */
-function assemble(partsWith) {
+export function assemble(partsWith) {
   const offsets = {};
   const pass = () =>
     Object.entries(partsWith((label) => offsets[label] ?? 0)).reduce((file, [label, part]) => {
@@ -31,10 +31,13 @@ function assemble(partsWith) {
   return pass();
 }
 
-const place = (x, y, z, turn = 0, flags = 0) => [f32(x, y, z), u16(0, turn, 0, flags)];
-const key = (kind, seconds, value, slopeIn = 0, slopeOut = 0) => [u32(kind), f32(seconds, value, slopeIn, slopeOut)];
+export const place = (x, y, z, turn = 0, flags = 0) => [f32(x, y, z), u16(0, turn, 0, flags)];
+export const key = (kind, seconds, value, slopeIn = 0, slopeOut = 0) => [
+  u32(kind),
+  f32(seconds, value, slopeIn, slopeOut),
+];
 const aligned = (length) => zeros(-length & 3);
-const names = (...all) =>
+export const names = (...all) =>
   Object.fromEntries(
     all.flatMap((name) => [
       [`before ${name}`, aligned],
@@ -43,7 +46,7 @@ const names = (...all) =>
   );
 
 /** A level square from (x, z) to (x + size, z + size), as two collision triangles that face up. */
-function solidSquare(x, y, z, size, flags = 0) {
+export function solidSquare(x, y, z, size, flags = 0) {
   const half = Math.SQRT1_2;
   const triangle = (corner, turn) => [
     [f32(...corner, 0, 1, 0), u16(-QUARTER, turn, 0, flags)],
@@ -52,7 +55,7 @@ function solidSquare(x, y, z, size, flags = 0) {
   return [triangle([x, y, z + size], 0), triangle([x + size, y, z], 2 * QUARTER)];
 }
 
-function squareOnFloor(x, y, z, size) {
+export function squareOnFloor(x, y, z, size) {
   const corners = [0, 1, 2, 3].map((i) => f32(x + (i >> 1) * size, y, z + (i & 1) * size, 0, 1, 0));
   const list = padded(hex('00 98 0004'), corners);
   return join(modelHeader({}), shapeHeader({ sizes: [list.length, 0] }), list);
