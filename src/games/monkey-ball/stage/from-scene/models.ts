@@ -63,8 +63,14 @@ export class StageModels {
       this.job.report.add(STAGE.EDIT_IGNORED, `The game draws its own model for ${quote(node.name)}, not that mesh.`);
   }
 
-  #newName({ node, kept }: Actor, mesh: Mesh): string {
-    if (this.isPort && kept.shared !== undefined && kept.name !== undefined) return textOfName(kept.name, this.job);
+  #copiedName({ kept }: Actor): string | undefined {
+    return this.isPort && kept.shared !== undefined ? kept.name : undefined;
+  }
+
+  #newName(actor: Actor, mesh: Mesh): string {
+    const { node } = actor;
+    const copied = this.#copiedName(actor);
+    if (copied !== undefined) return textOfName(copied, this.job);
     // As the add-on names the model of a tagged object.
     return (node.name.includes('[') ? node.name.replaceAll(' ', '_') : node.name) || mesh.name || 'model';
   }
@@ -75,8 +81,10 @@ export class StageModels {
     const quiet = new Reporter();
     const uses = this.#uses.map((use) => ({ ...use, kept: modelExtrasOf(use.actor.node, quiet) }));
     const unique = new UniqueNames();
+    // A model that a port copies from the background serves all the records that name it.
+    const copied = new Set(uses.map(({ actor }) => this.#copiedName(actor)));
     for (const name of new Set([
-      ...reserved.map((stored) => textOfName(stored, job)),
+      ...reserved.filter((stored) => !copied.has(stored)).map((stored) => textOfName(stored, job)),
       ...uses.flatMap(({ kept }) => kept.name ?? []),
     ]))
       unique.take(name);

@@ -89,11 +89,13 @@ export function stanceOnClock({ node, former, shown, isFirst }: Mover, timing: T
   // A short loop is shown several times over, and keeps its length if each of them is still the same.
   if (clock && spanOf(clock) / Math.abs(speed) < whole) {
     const short = stanceOver(spanOf(clock), true);
+    // The end is left out, since a clip runs on there where the loop would jump back.
+    const tested = Math.max(whole - OVERHANG, whole / 2);
     const motion = {
-      ...motionOfGroup({ ...blankGroup(), ...short }, loopOver(whole)),
+      ...motionOfGroup({ ...blankGroup(), ...short }, loopOver(tested)),
       clock: { ...clock, ...loopOver(spanOf(clock)) },
     };
-    if (follows(pathOver(whole), motion, job.budget)) return short;
+    if (follows(pathOver(tested), motion, job.budget)) return short;
   }
   return stanceOver(whole * Math.abs(speed), !timing.isTagged);
 }
