@@ -18,6 +18,7 @@ import { compressGlb, encodeWebp } from '../formats/gltf/compressed.js';
 import { fpsSamples } from '../games/fps-creator/fixtures.js';
 import { luantiSamples } from '../games/luanti/mods.js';
 import { monkeyBallSamples } from '../games/monkey-ball/game-fixtures.js';
+import { SECOND_GAME, SECOND_PATH, secondGameSamples } from '../games/monkey-ball/second-fixtures.js';
 import { GAME, STAGE_PATH, stageSamples } from '../games/monkey-ball/stage-fixtures.js';
 import { dds, pcx, pcxPalette, ppm, twoBlockJpeg } from '../image/fixtures.js';
 import { SAMPLE_FILES } from '../support/blitz3d-files.js';
@@ -144,11 +145,11 @@ async function madeSamples() {
 }
 
 /** A stage's glTF on its way back into the game's folder. */
-async function editedStageSamples() {
-  const made = await convert(STAGE_PATH, 'edit.gltf', { files: memoryFiles(GAME) });
-  const files = new Map([...toMap(made.files), ...Object.entries(GAME)]);
+async function editedStageSamples(game, stagePath) {
+  const made = await convert(stagePath, 'edit.gltf', { files: memoryFiles(game) });
+  const files = new Map([...toMap(made.files), ...Object.entries(game)]);
   const targets = [...files.keys()].filter((path) => !/\/(bg|init)\/|\.png$/.test(path));
-  return targets.map((target) => ({ kind: 'stage-edit', input: 'edit.gltf', target, files, convertsTo: STAGE_PATH }));
+  return targets.map((target) => ({ kind: 'stage-edit', input: 'edit.gltf', target, files, convertsTo: stagePath }));
 }
 
 /** The scripts of the example's level, each read through the level; and that level's glTF on its way back. */
@@ -216,8 +217,10 @@ export async function collectSamples(corpus) {
     ...luantiSamples(),
     ...monkeyBallSamples(),
     ...stageSamples(),
-    ...(await editedStageSamples()),
     ...(await levelSamples()),
+    ...secondGameSamples(),
+    ...(await editedStageSamples(GAME, STAGE_PATH)),
+    ...(await editedStageSamples(SECOND_GAME, SECOND_PATH)),
     ...[...folders, ...(corpus ? [corpus] : [])].flatMap(samplesIn),
   ];
 }
