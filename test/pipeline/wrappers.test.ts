@@ -16,7 +16,7 @@ test('a wrapper whose content is unchanged keeps its bytes', async () => {
 });
 
 test('a wrapper is packed anew for other content, for another header, and over a damaged file', async () => {
-  for (const replaced of [packed(gmaWith([['B', squareModel()]])), packed(GMA).subarray(0, 20)])
+  for (const replaced of [packed(gmaWith([['A', squareModel()]])), packed(GMA).subarray(0, 20)])
     expect(readLz((await written(replaced))[0]).content).toEqualBytes(GMA);
   expect(readLz((await written(packed(GMA), { game: 'fzero' }))[0]).variant).toBe('fzero');
 });
