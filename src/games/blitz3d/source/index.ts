@@ -11,7 +11,7 @@ import { motionOptions, shapeOptions, skinOptions } from './look-options.js';
 import { type ModelFacts, readModelFacts } from './model-facts.js';
 import { LONGEST_STRING } from './operators.js';
 import { Outline } from './outline.js';
-import { type Program, Sources } from './programs.js';
+import { Sources } from './programs.js';
 import type { Place } from './syntax.js';
 import { traceProgram } from './trace.js';
 
@@ -31,7 +31,7 @@ function withinBudget<Result>(game: GameFiles, path: string, work: () => Result)
   }
 }
 
-async function traceGame(game: GameFiles): Promise<{ findings: Findings; programs: Program[] }> {
+async function traceGame(game: GameFiles): Promise<{ findings: Findings; programs: string[] }> {
   const budget = new Budget(game.timeLeft.bind(game));
   const sources = new Sources(game, budget);
   await sources.read();
@@ -40,11 +40,11 @@ async function traceGame(game: GameFiles): Promise<{ findings: Findings; program
   const longStrings = new Set<Place>();
   for (const program of programs) {
     budget.startProgram();
-    withinBudget(game, program.path, () =>
+    withinBudget(game, program, () =>
       traceProgram(new Outline(sources.statementsOf(program)), {
         findings,
         steps: budget,
-        folder: folderOf(program.path),
+        folder: folderOf(program),
         find: (path) => game.find(path),
         onLongString: (place) => longStrings.add(place),
       }),
@@ -71,13 +71,13 @@ const sourceOf = ({ file, line }: Place): Place => ({ file, line });
  * The file's own textures are the usual look, unless it has none or the program always replaces them. `stems` are those
  * of the game's files.
  */
-function looksOf(path: string, model: ModelFindings, facts: ModelFacts | undefined, stems: Set<string>): Look[] {
-  const namesImages = !facts || facts.images.length > 0;
+function looksOf(path: string, model: ModelFindings, facts: ModelFacts, stems: Set<string>): Look[] {
+  const namesImages = facts.images?.length !== 0;
   const shared: LookOptions = {
     ...motionOptions(model),
     ...(extensionOf(path) === '.x' && namesImages && { tint: false }),
   };
-  const hasImages = !facts || facts.images.some((stem) => stems.has(stem));
+  const hasImages = facts.images?.some((stem) => stems.has(stem)) ?? true;
   const [own, dressed]: Look[][] = [[], []];
   let isOwnSeen = false;
   for (const mesh of model.meshes) {
@@ -85,15 +85,15 @@ function looksOf(path: string, model: ModelFindings, facts: ModelFacts | undefin
     const outfits = outfitsOf(mesh);
     const isSeen = !outfits.some(([{ isCertain, surface }]) => isCertain && surface === undefined);
     const isRepeated = outfits.some(([{ path: skin }]) =>
-      facts?.images.every((stem) => stem === stemOf(skin).toLowerCase()),
+      facts.images?.every((stem) => stem === stemOf(skin).toLowerCase()),
     );
     isOwnSeen ||= isSeen;
     if (hasImages && (isSeen || !isRepeated))
       own.push({ model: path, options, source: sourceOf(mesh.place), name: isSeen ? undefined : 'original' });
-    for (const outfit of facts && dressed.length < MOST_LOOKS ? outfits : [])
+    for (const outfit of dressed.length < MOST_LOOKS ? outfits : [])
       dressed.push({
         model: path,
-        options: { ...options, ...skinOptions(outfit, facts as ModelFacts) },
+        options: { ...options, ...skinOptions(outfit, facts) },
         source: sourceOf(outfit[0].place),
       });
   }
@@ -103,8 +103,8 @@ function looksOf(path: string, model: ModelFindings, facts: ModelFacts | undefin
 }
 
 /** The .x files that a program loads by names which the trace cannot know, such as a level's props. */
-function untracedLooks({ paths }: GameFiles, findings: Findings, programs: Program[]): Look[] {
-  const byFolder = new Map(programs.toReversed().map(({ path }) => [folderOf(path), path]));
+function untracedLooks({ paths }: GameFiles, findings: Findings, programs: string[]): Look[] {
+  const byFolder = new Map(programs.toReversed().map((path) => [folderOf(path), path]));
   return paths.flatMap((model) => {
     if (extensionOf(model) !== '.x' || findings.has(model)) return [];
     const [file] = foldersAbove(folderOf(model)).flatMap((folder) => byFolder.get(folder) ?? []);
@@ -119,9 +119,7 @@ export async function readLooks(game: GameFiles): Promise<Look[]> {
   for (const [path, model] of findings) {
     const dressings = model.meshes.flatMap((mesh) => [...mesh.dressings.values()]);
     const needsParts = dressings.some(({ isRootOnly }) => isRootOnly);
-    looks.push(
-      looksOf(path, model, dressings.length > 0 ? await readModelFacts(game, path, needsParts) : undefined, stems),
-    );
+    looks.push(looksOf(path, model, dressings.length > 0 ? await readModelFacts(game, path, needsParts) : {}, stems));
   }
   return [...looks.flat(), ...untracedLooks(game, findings, programs)];
 }

@@ -9,6 +9,9 @@ export interface Path {
   run(): void;
 }
 
+/** A value that more arms lead to is taken to hold in any. */
+const MOST_ARMS = 32;
+
 export class Memory {
   #clock = 0;
   /** The clock when the innermost arm began. What was made since then needs no undoing. */
@@ -87,7 +90,10 @@ function join(on: object, armsByValue: Map<Value, Value[]>): Value {
   const values = [...armsByValue.keys()];
   if (values.length === 1) return values[0];
   const options = [...armsByValue].flatMap(([value, arms]) =>
-    optionsOf(value).map((option) => ({ value: option.value, when: [...option.when, { on, arms }] })),
+    optionsOf(value).map((option) => ({
+      value: option.value,
+      when: arms.length > MOST_ARMS ? option.when : [...option.when, { on, arms }],
+    })),
   );
   return choiceOf(options, values.some(isOpen));
 }

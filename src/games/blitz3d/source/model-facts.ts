@@ -11,8 +11,8 @@ import { unpackMszip } from '../../../formats/directx/document/mszip.js';
 import type { GameFiles } from '../../game-data.js';
 
 export interface ModelFacts {
-  /** The stems of the images that it names, in lower case. */
-  images: string[];
+  /** The stems of the images that it names, in lower case; undefined if it could not be read. */
+  images?: string[];
   /** Set for a B3D whose root has this many surfaces, and whose children have more. */
   rootSurfaces?: number;
 }
@@ -39,8 +39,9 @@ const allSurfaces = (node: B3dNode): number => ownSurfaces(node) + sumOf(dataOf(
 /** A file that cannot be read has no facts; its conversion says why. */
 export async function readModelFacts(game: GameFiles, path: string, needsParts: boolean): Promise<ModelFacts> {
   // Blitz3D does not load the skins that an MD2 names.
-  const bytes = extensionOf(path) === '.md2' || game.timeLeft() === 0 ? undefined : await game.read(path);
-  if (!bytes) return { images: [] };
+  if (extensionOf(path) === '.md2') return { images: [] };
+  const bytes = game.timeLeft() > 0 ? await game.read(path) : undefined;
+  if (!bytes) return {};
   const { limits } = game;
   const read = (): ModelFacts => {
     const x = parseHeader(bytes);
@@ -49,5 +50,5 @@ export async function readModelFacts(game: GameFiles, path: string, needsParts: 
     const own = root ? ownSurfaces(root) : 0;
     return { images, rootSurfaces: own > 0 && allSurfaces(root) > own ? own : undefined };
   };
-  return attempt(read, () => ({ images: [] }));
+  return attempt(read, () => ({}));
 }

@@ -8,12 +8,6 @@ import type { Budget } from './budget.js';
 import { parseSource } from './parse.js';
 import { eachStatement, type Statement } from './syntax.js';
 
-export interface Program {
-  path: string;
-  /** The program's own file first. */
-  files: Set<string>;
-}
-
 interface SourceFile {
   text: string;
   includes: string[];
@@ -32,6 +26,7 @@ export class Sources {
   readonly #game: GameFiles;
   readonly #budget: Budget;
   readonly #files = new Map<string, SourceFile>();
+  readonly #includedPaths = new Set<string>();
 
   constructor(game: GameFiles, budget: Budget) {
     this.#game = game;
@@ -54,25 +49,29 @@ export class Sources {
       const includes: string[] = [];
       for (const [, name] of text.matchAll(INCLUDE)) if (includes.push(name) >= MOST_INCLUDES) break;
       this.#files.set(path, { text, includes, loadsModels: LOAD.test(text) });
-      for (const name of includes) paths.add(this.#included(name, path, path) ?? path);
+      for (const included of includes.flatMap((name) => this.#included(name, path, path) ?? [])) {
+        paths.add(included);
+        this.#includedPaths.add(included);
+      }
     }
   }
 
   /** The files that load models and that no other includes. Of files that include each other, the first is taken. */
-  programs(): Program[] {
-    const all = [...this.#files.keys()].map((path) => ({ path, files: this.#closureOf(path) }));
+  programs(): string[] {
+    const paths = [...this.#files.keys()];
     const covered = new Set<string>();
-    const programs = new Set<Program>();
-    for (const program of all.toSorted((a, b) => b.files.size - a.files.size)) {
-      if (covered.has(program.path)) continue;
-      for (const file of program.files) covered.add(file);
-      if ([...program.files].some((file) => this.#files.get(file)?.loadsModels)) programs.add(program);
+    const programs: string[] = [];
+    for (const path of [...paths.filter((each) => !this.#includedPaths.has(each)), ...paths]) {
+      if (covered.has(path)) continue;
+      const files = [...this.#closureOf(path)];
+      for (const file of files) covered.add(file);
+      if (files.some((file) => this.#files.get(file)?.loadsModels)) programs.push(path);
     }
-    return all.filter((program) => programs.has(program));
+    return programs;
   }
 
   /** A program's statements. As in Blitz3D, each file is included once. */
-  statementsOf({ path: main }: Program): Statement[] {
+  statementsOf(main: string): Statement[] {
     const seen = new Set([main]);
     const expand = (body: Statement[], chain: string[]): Statement[] =>
       body.flatMap((statement): Statement | Statement[] => {

@@ -1,6 +1,7 @@
 // Finds the functions that play a range of frames, by how their parameters reach SetAnimTime.
 
 import type { Outline, Routine } from './outline.js';
+import type { Steps } from './statements.js';
 import { assignmentsOf, type Expression, eachExpression, eachPart, eachStatement } from './syntax.js';
 
 /** Places in a function's list of parameters. The last frame follows the first. */
@@ -23,12 +24,13 @@ function namesIn(expression: Expression): string[] {
 }
 
 /** The names whose values become the frame, or are compared with it. `setters` gives each function's frame parameter. */
-function namesOfFrame({ body }: Routine, setters: Map<string, number>): Set<string> {
+function namesOfFrame({ body }: Routine, setters: Map<string, number>, steps: Steps): Set<string> {
   const names = new Set<string>();
   const links: [from: string[], to: string[]][] = [];
   eachStatement(body, (statement) => {
     for (const { target, value } of assignmentsOf(statement)) if (value) links.push([[nameOf(target)], namesIn(value)]);
     eachExpression(statement, (part) => {
+      steps.spend(1);
       const frame = part.is === 'call' && part.args[setters.get(part.name) ?? -1];
       if (frame) for (const name of namesIn(frame)) names.add(name);
       if (part.is === 'operation' && COMPARISONS.has(part.operator)) links.push([namesIn(part), namesIn(part)]);
@@ -69,7 +71,7 @@ function rangeOf(routine: Routine, names: string[]): RangeParameters | undefined
   return { first, speed: [first + 2, first - 1].find(isSpeed) };
 }
 
-export function findRangeHelpers(outline: Outline): Map<Routine, RangeParameters> {
+export function findRangeHelpers(outline: Outline, steps: Steps): Map<Routine, RangeParameters> {
   const helpers = new Map<Routine, RangeParameters>();
   const setters = new Map([['setanimtime', 1]]);
   const reaching = outline.reaching(setters.keys());
@@ -79,7 +81,7 @@ export function findRangeHelpers(outline: Outline): Map<Routine, RangeParameters
   for (let round = 0; round < LONGEST_CHAIN; round++) {
     for (const routine of small) {
       if (helpers.has(routine) || setters.has(routine.name)) continue;
-      const ofFrame = namesOfFrame(routine, setters);
+      const ofFrame = namesOfFrame(routine, setters, steps);
       const names = routine.parameters.map(({ name }) => (ofFrame.has(name) ? name : ''));
       const range = rangeOf(routine, names);
       if (range) helpers.set(routine, range);

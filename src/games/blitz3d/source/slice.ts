@@ -5,6 +5,7 @@ import { Commands, FREEING } from './commands.js';
 import { isFunction } from './operators.js';
 import type { Outline, Routine } from './outline.js';
 import type { RangeParameters } from './range-helpers.js';
+import type { Steps } from './statements.js';
 import { assignmentsOf, type Call, type Expression, eachExpression, type Statement } from './syntax.js';
 
 interface Site {
@@ -24,6 +25,7 @@ const ALWAYS_KEPT = new Set(['label', 'gosub', 'restore', 'read']);
 class Slicer {
   readonly #outline: Outline;
   readonly #helpers: Map<Routine, RangeParameters>;
+  readonly #steps: Steps;
   readonly #kept = new Set<Statement>();
   /** What has been found to matter: variables, fields, results, and the effects and ends of routines. */
   readonly #needed = new Set<string>();
@@ -31,7 +33,8 @@ class Slicer {
   readonly #waiting = new Map<string, (() => void)[]>();
   readonly #assignedLocals: [Routine, string][] = [];
 
-  constructor(outline: Outline, helpers: Map<Routine, RangeParameters>) {
+  constructor(outline: Outline, helpers: Map<Routine, RangeParameters>, steps: Steps) {
+    this.#steps = steps;
     this.#outline = outline;
     this.#helpers = helpers;
   }
@@ -57,6 +60,7 @@ class Slicer {
   }
 
   #when(key: string, work: () => void): void {
+    this.#steps.spend(2);
     getOrCreate(this.#waiting, key, () => []).push(work);
   }
 
@@ -97,10 +101,10 @@ class Slicer {
         for (const at of range ? [range.first, range.first + 1, range.speed ?? -1] : [])
           if (args[at]) this.#needIfCertain(args[at], site.routine, true);
       });
-      for (const [at, parameter] of called.parameters.entries()) {
+      for (const [at, parameter] of called.parameters.slice(0, args.length).entries()) {
         const key = `${name}:${parameter.name}`;
         const need = (): void => {
-          if (args[at] && this.#needed.has(key) && this.#needed.has(`${name} acts`)) this.#need(args[at], site.routine);
+          if (this.#needed.has(key) && this.#needed.has(`${name} acts`)) this.#need(args[at], site.routine);
         };
         this.#when(key, need);
         this.#when(`${name} acts`, need);
@@ -133,6 +137,7 @@ class Slicer {
   }
 
   #need(part: Expression, routine: Routine): void {
+    this.#steps.spend(1);
     this.#needed.add(this.#keyOf(part, routine));
     if ('args' in part) for (const arg of part.args) this.#need(arg, routine);
     else if ('of' in part) this.#need(part.of, routine);
@@ -153,6 +158,6 @@ class Slicer {
 }
 
 /** Replaces the body of each routine, and fills in its `untraced`. */
-export function sliceProgram(outline: Outline, helpers: Map<Routine, RangeParameters>): void {
-  new Slicer(outline, helpers).slice();
+export function sliceProgram(outline: Outline, helpers: Map<Routine, RangeParameters>, steps: Steps): void {
+  new Slicer(outline, helpers, steps).slice();
 }

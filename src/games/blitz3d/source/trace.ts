@@ -53,7 +53,7 @@ function spelling(frame: Frame, isWanted: (value: Scalar) => boolean): Statement
     .map(({ statement }) => statement)
     .find((statement) => {
       let isFound = false;
-      if (statement)
+      if (statement && !('arms' in statement))
         eachExpression(statement, (part) => {
           if (part.is === 'literal' && isWanted(part.value)) isFound = true;
         });
@@ -79,8 +79,8 @@ class Tracer implements Host {
     this.#statements = new Statements(outline, this.#values, context.steps);
     this.#commands = new Commands(context.findings, this.#values.memory, context.folder, context.find);
     this.#telling = outline.reaching(Commands.TELLING.keys());
-    this.#rangeHelpers = findRangeHelpers(outline);
-    sliceProgram(outline, this.#rangeHelpers);
+    this.#rangeHelpers = findRangeHelpers(outline, context.steps);
+    sliceProgram(outline, this.#rangeHelpers, context.steps);
   }
 
   spend = (steps: number): void => this.#context.steps.spend(steps);
