@@ -1,6 +1,6 @@
 // The sound files that are mutated. A sample is { kind, input, target, files }: `target` is changed, and `input` is opened.
 // Its kind is the id of the target's format, the name of an image format, "draco", "meshopt", "monkey",
-// "stage-edit", "game-data" or "folder".
+// "stage-edit", "blitz-source", "game-data" or "folder".
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -15,6 +15,7 @@ import { FORMATS } from '../../dist/pipeline/table.js';
 import { allPrimitives, createNode, createTexture, imageFromPixels } from '../../dist/scene/index.js';
 import { cisoOf, gczOf, isoOf, rvzOf } from '../formats/disc/fixtures.js';
 import { compressGlb, encodeWebp } from '../formats/gltf/compressed.js';
+import { blitzSourceSamples } from '../games/blitz3d/source/fixtures.js';
 import { fpsSamples } from '../games/fps-creator/fixtures.js';
 import { luantiSamples } from '../games/luanti/mods.js';
 import { monkeyBallSamples } from '../games/monkey-ball/game-fixtures.js';
@@ -213,6 +214,7 @@ export async function collectSamples(corpus) {
   ];
   return [
     ...(await madeSamples()),
+    ...blitzSourceSamples(),
     ...fpsSamples(),
     ...luantiSamples(),
     ...monkeyBallSamples(),
