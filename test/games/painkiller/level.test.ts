@@ -116,7 +116,8 @@ describe('a level on its way back', () => {
 
   test('is whole in an empty folder, byte for byte', async () => {
     const files = {};
-    await writeBack(files, await exported(GAME));
+    const { diagnostics } = await writeBack(files, await exported(GAME));
+    expect(diagnostics).toMatchObject([{ code: 'PK_MODEL_MISSING', subjects: ['ghoul.pkmdl', 'crates.dat'] }]);
     expect(files).toMatchObject(only(/Levels/));
     expect(readMpk(files['Data/Maps/Yard.mpk']).meshes.map(({ name }) => name)).toEqual(['floor', 'tower', 'zone_all']);
   });
@@ -216,6 +217,22 @@ describe('a level on its way back', () => {
     await expect(writeBack({ ...GAME }, scene)).rejects.toMatchObject({ code: 'OUTPUT_WOULD_LOSE' });
     expect((await writeBack({ ...GAME }, scene, { merge: true })).changed).toEqual([]);
     expect((await writeBack({ ...GAME }, scene, { force: true })).changed[0]).toMatch(/^-/);
+  });
+
+  test("from the game's archives becomes loose files, and names a deleted entity that is still packed", async () => {
+    const files = Object.fromEntries(
+      ['Levels', 'Maps', 'Items', 'Models', 'LScripts'].map((name) => [
+        `Data/${name}.pak`,
+        archiveOf(only(RegExp(`^Data/${name}`)), `Data/${name}/`),
+      ]),
+    );
+    const result = await writeBack(files, without(await exported(files, 'Data/Levels.pak'), 'Crate_002'));
+    expect(codesOf(result)).toEqual(['PK_ENTITY_STILL_PACKED']);
+    expect(result.changed).toEqual(
+      Object.keys(only(/Levels(?!.*Crate_002)/))
+        .map((path) => path.slice(FOLDER.length))
+        .sort(),
+    );
   });
 
   test('writes no file where the extras lead out of the level', async () => {

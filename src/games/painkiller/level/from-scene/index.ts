@@ -1,7 +1,7 @@
 // A scene as a level: its map, its level file and its entities. Only what differs from the files that are there is written.
 import { groupBy } from '../../../../core/collections.js';
 import { quote, Reporter } from '../../../../core/diagnostics.js';
-import { describePath, type FileSource, findFile, memoryFiles } from '../../../../core/files/file-source.js';
+import { describePath, type FileSource } from '../../../../core/files/file-source.js';
 import { fileNameOf, foldPath, joinPath } from '../../../../core/files/paths.js';
 import { transformPoint } from '../../../../core/math/matrix.js';
 import { scaled } from '../../../../core/math/vector.js';
@@ -16,7 +16,6 @@ import { createNode } from '../../../../scene/create.js';
 import { allNodes } from '../../../../scene/traverse.js';
 import type { Scene, SceneNode } from '../../../../scene/types.js';
 import { warnOfStaleCache } from '../../folders/collision-cache.js';
-import { withGameArchives } from '../../folders/neighbours.js';
 import type { LevelJob } from '../../folders/texture-search.js';
 import { showsEntity, withoutEntities } from '../../from-scene/nodes.js';
 import { entityExtras, type LevelExtras, levelExtras } from '../extras.js';
@@ -45,6 +44,7 @@ import { EntityEditor } from './entity-editor.js';
 import { FolderChanges } from './folder-changes.js';
 import { type MapOrigin, type WrittenMap, writeMap } from './map.js';
 import { findLevelNodes, type LevelNodes } from './nodes.js';
+import { warnOfAbsentModels, warnOfPacked } from './warnings.js';
 
 /** One level on its way into the files at `job.path`. */
 interface Writing {
@@ -171,18 +171,6 @@ function renamedAmong(entities: OpenEntity[]): Map<string, string> {
   );
 }
 
-async function warnOfPacked(entities: OpenEntity[], { extras, place, job }: Writing): Promise<void> {
-  const present = new Set(entities.map(({ file }) => foldPath(file)));
-  const deleted = extras.levelFile?.entities.filter((file) => !present.has(foldPath(file)) && isLevelsFile(file)) ?? [];
-  const files = deleted.length > 0 ? await withGameArchives(job, place.data, 'Levels') : memoryFiles();
-  for (const file of files === job.files ? [] : deleted) {
-    if ((await findFile(files, place.folder, file)) && !(await findFile(job.files, place.folder, file)))
-      job.report.add(PAINKILLER.ENTITY_STILL_PACKED, `${quote(file)} is in the game's Levels.pak.`, {
-        subjects: [file],
-      });
-  }
-}
-
 /** `own` has the level's folder as it is. `job.path` is the level file's. */
 export async function writeLevel(scene: Scene, own: FileSource, game: GameFiles, job: LevelJob): Promise<WrittenFiles> {
   const { report } = job;
@@ -230,7 +218,8 @@ export async function writeLevel(scene: Scene, own: FileSource, game: GameFiles,
     writing,
   ))
     changes.remove(file);
-  await warnOfPacked(entities, writing);
+  await warnOfPacked(entities, extras.levelFile?.entities ?? [], job);
+  if (!existingFile) await warnOfAbsentModels(scene, editor.object, game, job);
 
   const { sun, start = isNewLevel ? entities.find(isSpawn) : undefined } = nodes;
   const factor = intensityFactorOf([

@@ -91,7 +91,7 @@ export async function sceneToMod(scene: Scene, job: LevelJob): Promise<WrittenFi
   const { path, options } = job;
   if (extensionOf(path) === '.pak')
     throw new RelicmeshError(
-      CORE.NOT_POSSIBLE,
+      { ...CORE.NOT_POSSIBLE, advice: 'Write a .pkm, or Levels/<Name>/<Name>.CLevel.' },
       `A level is written as a PKM, and ${quote(fileNameOf(path))} is a PAK.`,
     );
   const data = folderOf(path);

@@ -21,7 +21,7 @@ interface Triangle {
 const UV_ROUNDING = 1e-5;
 const LEAST_COSINE = 0.995;
 /** Blender cannot keep the normals at slivers and at folds, so a few that differ are no edit. */
-const MOST_BENT_SHARE = 0.1;
+const MOST_BENT_SHARE = 0.01;
 
 function trianglesOf({ vertices: { positions }, indices, runs }: ComparedMesh): Triangle[] {
   const looks = new Array<string>(Math.floor(indices.length / 3)).fill('');

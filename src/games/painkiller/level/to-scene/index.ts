@@ -126,6 +126,9 @@ export async function levelToScene(document: EntityDocument, job: Job): Promise<
   const shapes = new Shapes(level, job);
   for (const entity of level.entities) nodes.push(await entityNode(entity, level, shapes));
   if (map) rememberNames(map, level, nodes);
+  // In a group, the boxes can be hidden at once.
+  const boxes = nodes.filter(({ helper }) => helper);
+  const groups = boxes.length > 0 ? [createNode('entity boxes', { children: boxes, helper: true })] : [];
 
   const levelFile = {
     values,
@@ -136,7 +139,7 @@ export async function levelToScene(document: EntityDocument, job: Job): Promise<
   };
   const settings = { level: name, scale: mapScale, overbright: object.Overbright === true };
   return createScene(name, {
-    roots: [...(map?.roots ?? []), ...nodes],
+    roots: [...(map?.roots ?? []), ...nodes.filter(({ helper }) => !helper), ...groups],
     extras: {
       painkiller: { ...(map?.extras?.painkiller as Extras), ...settings, ...viewExtras(level, start), levelFile },
     },
