@@ -30,7 +30,12 @@ interface FileResult {
   diagnostics: Diagnostic[];
 }
 
-const NOTES_ALWAYS_TOLD = [PIPELINE.OPTION_UNUSED.code, OUTPUT.NOT_PACKED.code];
+const NOTES_ALWAYS_TOLD = [
+  PIPELINE.OPTION_UNUSED.code,
+  OUTPUT.NOT_PACKED.code,
+  'TOTEM_MODEL_ELSEWHERE',
+  'TOTEM_CLIP_ADDED',
+];
 
 const nameOf = ({ input, entry }: FileResult): string => (entry === undefined ? input : `${input}, ${entry}`);
 

@@ -177,6 +177,7 @@ export function localMatrixOf(bone: FittedBone, { parents }: SkeletonFit, localO
   while (above && !above.node) above = above.parent;
   const [matrix, reached] = climb(bone, above?.node);
   if (!bone.parent) return matrix;
+  if (reached && above === bone.parent) return multiply(inverseOf(above.offset), matrix);
   const start = above && (reached ? above.offset : climb(above)[0]);
   const between = multiply(inverseOf(above?.model ?? identityMatrix()), bone.parent.model);
   return multiply(inverseOf(multiply(start ?? identityMatrix(), between)), matrix);

@@ -4,7 +4,8 @@ import { areEqual, groupBy, maxOf } from '../../../core/collections.js';
 import { quote, RelicmeshError } from '../../../core/diagnostics.js';
 import { decompose } from '../../../core/math/decompose.js';
 import { compose, identityMatrix, isIdentity, type Mat4, multiply, type Transform } from '../../../core/math/matrix.js';
-import { type Quat, slerp } from '../../../core/math/quaternion.js';
+import { type Quat, quatDot, slerp } from '../../../core/math/quaternion.js';
+import { vec4At } from '../../../core/math/vector.js';
 import { CHANNEL_PATHS, clipDuration, sampleChannel } from '../../../scene/animation/pose.js';
 import { spendOnKeys } from '../../../scene/animation/resample.js';
 import { linearChannel } from '../../../scene/animation/shear.js';
@@ -48,6 +49,14 @@ function agreesIn(path: ChannelPath, matrix: Mat4, stored: Transform): boolean {
   if (isNear(axes, composeGame(stored), 2 * TOLERANCE)) return true;
   const own = transformOf(matrix).transform;
   return isNear(axes, composeGame({ ...own, [path]: stored[path] }), 2 * TOLERANCE);
+}
+
+/** A rotation is the same with the opposite sign. */
+function haveSameKeys(a: Keys, b: Keys): boolean {
+  if (a.path !== b.path || a.interpolation !== b.interpolation || !areEqual(a.times, b.times)) return false;
+  const signAt = (start: number): number =>
+    a.path === 'rotation' ? Math.sign(quatDot(vec4At(a.values, start), vec4At(b.values, start))) : 1;
+  return a.values.every((value, at) => Math.abs(value - signAt(at - (at % 4)) * b.values[at]) < 1e-6);
 }
 
 /** The frames that need a key, when those between are interpolated. */
@@ -123,14 +132,7 @@ class TrackWriter {
     const above = this.fit.parents.get(node as SceneNode);
     if (node !== outer || !parent || above !== parent.node || this.#cut < Infinity) return false;
     const channels = this.#channels.get(node as SceneNode) ?? [];
-    const isGiven = (keys: Keys): boolean =>
-      channels.some(
-        ({ path, interpolation, times, values }) =>
-          path === keys.path &&
-          interpolation === keys.interpolation &&
-          areEqual(times, keys.times) &&
-          values.every((value, at) => Math.abs(value - keys.values[at]) < 1e-6),
-      );
+    const isGiven = (keys: Keys): boolean => channels.some((channel) => haveSameKeys(channel, keys));
     const isInPlace =
       [offset, parent.offset].every((matrix) => isIdentity(matrix, 1e-5)) &&
       isNear(compose(node as SceneNode), composeGame(bind));
