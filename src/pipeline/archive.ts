@@ -117,7 +117,8 @@ async function mount(
   }
   const entriesSoFar = (): CachedFiles =>
     cachedFiles(memoryFiles([...contents].map(([name, content]) => [joinPath(folder, name), content])));
-  const files = overlayFiles(entriesSoFar(), job.files);
+  const own = entriesSoFar();
+  const files = overlayFiles(own, job.files);
   const archive: GrowingArchive = {
     path: job.path + job.wrapperExtension,
     format,
@@ -139,7 +140,7 @@ async function mount(
   }
   const { models, nested } = archive;
   const whole = [...nested.values()].find((inner) => inner.models.length === models.length);
-  const inside = entriesSoFar();
+  const inside = nested.size > 0 ? entriesSoFar() : own;
   return {
     ...archive,
     inside,

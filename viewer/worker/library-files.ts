@@ -12,6 +12,7 @@ import {
   openOverHttp,
   quote,
 } from 'relicmesh/toolkit';
+import { rangesOfBlob } from '../blob.js';
 import { type Library, shownPath } from '../library/library.js';
 import type { OnProgress } from './progress.js';
 
@@ -31,11 +32,7 @@ async function openContent(source: string | File): Promise<Content | undefined> 
 }
 
 async function openSource(source: string | File, name: string, limits: Limits): Promise<RangedFile | undefined> {
-  if (source instanceof File) {
-    const read: RangedFile['read'] = async (offset, length) =>
-      new Uint8Array(await source.slice(offset, offset + length).arrayBuffer());
-    return { size: source.size, read };
-  }
+  if (source instanceof File) return rangesOfBlob(source);
   const request = async (headers: Record<string, string>): Promise<Response | undefined> => {
     const response = await fetch(source, { headers });
     return response.status === 404 ? undefined : response;
