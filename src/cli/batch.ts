@@ -30,13 +30,6 @@ interface FileResult {
   diagnostics: Diagnostic[];
 }
 
-const NOTES_ALWAYS_TOLD = [
-  PIPELINE.OPTION_UNUSED.code,
-  OUTPUT.NOT_PACKED.code,
-  'TOTEM_MODEL_ELSEWHERE',
-  'TOTEM_CLIP_ADDED',
-];
-
 const nameOf = ({ input, entry }: FileResult): string => (entry === undefined ? input : `${input}, ${entry}`);
 
 /** The nearest folder that holds all replaced files. */
@@ -85,8 +78,8 @@ export class Batch {
     return this.total > 1 && !this.flags.verbose && !this.manner.listsWarnings;
   }
 
-  #isToldAtOnce({ severity, code }: Diagnostic): boolean {
-    if (severity === 'info') return this.flags.verbose || NOTES_ALWAYS_TOLD.includes(code);
+  #isToldAtOnce({ severity, isImportant }: Diagnostic): boolean {
+    if (severity === 'info') return this.flags.verbose || isImportant === true;
     return severity === 'error' || !this.#holdsWarningsBack;
   }
 

@@ -29,14 +29,16 @@ export interface Diagnostic {
   options: string[];
   /** The command that the advice names, such as "inspect". */
   command?: string;
+  /** Set on a note that the user should see without asking for notes. */
+  isImportant?: boolean;
   file?: string;
   place?: Place;
 }
 
-/** What the advice of a diagnostic refers to, so that a program with no command line can give its own. */
-type Remedies = Partial<Pick<Diagnostic, 'options' | 'command'>>;
+/** `options` and `command` are what the advice refers to, so that a program with no command line can give its own. */
+type Details = Partial<Pick<Diagnostic, 'options' | 'command' | 'isImportant'>>;
 
-export interface DiagnosticKind extends Remedies {
+export interface DiagnosticKind extends Details {
   code: string;
   severity: Severity;
   meaning: string;
@@ -46,20 +48,20 @@ export interface DiagnosticKind extends Remedies {
 /** Declares a module's diagnostics. docs/diagnostics.md is generated from these tables. */
 export function defineCodes<Name extends string>(
   prefix: string,
-  table: Record<Name, [severity: Severity, meaning: string, advice: string, remedies?: Remedies]>,
+  table: Record<Name, [severity: Severity, meaning: string, advice: string, details?: Details]>,
 ): Record<Name, DiagnosticKind> {
   const kinds = {} as Record<Name, DiagnosticKind>;
   for (const name of Object.keys(table) as Name[]) {
-    const [severity, meaning, advice, remedies] = table[name];
-    kinds[name] = { code: prefix ? `${prefix}_${name}` : name, severity, meaning, advice, ...remedies };
+    const [severity, meaning, advice, details] = table[name];
+    kinds[name] = { code: prefix ? `${prefix}_${name}` : name, severity, meaning, advice, ...details };
   }
   return kinds;
 }
 
 function createDiagnostic(kind: DiagnosticKind, message: string, place?: Place): Diagnostic {
-  const { code, severity, advice, options = [], command } = kind;
+  const { code, severity, advice, options = [], command, isImportant } = kind;
   const found = { code, severity, message, advice, count: 1, others: [], subjects: [], options };
-  return { ...found, ...(command && { command }), ...(place && { place }) };
+  return { ...found, ...(command && { command }), ...(isImportant && { isImportant }), ...(place && { place }) };
 }
 
 /** The one error that bad input raises. Any other exception is a bug in relicmesh. */

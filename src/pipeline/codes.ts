@@ -11,6 +11,7 @@ export const PIPELINE = defineCodes('', {
     'info',
     'An option applies to none of the files.',
     'Leave it out, or check its spelling and the formats.',
+    { isImportant: true },
   ],
   ENTRY_SKIPPED: ['warning', 'An entry of an archive was left out.', 'Get it out with another tool, if it is needed.'],
   NO_MODEL: [

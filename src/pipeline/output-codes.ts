@@ -32,6 +32,7 @@ export const OUTPUT = defineCodes('OUTPUT', {
     'info',
     "The files of version control, such as .git, and editors' backups were left out of an archive.",
     'To pack such a file, list its path under "keep" in the relicmesh.json of the folder.',
+    { isImportant: true },
   ],
   LEDGER_UNSAVED: [
     'warning',

@@ -142,6 +142,7 @@ export const TOTEM = defineCodes('TOTEM', {
     'info',
     'Other archives hold the model that was replaced, and are left as they are.',
     'To change it there too, write the same glTF over each.',
+    { isImportant: true },
   ],
   SKELETON_KEPT: [
     'warning',
@@ -163,6 +164,7 @@ export const TOTEM = defineCodes('TOTEM', {
     'info',
     "A new clip has joined a model's animation table. The game plays it when it asks for that symbol.",
     'To choose the symbol, name the clip after it, as in Walk.',
+    { isImportant: true },
   ],
   SOUND_MIXED: ['info', 'The channels of a WAV file were mixed into one, since a SOUND is mono.', NOTHING],
   EDIT_REFUSED: ['error', 'A changed file cannot be taken into the archive.', 'Undo the change, or delete that file.'],

@@ -2,6 +2,7 @@ import type { OptionSpecs } from '../../core/options.js';
 import { filePath, integerIn, listOf, toggle } from '../../core/options.js';
 import type { Feature } from '../../scene/features.js';
 import type { Job } from '../format.js';
+import { SHARED_OPTIONS } from '../options.js';
 
 export const DGC_OPTIONS = {
   /** TotemTech: further archives for references. */
@@ -13,7 +14,7 @@ export const DGC_OPTIONS = {
     help: 'a further archive for references',
   },
   /** TotemTech: the scene replaces the LOD of its name in the archive that is there. */
-  merge: { type: toggle, on: 'save', needsScene: true, help: 'add or replace models in the existing output' },
+  merge: SHARED_OPTIONS.merge,
   /** TotemTech: steps along each side of a patch. */
   surfaceSteps: { type: integerIn(1, 256), on: 'load', argument: 'n', help: 'steps along each side of a patch' },
   /** TotemTech: include the sky box. */

@@ -77,6 +77,7 @@ export const DIAGNOSTIC = v.object({
   subjects: texts,
   options: texts,
   command: v.optional(text),
+  isImportant: v.optional(v.boolean()),
   file: v.optional(text),
   place: v.optional(v.object({ line: number, column: number, offset: number, field: v.optional(text) })),
 });
