@@ -38,8 +38,7 @@ describe('a level as a scene', () => {
       rotation: near([0, Math.SQRT1_2, 0, Math.SQRT1_2]),
     });
     expect(nodeNamed(scene, 'Crate_002').rotation).toEqual(near([0, -0.6, 0, 0.8]));
-    expect(nodeNamed(scene, 'Teleport_001').helper).toBe(true);
-    expect(boxOf(scene, 'Teleport_001')).toEqual([-6, 0, 17, 6, 8, 19]);
+    expect(nodeNamed(scene, 'Teleport_001')).toMatchObject({ helper: true, translation: [0, 4, 18], scale: [6, 4, 1] });
     expect(scene.extras.painkiller).toMatchObject({
       fog: { mode: 'linear', start: 0, end: 100 },
       start: { position: [2, 4, 6], direction: near([1, 0, 0]) },

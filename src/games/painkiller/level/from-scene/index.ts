@@ -28,7 +28,7 @@ import {
   type StoredEntity,
 } from '../folders/level-folder.js';
 import { Templates } from '../folders/templates.js';
-import { defaultsOf, isBoxClass, isMultiplayer, isSpawn, mapScaleOf, SPAWN_PREFIX, textAt } from '../rules/classes.js';
+import { defaultsOf, isMultiplayer, isSpawn, mapScaleOf, SPAWN_PREFIX, textAt } from '../rules/classes.js';
 import { Floors } from '../rules/floor.js';
 import { sunOf } from '../rules/lights.js';
 import { PART_NAMES } from '../rules/placement.js';
@@ -137,7 +137,7 @@ function spawnToAdd({ scene, editor, place, job }: Writing, { start }: LevelNode
 function entitiesToRemove(
   absent: StoredEntity[],
   nodes: LevelNodes,
-  { scene, extras: { levelFile }, job }: Writing,
+  { extras: { levelFile }, job }: Writing,
 ): StoredEntity[] {
   const { options, report } = job;
   const had = new Set(levelFile?.entities.map(foldPath));
@@ -146,9 +146,7 @@ function entitiesToRemove(
   const isKept = (entity: StoredEntity): boolean =>
     Boolean(lostLights && entity.className === 'CLight') ||
     (!levelFile && isSpawn(entity) && !nodes.entities.some(isSpawn));
-  const isDeleted = ({ file, className }: StoredEntity): boolean =>
-    had.has(foldPath(file)) && !(isBoxClass(className) && lostBoxes);
-  const lostBoxes = leftOutHelpers(scene);
+  const isDeleted = ({ file }: StoredEntity): boolean => had.has(foldPath(file));
   const gone = absent.filter((entity) => !isKept(entity));
   if (options.merge) return gone.filter(isDeleted);
   refuseLoss(

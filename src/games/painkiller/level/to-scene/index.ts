@@ -134,7 +134,10 @@ export async function levelToScene(document: EntityDocument, job: Job): Promise<
     values,
     source: textOfFile(writeEntity(document, job)),
     hasMap: map !== undefined,
-    entities: level.entities.map(({ file }) => file),
+    // A box that an option leaves out must not be taken for a deleted one.
+    entities: level.entities.flatMap(({ file, className }) =>
+      job.options.helpers === false && isBoxClass(className) ? [] : file,
+    ),
     files: Object.fromEntries([...level.others].map(([file, bytes]) => [file, decodeLatin1(bytes)])),
   };
   const settings = { level: name, scale: mapScale, overbright: object.Overbright === true };

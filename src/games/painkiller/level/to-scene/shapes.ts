@@ -1,4 +1,4 @@
-// The meshes that show entities: models, sprites and boxes. All the entities that look alike share one.
+// The meshes that show entities: models and sprites. All the entities that look alike share one.
 import { getOrCreate } from '../../../../core/collections.js';
 import { quote } from '../../../../core/diagnostics.js';
 import { findFile } from '../../../../core/files/file-source.js';
@@ -17,20 +17,18 @@ import { readPkmdl } from '../../../../formats/painkiller/document/pkmdl.js';
 import { poseAt } from '../../../../scene/animation/pose.js';
 import { createMaterial, createPrimitive, createTexture } from '../../../../scene/create.js';
 import { flattenScene, transformPrimitive } from '../../../../scene/geometry/bake.js';
-import { createHelperMaterial } from '../../../../scene/geometry/helper-geometry.js';
-import { boundsOf, mergePrimitives, reversedWinding } from '../../../../scene/geometry/vertices.js';
+import { boundsOf, mergePrimitives } from '../../../../scene/geometry/vertices.js';
 import { isMissing } from '../../../../scene/materials/images.js';
 import { repairScene } from '../../../../scene/repair/index.js';
 import { worldMatrices } from '../../../../scene/traverse.js';
 import type { Mesh, Primitive, Scene } from '../../../../scene/types.js';
 import { type LevelJob, TextureSearch } from '../../folders/texture-search.js';
 import { SHOWN_MESH } from '../../rules/names.js';
-import { BOX_TRIANGLES, cornersOfBox } from '../../rules/volumes.js';
 import { keysOf } from '../../to-scene/clips.js';
 import { datToScene } from '../../to-scene/levels.js';
 import { modelToScene } from '../../to-scene/models.js';
 import { type Entity, jobForPart, type Level } from '../folders/open-level.js';
-import { isBoxClass, numberAt, textAt } from '../rules/classes.js';
+import { numberAt, textAt } from '../rules/classes.js';
 import { displayColorAt } from '../rules/lights.js';
 
 /** The game draws a PKMDL at a tenth of its entity's scale. */
@@ -50,15 +48,6 @@ function spritePrimitive(): Primitive {
     });
   };
   return mergePrimitives([0, 1, 2].map(square));
-}
-
-function boxMesh(): Mesh {
-  const corners = cornersOfBox(Float32Array.of(-1, -1, -1, 1, 1, 1));
-  const material = createHelperMaterial('entity box');
-  return {
-    name: `${SHOWN_MESH}box`,
-    primitives: [createPrimitive(corners, reversedWinding(BOX_TRIANGLES), { material })],
-  };
 }
 
 function resized(primitives: Primitive[], factor: number, translation: Vec3 = [0, 0, 0]): Primitive[] {
@@ -116,7 +105,6 @@ export class Shapes {
 
   async meshOf(entity: Entity): Promise<Mesh | undefined> {
     const { className, object, base } = entity;
-    if (isBoxClass(className)) return this.#once(['box'], async () => boxMesh());
     // Without its template, an entity would show the placeholder of its class.
     const isNamed = (key: string): boolean => !base.missing || key in entity.values;
     if (className === 'CBillboard') return isNamed('Texture') ? this.#sprite(entity) : undefined;
