@@ -11,7 +11,7 @@ import { playStage } from './ball.js';
 import { secondGameBytes } from './second-bytes.js';
 import { SECOND_GAME, SECOND_PATH, SECOND_STAGE } from './second-fixtures.js';
 import { GAME, STAGE_PATH } from './stage-fixtures.js';
-import { asBlenderDoes, cube, markers, remove, write } from './stage-support.js';
+import { asBlenderDoes, cube, markers, remove, SLOW, write } from './stage-support.js';
 
 const loaded = async (game = SECOND_GAME, path = SECOND_PATH) => (await load(path, { files: memoryFiles(game) })).scene;
 const empty = (name, translation, properties?) => createNode(name, { translation, properties });
@@ -328,6 +328,21 @@ describe('porting', () => {
       /1 switch, 2 wormholes, 1 seesaw.*scrolling.*fog/,
     );
   });
+
+  test(
+    'leaves out scenery for which the other game has no room',
+    async () => {
+      const stage = readStage(SECOND_STAGE);
+      const [sky] = stage.fixedScenery;
+      const keys = sky.animation.keys.with(0, new Array(160_000).fill(sky.animation.keys[7][0]));
+      stage.fixedScenery.push({ ...sky, flags: 0, animation: { ...sky.animation, keys } });
+      const game = { ...SECOND_GAME, [`${SECOND_PATH}.raw`]: writeStage(stage) };
+      const result = await ported(game, `${SECOND_PATH}.raw`, STAGE_PATH, { game: 'smb1' });
+      expect([result.stage.fixedScenery, result.stage.groups.length]).toEqual([[], 6]);
+      expect(codesOf(result.diagnostics)).toContain('STAGE_SCENERY_TOO_LARGE');
+    },
+    SLOW,
+  );
 
   test('goes to the game of the replaced file, then that of the source, then the first', async () => {
     const isSecond = async (scene, game, path) => 'smb2' in (await write(scene, game, path, { force: true })).stage;

@@ -95,6 +95,11 @@ export const STAGE = defineCodes('STAGE', {
     'Add the model to the stage’s GMA, or remove the node that names it.',
   ],
   PORTED: ['info', 'A stage of one game was written for the other.', NOTHING],
+  SCENERY_TOO_LARGE: [
+    'warning',
+    'A ported stage has no room for the models of its background, so its scenery was left out.',
+    'To keep some of it, convert the stage to glTF, delete the rest, and write that.',
+  ],
   SECOND_GAME_ONLY: [
     'warning',
     'The first game lacks something that the stage has.',

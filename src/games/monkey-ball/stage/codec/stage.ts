@@ -78,11 +78,16 @@ async function writeScene(scene: Scene, job: StageJob, source?: StageJob): Promi
   reportNumber(built.stage, isPort ? undefined : origin.number, job);
   const bytes = await bytesOf(built.stage, replaced, job);
   const { contents, stored, baseSize } = await buildModelFiles(scene, built, origin, base, job);
-  checkMemory(
-    built.stage,
-    [bytes, ...contents.values()],
-    origin.size === undefined || isPort ? 0 : origin.size + baseSize,
+  const had = origin.size === undefined || isPort ? 0 : origin.size + baseSize;
+  const excess = recover(
+    () => checkMemory(built.stage, [bytes, ...contents.values()], had),
+    (error) => error,
   );
+  if (excess) {
+    if (!isPort || sceneryOf(built.stage).length === 0) throw excess;
+    job.report.add(STAGE.SCENERY_TOO_LARGE, excess.message);
+    return writeScene(scene, { ...job, options: { ...job.options, scenery: false } }, source);
+  }
   const main = { path: job.path, bytes, stored: new Set([...stored, ...built.nodes]) };
   // Another stage's models take the place of all that the GMA had, which the user has to ask for.
   const isOwn = !isPort && (origin.number === undefined || origin.number === digitsOf(job.path));
