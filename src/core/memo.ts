@@ -1,6 +1,6 @@
 /** Results of work that a run would otherwise repeat. Past `mostBytes`, those unused for longest are forgotten. */
 export class Memo<Value> {
-  readonly #values = new Map<string, Value>();
+  readonly #values = new Map<string, { value: Value; size: number }>();
   #bytes = 0;
 
   constructor(
@@ -10,17 +10,28 @@ export class Memo<Value> {
 
   /** The value under `key`, which is then forgotten. */
   take(key: string): Value | undefined {
-    const value = this.#values.get(key);
-    if (value !== undefined && this.#values.delete(key)) this.#bytes -= this.sizeOf(value);
-    return value;
+    const kept = this.#values.get(key);
+    if (kept && this.#values.delete(key)) this.#bytes -= kept.size;
+    return kept?.value;
   }
 
   async get(key: string, work: () => Promise<Value>): Promise<Value> {
-    const value = this.take(key) ?? (await work());
+    return this.find(key) ?? this.keep(key, await work());
+  }
+
+  /** The value under `key`, which then counts as just used. */
+  find(key: string): Value | undefined {
+    const kept = this.#values.get(key);
+    if (kept && this.#values.delete(key)) this.#values.set(key, kept);
+    return kept?.value;
+  }
+
+  keep(key: string, value: Value): Value {
     // Another call may have done the same work meanwhile.
     this.take(key);
-    this.#values.set(key, value);
-    this.#bytes += this.sizeOf(value);
+    const size = this.sizeOf(value);
+    this.#values.set(key, { value, size });
+    this.#bytes += size;
     for (const oldest of this.#values.keys()) {
       if (this.#bytes <= this.mostBytes) break;
       this.take(oldest);

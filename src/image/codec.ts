@@ -22,7 +22,7 @@ function whyNotDecoded(bytes: Uint8Array): string {
 export async function decodeImage(bytes: Uint8Array, limits: Limits = DEFAULT_LIMITS): Promise<RgbaImage> {
   switch (detectImageFormat(bytes)) {
     case 'png':
-      return (await import('./png-decode.js')).decodePng(bytes, limits);
+      return (await import('./png/decode.js')).decodePng(bytes, limits);
     case 'jpeg':
       return (await import('./jpeg.js')).decodeJpeg(bytes, limits);
     case 'bmp':
@@ -45,7 +45,7 @@ export async function decodeImage(bytes: Uint8Array, limits: Limits = DEFAULT_LI
 export async function encodeImage(image: RgbaImage, format: WritableImageFormat): Promise<Uint8Array> {
   switch (format) {
     case 'png':
-      return (await import('./png-encode.js')).encodePng(image);
+      return (await import('./png/encode.js')).encodePng(image);
     case 'bmp':
       return (await import('./bmp.js')).encodeBmp(image);
     case 'tga':
@@ -62,7 +62,7 @@ export function factsOfPixels(image: RgbaImage): ImageFacts {
 /** Checks that the bytes are a sound image, and measures it. */
 export async function examineImage(bytes: Uint8Array, limits: Limits): Promise<ImageFacts> {
   const format = detectImageFormat(bytes);
-  if (format === 'png') return (await import('./png-decode.js')).examinePng(bytes, limits);
+  if (format === 'png') return (await import('./png/decode.js')).examinePng(bytes, limits);
   if (format !== 'jpeg') return factsOfPixels(await decodeImage(bytes, limits));
   return { ...(await (await import('./jpeg.js')).examineJpeg(bytes, limits)), alpha: 'opaque' };
 }

@@ -108,6 +108,8 @@ export class Workspace {
   async perform({ asset, output, names }: Task, existing: FileSource): Promise<Outcome> {
     const work = async (): Promise<Draft> => {
       if (output !== undefined) {
+        // A workspace that converts gives out no scene.
+        this.cache.sharesPixels = true;
         const { draftOutput } = await import('../pipeline/convert.js');
         const options = { ...asset.options, ...(this.settings.force && { force: true }) };
         return draftOutput(await this.open({ ...asset, options }), output, existing, names);

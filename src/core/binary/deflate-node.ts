@@ -2,6 +2,9 @@ import { deflateRawSync, deflateSync, inflateRawSync, inflateSync } from 'node:z
 import { bytesOf } from './bytes.js';
 import { type DeflateOptions, type InflateOptions, inflateError, TOO_LONG } from './deflate-types.js';
 
+// Several times as fast as the portable one.
+export { crc32 } from 'node:zlib';
+
 export function deflate(bytes: Uint8Array, { raw, level, dictionary }: DeflateOptions = {}): Uint8Array {
   return bytesOf((raw ? deflateRawSync : deflateSync)(bytes, { level, dictionary }));
 }

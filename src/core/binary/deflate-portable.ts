@@ -2,6 +2,8 @@ import { Inflate, deflate as pakoDeflate } from 'pako';
 import { concatBytes } from './bytes.js';
 import { type DeflateOptions, type InflateOptions, inflateError, TOO_LONG } from './deflate-types.js';
 
+export { crc32 } from './bytes.js';
+
 /** Gives the same bytes as stock zlib, which Node's own build does not. */
 export function deflate(bytes: Uint8Array, { raw = false, level = 6, dictionary }: DeflateOptions = {}): Uint8Array {
   return pakoDeflate(bytes, { raw, level, legacyHash: true, ...(dictionary && { dictionary }) });

@@ -28,6 +28,8 @@ export const keyOfLookup = ({ side, kind, path, filter }: Omit<Lookup, 'answer'>
 export class RunCache {
   /** Whether the answer to a read is the file's hash. Only a run that keeps a ledger needs that. */
   hashesReads = false;
+  /** Whether scenes may share their pixels. None that a program gets may, since it can paint on them. */
+  sharesPixels = false;
   /** For each path that a message may show, as `quote` gives it, the path in the files. */
   readonly shownPaths = new Map<string, string>();
   readonly #recordings = new Set<Map<string, Lookup>>();

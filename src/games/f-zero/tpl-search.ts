@@ -1,14 +1,23 @@
 // Where F-Zero GX keeps TPLs. Its machines take their digits, grilles and highlights from one TPL that they all share.
 
 import { hasMagic } from '../../core/binary/bytes.js';
+import { sumOf } from '../../core/collections.js';
 import { isInReach } from '../../core/files/boundary.js';
+import type { BoundedKind } from '../../core/files/cache.js';
 import { findFile, listFolder } from '../../core/files/file-source.js';
 import { folderOf, joinPath } from '../../core/files/paths.js';
 import type { ModelCodec } from '../../formats/format.js';
 import { ARC_MAGIC } from '../../formats/gma/document/sniff.js';
 import type { GmaLayer } from '../../formats/gma/document/types.js';
 import type { GmaJob, TplFile, TplRules } from '../../formats/gma/options.js';
-import { stemsOf, tplIn, tplOfArchive, unpackTpl } from '../../formats/gma/rules/tpl-search.js';
+import {
+  readTplArchive,
+  stemsOf,
+  type TplArchive,
+  tplIn,
+  tplOfArchive,
+  unpackTpl,
+} from '../../formats/gma/rules/tpl-search.js';
 
 const COMMON_STEM = 'carcmntex';
 
@@ -42,6 +51,21 @@ function foldersAround(job: GmaJob): string[] {
   return [...new Set(root === undefined ? inReach : [...inReach, joinPath(root)])];
 }
 
+const TPL_ARCHIVES: BoundedKind<TplArchive | undefined> = {
+  mostBytes: 32 * 2 ** 20,
+  sizeOf: (archive) => sumOf([...(archive?.byName.values() ?? [])].flat(), ({ data }) => data?.length ?? 0),
+};
+
+/** Undefined for a file that is no U8 archive. Hundreds of models look into the same few. */
+function openArchive(job: GmaJob, folder: string, name: string): Promise<TplArchive | undefined> {
+  const key = [job.archive?.path, job.options.root, folder, name, job.limits];
+  return job.cache.bounded(TPL_ARCHIVES, key, async () => {
+    const found = await findFile(job.files, folder, name);
+    const file = found && unpackTpl(found, job);
+    return file && hasMagic(file.bytes, ARC_MAGIC) ? readTplArchive(file, job) : undefined;
+  });
+}
+
 /** Looks into the U8 archives in these folders whose names fit `pattern`. */
 async function tplInArchives(
   job: GmaJob,
@@ -54,9 +78,8 @@ async function tplInArchives(
       (name) => /\.arc(\.lz)?$/i.test(name) && pattern.test(name),
     );
     for (const name of names.sort()) {
-      const found = await findFile(job.files, folder, name);
-      const archive = found && unpackTpl(found, job);
-      const file = archive && hasMagic(archive.bytes, ARC_MAGIC) && tplOfArchive(archive, stems, job);
+      const archive = await openArchive(job, folder, name);
+      const file = archive && tplOfArchive(archive, stems, job);
       if (file) return file;
     }
   }

@@ -1,13 +1,15 @@
-import { contentKey } from '../../core/binary/bytes.js';
+import { contentKey, crc32 } from '../../core/binary/bytes.js';
 import type { Context } from '../../core/context.js';
 import type { RunCache } from '../../core/files/cache.js';
 import type { Limits } from '../../core/limits.js';
 import { Memo } from '../../core/memo.js';
-import { decodeImage, encodeImage, examineImage } from '../../image/codec.js';
+import { decodeImage, encodeImage, examineImage, factsOfPixels, type ImageFacts } from '../../image/codec.js';
 import { detectImageFormat } from '../../image/formats.js';
 import type { AlphaUse, RgbaImage } from '../../image/rgba.js';
 import { classifyAlpha } from '../../image/rgba.js';
+import { imageFromPixels } from '../create.js';
 import type { SceneImage } from '../types.js';
+import { hashOf, hashOfFile } from './stored-names.js';
 
 const MEGABYTE = 2 ** 20;
 
@@ -23,12 +25,17 @@ export async function pixelsOf(image: SceneImage, limits?: Limits): Promise<Rgba
 /** The work on images that the models of one run share, by the images' content. */
 class ImageWork {
   readonly alphas = new Memo<AlphaUse>(20_000, () => 1);
-  /** From measuring a file until making its PNG, which then need not decode it again. */
+  /** Of the images that `sharedImage` has made. They outlast the pixels. */
+  readonly facts = new Memo<ImageFacts>(20_000, () => 1);
+  readonly checksums = new Memo<number>(20_000, () => 1);
+  /** What stands for the content of shared pixels, which need then be neither hashed nor decoded. */
+  readonly keys = new WeakMap<RgbaImage, string>();
+  /** Mostly from measuring an image until making its PNG, which then need not decode it again. */
   readonly pixels = new Memo<RgbaImage>(12 * MEGABYTE, ({ data }) => data.length);
   readonly pngs = new Memo<Uint8Array>(24 * MEGABYTE, ({ length }) => length);
 }
 
-type ImageContext = Pick<Context, 'limits'> & { cache?: RunCache };
+export type ImageContext = Pick<Context, 'limits'> & { cache?: RunCache };
 
 function workOf({ cache }: ImageContext): ImageWork {
   return cache?.store(ImageWork, () => new ImageWork()) ?? new ImageWork();
@@ -43,12 +50,58 @@ function webFormatOf(bytes: Uint8Array | undefined): 'png' | 'jpeg' | undefined 
 export function alphaOfFile(bytes: Uint8Array, context: ImageContext): Promise<AlphaUse> {
   const { limits } = context;
   const { alphas, pixels } = workOf(context);
-  const key = contentKey(bytes);
+  const key = hashOfFile(bytes);
   return alphas.get(`${key} ${limits.maxImageSize} ${limits.maxBytes}`, async () =>
     webFormatOf(bytes)
       ? (await examineImage(bytes, limits)).alpha
       : classifyAlpha(await pixels.get(key, () => decodeImage(bytes, limits))),
   );
+}
+
+/** A key that differs between images whose pixels do. */
+export function keyOfPixels(pixels: RgbaImage, context: ImageContext): string {
+  return workOf(context).keys.get(pixels) ?? `${contentKey(pixels.data)} ${pixels.width}`;
+}
+
+/** Pixels that are made when they are first read. */
+function deferredPixels({ width, height }: ImageFacts, make: () => RgbaImage): RgbaImage {
+  let made: Uint8Array | undefined;
+  return {
+    width,
+    height,
+    get data(): Uint8Array {
+      made ??= make().data;
+      return made;
+    },
+  };
+}
+
+/**
+ * The image that `make` gives. `keyOf` lists all that its pixels depend on. While a run has its PNG, a later model
+ * gets that without the pixels being made. So `make` may be called late or never, and must report nothing.
+ */
+export function sharedImage(
+  name: string,
+  keyOf: () => unknown[],
+  make: () => RgbaImage,
+  context: ImageContext,
+): SceneImage {
+  if (!context.cache?.sharesPixels) return imageFromPixels(name, make());
+  const work = workOf(context);
+  const key = JSON.stringify(keyOf());
+  const makeOnce = (): RgbaImage => work.pixels.find(key) ?? work.pixels.keep(key, make());
+  const known = work.facts.find(key);
+  const pixels = known ? (work.pixels.find(key) ?? deferredPixels(known, makeOnce)) : makeOnce();
+  work.keys.set(pixels, key);
+  return { name, pixels, alpha: (known ?? work.facts.keep(key, factsOfPixels(pixels))).alpha };
+}
+
+/** The CRC-32 of the pixels. */
+export function checksumOf(pixels: RgbaImage, context: ImageContext): number {
+  const { keys, checksums } = workOf(context);
+  const key = keys.get(pixels);
+  if (key === undefined) return crc32(pixels.data);
+  return checksums.find(key) ?? checksums.keep(key, crc32(pixels.data));
 }
 
 /** The image as a file that glTF and browsers take: PNG and JPEG as they are, anything else as PNG. */
@@ -58,21 +111,20 @@ export async function toWebImage(
 ): Promise<{ bytes: Uint8Array; mimeType: string } | undefined> {
   const format = webFormatOf(image.bytes);
   if (image.bytes && format) return { bytes: image.bytes, mimeType: `image/${format}` };
-  const key = image.pixels
-    ? `${contentKey(image.pixels.data)} ${image.pixels.width}`
-    : image.bytes && contentKey(image.bytes);
+  const key = image.pixels ? keyOfPixels(image.pixels, context) : hashOf(image);
   if (key === undefined) return undefined;
   const { pixels, pngs } = workOf(context);
   const encode = async (): Promise<Uint8Array> =>
-    encodeImage(pixels.take(key) ?? ((await pixelsOf(image, context.limits)) as RgbaImage), 'png');
+    encodeImage(image.pixels ?? pixels.take(key) ?? ((await pixelsOf(image, context.limits)) as RgbaImage), 'png');
   return { bytes: await pngs.get(key, encode), mimeType: 'image/png' };
 }
 
 /** The colour of a fully clear pixel does not count, since editors discard it. */
 export function equalPixels(a: RgbaImage, b: RgbaImage): boolean {
   if (a.width !== b.width || a.height !== b.height) return false;
-  for (let at = 0; at < a.data.length; at++) {
-    if (a.data[at] !== b.data[at] && (a.data[at | 3] !== 0 || b.data[at | 3] !== 0)) return false;
+  const [one, other] = [a.data, b.data];
+  for (let at = 0; at < one.length; at++) {
+    if (one[at] !== other[at] && (one[at | 3] !== 0 || other[at | 3] !== 0)) return false;
   }
   return true;
 }

@@ -8,10 +8,13 @@ import type { SceneImage, StoredName, Texture } from '../types.js';
 /** Hundreds of materials may show one file. Pixels are not cached, since a program may paint on them in place. */
 const hashesOfFiles = new WeakMap<Uint8Array, string>();
 
-export function hashOf({ bytes, pixels }: SceneImage): string | undefined {
-  if (pixels || !bytes) return pixels && contentKey(pixels.data);
+export function hashOfFile(bytes: Uint8Array): string {
   if (!hashesOfFiles.has(bytes)) hashesOfFiles.set(bytes, contentKey(bytes));
-  return hashesOfFiles.get(bytes);
+  return hashesOfFiles.get(bytes) as string;
+}
+
+export function hashOf({ bytes, pixels }: SceneImage): string | undefined {
+  return pixels ? contentKey(pixels.data) : bytes && hashOfFile(bytes);
 }
 
 /** What a reader records of the `name` that led it to an image. */

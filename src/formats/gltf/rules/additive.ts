@@ -7,7 +7,7 @@ import { withoutExtension } from '../../../core/files/paths.js';
 import type { RgbaImage } from '../../../image/rgba.js';
 import { isOpaque } from '../../../image/rgba.js';
 import { imageFromPixels } from '../../../scene/create.js';
-import { equalPixels, isMissing, pixelsOf } from '../../../scene/materials/images.js';
+import { equalPixels, isMissing, keyOfPixels, pixelsOf, sharedImage } from '../../../scene/materials/images.js';
 import { overBlack } from '../../../scene/materials/made-alpha.js';
 import { withSamePicture } from '../../../scene/materials/stored-names.js';
 import { dropUnreadableImages } from '../../../scene/materials/unreadable-images.js';
@@ -47,7 +47,8 @@ export async function approximateAdditive(scene: Scene, context: Context): Promi
     const { image, isExact } = await getOrCreate(made, texture.image, async () => {
       const pixels = (await pixelsOf(texture.image, limits)) as RgbaImage;
       const name = `${withoutExtension(texture.image.name)}_glow.png`;
-      return { image: imageFromPixels(name, withBrightnessAsAlpha(pixels)), isExact: isOpaque(pixels) };
+      const key = (): unknown[] => ['glow', keyOfPixels(pixels, context)];
+      return { image: sharedImage(name, key, () => withBrightnessAsAlpha(pixels), context), isExact: isOpaque(pixels) };
     });
     material.textures.baseColor = withSamePicture(texture, image);
     if (!isExact) material.layers = [...material.layers, { ...texture, role: 'other' }];

@@ -128,7 +128,9 @@ export function texelFormatOf({ format }: TplEntry): TexelFormat | undefined {
     .find((name) => FORMAT_NUMBERS[name] === (format & FORMAT_BITS));
 }
 
-export function isFilled(entry: TplEntry | undefined): entry is TplEntry & { data: Uint8Array } {
+type FilledEntry = TplEntry & { data: Uint8Array };
+
+export function isFilled(entry: TplEntry | undefined): entry is FilledEntry {
   return Boolean(entry?.data && (entry.xbox ?? entry).width > 0 && (entry.xbox ?? entry).height > 0);
 }
 
@@ -157,13 +159,22 @@ export class TplDecoder {
   }
 
   /** Undefined for an empty slot. A texture that does not decode is reported as `kind`, or raised if that is an error. */
-  decode(slot: number, kind: DiagnosticKind = TPL.TEXTURE_SKIPPED): RgbaImage | undefined {
+  decode(slot: number, kind?: DiagnosticKind): RgbaImage | undefined {
+    return this.decodeWith(slot, (make) => make(), kind);
+  }
+
+  /** As `decode`. The texture is checked and counted, and `take` is given the function that makes its pixels. */
+  decodeWith<Result>(
+    slot: number,
+    take: (make: () => RgbaImage, entry: FilledEntry) => Result,
+    kind: DiagnosticKind = TPL.TEXTURE_SKIPPED,
+  ): Result | undefined {
     const entry = this.document.entries[slot];
     if (!isFilled(entry)) return undefined;
     try {
-      if (!entry.xbox) return this.#decodeGameCube(entry, slot);
-      this.reserve(entry.xbox.width, entry.xbox.height);
-      return decodeXbox(entry.xbox, entry.data);
+      const { xbox, data } = entry;
+      if (xbox) this.reserve(xbox.width, xbox.height);
+      return take(xbox ? () => decodeXbox(xbox, data) : this.#checkGameCube(entry, slot), entry);
     } catch (error) {
       if (!(error instanceof RelicmeshError) || error.code !== TPL.UNDECODABLE.code) throw error;
       const message = `Texture ${slot}: ${error.message}`;
@@ -174,7 +185,7 @@ export class TplDecoder {
     }
   }
 
-  #decodeGameCube(entry: TplEntry & { data: Uint8Array }, slot: number): RgbaImage {
+  #checkGameCube(entry: FilledEntry, slot: number): () => RgbaImage {
     const { width, height, data } = entry;
     const format = texelFormatOf(entry);
     if (!format) {
@@ -187,6 +198,6 @@ export class TplDecoder {
     if (data.length < size * LEAST_SHARE_STORED) throw new RelicmeshError(TPL.UNDECODABLE, `It ${shortage}`);
     if (data.length < size) this.context.report.add(TPL.TEXTURE_SHORT, `Texture ${slot} ${shortage}`);
     this.reserve(width, height);
-    return decodeTexels(data, width, height, format);
+    return () => decodeTexels(data, width, height, format);
   }
 }

@@ -2,7 +2,7 @@
 
 import { hasMagic } from '../../../core/binary/bytes.js';
 import { CORE } from '../../../core/codes.js';
-import { areEqual } from '../../../core/collections.js';
+import { areEqual, groupBy } from '../../../core/collections.js';
 import { aboutFile, quote, RelicmeshError } from '../../../core/diagnostics.js';
 import { refuseFailedDownload } from '../../../core/files/failed-downloads.js';
 import {
@@ -15,10 +15,12 @@ import {
   type OutputFile,
 } from '../../../core/files/file-source.js';
 import { extensionOf, fileNameOf, folderOf, joinPath, stemOf } from '../../../core/files/paths.js';
+import { Memo } from '../../../core/memo.js';
 import { recover } from '../../../core/recover.js';
+import { hashOfFile } from '../../../scene/materials/stored-names.js';
 import { GMA, TPL } from '../codes.js';
-import { readArc } from '../document/arc.js';
-import { readLz } from '../document/lz.js';
+import { type ArcEntry, readArc } from '../document/arc.js';
+import { type LzDocument, readLz } from '../document/lz.js';
 import { ARC_MAGIC, looksLikeLz } from '../document/sniff.js';
 import type { TplDocument } from '../document/tpl.js';
 import { readTpl } from '../document/tpl.js';
@@ -27,11 +29,21 @@ import { LZ_EXTENSION, type LzVariant, packLz, withoutLzExtension } from './lz.j
 
 const TPL_EXTENSION = '.tpl';
 
+/** Many models share one packed TPL. */
+function unpackOnce(bytes: Uint8Array, job: GmaJob): LzDocument {
+  const unpacked = job.cache.store(
+    unpackOnce,
+    () => new Memo<LzDocument>(4 * 2 ** 20, ({ content }) => content.length),
+  );
+  const key = `${hashOfFile(bytes)} ${job.limits.maxBytes}`;
+  return unpacked.find(key) ?? unpacked.keep(key, readLz(bytes, job));
+}
+
 export function unpackTpl({ path, bytes }: FoundFile, job: GmaJob): TplFile {
   aboutFile(describePath(job.files, path), () => refuseFailedDownload(bytes));
   const stem = stemOf(withoutLzExtension(path));
   if (extensionOf(path) !== LZ_EXTENSION && !looksLikeLz(bytes)) return { path, bytes, stem };
-  const { content, variant } = aboutFile(describePath(job.files, path), () => readLz(bytes, job));
+  const { content, variant } = aboutFile(describePath(job.files, path), () => unpackOnce(bytes, job));
   return { path, bytes: content, stem, variant };
 }
 
@@ -39,12 +51,24 @@ export function parseTpl({ path, bytes }: TplFile, job: GmaJob): TplDocument {
   return aboutFile(describePath(job.files, path), () => readTpl(bytes, job));
 }
 
-/** The first of these stems that an unpacked U8 archive has a TPL for. Of namesakes, one in the model's folder wins. */
-export function tplOfArchive({ path, bytes }: FoundFile, stems: string[], job: GmaJob): TplFile | undefined {
+/** The TPLs of a U8 archive, by their names in lower case and without ".lz". */
+export interface TplArchive {
+  path: string;
+  byName: Map<string, ArcEntry[]>;
+}
+
+/** The archive must be unpacked. */
+export function readTplArchive({ path, bytes }: FoundFile, job: GmaJob): TplArchive {
   const { entries } = aboutFile(describePath(job.files, path), () => readArc(bytes, job));
+  const nameOf = (entry: ArcEntry): string => fileNameOf(withoutLzExtension(entry.path)).toLowerCase();
+  const tpls = entries.filter((entry) => nameOf(entry).endsWith(TPL_EXTENSION));
+  return { path, byName: groupBy(tpls, nameOf) };
+}
+
+/** The first of these stems that the archive has a TPL for. Of namesakes, one in the model's folder wins. */
+export function tplOfArchive({ path, byName }: TplArchive, stems: string[], job: GmaJob): TplFile | undefined {
   for (const stem of stems) {
-    const name = (stem + TPL_EXTENSION).toLowerCase();
-    const namesakes = entries.filter((entry) => fileNameOf(withoutLzExtension(entry.path)).toLowerCase() === name);
+    const namesakes = byName.get((stem + TPL_EXTENSION).toLowerCase()) ?? [];
     const entry = namesakes.find((each) => folderOf(job.path).endsWith(folderOf(each.path))) ?? namesakes.at(0);
     if (entry?.data) return unpackTpl({ path: joinPath(path, entry.path), bytes: entry.data }, job);
   }
@@ -60,7 +84,7 @@ export async function namedTpl(job: GmaJob): Promise<TplFile | undefined> {
   if (!bytes) throw new RelicmeshError(CORE.FILE_NOT_FOUND, `There is no file ${shown}.`);
   const file = unpackTpl({ path: joinPath(tpl), bytes }, job);
   if (!hasMagic(file.bytes, ARC_MAGIC)) return file;
-  const entry = tplOfArchive(file, stemsOf(job.path), job);
+  const entry = tplOfArchive(readTplArchive(file, job), stemsOf(job.path), job);
   if (entry) return entry;
   throw new RelicmeshError(TPL.BAD_HEADER, `The archive ${shown} has no ${quote(stemOf(job.path) + TPL_EXTENSION)}.`);
 }

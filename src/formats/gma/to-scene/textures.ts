@@ -1,17 +1,19 @@
-import { crc32 } from '../../../core/binary/bytes.js';
-import { getOrCreate, maxOf } from '../../../core/collections.js';
+import { getOrCreate, maxOf, sumOf } from '../../../core/collections.js';
 import { plural, quote } from '../../../core/diagnostics.js';
 import { describePath } from '../../../core/files/file-source.js';
 import { fileNameOf, folderOf, stemOf } from '../../../core/files/paths.js';
+import { Memo } from '../../../core/memo.js';
 import { resizeImage } from '../../../image/resize.js';
 import type { RgbaImage } from '../../../image/rgba.js';
-import { imageFromPixels, missingImage } from '../../../scene/create.js';
+import { missingImage } from '../../../scene/create.js';
+import { checksumOf, keyOfPixels, sharedImage } from '../../../scene/materials/images.js';
+import { hashOfFile } from '../../../scene/materials/stored-names.js';
 import type { SceneImage } from '../../../scene/types.js';
 import { GMA } from '../codes.js';
 import { isCommon, NO_TEXTURE } from '../document/layout.js';
 import type { TplDocument, TplEntry } from '../document/tpl.js';
 import { isFilled, slotName, TplDecoder, texelFormatOf } from '../document/tpl-decode.js';
-import { isPowerOfTwo, withAlpha } from '../document/tpl-encode.js';
+import { isPowerOfTwo, solid } from '../document/tpl-encode.js';
 import type { GmaLayer } from '../document/types.js';
 import type { KeptLayer, SceneExtras } from '../extras.js';
 import type { GmaJob, TplFile } from '../options.js';
@@ -27,6 +29,20 @@ function atSize(image: RgbaImage, width: number, height: number): RgbaImage {
   return image.width === width && image.height === height ? image : resizeImage(image, width, height);
 }
 
+function multiplyChannel(data: Uint8Array, channel: number, factors: Uint8Array, from: number): void {
+  for (let at = 0; at < data.length; at += 4)
+    data[at + channel] = (data[at + channel] * factors[at + from] + 127) / 255;
+}
+
+const sizeOfTpl = ({ entries }: TplDocument): number => sumOf(entries, ({ data }) => 100 + (data?.length ?? 0));
+
+/** The document is shared, and so must not be changed. */
+function parseOnce(file: TplFile, job: GmaJob): TplDocument {
+  const documents = job.cache.store(parseOnce, () => new Memo(4 * 2 ** 20, sizeOfTpl));
+  const key = `${hashOfFile(file.bytes)} ${job.limits.maxBytes}`;
+  return documents.find(key) ?? documents.keep(key, parseTpl(file, job));
+}
+
 /** The images of one TPL, each decoded once and only when a layer asks for it. */
 class TplImages {
   readonly images = new Map<number, SceneImage>();
@@ -36,7 +52,7 @@ class TplImages {
   private constructor(
     readonly stem: string,
     readonly found: { file: TplFile; document: TplDocument } | null | undefined,
-    job: GmaJob,
+    private readonly job: GmaJob,
   ) {
     this.decoder = new TplDecoder(found?.document ?? { platform: 'gamecube', entries: [] }, job);
   }
@@ -44,7 +60,7 @@ class TplImages {
   static async open(stem: string, find: TplSearch['find'] | undefined, job: GmaJob): Promise<TplImages> {
     const found = await unlessDamaged(job, async () => {
       const file = await find?.(job);
-      return file && { file, document: parseTpl(file, job) };
+      return file && { file, document: parseOnce(file, job) };
     });
     return new TplImages(found?.file.stem ?? stem, found, job);
   }
@@ -61,9 +77,11 @@ class TplImages {
   imageOf(slot: number, reportAbsent: () => void): SceneImage {
     return getOrCreate(this.images, slot, () => {
       if (!this.entryOf(slot)) reportAbsent();
-      const pixels = this.decoder.decode(slot);
       const name = `${this.nameOf(slot)}.png`;
-      return pixels ? imageFromPixels(name, pixels) : missingImage(name);
+      const image = this.decoder.decodeWith(slot, (make, { format, width, height, xbox, data }) =>
+        sharedImage(name, () => ['tpl', format, width, height, xbox, hashOfFile(data)], make, this.job),
+      );
+      return image ?? missingImage(name);
     });
   }
 }
@@ -106,7 +124,10 @@ export class TextureBank {
     if (!entry) return kept;
     if (tpl === this.common) {
       const image = this.imageOf(layer);
-      return { ...kept, checksum: getOrCreate(this.#checksums, image, () => image.pixels && crc32(image.pixels.data)) };
+      return {
+        ...kept,
+        checksum: getOrCreate(this.#checksums, image, () => image.pixels && checksumOf(image.pixels, this.job)),
+      };
     }
     return {
       ...kept,
@@ -119,20 +140,15 @@ export class TextureBank {
   /** The base layer's colour with the alpha that the game works out. All these layers must have pixels. */
   bake(base: GmaLayer, keepsAlpha: boolean, masks: GmaLayer[]): BakedImage {
     const [tpl, slot] = this.#placeOf(base);
-    return this.#masked(`${tpl.nameOf(slot)}${keepsAlpha ? '' : '_solid'}`, masks, [3], () =>
-      withAlpha(this.imageOf(base).pixels as RgbaImage, (alpha) => (keepsAlpha ? alpha : 255)),
-    );
+    const stem = `${tpl.nameOf(slot)}${keepsAlpha ? '' : '_solid'}`;
+    return this.#masked(stem, this.imageOf(base).pixels as RgbaImage, keepsAlpha, masks, [3]);
   }
 
   /** White, shaped by masks alone. Where it is added to what lies behind, darkness does what clearness would. */
   bakeWhite(masks: GmaLayer[], isAdded: boolean): BakedImage {
     const white = { width: 1, height: 1, data: new Uint8Array(4).fill(255) };
-    return this.#masked(
-      `${this.own.stem}_${isAdded ? 'light' : 'white'}`,
-      masks,
-      isAdded ? [0, 1, 2] : [3],
-      () => white,
-    );
+    const stem = `${this.own.stem}_${isAdded ? 'light' : 'white'}`;
+    return this.#masked(stem, white, true, masks, isAdded ? [0, 1, 2] : [3]);
   }
 
   /** What the scene has to remember of the TPL, once every layer has been seen. */
@@ -146,26 +162,28 @@ export class TextureBank {
     return { tpl: stem, textureSlots: entries.length, unusedTextures: unused.length > 0 ? unused : undefined };
   }
 
-  /** `base` gives an image that may be changed: its `channels` are multiplied by each mask. */
-  #masked(stem: string, masks: GmaLayer[], channels: number[], base: () => RgbaImage): BakedImage {
+  /** A copy of `base` whose `channels` are multiplied by each mask. */
+  #masked(stem: string, base: RgbaImage, keepsAlpha: boolean, masks: GmaLayer[], channels: number[]): BakedImage {
     const maskName = (mask: GmaLayer): string =>
       `_${isCommon(mask) ? 'c' : ''}${slotName(mask.texture)}${'rgba'[maskChannelOf(mask)]}`;
     const name = `${stem}${masks.map(maskName).join('')}.png`;
     return getOrCreate(this.#baked, name, () => {
-      const sources = [base(), ...masks.map((mask) => this.imageOf(mask).pixels as RgbaImage)];
+      const sources = [base, ...masks.map((mask) => this.imageOf(mask).pixels as RgbaImage)];
       const width = maxOf(sources, (image) => image.width);
       const height = maxOf(sources, (image) => image.height);
       this.own.decoder.reserve(width, height);
-      const pixels = atSize(sources[0], width, height);
-      masks.forEach((mask, i) => {
-        const { data } = atSize(sources[i + 1], width, height);
-        const from = maskChannelOf(mask);
-        for (const channel of channels) {
-          for (let at = 0; at < data.length; at += 4)
-            pixels.data[at + channel] = (pixels.data[at + channel] * data[at + from] + 127) / 255;
-        }
-      });
-      return { image: imageFromPixels(name, pixels), checksum: crc32(pixels.data) };
+      const froms = masks.map(maskChannelOf);
+      const make = (): RgbaImage => {
+        const pixels = atSize(keepsAlpha ? { ...base, data: base.data.slice() } : solid(base), width, height);
+        froms.forEach((from, i) => {
+          const { data } = atSize(sources[i + 1], width, height);
+          for (const channel of channels) multiplyChannel(pixels.data, channel, data, from);
+        });
+        return pixels;
+      };
+      const key = (): unknown[] => [keepsAlpha, channels, froms, sources.map((each) => keyOfPixels(each, this.job))];
+      const image = sharedImage(name, key, make, this.job);
+      return { image, checksum: checksumOf(image.pixels as RgbaImage, this.job) };
     });
   }
 

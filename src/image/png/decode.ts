@@ -1,13 +1,13 @@
 import { inflate } from '#deflate';
-import { ByteReader } from '../core/binary/byte-reader.js';
-import { concatBytes } from '../core/binary/bytes.js';
-import { sumOf } from '../core/collections.js';
-import type { Limits } from '../core/limits.js';
-import { decodeLatin1 } from '../core/text/text.js';
-import { IMAGE } from './codes.js';
-import { createPalette, paletteRowDecoder } from './masked-pixels.js';
-import { FILTER, unfilterRow } from './png-filters.js';
-import { type AlphaUse, checkImageSize, classifyAlpha, createImage, type RgbaImage } from './rgba.js';
+import { ByteReader } from '../../core/binary/byte-reader.js';
+import { concatBytes } from '../../core/binary/bytes.js';
+import { sumOf } from '../../core/collections.js';
+import type { Limits } from '../../core/limits.js';
+import { decodeLatin1 } from '../../core/text/text.js';
+import { IMAGE } from '../codes.js';
+import { createPalette, paletteRowDecoder } from '../masked-pixels.js';
+import { type AlphaUse, checkImageSize, classifyAlpha, createImage, type RgbaImage } from '../rgba.js';
+import { FILTER, unfilterRow } from './filters.js';
 
 const PALETTE_TYPE = 3;
 const COLOR_TYPES: Record<number, { channels: number; depths: number[] } | undefined> = {
