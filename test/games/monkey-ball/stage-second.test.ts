@@ -181,6 +181,23 @@ describe('an edited stage of the second game', () => {
     ]);
   });
 
+  test('keeps its links and instances when an editor has dropped the extras', async () => {
+    const { bytes, stage, at } = await afterEdit((nodes, scene) => {
+      for (const each of [scene, ...Object.values(nodes)]) each.extras = undefined;
+      nodes.wormhole.name = 'wormhole_3';
+    });
+    expect(bytes.groups[1]).toMatchObject({
+      parts: ['FLOOR'],
+      switches: [{ id: 7 }],
+      wormholes: [
+        { at: [8, 0, 5], to: [2, 0, 5] },
+        { at: [2, 0, 5], to: [8, 0, 5] },
+      ],
+    });
+    expect([stage.groups[1].instances.length, stage.groups[1].triangles.length]).toEqual([1, 2]);
+    expect(at(1).floorUnder([42, 7.4, 2])).toBeCloseTo(7);
+  });
+
   test('takes custom properties over its extras', async () => {
     const { bytes, stage } = await afterEdit((nodes, scene) => {
       nodes.stage_group_2.properties = { initPlaying: 3, conveyorZ: 0.5 };

@@ -17,7 +17,7 @@ import {
 } from '../rules/objects.js';
 import { isAlike, matrixOf } from '../rules/places.js';
 import type { StageModels } from './models.js';
-import type { Actor } from './roles.js';
+import { type Actor, isDevice } from './roles.js';
 import type { Timeline } from './timeline.js';
 
 export interface BuildContext {
@@ -86,7 +86,11 @@ export function objectsOf(kind: ObjectKind, members: Member[], formers: StageObj
     .map((member, place) => {
       const { node, kept, tag } = member;
       const { number = place, flags = 0 } = kept.role === kind ? kept : {};
-      const made = objectAt(kind, shapeOf(kind, member), tag ? (tag.sort ?? '') : node.name, flags, formers[number]);
+      const from = (former?: StageObject): StageObject =>
+        objectAt(kind, shapeOf(kind, member), tag ? (tag.sort ?? '') : node.name, flags, former);
+      // Without extras, only its place tells which record, and so which link, a switch or a wormhole had.
+      const unmoved = isDevice(kind) && !kept.role ? formers.find((former) => from(former) === former) : undefined;
+      const made = unmoved ?? from(formers[number]);
       // A copy, since links are written into it.
       return kind === 'goals' && game === 'smb2'
         ? withShadow(made as StagePlace, member, made === formers[number])

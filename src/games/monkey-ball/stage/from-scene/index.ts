@@ -2,7 +2,7 @@
 import { getOrCreate } from '../../../../core/collections.js';
 import { plural, quote, RelicmeshError, Reporter } from '../../../../core/diagnostics.js';
 import { identityMatrix, type Mat4 } from '../../../../core/math/matrix.js';
-import { modelExtrasOf } from '../../../../formats/gma/extras.js';
+import { isNameKept, modelExtrasOf } from '../../../../formats/gma/extras.js';
 import { STAGE } from '../../../../formats/gma/stage/codes.js';
 import { blankStage, namedRecordsOf, sceneryOf } from '../../../../formats/gma/stage/document/layout.js';
 import type {
@@ -83,6 +83,18 @@ function withOwnColors(members: Member[], meshes: FormerMeshes, { report }: Stag
       return primitives ? { ...mesh, primitives } : mesh;
     };
     return { ...member, mesh: getOrCreate(restored, mesh, restore) };
+  });
+}
+
+/** Without extras, a mesh is an instance if its model was drawn as one and in no other way. */
+function withInstances(members: Member[], groups: StageGroup[]): Member[] {
+  const parts = new Set(groups.flatMap((group) => group.parts.map(({ name }) => name)));
+  const instances = groups.flatMap((group) => group.instances ?? []).filter(({ name }) => !parts.has(name));
+  return members.map((member) => {
+    const { role, kept, mesh } = member;
+    const isInstance =
+      role === 'part' && !kept.role && mesh && instances.some(({ name }) => isNameKept(mesh.name, name));
+    return isInstance ? { ...member, role: 'instance' } : member;
   });
 }
 
@@ -178,7 +190,7 @@ export function sceneToStage(
   );
   const isPort = origin !== undefined && gameOf(origin) !== target;
   const shop: BuildContext = { job, game, target, timeline, models: new StageModels(job, isPort), hasHelpers };
-  const members = withOwnColors(inWorld(actors, scene, timeline), meshes, job);
+  const members = withOwnColors(withInstances(inWorld(actors, scene, timeline), before.groups), meshes, job);
   for (const member of members)
     if (isObject(member.role) && !OBJECTS[member.role].bounds) shop.models.addObject(member);
 

@@ -57,13 +57,13 @@ export function buildScenery(members: Member[], stage: StageDocument, shop: Buil
   for (const member of members) {
     const { node, mesh, kept } = member;
     // Without extras, only its name tells that a mesh is the background's.
-    const known =
-      !node.extras && !member.tag && mesh && [...unclaimed.keys()].find((name) => isNameKept(mesh.name, name));
+    const namesake = !node.extras && mesh && [...unclaimed.keys()].find((name) => isNameKept(mesh.name, name));
     const numbered = formers[kept.number ?? -1];
-    const former = known ? unclaimed.get(known)?.shift() : numbered?.name === kept.name ? numbered : undefined;
+    const former = namesake ? unclaimed.get(namesake)?.shift() : numbered?.name === kept.name ? numbered : undefined;
     const borrowed = kept.role ? undefined : borrowedName(node.name);
     if (!mesh && !kept.bare && !borrowed) continue;
-    const name = known || (borrowed && storedNameOf(borrowed, shop.job));
+    // A tagged mesh is the maker's own, whatever it is named after.
+    const name = (!member.tag && namesake) || (borrowed && storedNameOf(borrowed, shop.job));
     const piece = { ...withSettings(pieceOf(member, former, shop), member, shop), name: name || (kept.name ?? '') };
     if (mesh && !name) shop.models.add(piece, member, mesh);
     if (!former && member.tag && !hasTag(node.name, 'FG')) fixed.push(piece);
