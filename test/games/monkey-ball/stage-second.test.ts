@@ -8,6 +8,7 @@ import { nodesByName, worldMatrices } from '../../../src/scene/traverse.js';
 import { throughGlb } from '../../formats/gma/support.js';
 import { codesOf, refusalOf } from '../../support/scenes.js';
 import { playStage } from './ball.js';
+import { packed } from './game-fixtures.js';
 import { secondGameBytes } from './second-bytes.js';
 import { SECOND_GAME, SECOND_PATH, SECOND_STAGE } from './second-fixtures.js';
 import { GAME, STAGE_PATH } from './stage-fixtures.js';
@@ -136,6 +137,33 @@ describe('an edited stage of the second game', () => {
     expect([at().floorUnder([5, 0.5, 35]), at().floorUnder([5, 0.5, 5])]).toEqual([expect.closeTo(0), undefined]);
     expect([bytes.groups[1].hasBounds, bytes.groups[1].partFlags, bytes.strayLists]).toEqual([false, [2], []]);
     expect(stage.groups[1].parts[0].reference.coarser).toEqual([]);
+  });
+
+  test('has collision where an instance was moved or copied', async () => {
+    const stage = readStage(SECOND_STAGE);
+    const [, floor, lift] = stage.groups;
+    floor.instances.push({ name: 'LIFT', position: [-20, 2, 0], angles: [0, 0, 0], flags: 0, scale: [1, 1, 1] });
+    floor.triangles.push(
+      ...lift.triangles.map((each) => ({ ...each, position: [each.position[0] - 20, 3, each.position[2]] })),
+    );
+    floor.cells = [[0, 1, 2, 3]];
+    const game = { ...SECOND_GAME, [SECOND_PATH]: packed(writeStage(stage)) };
+    const scene = await throughGlb(await loaded(game));
+    const nodes = nodesByName(scene);
+    expect((await written(await throughGlb(scene), game, { game: 'smb2' })).stage).toEqual(
+      readStage(writeStage(stage)),
+    );
+    const instance = nodes.get('LIFT');
+    instance.translation = [-20, 4, 0];
+    nodes.get('stage_group_1').children.push({ ...instance, name: 'LIFT.001', translation: [-20, 2, 20] });
+    const { floorUnder } = (await written(await asBlenderDoes(scene), game)).at();
+    const heights = [
+      [2, 3.4, 2],
+      [2, 5.4, 2],
+      [2, 3.4, 22],
+      [2, 0.4, 2],
+    ].map(floorUnder);
+    expect(heights).toEqual([undefined, ...[5, 3, 0].map((y) => expect.closeTo(y))]);
   });
 
   test('keeps its links when nodes are renamed and a group is deleted', async () => {

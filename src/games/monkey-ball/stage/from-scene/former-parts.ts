@@ -1,16 +1,20 @@
 // The parts that a stage had, each with its collision, and the nodes that came from them.
 import { getOrCreate } from '../../../../core/collections.js';
+import { type Mat4, multiply } from '../../../../core/math/matrix.js';
 import { isNameKept } from '../../../../formats/gma/extras.js';
 import { STAGE } from '../../../../formats/gma/stage/codes.js';
 import { isDrawn } from '../../../../formats/gma/stage/document/layout.js';
-import type { StageGroup, StageMirror } from '../../../../formats/gma/stage/document/types.js';
+import type { StageGroup, StageInstance, StageMirror } from '../../../../formats/gma/stage/document/types.js';
+import { spendOnMeshes } from '../../../../scene/cost.js';
+import { transformPrimitive } from '../../../../scene/geometry/bake.js';
 import type { Mesh, Primitive } from '../../../../scene/types.js';
 import type { StageJob } from '../../options.js';
 import { cornersOf } from '../rules/collision.js';
 import type { FormerMeshes } from '../rules/former-meshes.js';
 import { isNamedNotSolid, reshapedSolids, type Solid, solidsOfParts } from '../rules/part-collision.js';
+import { inverseOf, isAlike, matrixOf } from '../rules/places.js';
 import { shapeChecksum, trianglesOf } from '../rules/shapes.js';
-import type { Member } from './build-context.js';
+import { ANGLE_SLACK, type Member } from './build-context.js';
 import type { StageModels } from './models.js';
 
 export interface FormerPart {
@@ -18,6 +22,8 @@ export interface FormerPart {
   group: StageGroup;
   primitives: Primitive[];
   checksum: number;
+  /** For an instance, which counts as a part whose mesh has been put in its place. */
+  instance?: StageInstance;
 }
 
 /** Light that is added to what lies behind it is nothing to stand on. */
@@ -54,7 +60,8 @@ export class FormerParts {
         }
         return [];
       });
-      this.#parts.set(group, parts);
+      // Only the extras tell which node an instance has become.
+      this.#parts.set(group, [...parts, ...(checksums ? this.#instancesOf(group, meshes) : [])]);
       if (group.triangles.length > 0 && checksums?.some((sum) => parts.every(({ checksum }) => checksum !== sum)))
         job.report.add(
           STAGE.SHAPE_UNKNOWN,
@@ -65,6 +72,25 @@ export class FormerParts {
 
   of(group: StageGroup | undefined): FormerPart[] {
     return this.#parts.get(group) ?? [];
+  }
+
+  /** An instance's node as that of a part, for its collision to follow it. `shift` is how the group's records move. */
+  asPart(member: Member, group: StageGroup | undefined, shift: Mat4): Member {
+    const { role, kept, mesh } = member;
+    if (role !== 'instance' || !mesh) return member;
+    const isOrigin = ({ instance, group: own }: FormerPart): boolean =>
+      instance !== undefined && instance.name === kept.name && own.instances?.[kept.number ?? -1] === instance;
+    const origin = this.of(group).find(isOrigin) ?? [...this.#parts.values()].flat().find(isOrigin);
+    if (!origin?.instance) return member;
+    const place = matrixOf(origin.instance);
+    const isInPlace = isAlike(multiply(shift, place), member.matrix, ANGLE_SLACK);
+    return {
+      ...member,
+      role: 'part',
+      kept: { name: origin.name },
+      mesh: { ...mesh, primitives: this.#placed(mesh.primitives, place) },
+      matrix: isInPlace ? shift : multiply(member.matrix, inverseOf(place)),
+    };
   }
 
   /** The part that a node came from: one of `group`, or else of a group that it was taken out of. */
@@ -107,6 +133,22 @@ export class FormerParts {
     const solid = new Set(plain);
     const before = trianglesOf(origin.primitives);
     return reshapedSolids(this.solidsOf(origin), before, after, (corners) => solid.has(corners), this.job.budget);
+  }
+
+  #placed(primitives: Primitive[], matrix: Mat4): Primitive[] {
+    spendOnMeshes([{ name: '', primitives }], this.job.budget);
+    return primitives.map((part) => transformPrimitive(part, matrix));
+  }
+
+  /** Each gets a name that no model can have. */
+  #instancesOf(group: StageGroup, meshes: FormerMeshes): FormerPart[] {
+    return (group.triangles.length > 0 ? (group.instances ?? []) : []).flatMap((instance, number) => {
+      const stored = (instance.flags & 1) === 0 && meshes(instance.name);
+      if (!stored) return [];
+      const primitives = this.#placed([stored], matrixOf(instance));
+      const name = [instance.name, this.#parts.size, number].join('\0');
+      return { name, group, primitives, checksum: shapeChecksum(primitives), instance };
+    });
   }
 
   #isTurnedOff({ node }: Member, origin: FormerPart | undefined): boolean {

@@ -187,7 +187,11 @@ export function buildGroup(
   const mirrors = isCopy ? [] : base.mirrors.filter((mirror) => !before.loneMirrors.has(mirror));
   return {
     ...base,
-    ...collisionOf(members, past, shop),
+    ...collisionOf(
+      members.map((member) => parts.asPart(member, former, shift)),
+      past,
+      shop,
+    ),
     ...stance,
     ...settings,
     ...Object.fromEntries(objects),

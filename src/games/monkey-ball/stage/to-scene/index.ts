@@ -142,7 +142,8 @@ class StageConverter {
     for (const [node, { file, named }] of this.assignments.models) {
       const primitives = node.mesh?.primitives ?? [];
       const isColored = !file.isShared && primitives.some(({ colors }) => colors.length > 0);
-      const mesh = (isColored || this.#kept.get(node)?.role === 'part') && outlineOf(primitives);
+      const mesh =
+        (isColored || ['part', 'instance'].includes(this.#kept.get(node)?.role ?? '')) && outlineOf(primitives);
       if (mesh) meshes.set(named.entry.name, mesh);
     }
     return meshes;
