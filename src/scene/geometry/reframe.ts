@@ -4,6 +4,7 @@ import { invert, type Mat4, matrixFromAxes, multiply, transformPoints } from '..
 import { axesOfQuat, conjugate, multiplyQuats, type Quat } from '../../core/math/quaternion.js';
 import { scaled, vec3At, vec4At } from '../../core/math/vector.js';
 import { createNode } from '../create.js';
+import { scaleLights } from '../lights.js';
 import { allMeshes, allNodes, allSkins } from '../traverse.js';
 import type { Camera, ChannelPath, Scene } from '../types.js';
 import { transformPrimitive } from './bake.js';
@@ -48,11 +49,11 @@ export function reframeScene(scene: Scene, factor: number, turn: AxisTurn): Mat4
   }
   for (const channel of scene.clips.flatMap((clip) => clip.channels))
     channel.values = convert[channel.path](channel.values);
+  scaleLights(allNodes(scene), factor);
   for (const node of allNodes(scene)) {
     node.translation = vec3At(convert.translation(node.translation), 0);
     node.rotation = vec4At(convert.rotation(node.rotation), 0);
     node.scale = vec3At(convert.scale(node.scale), 0);
-    if (node.light?.range) node.light = { ...node.light, range: node.light.range * factor };
     node.camera &&= scaledCamera(node.camera, factor);
     const { light, camera } = node;
     if (turn === 'none' || !(light || camera)) continue;

@@ -21,6 +21,7 @@ import { areAlike } from '../animation/rig.js';
 import { createFrameNodes } from '../animation/shear.js';
 import { flattenScene, jointMatrices, moveVertices } from '../geometry/bake.js';
 import { boundsOf, extremesOf } from '../geometry/vertices.js';
+import { scaleLights } from '../lights.js';
 import type { TransformStep } from '../options/transforms.js';
 import { allNodes, allSkins, parentsOf, worldMatrices } from '../traverse.js';
 import type { Mesh, Scene, SceneNode, Skin } from '../types.js';
@@ -30,6 +31,8 @@ const ROOT_NAME = 'bearing';
 
 const scaling = (scale: Vec3, translation: Vec3 = [0, 0, 0]): Mat4 =>
   compose({ translation, rotation: [0, 0, 0, 1], scale });
+
+const meanScaleOf = (matrix: Mat4): number => Math.cbrt(Math.abs(determinant(matrix)));
 
 function turning(degrees: Vec3): Mat4 {
   const turns = degrees.map((angle, axis) =>
@@ -85,6 +88,7 @@ export function transformScene(scene: Scene, steps: TransformStep[], isFromGame:
   if (isIdentity(matrix, 1e-12)) return;
   if (!matrix.every((value) => Math.abs(value) < 1e30) || !invert(matrix))
     throw new RelicmeshError(CORE.BAD_OPTION, 'transform must leave the model a size along each axis.');
+  scaleLights(allNodes(scene), meanScaleOf(matrix));
   const stayed = scene.roots;
   for (const node of addRoot(scene, matrix)) {
     // The file's order of the roots is lost where some of them stay at the top.
@@ -141,6 +145,7 @@ export function restoreTransform(scene: Scene, report: Reporter): number {
     const inverse = matrix && invert(matrix);
     if (!matrix || !inverse) continue;
     unbakeSkins(scene, node, matrix, inverse);
+    scaleLights(scene.roots.includes(node) ? allNodes(scene) : nodesUnder([node]), meanScaleOf(inverse));
     const isAnimated = scene.clips.some(({ channels }) => channels.some((keys) => keys.node === node));
     const isUntouched = areAlike(compose(node), matrix);
     const rest = isUntouched ? identityMatrix() : multiply(inverse, compose(node));

@@ -60,7 +60,11 @@ test('entities are nodes with extras, and lights but for one at the origin', asy
   const { scene } = await read({ entities });
   const nodes = nodeNamed(scene, 'entities').children;
   expect(nodes).toMatchObject([
-    { translation: [1, 2, -3], light: { type: 'point', color: [1, 0, 0], intensity: 2, range: 600 } },
+    {
+      translation: [1, 2, -3],
+      light: { type: 'point', color: [1, 0, 0], intensity: 2 * Math.PI * 300 ** 2, range: 600 },
+      extras: { rmesh: { intensity: 2, range: 600 } },
+    },
     { name: 'light' },
     { light: { type: 'spot', cone: [expect.closeTo(Math.PI / 12), expect.closeTo(Math.PI / 6)] } },
     { extras: { rmesh: { class: 'soundemitter', sound: 4, range: 5 } } },

@@ -5,6 +5,7 @@ import { identityMatrix, type Mat4 } from '../../../core/math/matrix.js';
 import { clipDuration } from '../../../scene/animation/pose.js';
 import { linearChannel } from '../../../scene/animation/shear.js';
 import { createNode, createScene } from '../../../scene/create.js';
+import { brightenEndlessLights } from '../../../scene/lights.js';
 import type { Clip, Material, Mesh, Scene, SceneNode } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { MAX3DS } from '../codes.js';
@@ -136,5 +137,7 @@ export async function max3dsToScene(document: Max3dsDocument, job: Job): Promise
   const tree = treeOf(file, job.options.ticksPerSecond ?? USUAL_RATE, job);
   await new SceneBuilder(file, tree, job).placeObjects();
   const name = stemOf(job.path);
-  return createScene(name, { roots: tree.roots, clips: clipsOf(name, tree, file.length) });
+  const scene = createScene(name, { roots: tree.roots, clips: clipsOf(name, tree, file.length) });
+  brightenEndlessLights(scene);
+  return scene;
 }

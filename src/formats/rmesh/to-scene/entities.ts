@@ -3,6 +3,7 @@ import { linearColor } from '../../../core/math/color.js';
 import { multiplyQuats, type Quat, quatFromTurn } from '../../../core/math/quaternion.js';
 import { scaled, type Vec3 } from '../../../core/math/vector.js';
 import { createNode } from '../../../scene/create.js';
+import { fullIntensity } from '../../../scene/lights.js';
 import type { Json, Light, SceneNode } from '../../../scene/types.js';
 import type { RmeshEntity } from '../document.js';
 
@@ -23,7 +24,11 @@ function rotationOf(degrees: Vec3): Quat {
 
 function lightOf(entity: Extract<RmeshEntity, { color: string }>): Light {
   const { color, intensity, range } = entity;
-  const shine = { color: linearColor(scaled(numbersIn(color), 1 / 255)), intensity, range };
+  const shine = {
+    color: linearColor(scaled(numbersIn(color), 1 / 255)),
+    intensity: intensity * fullIntensity(range),
+    range,
+  };
   if (entity.kind === 'light') return { ...shine, type: 'point' };
   return { ...shine, type: 'spot', cone: [(entity.innerCone * RADIANS) / 2, (entity.outerCone * RADIANS) / 2] };
 }
@@ -36,6 +41,7 @@ export function entityNode(entity: RmeshEntity, decode: (name: string) => string
   if ('angles' in entity) node.rotation = rotationOf(numbersIn(entity.angles));
   // The game ignores a light at the origin.
   if ('color' in entity && entity.position.some(Boolean)) node.light = lightOf(entity);
+  if ('color' in entity) Object.assign(extras, { intensity: entity.intensity, range: entity.range });
   if (entity.kind === 'screen') extras.image = decode(entity.image);
   if (entity.kind === 'soundemitter') Object.assign(extras, { sound: entity.sound, range: entity.range });
   if (entity.kind === 'model') {

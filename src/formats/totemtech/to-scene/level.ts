@@ -10,6 +10,7 @@ import { areAlike } from '../../../scene/animation/rig.js';
 import { createFrameNodes, type FrameNodes } from '../../../scene/animation/shear.js';
 import { createNode } from '../../../scene/create.js';
 import { createHelperGroup, createHelperMaterial } from '../../../scene/geometry/helper-geometry.js';
+import { fullIntensity } from '../../../scene/lights.js';
 import type { Extras, Mesh, Primitive, SceneNode } from '../../../scene/types.js';
 import { TOTEM } from '../codes.js';
 import { hashName } from '../document/names.js';
@@ -170,9 +171,18 @@ class LevelBuilder {
       this.#addHelper(name, world).mesh = this.#meshOf(resource, name, boxes);
     } else if (resource.type === 'OMNI') {
       const { color, outerRange } = resource.data;
-      holder.light = { type: 'point', color: linearColor(color), intensity: 1, range: outerRange };
+      holder.light = {
+        type: 'point',
+        color: linearColor(color),
+        intensity: fullIntensity(outerRange),
+        range: outerRange,
+      };
     } else if (resource.type === 'LIGHT') {
-      const light = { type: 'directional', color: linearColor(resource.data.color), intensity: 1 } as const;
+      const light = {
+        type: 'directional',
+        color: linearColor(resource.data.color),
+        intensity: fullIntensity(),
+      } as const;
       holder.children.push(createAimedNode(name, world, resource.data.direction, { light }));
     } else if (resource.type === 'CAMERA') {
       const camera = { type: 'perspective', yfov: resource.data.fieldOfView, znear: CAMERA_NEAR } as const;

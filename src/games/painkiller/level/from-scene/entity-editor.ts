@@ -14,17 +14,10 @@ import {
 } from '../../../../formats/painkiller/document/entity-values.js';
 import { type EntityTable, type EntityValue, isSameValue } from '../../../../formats/painkiller/document/lua-values.js';
 import { boundsOf, mergePrimitives } from '../../../../scene/geometry/vertices.js';
+import { fullIntensity, rangeOfFullIntensity } from '../../../../scene/lights.js';
 import type { Light, Mesh } from '../../../../scene/types.js';
 import { numberAt, numbersAt, sizeKeyOf, textAt, vectorAt } from '../rules/classes.js';
-import {
-  displayColorAt,
-  fullIntensity,
-  LIGHT_TYPES,
-  lightOf,
-  rangeKeyOf,
-  rangeOfFullIntensity,
-  sunOf,
-} from '../rules/lights.js';
+import { displayColorAt, LIGHT_TYPES, lightOf, rangeKeyOf, sunOf } from '../rules/lights.js';
 import {
   BOX_SIDES,
   halfSizeOf,

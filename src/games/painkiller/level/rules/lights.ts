@@ -1,7 +1,8 @@
-// The game's lights as glTF's. The game's fade out evenly to their range, and glTF's with the square of the distance.
+// The game's lights as glTF's.
 import { linearColor } from '../../../../core/math/color.js';
 import { clamp, type Vec3 } from '../../../../core/math/vector.js';
 import type { EntityTable } from '../../../../formats/painkiller/document/lua-values.js';
+import { fullIntensity } from '../../../../scene/lights.js';
 import type { Light } from '../../../../scene/types.js';
 import { numberAt, vectorAt } from './classes.js';
 import { RADIANS } from './placement.js';
@@ -15,11 +16,6 @@ const LEAST_RANGE = 1e-3;
 
 /** Older files call the range `Radius`. */
 export const rangeKeyOf = (light: EntityTable): string => (typeof light.Radius === 'number' ? 'Radius' : 'Range');
-
-/** The intensity at which a white surface is drawn white: anywhere under a directional light, else at half the range. */
-export const fullIntensity = (range?: number): number => Math.PI * (range === undefined ? 1 : (range / 2) ** 2);
-
-export const rangeOfFullIntensity = (intensity: number): number => 2 * Math.sqrt(intensity / Math.PI);
 
 /** From 0 to 1, and not linear. */
 export function displayColorAt(object: EntityTable, key: string): Vec3 {
