@@ -79,6 +79,15 @@ export const COMMON_OPTIONS = {
   },
   /** False leaves out zones, portals and volumes. */
   helpers: { type: toggle, on: 'both', usual: true, needsScene: true, help: 'leave out zones, portals and volumes' },
+  /** `bake` makes lightmapped materials unlit, with their light in the vertex colours of divided faces. */
+  lightmaps: {
+    type: oneOf(['keep', 'bake']),
+    on: 'both',
+    argument: 'mode',
+    usual: 'keep',
+    needsScene: true,
+    help: 'bake puts lightmaps into vertex colours, for any viewer',
+  },
 } as const satisfies OptionSpecs;
 
 /** A row that takes one of these lists it among its own. */

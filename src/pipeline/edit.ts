@@ -6,6 +6,7 @@ import { EDIT_OPTIONS, type EditOptions, isFromGame } from '../scene/edit-option
 import { removeHelpers } from '../scene/geometry/helper-geometry.js';
 import type { AxisTurn } from '../scene/geometry/reframe.js';
 import { reframeScene } from '../scene/geometry/reframe.js';
+import { recordingLeftOut } from '../scene/left-out.js';
 import { addDefaultMaterials } from '../scene/materials/edits.js';
 import { repairScene } from '../scene/repair/index.js';
 import { hasLook } from '../scene/traverse.js';
@@ -20,7 +21,8 @@ export async function applyGameRules(scene: Scene, job: Job): Promise<void> {
 }
 
 /** `turn` is how the up axis is turned, if the `up` option asks for that. The scene comes out repaired. */
-export async function editScene(scene: Scene, { options, report, signal }: Job, turn: AxisTurn): Promise<void> {
+export async function editScene(scene: Scene, job: Job, turn: AxisTurn): Promise<void> {
+  const { options, report, signal } = job;
   signal?.throwIfAborted();
   if (options.helpers === false) removeHelpers(scene, report);
   const factor = isFromGame(options, 'scale') ? 1 : (options.scale ?? 1);
@@ -29,4 +31,7 @@ export async function editScene(scene: Scene, { options, report, signal }: Job, 
   for (const format of FORMATS) if (change) await format.reframeExtras?.(scene, change);
   addDefaultMaterials(scene);
   repairScene(scene, report);
+  if (options.lightmaps !== 'bake') return;
+  const { bakeLightmaps } = await import('../scene/lightmaps/bake.js');
+  await recordingLeftOut(scene, () => bakeLightmaps(scene, job));
 }

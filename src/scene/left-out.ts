@@ -1,13 +1,20 @@
 // What options took out of a scene as it was read. A file that has it must not lose it when the scene is written back.
 
 import { nodesUnder } from '../core/collections.js';
-import { allNodes } from './traverse.js';
+import { allMaterials, allNodes } from './traverse.js';
 import type { Scene } from './types.js';
 
 const NAMES_OF = {
   helper: (scene: Scene): string[] =>
     nodesUnder(allNodes(scene).filter(({ helper }) => helper)).flatMap(({ name, mesh }) => (mesh ? name : [])),
   clip: (scene: Scene): string[] => scene.clips.map(({ name }) => name),
+  lightmap: (scene: Scene): string[] => [
+    ...new Set(
+      allMaterials(scene).flatMap(({ lightmapScale, textures: { occlusion } }) =>
+        occlusion && lightmapScale !== undefined ? occlusion.image.name : [],
+      ),
+    ),
+  ],
 };
 
 type Kind = keyof typeof NAMES_OF;
@@ -23,10 +30,13 @@ export async function recordingLeftOut(scene: Scene, edit: () => Promise<void>):
   const had = KINDS.filter((kind) => NAMES_OF[kind](scene).length > 0);
   await edit();
   const leftOut = had.filter((kind) => NAMES_OF[kind](scene).length === 0);
-  if (leftOut.length > 0) scene.extras = { ...scene.extras, leftOut };
+  if (leftOut.length > 0)
+    scene.extras = { ...scene.extras, leftOut: [...new Set([...kindsLeftOut(scene), ...leftOut])] };
 }
 
-export const hasLeftOut = (scene: Scene): boolean => kindsLeftOut(scene).length > 0;
+/** Whether that kind was left out; or any, if none is given. */
+export const hasLeftOut = (scene: Scene, kind?: Kind): boolean =>
+  kindsLeftOut(scene).some((each) => each === (kind ?? each));
 
 /**
  * For each kind that was left out of `scene`, the names of those that a file has `before` it is written and not

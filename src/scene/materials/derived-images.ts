@@ -4,6 +4,7 @@ import type { Context } from '../../core/context.js';
 import { quote } from '../../core/diagnostics.js';
 import type { BoundedKind, RunCache } from '../../core/files/cache.js';
 import { stemOf } from '../../core/files/paths.js';
+import { linearToSrgb, srgbToLinear } from '../../core/math/color.js';
 import { recover } from '../../core/recover.js';
 import { drawOver, glowOf, hasGreenDown, withInvertedGreen } from '../../image/blend.js';
 import type { RgbaImage } from '../../image/rgba.js';
@@ -83,4 +84,22 @@ export async function glowImage(
   if (channel === 'rgb' && sources.length === 1) return map;
   const make = ([glow, factor]: RgbaImage[]): RgbaImage => glowOf(glow, channel, factor);
   return derive([channel, `${stemOf(map.name)}_glow`], sources, make, context);
+}
+
+/** The image with its linear colours times `gain`, as far as white. `isOpaque` also takes its alpha away. */
+export async function brightenedImage(
+  image: SceneImage,
+  gain: number,
+  isOpaque: boolean,
+  context: DerivingContext,
+): Promise<SceneImage> {
+  if (isMissing(image) || (gain === 1 && !isOpaque)) return image;
+  const levels = Uint8Array.from({ length: 256 }, (_, level) =>
+    Math.round(255 * linearToSrgb(srgbToLinear(level / 255) * gain)),
+  );
+  const make = ([pixels]: RgbaImage[]): RgbaImage => ({
+    ...pixels,
+    data: pixels.data.map((level, at) => (at % 4 < 3 ? levels[level] : isOpaque ? 255 : level)),
+  });
+  return derive([`times ${gain} ${isOpaque}`, `${stemOf(image.name)}_baked`], [image], make, context);
 }

@@ -13,10 +13,11 @@ import {
 } from '../../../../core/files/paths.js';
 import { recover } from '../../../../core/recover.js';
 import { type DatDocument, readDat } from '../../../../formats/painkiller/document/dat.js';
-import { textOf } from '../../../../formats/painkiller/document/fields.js';
+import { type StoredName, textOf } from '../../../../formats/painkiller/document/fields.js';
 import { type MpkMesh, readMpk, writeMpk } from '../../../../formats/painkiller/document/mpk.js';
-import { SLOT_NAMES } from '../../../../formats/painkiller/document/slots.js';
+import { SLOT_NAMES, textureNameOf } from '../../../../formats/painkiller/document/slots.js';
 import { refuseLoss, WITHOUT_MERGE } from '../../../../formats/replace.js';
+import { hasLeftOut } from '../../../../scene/left-out.js';
 import type { Scene } from '../../../../scene/types.js';
 import { spellFolder } from '../../folders/layout.js';
 import type { LevelJob } from '../../folders/texture-search.js';
@@ -67,6 +68,12 @@ function meshesNeverHad(former: string[], built: string[], origin: MapOrigin): S
   return new Set(isForeign ? absent : []);
 }
 
+/** `stored` are the names in the former map's lightmap slots. */
+function refuseBaked(scene: Scene, stored: StoredName[], job: LevelJob): void {
+  if (!hasLeftOut(scene, 'lightmap')) return;
+  refuseLoss(job, job.path, [...new Set(stored.map(textureNameOf))].filter(Boolean), 'lightmap', WITHOUT_MERGE);
+}
+
 async function writeDatMap(
   scene: Scene,
   former: FoundFile | undefined,
@@ -81,6 +88,11 @@ async function writeDatMap(
   ];
   const [names, formerNames] = [built, before].map((objects) => objects.map(({ name }) => textOf(name)));
   refuseLoss(job, job.path, [...meshesNeverHad(formerNames, names, origin)], 'object', WITHOUT_MERGE);
+  refuseBaked(
+    scene,
+    before.flatMap(({ content }) => (content.kind === 'WorldMesh' ? content.lightmap : [])),
+    job,
+  );
   const isSame = (object: (typeof built)[number], at: number): boolean =>
     names[at] === formerNames[at] && isSameMesh(comparedDatObject(before[at]), comparedDatObject(object));
   const isKept = former && built.length === before.length && built.every(isSame);
@@ -111,6 +123,11 @@ async function writeMpkMap(
   const neverHad = meshesNeverHad(before.map(nameOf), built.map(nameOf), origin);
   if (job.options.merge) meshes.push(...before.filter((mesh) => neverHad.has(nameOf(mesh))));
   else refuseLoss(job, job.path, [...neverHad], 'object');
+  refuseBaked(
+    scene,
+    before.flatMap(({ materials }) => materials.map(({ lightmap }) => lightmap.name)),
+    job,
+  );
   // A mesh without triangles is in no scene.
   const kept = new Set(meshes);
   const isKept = document && before.every((mesh) => kept.delete(mesh) || mesh.indices.length === 0) && kept.size === 0;
