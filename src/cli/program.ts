@@ -9,7 +9,7 @@ import { countFlag, FLAGS, type Flags } from './flags.js';
 import { UsageError } from './status.js';
 
 interface Definition {
-  usage: [name: string, argument: string];
+  usage: [name: string, argument?: string];
   summary: string;
   flags: (Option | Option[])[];
   examples: string[];
@@ -117,6 +117,13 @@ const definitions = (): Definition[] => [
     examples: ['', 'tiny.x', 'Painkiller/Data --port 8080 --no-open', 'LEVEL.DGC --with SPONGE.DGC'],
     load: () => import('./view.js'),
   },
+  {
+    usage: ['blender-addon'],
+    summary: 'Write the add-on with which Blender imports and exports these formats',
+    flags: [output('file', 'the ZIP to write (default: relicmesh.zip)')],
+    examples: ['-o relicmesh.zip'],
+    load: () => import('./blender-addon.js'),
+  },
 ];
 
 function describeFormats(): string {
@@ -125,16 +132,17 @@ function describeFormats(): string {
 }
 
 function addCommand(program: Command, { usage: [name, argument], summary, flags, examples, load }: Definition): void {
-  const command = program.command(name).argument(argument).description(summary);
+  const command = program.command(name).description(summary);
+  if (argument) command.argument(argument);
   for (const option of [...flags, FLAGS.printing(), FLAGS.limits()].flat()) command.addOption(option);
   if (name === 'convert') command.addHelpText('after', describeFormats);
   command.addHelpText(
     'after',
     `\nExamples:\n${examples.map((example) => `  relicmesh ${name} ${example}`.trimEnd()).join('\n')}`,
   );
-  command.action(async (value: unknown, given: Flags) => {
+  command.action(async () => {
     try {
-      process.exitCode = await (await load()).run(value as never, given);
+      process.exitCode = await (await load()).run(command.processedArgs[0] as never, command.opts<Flags>());
     } catch (error) {
       if (error instanceof UsageError) command.error(`error: ${error.message}`);
       throw error;

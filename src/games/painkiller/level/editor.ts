@@ -1,0 +1,64 @@
+// What a 3D editor offers for a level.
+import type { Extras } from '../../../scene/types.js';
+import type { AddedObject, EditedValue, GameEditor } from '../../editor.js';
+import { classOfFile, isBoxClass, SPAWN_PREFIX } from './rules/classes.js';
+import { PART_NAMES } from './rules/placement.js';
+
+const SPAWN = `${SPAWN_PREFIX}.CArea`;
+const SPAWN_HELP = "Put it about 2 game units above the floor. It faces Blender's -Y";
+
+/** `base` is a template's file, or a class. */
+function entity(name: string, title: string, base: string, values: Extras = {}, help?: string): AddedObject {
+  const className = classOfFile(`a.${base}`) as string;
+  return {
+    name,
+    title,
+    help,
+    ...(isBoxClass(className) && { shape: 'box' }),
+    extras: { painkiller: { entity: { class: className, values: { BaseObj: base, ...values } } } },
+  };
+}
+
+const item = (name: string, title: string): AddedObject => entity(name, title, `${name}.CItem`);
+
+function ofTeams(name: string, title: string, base: string, help?: string): AddedObject[] {
+  return ['blue', 'red'].map((team, Team) => entity(`${name}_${team}`, `${title}, ${team}`, base, { Team }, help));
+}
+
+function table(hidden: string[]): EditedValue['table'] {
+  return {
+    key: String.raw`[A-Za-z_]\w*(\.[A-Za-z_]\w*|\[\d+\])*`,
+    hidden,
+    samples: { Number: 0, Text: '', Switch: true, Vector: ['Vector', 0, 0, 0], Colour: ['Color', 255, 255, 255, 0] },
+  };
+}
+
+export const levelEditor: GameEditor = {
+  title: 'Painkiller',
+  formats: ['clevel', 'pkm'],
+  objects: [
+    { name: PART_NAMES.start, title: "Single player's start", help: "It faces Blender's -Y" },
+    entity(SPAWN_PREFIX, 'Spawn point', SPAWN, {}, SPAWN_HELP),
+    ...ofTeams(SPAWN_PREFIX, 'Spawn point', SPAWN, SPAWN_HELP),
+    ...ofTeams('Flag', 'Flag', 'Flag.CItem'),
+    ...ofTeams('TeamBase', 'Team base', 'TeamBase.CBox'),
+    entity('Teleport', 'Teleport', 'Teleport.CBox', { 'DestPoint.AName': '' }, 'DestPoint.AName names its area'),
+    entity('Area', 'Area', 'CArea', {}, 'A place that a teleport can lead to'),
+    item('JumpPad', 'Jump pad'),
+    item('CheckPoint', 'Checkpoint'),
+    item('EndOfLevel', 'End of the level'),
+    item('MegaHealth', 'Mega health'),
+    item('ArmorWeak', 'Weak armour'),
+    item('AmmoShotgun', 'Shotgun ammunition'),
+    item('IMiniGunRL', 'Rocket launcher'),
+  ],
+  values: [
+    {
+      on: 'node',
+      path: ['painkiller', 'entity', 'values'],
+      title: 'Entity',
+      table: table(['Pos', 'Rot', 'Points', 'angle']),
+    },
+    { on: 'scene', path: ['painkiller', 'levelFile', 'values'], title: 'Level', table: table(['Pos', 'Ang']) },
+  ],
+};
