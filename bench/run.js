@@ -1,4 +1,4 @@
-// npm run bench [-- SECTION…] [--runs N] [--input GAME…] [--against COMMIT]. docs/benchmark.md gives the method and the figures.
+// npm run bench [-- SECTION…] [--runs N] [--input GAME…] [--against COMMIT]. docs/internals/benchmark.md gives the method and the figures.
 
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, statSync } from 'node:fs';

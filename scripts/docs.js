@@ -91,9 +91,9 @@ for (const [name, sections] of [
   ['diagnostics.md', await describeDiagnostics()],
   ['command.md', describeCommands()],
 ]) {
-  const path = new URL(`../docs/${name}`, import.meta.url);
+  const path = new URL(`../docs/reference/${name}`, import.meta.url);
   const old = readFileSync(path, 'utf8');
   const text = `${old.slice(0, old.indexOf(MARK))}${MARK}\n${sections.join('\n\n')}\n`;
   if (!process.argv.includes('--check')) writeFileSync(path, text);
-  else if (text !== old) throw new Error(`docs/${name} is stale: run npm run docs.`);
+  else if (text !== old) throw new Error(`docs/reference/${name} is stale: run npm run docs.`);
 }

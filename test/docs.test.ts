@@ -1,12 +1,12 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { filesIn, ROOT, relicmesh, scratchFolder } from './support/command.js';
 
 const PAGES = [
   'README.md',
-  ...readdirSync(join(ROOT, 'docs'))
+  ...filesIn(join(ROOT, 'docs'))
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
 ];
@@ -34,7 +34,7 @@ test("the README's commands work, in order", () => {
     expect({ line, ...relicmesh(folder, ...args.trim().split(/ +/)) }).toMatchObject({ line, status: 0 });
 });
 
-const scripts = ['README.md', 'docs/library.md'].flatMap((page) =>
+const scripts = ['README.md', 'docs/reference/library.md'].flatMap((page) =>
   blocksOf(page, 'js')
     .filter((code) => code.includes("'examples/") && code.includes('writeFiles'))
     .map((code) => [page, code]),

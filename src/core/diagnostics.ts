@@ -45,7 +45,7 @@ export interface DiagnosticKind extends Details {
   advice: string;
 }
 
-/** Declares a module's diagnostics. docs/diagnostics.md is generated from these tables. */
+/** Declares a module's diagnostics. docs/reference/diagnostics.md is generated from these tables. */
 export function defineCodes<Name extends string>(
   prefix: string,
   table: Record<Name, [severity: Severity, meaning: string, advice: string, details?: Details]>,

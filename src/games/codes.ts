@@ -13,7 +13,7 @@ export const GAME_DATA = defineCodes('GAME_DATA', {
   NONE: [
     'warning',
     'No file that says how a game shows its models was recognised.',
-    'Name the game’s whole folder or archive. docs/game-data.md lists the engines.',
+    'Name the game’s whole folder or archive. docs/guides/game-data.md lists the engines.',
   ],
   FILE_MISSING: [
     'info',

@@ -1,4 +1,4 @@
-// What a game's scripts and tables say of its models. docs/game-data.md describes it for users.
+// What a game's scripts and tables say of its models. docs/guides/game-data.md describes it for users.
 
 import type { Reporter } from '../core/diagnostics.js';
 import type { Limits } from '../core/limits.js';

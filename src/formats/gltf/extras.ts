@@ -1,4 +1,4 @@
-// extras.relicmesh is one JSON string, because Blender mangles nested custom properties. See docs/extras.md.
+// extras.relicmesh is one JSON string, because Blender mangles nested custom properties. See docs/reference/extras.md.
 import { isRecord } from '../../core/collections.js';
 import { quote, type Reporter } from '../../core/diagnostics.js';
 import type { Extras, Properties } from '../../scene/types.js';

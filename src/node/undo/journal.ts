@@ -1,4 +1,4 @@
-// The record of writes in one ".relicmesh" folder, with the bytes that they replaced. docs/undo.md describes it.
+// The record of writes in one ".relicmesh" folder, with the bytes that they replaced. docs/guides/undo.md describes it.
 
 import { createHash } from 'node:crypto';
 import {

@@ -1,5 +1,5 @@
 // A look is what a game's code does to a model as it loads it. `extras.look` marks each such change, with what is needed
-// to take it off again. docs/extras.md describes the keys.
+// to take it off again. docs/reference/extras.md describes the keys.
 
 import * as v from 'valibot';
 import { extrasReader, wholeNumber } from '../../core/json.js';
