@@ -8,12 +8,13 @@ import { type Inspection, inspect } from '../pipeline/inspect.js';
 import { withGameDefaults } from '../pipeline/options.js';
 import { InputList } from '../run/inputs.js';
 import { EarlierOutputs } from '../run/ledger/earlier-outputs.js';
+import { hasSeverity } from '../run/summary/summary.js';
 import type { NodeSummary, SceneSummary } from '../scene/summary.js';
 import type { Json } from '../scene/types.js';
 import type { Flags } from './flags.js';
 import { optionsOf } from './flags.js';
 import { rawJson } from './raw-json.js';
-import { hasSeverity, statusOf } from './status.js';
+import { statusOf } from './status.js';
 import { Terminal } from './terminal.js';
 
 const MOST_ROWS = 200;

@@ -43,13 +43,11 @@ export async function reportRun(
     workingFolder: toSourcePath('.'),
     threads: { start: (tasks, settings) => startWorkers(tasks, settings, jobs), beforeWork: leaveSignalsToSystem },
   });
-  const { passedOver, diagnostics, engines } = await work(run, {
+  const result = await work(run, {
     onResult({ input, diagnostics: found, ...rest }, { total }): void {
       batch.total = total;
       batch.add(input, found, rest);
     },
   });
-  for (const skipped of passedOver) batch.passOver(skipped);
-  batch.addToRun(diagnostics);
-  batch.engines = engines;
+  batch.addRun(result);
 }

@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../core/diagnostics.js';
 import { attempt } from '../core/recover.js';
+import { hasSeverity } from '../run/summary/summary.js';
 
 export const EXIT = { done: 0, failed: 1, usage: 2 };
 
@@ -11,10 +12,6 @@ export function asUsage<Result>(work: () => Result): Result {
   return attempt(work, ({ message }) => {
     throw new UsageError(`${message} See the formats in --help.`);
   }) as Result;
-}
-
-export function hasSeverity(diagnostics: readonly Diagnostic[], severity: Diagnostic['severity']): boolean {
-  return diagnostics.some((diagnostic) => diagnostic.severity === severity);
 }
 
 export function statusOf(diagnostics: readonly Diagnostic[], strict = false): number {

@@ -1,10 +1,10 @@
 // The end of a batch: all that thousands of files said, in a few lines.
 
-import { groupBy } from '../core/collections.js';
-import { type Diagnostic, listSome, plural } from '../core/diagnostics.js';
-import { extensionOf, foldPath } from '../core/files/paths.js';
-import { splitWrapper } from '../pipeline/detect.js';
-import { SCENE } from '../scene/codes.js';
+import { groupBy } from '../../core/collections.js';
+import { type Diagnostic, listSome, plural } from '../../core/diagnostics.js';
+import { extensionOf, foldPath } from '../../core/files/paths.js';
+import { splitWrapper } from '../../pipeline/detect.js';
+import { SCENE } from '../../scene/codes.js';
 
 const MOST_TEXTURES_SHOWN = 10;
 const MOST_EXTENSIONS_SHOWN = 16;
