@@ -114,6 +114,10 @@ export interface FileCodec<Document = unknown> {
   describe?(document: Document, job: Job): Promise<Record<string, Json>>;
   /** The tables of the one model that `select` names, for the viewer. */
   describeModel?(document: Document, job: Job): Promise<object | undefined>;
+  /** For the viewer: the parts that can be read of a file that `read` refuses. */
+  readDamaged?(bytes: Uint8Array, job: Job): Document;
+  /** For the viewer, where the document has ids in place of names: gives the name of a number that is such an id. */
+  namesOfIds?(document: Document, job: Job): Promise<(id: number) => string | undefined>;
   /** Reports what the game would trip on. */
   check?(document: Document, job: Job): Promise<void>;
   /** The files of an extracted folder, with paths from that `folder`. Without it, an archive's come from `mount`. */

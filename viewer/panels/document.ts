@@ -8,10 +8,12 @@ import { explain } from '../ui/notice.js';
 import { Tree } from '../ui/tree.js';
 import type { AnatomySummary, Fault } from '../worker/anatomy.js';
 import type { WorkerClient } from '../worker/client.js';
-import type { DocumentRow } from '../worker/document-rows.js';
+import { type DocumentRow, MOST_ROWS_FOUND } from '../worker/document-rows.js';
 import type { Span } from '../worker/span-tree.js';
 
 const MOST_FAULTS_LISTED = 500;
+// A search goes through the whole document, so it waits for a pause in the typing.
+const TYPING_MS = 200;
 
 const offsetText = (offset: number): string => `0x${offset.toString(16)}`;
 const startsWith = (path: FieldPath, start: FieldPath): boolean => start.every((step, i) => path[i] === step);
@@ -45,16 +47,18 @@ class DocumentPanel {
   readonly parts: Child[];
   readonly #fetched = new Map<DocumentRow, DocumentRow[]>();
   readonly #caption = h('div', { className: 'caption', role: 'status' });
+  readonly #search = h('input', { type: 'search', placeholder: 'Find a name or a value', ariaLabel: 'Find a field' });
   readonly #tree: Tree<DocumentRow>;
   readonly #hex: HexPane;
   /** Counts the user's choices, so that the answer to an earlier one is dropped. */
   #choices = 0;
+  #searchTimer?: number;
 
   constructor(
     private readonly worker: WorkerClient,
     private readonly file: AnatomySummary,
   ) {
-    const { rows, faults, bytes, isTraced, wrapper } = file;
+    const { rows, faults, bytes, isTraced, wrapper, pathOfModel } = file;
     this.#hex = new HexPane(bytes, (offset) => this.#attempt(this.#chooseByte(offset)));
     this.#tree = new Tree({
       label: 'Document',
@@ -62,6 +66,7 @@ class DocumentPanel {
       rowHeight: 24,
       childrenOf: (row) => (row.handle === undefined ? undefined : (this.#fetched.get(row) ?? [])),
       render: (row) => this.#render(row),
+      titleOf: ({ path, preview }) => `${describeField(path)} ${preview}`,
       onExpand: (row) => this.#attempt(this.#fetchBelow(row)),
       onSelect: (row, isPassing) => {
         if (!isPassing) this.#tree.setExpanded(row, !this.#tree.expanded.has(row));
@@ -69,30 +74,66 @@ class DocumentPanel {
       },
     });
     this.#tree.setRoots(rows);
+    this.#search.oninput = (): void => {
+      clearTimeout(this.#searchTimer);
+      this.#searchTimer = window.setTimeout(() => this.#attempt(this.#find()), TYPING_MS);
+    };
+    this.#search.onkeydown = (event): void => {
+      if (event.key !== 'ArrowDown' && event.key !== 'Enter') return;
+      event.preventDefault();
+      this.#tree.element.focus();
+      this.#tree.step(Number.NEGATIVE_INFINITY);
+    };
     const hint = isTraced
       ? 'Choose a field to see its bytes, or a byte to see its field.'
       : 'This format does not tell the bytes of its fields.';
     fill(this.#caption, note(hint), wrapper && note(`These are the bytes inside the ${wrapper}.`));
     this.parts = [
       faults.some(({ record }) => record) && this.#faultList(),
+      rows.length > 0 && this.#search,
       rows.length > 0 && this.#tree.element,
       h('div', 'byte-bar', this.#caption, this.#offsetBox()),
       this.#hex.element,
     ];
     const fatal = faults.find(({ record }) => !record);
     if (fatal) this.#showFault(fatal);
+    else if (pathOfModel) this.#attempt(this.#openField(pathOfModel));
+  }
+
+  /** The fields that are found take the place of the tree. When it comes back, it shows the one that was chosen. */
+  async #find(): Promise<void> {
+    const query = this.#search.value.trim();
+    if (query === '') return this.#revealField(this.#tree.selected?.path ?? [], ++this.#choices);
+    const found = await this.worker.call('searchDocument', query);
+    if (query !== this.#search.value.trim()) return;
+    this.#tree.setRoots(found);
+    this.#tree.element.scrollTop = 0;
+    const count = plural(found.length, 'field');
+    fill(this.#caption, note(found.length < MOST_ROWS_FOUND ? `Found ${count}.` : `These are the first ${count}.`));
+  }
+
+  async #openField(path: FieldPath): Promise<void> {
+    await this.#revealField(path, ++this.#choices);
+    const row = this.#tree.selected;
+    if (!row) return;
+    this.#tree.setExpanded(row, true);
+    // Its own fields follow it, so it is scrolled to from below, which leaves it at the top.
+    this.#tree.element.scrollTop = this.#tree.element.scrollHeight;
+    this.#tree.selected = row;
+    await this.#chooseField(row);
   }
 
   #attempt(work: Promise<unknown>): void {
     work.catch((error) => fill(this.#caption, explain(error)));
   }
 
-  #render({ label, preview, handle, path, items }: DocumentRow): Child[] {
+  #render({ label, preview, handle, path, items, place }: DocumentRow): Child[] {
     const hasFault = !items && this.file.faults.some((fault) => startsWith(ownerOf(fault), path));
     return [
       hasFault && icon('warning'),
       h('span', 'key', label),
       h('span', handle === undefined ? 'value' : 'remark', preview),
+      place && h('span', 'remark where', place),
     ];
   }
 
@@ -162,7 +203,9 @@ class DocumentPanel {
     const choice = ++this.#choices;
     const span = await this.worker.call('spanAt', offset);
     if (choice !== this.#choices) return;
-    const fault = this.file.faults.find(({ record }) => !record || (offset >= record.start && offset < record.end));
+    const fault = this.file.faults.find(({ record, offset: stop }) =>
+      record ? offset >= record.start && offset < record.end : !span || offset === stop,
+    );
     if (fault && offset >= fault.offset) {
       this.#hex.light([], fault.offset);
       fill(this.#caption, describeFault(fault));
@@ -176,6 +219,8 @@ class DocumentPanel {
   /** Unfolds the tree as far along the path as the document goes. */
   async #revealField(path: FieldPath, choice: number): Promise<void> {
     let found: DocumentRow | undefined;
+    this.#search.value = '';
+    this.#tree.setRoots(this.file.rows);
     for (let rows = this.file.rows; choice === this.#choices; ) {
       const next = rows.find((row) => leadsTo(row, path));
       if (!next) {

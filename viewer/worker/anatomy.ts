@@ -1,8 +1,8 @@
 // A file as its fields and its bytes, for the Document tab. It is read once more for this, with a tracer.
-import type { FieldPath, Tracer } from 'relicmesh';
-import { RelicmeshError, Reporter } from 'relicmesh';
+import type { FieldPath, RelicmeshError, Tracer } from 'relicmesh';
+import { Reporter } from 'relicmesh';
 import type { BareFile } from 'relicmesh/toolkit';
-import { forkJob } from 'relicmesh/toolkit';
+import { attempt, forkJob } from 'relicmesh/toolkit';
 import { blobOf } from '../blob.js';
 import { type DocumentRow, DocumentRows, valueAt } from './document-rows.js';
 import { type Span, SpanTree } from './span-tree.js';
@@ -25,6 +25,8 @@ export interface AnatomySummary {
   isTraced: boolean;
   rows: DocumentRow[];
   faults: Fault[];
+  /** The record of the model that is open, in a file that has several. */
+  pathOfModel?: FieldPath;
 }
 
 /** A count may stand before the numbers of a list. */
@@ -33,31 +35,33 @@ const COUNT_SIZES = [0, 2, 4];
 type Numbers = ArrayBufferView & { length: number; BYTES_PER_ELEMENT: number };
 
 export class Anatomy {
-  readonly #spans = new SpanTree();
-  readonly #faults: Fault[] = [];
+  #spans = new SpanTree();
+  #faults: Fault[] = [];
   #document: unknown = {};
   rows = new DocumentRows({});
 
-  /** A file that cannot be read still has the fields before its fault. */
-  async read({ bytes, ranges, format, job, wrapper }: BareFile): Promise<AnatomySummary> {
+  /** A file that cannot be read still has the fields before its fault. `model` is the name of the one that is open. */
+  async read({ bytes, ranges, format, job, wrapper }: BareFile, model?: string): Promise<AnatomySummary> {
     // Of a large archive there is only the start, which its reader would take for a file that is cut short.
     const codec = ranges ? undefined : await format?.load();
-    try {
-      this.#document = codec?.read(bytes, forkJob(job, { trace: this.#trace, report: new Reporter() })) ?? {};
-    } catch (error) {
-      if (!(error instanceof RelicmeshError)) throw error;
-      const { offset } = error.diagnostic.place ?? {};
-      const isKnown = this.#faults.at(-1)?.message === error.message;
-      if (!isKnown && offset !== undefined) this.#faults.push({ path: [], offset, message: error.message });
-    }
+    const traced = forkJob(job, { trace: this.#trace, report: new Reporter() });
+    const readDamaged = codec && 'readDamaged' in codec ? codec.readDamaged : undefined;
+    const document = attempt(
+      () => codec?.read(bytes, traced),
+      (error) => this.#afterRefusal(error, readDamaged && (() => readDamaged(bytes, traced))),
+    );
+    const namesOfIds = document && codec && 'namesOfIds' in codec ? codec.namesOfIds : undefined;
+    const nameOfId = await attempt(async () => namesOfIds?.(document, forkJob(job, { report: new Reporter() })));
+    this.#document = document ?? {};
     this.#spans.finish();
-    this.rows = new DocumentRows(this.#document);
+    this.rows = new DocumentRows(this.#document, { nameOfId, separator: format?.nameSeparator });
     return {
       bytes: blobOf(bytes),
       wrapper: wrapper?.format.title,
       isTraced: !this.#spans.isEmpty,
       rows: this.rows.below(0),
       faults: this.#faults,
+      pathOfModel: model === undefined ? undefined : this.rows.pathOf(model),
     };
   }
 
@@ -74,6 +78,19 @@ export class Anatomy {
     const list = span && this.#numbersIn(span);
     if (!span || !list || offset < list.start) return span;
     return this.#spansOfField([...span.path, Math.floor((offset - list.start) / list.size)])[0];
+  }
+
+  /** Notes where reading stopped, and gives the sound parts, where the format can read those. */
+  #afterRefusal({ message, diagnostic: { place } }: RelicmeshError, readDamaged?: () => unknown): unknown {
+    const isKnown = this.#faults.at(-1)?.message === message;
+    if (!isKnown && place?.offset !== undefined) this.#faults.push({ path: [], offset: place.offset, message });
+    if (!readDamaged) return undefined;
+    const refusal = this.#faults.filter(({ record }) => !record);
+    this.#spans = new SpanTree();
+    this.#faults = [];
+    const document = attempt(readDamaged);
+    this.#faults = [...this.#faults.filter(({ record }) => record), ...refusal];
+    return document;
   }
 
   readonly #trace: Tracer = (path, start, end, message) => {

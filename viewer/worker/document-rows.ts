@@ -1,7 +1,7 @@
 // A document as the rows of a tree. It stays in the worker, and the page asks for one level at a time.
 
 import type { FieldPath } from 'relicmesh';
-import { plural, shortestFloat32 } from 'relicmesh/toolkit';
+import { describeField, plural, shortestFloat32 } from 'relicmesh/toolkit';
 
 export interface DocumentRow {
   label: string;
@@ -11,11 +11,28 @@ export interface DocumentRow {
   items?: [first: number, last: number];
   /** Set where the row has rows below it, which this number asks for. */
   handle?: number;
+  /** Its path in words, for a row that a search has taken out of its place. */
+  place?: string;
 }
 
 const ITEMS_PER_PAGE = 100;
 const MOST_NUMBERS_INLINE = 4;
 const LONGEST_PREVIEW = 200;
+export const MOST_ROWS_FOUND = 200;
+
+/** For a document that has ids in place of names. */
+interface Naming {
+  nameOfId?(id: number): string | undefined;
+  /** Between the parts of a name, of which a row shows the last. */
+  separator?: string;
+}
+
+interface Field {
+  path: FieldPath;
+  value: unknown;
+}
+
+const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
 
 /** A stretch of a long list. */
 class Page {
@@ -56,25 +73,16 @@ function partsOf(value: object): Part[] {
     .map(([key, part]) => [typeof key === 'number' ? key : String(key), part]);
 }
 
-/** The whole of a value that fits on its row. */
-function inlineText(value: unknown): string | undefined {
-  if (typeof value === 'string')
-    return JSON.stringify(value.slice(0, LONGEST_PREVIEW)) + (value.length > LONGEST_PREVIEW ? '…' : '');
-  if (typeof value !== 'object' || value === null) return String(value);
-  if (!isList(value) || value.length > MOST_NUMBERS_INLINE) return undefined;
-  const items = Array.from(value, (_, i) => itemAt(value, i));
-  return items.every((item) => typeof item === 'number') ? `[${items.join(', ')}]` : undefined;
-}
-
-function summaryOf(value: object): string {
-  if (value instanceof Uint8Array) return plural(value.length, 'byte');
-  if (isList(value)) return plural(value.length, ArrayBuffer.isView(value) ? 'number' : 'item');
-  if (value instanceof Map || value instanceof Set) return plural(value.size, 'item');
-  const { type, kind, name } = value as Record<string, unknown>;
-  return [type ?? kind, name]
-    .filter((word) => typeof word === 'string')
-    .join(' ')
-    .slice(0, LONGEST_PREVIEW);
+/** Every field, the nearest to the top first. Numbers in bulk are not looked into. */
+function* fieldsOf(document: object): Generator<Field> {
+  const pending = [{ path: [] as FieldPath, value: document }];
+  for (const { path, value: owner } of pending) {
+    for (const [step, value] of Array.isArray(owner) ? owner.entries() : partsOf(owner)) {
+      const field = { path: [...path, step], value };
+      yield field;
+      if (isObject(value) && !ArrayBuffer.isView(value)) pending.push({ path: field.path, value });
+    }
+  }
 }
 
 export function valueAt(document: unknown, path: FieldPath): unknown {
@@ -84,26 +92,83 @@ export function valueAt(document: unknown, path: FieldPath): unknown {
 export class DocumentRows {
   readonly #values: { value: object; path: FieldPath }[];
 
-  constructor(document: unknown) {
-    this.#values = [{ value: typeof document === 'object' && document !== null ? document : { document }, path: [] }];
+  constructor(
+    document: unknown,
+    private readonly naming: Naming = {},
+  ) {
+    this.#values = [{ value: isObject(document) ? document : { document }, path: [] }];
   }
 
   /** Handle 0 is the document itself. */
   below(handle: number): DocumentRow[] {
     const owner = this.#values[handle] ?? { value: {}, path: [] };
-    return partsOf(owner.value).map(([step, part]) => {
-      const isPage = part instanceof Page;
-      const path = isPage ? owner.path : [...owner.path, step];
-      const row: DocumentRow = {
-        label: String(step),
-        preview: '',
-        path,
-        items: isPage ? [part.start, part.end - 1] : undefined,
-      };
-      const preview = inlineText(part);
-      if (preview !== undefined) return { ...row, preview };
-      const value = part as object;
-      return { ...row, preview: summaryOf(value), handle: this.#values.push({ value, path }) - 1 };
-    });
+    return partsOf(owner.value).map(([step, value]) =>
+      value instanceof Page
+        ? { ...this.#rowOf(String(step), { path: owner.path, value }), items: [value.start, value.end - 1] }
+        : this.#rowOf(String(step), { path: [...owner.path, step], value }),
+    );
+  }
+
+  /** The first fields whose name or value has every word. */
+  search(query: string): DocumentRow[] {
+    const words = query.toLowerCase().split(/\s+/);
+    const rows: DocumentRow[] = [];
+    for (const field of fieldsOf(this.#values[0].value)) {
+      const { path, value } = field;
+      const step = path[path.length - 1];
+      const shown = this.#inlineText(value) ?? this.#summaryOf(value as object);
+      const text = `${typeof step === 'string' ? step : ''} ${shown} ${this.#nameOf(value) ?? ''}`.toLowerCase();
+      if (words.every((word) => text.includes(word)))
+        rows.push({ ...this.#rowOf(String(step), field), place: describeField(path) });
+      if (rows.length === MOST_ROWS_FOUND) break;
+    }
+    return rows;
+  }
+
+  /** Of the first record with this name. */
+  pathOf(name: string): FieldPath | undefined {
+    for (const { path, value } of fieldsOf(this.#values[0].value)) if (this.#nameOf(value) === name) return path;
+    return undefined;
+  }
+
+  #rowOf(label: string, { path, value }: Field): DocumentRow {
+    const preview = this.#inlineText(value);
+    if (preview !== undefined) return { label, path, preview };
+    const handle = this.#values.push({ value: value as object, path }) - 1;
+    return { label, path, preview: this.#summaryOf(value as object), handle };
+  }
+
+  #nameOf(record: unknown): string | undefined {
+    const { name, id } = (isObject(record) ? record : {}) as Record<string, unknown>;
+    if (typeof name === 'string') return name;
+    return typeof id === 'number' ? this.naming.nameOfId?.(id) : undefined;
+  }
+
+  #shortened(name: string | undefined): string | undefined {
+    const { separator } = this.naming;
+    return (separator && name?.split(separator).at(-1)) || name;
+  }
+
+  /** The whole of a value that fits on its row. */
+  #inlineText(value: unknown): string | undefined {
+    if (typeof value === 'string')
+      return JSON.stringify(value.slice(0, LONGEST_PREVIEW)) + (value.length > LONGEST_PREVIEW ? '…' : '');
+    if (typeof value === 'number') return this.#shortened(this.naming.nameOfId?.(value)) ?? String(value);
+    if (!isObject(value)) return String(value);
+    if (!isList(value) || value.length > MOST_NUMBERS_INLINE) return undefined;
+    const items = Array.from(value, (_, i) => itemAt(value, i));
+    const areNumbers = items.every((item) => typeof item === 'number');
+    return areNumbers ? `[${items.map((item) => this.#inlineText(item)).join(', ')}]` : undefined;
+  }
+
+  #summaryOf(value: object): string {
+    if (value instanceof Uint8Array) return plural(value.length, 'byte');
+    if (isList(value)) return plural(value.length, ArrayBuffer.isView(value) ? 'number' : 'item');
+    if (value instanceof Map || value instanceof Set) return plural(value.size, 'item');
+    const { type, kind } = value as Record<string, unknown>;
+    return [type ?? kind, this.#shortened(this.#nameOf(value))]
+      .filter((word) => typeof word === 'string')
+      .join(' ')
+      .slice(0, LONGEST_PREVIEW);
   }
 }

@@ -4,8 +4,8 @@ import type { FileCodec, Job, ModelCodec, WrittenFiles } from '../format.js';
 import { selectedNames } from '../select.js';
 import { byteOrderOfPath, resourcesOf, versionOf } from './document/container.js';
 import { readNgc, writeNgc } from './document/ngc.js';
-import { readArchive } from './document/read.js';
-import { typeNameOf } from './document/records/index.js';
+import { readArchive, readDamagedArchive } from './document/read.js';
+import { KNOWN_TYPES, typeNameOf } from './document/records/index.js';
 import type { DgcDocument, NgcDocument } from './document/types.js';
 import { sourceInExtras } from './extras.js';
 import { checkArchive, checkNameTable } from './rules/check.js';
@@ -31,6 +31,16 @@ async function describeArchive(document: DgcDocument, job: Job): Promise<Record<
   };
 }
 
+/** A smaller number is far more likely a count than a hash. */
+const LARGEST_COUNT = 0xffff;
+
+/** A resource that the name table lacks goes by its hexadecimal id, as its model does. */
+async function namesOfIds(document: DgcDocument, job: Job): Promise<(id: number) => string | undefined> {
+  const library = await openLibrary(document, job);
+  return (id) =>
+    id > LARGEST_COUNT && (library.names.has(id) || library.find(id)) ? library.names.nameOf(id) : KNOWN_TYPES.get(id);
+}
+
 async function rewriteArchive(document: DgcDocument, job: Job, source: Job): Promise<WrittenFiles> {
   // Opening the library is what warns of opaque records, by name.
   const { names } = await openLibrary(document, source);
@@ -43,6 +53,8 @@ async function rewriteArchive(document: DgcDocument, job: Job, source: Job): Pro
 
 export const dgcCodec: ModelCodec<DgcDocument> = {
   read: (bytes, job) => readArchive(bytes, byteOrderOfPath(job.path), job),
+  readDamaged: (bytes, job) => readDamagedArchive(bytes, byteOrderOfPath(job.path), job),
+  namesOfIds,
   rewrite: rewriteArchive,
   toScene: dgcToScene,
   fromScene: async (scene, job) =>

@@ -1,7 +1,6 @@
-import { hasMagic } from '../../core/binary/bytes.js';
 import type { FileCodec, Format, ModelCodec } from '../format.js';
 import { SHARED_OPTIONS } from '../options.js';
-import { ARCHIVE_EXTENSIONS, MAGIC, NAME_TABLE_EXTENSIONS } from './document/container.js';
+import { ARCHIVE_EXTENSIONS, looksLikeArchive, NAME_TABLE_EXTENSIONS } from './document/container.js';
 import { looksLikeNameTable } from './document/ngc.js';
 import { ARCHIVE_HOLDS, DGC_OPTIONS } from './options.js';
 
@@ -19,7 +18,7 @@ export const TOTEMTECH_FORMATS = [
     async reframeExtras(scene, change): Promise<void> {
       if (scene.extras?.totemtech) (await import('./extras.js')).reframeExtras(scene, change);
     },
-    sniff: (bytes) => hasMagic(bytes, MAGIC),
+    sniff: looksLikeArchive,
     load: async (): Promise<ModelCodec> => (await import('./codec.js')).dgcCodec,
   },
   {

@@ -1,5 +1,6 @@
 // The fixed parts of an archive, and what its file name says.
 import type { ByteOrder } from '../../../core/binary/byte-reader.js';
+import { hasMagic } from '../../../core/binary/bytes.js';
 import { extensionOf, withoutExtension } from '../../../core/files/paths.js';
 import type { DgcDocument, Resource } from './types.js';
 
@@ -13,6 +14,12 @@ export const CHUNK_UNIT = 2048;
 export const CHUNK_HEADER_SIZE = 4;
 /** The size, the type, the name and the short name. */
 export const RECORD_HEADER_SIZE = 16;
+
+/** An archive with a damaged start still has most of its banner, and its reader says what is wrong. */
+export function looksLikeArchive(bytes: Uint8Array): boolean {
+  const inPlace = [...BANNER].filter((letter, at) => bytes[at] === letter.charCodeAt(0));
+  return hasMagic(bytes, MAGIC) || inPlace.length > BANNER.length * 0.7;
+}
 
 /** For GameCube, PS2 and PC. */
 export const ARCHIVE_EXTENSIONS = ['.dgc', '.dps', '.dpc'];

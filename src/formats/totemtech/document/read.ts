@@ -12,7 +12,15 @@ import { checkSize, type Limits } from '../../../core/limits.js';
 import { recover } from '../../../core/recover.js';
 import { decodeLatin1 } from '../../../core/text/text.js';
 import { TOTEM } from '../codes.js';
-import { BANNER_SIZE, CHUNK_HEADER_SIZE, HEADER_SIZE, MAGIC, RECORD_HEADER_SIZE, resourcesOf } from './container.js';
+import {
+  BANNER_SIZE,
+  CHUNK_HEADER_SIZE,
+  CHUNK_UNIT,
+  HEADER_SIZE,
+  MAGIC,
+  RECORD_HEADER_SIZE,
+  resourcesOf,
+} from './container.js';
 import { Names } from './names.js';
 import { KNOWN_TYPES, LAYOUTS, READABLE_TYPES, typeNameOf } from './records/index.js';
 import type { Chunk, DgcDocument, NgcDocument, OpaqueResource, Resource, TypedResource } from './types.js';
@@ -114,11 +122,13 @@ function readChunk(reader: RecordReader, chunkSize: number): Chunk {
   return { resources, junk: reader.field('junk', () => reader.copy(Math.min(end - reader.offset, reader.remaining))) };
 }
 
+function checkMagic(bytes: Uint8Array): void {
+  if (hasMagic(bytes, MAGIC)) return;
+  const found = bytes.length === 0 ? 'is empty' : `starts with ${quote(decodeLatin1(bytes.subarray(0, 16)))}`;
+  throw new RelicmeshError(TOTEM.BAD_HEADER, `The file ${found}; an archive starts with "${MAGIC}".`, { offset: 0 });
+}
+
 function readHeader(bytes: Uint8Array, preferred: ByteOrder, context: Context): [RecordReader, DgcDocument] {
-  if (!hasMagic(bytes, MAGIC)) {
-    const found = bytes.length === 0 ? 'is empty' : `starts with ${quote(decodeLatin1(bytes.subarray(0, 16)))}`;
-    throw new RelicmeshError(TOTEM.BAD_HEADER, `The file ${found}; an archive starts with "${MAGIC}".`, { offset: 0 });
-  }
   const padded = new ByteReader(bytes).view(BANNER_SIZE);
   const banner = decodeLatin1(padded, 0, padded.findLastIndex((byte) => byte !== 0) + 1);
   const other = preferred === 'big' ? 'little' : 'big';
@@ -136,6 +146,7 @@ function readHeader(bytes: Uint8Array, preferred: ByteOrder, context: Context): 
 /** As `readDgc`, but silent about opaque records: their names may not be at hand yet. */
 export function readArchive(bytes: Uint8Array, preferred: ByteOrder = 'big', context = createContext()): DgcDocument {
   checkSize(bytes.length, 'The file', context.limits);
+  checkMagic(bytes);
   const [reader, document] = readHeader(bytes, preferred, context);
   const { chunks, chunkSize } = document;
   while (reader.remaining > 0) {
@@ -148,6 +159,37 @@ export function readArchive(bytes: Uint8Array, preferred: ByteOrder = 'big', con
   if (chunks.length === 1) reader.fail(CORE.FILE_CUT_SHORT, message);
   context.report.add(TOTEM.PADDING_MISSING, message, { place: { offset: bytes.length } });
   return { ...document, missingPadding };
+}
+
+/** The records before the first that cannot be read. The rest is junk. */
+function readDamagedChunk(reader: RecordReader, chunkSize: number): Chunk {
+  const end = Math.min(reader.offset + chunkSize, reader.bytes.length);
+  const resources: Resource[] = [];
+  reader.field('resources', () => {
+    const count = reader.attempt(() => reader.u32()) ?? 0;
+    while (resources.length < count) {
+      const record = reader.attempt(() => reader.field(resources.length, () => readRecord(reader, end)));
+      if (!record) break;
+      resources.push(record);
+    }
+  });
+  return { resources, junk: reader.field('junk', () => reader.copy(end - reader.offset)) };
+}
+
+/** All that can be read of an archive that `readArchive` refuses. Chunks have one size, so damage to one spoils no other. */
+export function readDamagedArchive(
+  bytes: Uint8Array,
+  preferred: ByteOrder = 'big',
+  context = createContext(),
+): DgcDocument {
+  const [reader, document] = readHeader(bytes, preferred, context);
+  const { chunks } = document;
+  // A damaged size must not make a chunk of every few bytes.
+  const chunkSize = document.chunkSize < CHUNK_UNIT ? bytes.length : document.chunkSize;
+  while (reader.remaining > 0) {
+    chunks.push(reader.fieldAt(['chunks', chunks.length], () => readDamagedChunk(reader, chunkSize)));
+  }
+  return document;
 }
 
 /**
