@@ -12,6 +12,7 @@ export {
   extensionOf,
   fileNameOf,
   folderOf,
+  foldersAbove,
   isContainedPath,
   isLitter,
   joinPath,
@@ -24,6 +25,7 @@ export {
 export { checkSize } from './core/limits.js';
 export { linearToSrgb } from './core/math/color.js';
 export { isInForce, type OptionSpec, type OptionSpecs } from './core/options.js';
+export { attempt } from './core/recover.js';
 export { shortestFloat32 } from './core/text/decimal.js';
 export type { Format } from './formats/format.js';
 export { COMMON_OPTIONS } from './formats/options.js';
@@ -36,6 +38,7 @@ export { extensionFor, formatsWithExtension, splitWrapper } from './pipeline/det
 export { sceneOf } from './pipeline/load.js';
 export { type BareFile, forkJob } from './pipeline/open.js';
 export { declaredOptions, mapOptionPaths, pathsInOptions } from './pipeline/options.js';
+export { OUTPUT } from './pipeline/output-codes.js';
 export { FORMATS } from './pipeline/table.js';
 export {
   type BrowsedModel,
@@ -52,6 +55,8 @@ export {
 export { GameFinder } from './run/game-data/finder.js';
 export type { Listing, Needs } from './run/listing.js';
 export { recipeJson } from './run/recipe-format.js';
+export { warningKindsOf } from './run/summary/digest.js';
+export { describeEngines, nameOfResult, Summary } from './run/summary/summary.js';
 export { ASSUMED_FRAME_RATE } from './scene/animation/clips.js';
 export { type ClipRange, EVERY_MATERIAL, type TextureChoice, texturesByTarget } from './scene/edit-options.js';
 export { gather, sequence } from './scene/geometry/vertices.js';

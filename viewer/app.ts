@@ -1,5 +1,6 @@
 // The page: its header and gallery, its address, and how files get to the workspace.
 import { FORMATS } from 'relicmesh/toolkit';
+import { Converter } from './convert/converter.js';
 import { type Address, readAddress, writeAddress } from './library/address.js';
 import { Connection } from './library/connection.js';
 import { type Entry, isSurelyModel, mayHoldModels } from './library/entries.js';
@@ -50,6 +51,12 @@ export class App {
       this.#open(entry, true);
     },
   });
+  readonly #converter = new Converter({
+    source: () => ({ library: this.#library, recipe: this.#workspace.draft.recipe }),
+    filtered: () => this.#gallery.filtered,
+    isServerLost: () => this.#connection.isLost(),
+    banner: this.#workspace.outcome,
+  });
   readonly #drawer = new Drawer(this.#gallery.element, this.#workspace.element);
   readonly #theme = new Theme(() => this.#workspace.stage.applyTheme());
   readonly #help = helpDialog(this.#shortcuts());
@@ -67,12 +74,20 @@ export class App {
       h('span', 'brand', 'relicmesh'),
       this.#title,
       this.#pickButtons('compact'),
+      this.#converter.button,
       this.#save,
       button('Light or dark', () => this.#theme.toggle(), { icon: 'theme', kind: 'icon', key: 'T' }),
       button('Controls', () => this.#help.showModal(), { icon: 'keys', kind: 'icon help-button', key: '?' }),
     );
     const sheet = dropZone((files, material) => this.#attempt(this.#receiveDrop(files, material)));
-    const parts = [this.#gallery.element, this.#drawer.shade, this.#workspace.element, this.#help, sheet];
+    const parts = [
+      this.#gallery.element,
+      this.#drawer.shade,
+      this.#workspace.element,
+      this.#converter.element,
+      this.#help,
+      sheet,
+    ];
     this.element = h('div', 'app', header, parts);
     this.#showState();
     listenFor(this.#shortcuts());
@@ -205,6 +220,7 @@ export class App {
     return [
       { key: 'O', description: 'Open files', run: () => this.#pick('files') },
       { key: 'V', description: 'Save', run: () => this.#workspace.offerSaving() },
+      { key: 'P', description: 'Convert all', run: () => this.#converter.open() },
       { key: '/', description: 'Search', run: search },
       { key: 'J', description: 'Next model', run: () => this.#gallery.step(1) },
       { key: 'K', description: 'Previous model', run: () => this.#gallery.step(-1) },

@@ -37,11 +37,18 @@ const workerLicense = {
   },
 };
 
+/** When an import fails, Vite's helper tells `window`. A worker has none, and would raise that in place of the cause. */
+const importErrors = {
+  name: 'import-errors',
+  renderChunk: (code) =>
+    code.includes('vite:preloadError') ? code.replace('window.dispatchEvent', 'self.dispatchEvent') : null,
+};
+
 export default defineConfig({
   root: join(ROOT, 'viewer'),
   base: './',
   logLevel: 'warn',
-  plugins: [examples, workerLicense],
+  plugins: [examples, workerLicense, importErrors],
   // wasmoon names these modules of Node in parts that no browser runs.
   worker: { format: 'es', rolldownOptions: { external: ['module', 'url'] } },
   resolve: {

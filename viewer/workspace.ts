@@ -48,7 +48,7 @@ export class Workspace {
   /** The entry as it was last read. */
   model?: OpenedModel;
   readonly #needs = new Banner();
-  readonly #saveDialog = new SaveDialog(this.worker, this.stage);
+  readonly #saveDialog = new SaveDialog(this.worker, this.stage, () => this.events.isServerLost());
   readonly #main: HTMLElement;
   /** Counts the openings, so that one that was overtaken shows nothing. */
   #openings = 0;

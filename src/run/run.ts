@@ -58,6 +58,8 @@ export interface RunConvertOptions extends RunCheckOptions {
   force?: boolean;
   /** @internal `output` is the file for the one input. */
   isFile?: boolean;
+  /** @internal Picks the assets to convert. They are named as among all, and the outputs of the others stay. */
+  picks?(asset: Asset): boolean;
 }
 
 export interface RunResult {
@@ -157,7 +159,7 @@ class GameRun implements Run {
     return { results, passedOver: finder.passedOver, diagnostics, engines };
   }
 
-  async convert({ target, output, to, force, isFile, onResult }: RunConvertOptions): Promise<RunResult> {
+  async convert({ target, output, to, force, isFile, picks, onResult }: RunConvertOptions): Promise<RunResult> {
     const { options = {}, threads } = this.given;
     const place = output === undefined ? undefined : joinPath(output);
     // A conversion changes the files, so its listings serve no other.
@@ -178,7 +180,7 @@ class GameRun implements Run {
     );
     // Without its record, a game's scripts are only read again.
     for (const { record } of games?.games ?? []) if (record) await attempt(() => target.write([record]));
-    const destinations = placement.destinations(finder.found);
+    const destinations = placement.destinations(finder.found).filter(({ asset }) => picks?.(asset) ?? true);
     const { results, tell } = reporterOf(finder, destinations.length, onResult);
     const failed = results.flatMap((result) =>
       result.diagnostics.some(({ severity }) => severity === 'error') ? result.input : [],
@@ -187,7 +189,7 @@ class GameRun implements Run {
       import('./conversion.js'),
       import('./ledger/run-ledger.js'),
     ]);
-    const ledger = await RunLedger.open(target, inputs, destinations, placement.runs);
+    const ledger = await RunLedger.open(target, inputs, destinations, picks ? [] : placement.runs);
     const own = await new Conversion(workspace, ledger, destinations, { target, force, threads, onResult: tell }).run(
       failed,
     );

@@ -1,6 +1,7 @@
 // Diagnostics are written for the command. In the page they speak of its controls, and never of flags.
 import type { Diagnostic } from 'relicmesh';
 import { declaredOptions } from 'relicmesh/toolkit';
+import { isOffered } from './save-options.js';
 import { labelOf } from './text.js';
 
 const ADD_FILE = 'Drop that file on this page.';
@@ -14,13 +15,13 @@ const IN_THE_PAGE: Record<string, string> = {
   blitz3d: 'The toolbar switches between the two readings.',
   texture: 'An image can be chosen under Recipe.',
   clips: 'Clips can be marked under Recipe.',
+  force: 'Move that file away, or choose another folder.',
   ticksPerSecond: 'The rate can be set under Recipe.',
 };
 
 function wayToGive(name: string): string | undefined {
   const option = declaredOptions().get(name);
-  if (!option) return undefined;
-  const isInSaveDialog = option.on === 'save' && (!option.type.parse || option.type.choices);
+  const isInSaveDialog = option && isOffered(name, option);
   return IN_THE_PAGE[name] ?? (isInSaveDialog ? `See “${labelOf(option.help)}” under Save.` : undefined);
 }
 

@@ -1,4 +1,4 @@
-import { plural } from 'relicmesh/toolkit';
+import { type ModelRef, plural } from 'relicmesh/toolkit';
 import { type Entry, type Filter, listEntries, matcherFor, type Trait } from '../library/entries.js';
 import { GalleryScanner, type Surroundings } from '../library/gallery-scanner.js';
 import type { Library } from '../library/library.js';
@@ -59,6 +59,20 @@ export class Gallery {
     this.filter.search.onkeydown = (event): void => this.#pressInSearch(event);
     const header = h('header', {}, h('div', 'heading', this.#title, this.#count), this.filter.parts);
     this.element = h('nav', { className: 'gallery', ariaLabel: 'Gallery' }, header, this.#status, this.#tree.element);
+  }
+
+  /** The rows that pass the filter, if there is one. A file stands for its models only if none of them is left out. */
+  get filtered(): { rows: ModelRef[]; isComplete: boolean } | undefined {
+    if (!this.#hasFilter) return undefined;
+    const rows = this.files.flatMap((file) => {
+      const models = file.models?.filter(this.#matches) ?? [];
+      return this.#matches(file) && [0, file.models?.length].includes(models.length) ? [file] : models;
+    });
+    return { rows: rows.map(({ ref }) => ref), isComplete: this.#scanner.remaining === 0 };
+  }
+
+  get #hasFilter(): boolean {
+    return Object.values(this.filter.value).some(Boolean);
   }
 
   setLibrary(library: Library): void {
@@ -148,7 +162,7 @@ export class Gallery {
 
   #statusText(listed: number): string {
     const { remaining } = this.#scanner;
-    if (!Object.values(this.filter.value).some(Boolean)) return '';
+    if (!this.#hasFilter) return '';
     if (remaining > 0) return `Still reading ${countText(remaining)}. More may come.`;
     return listed === 0 ? 'Nothing matches.' : '';
   }

@@ -12,6 +12,12 @@ export function explain(error: unknown): HTMLElement {
   return h('p', {}, error instanceof Error ? error.message : String(error));
 }
 
+/** As `explain`, for work that a server which has stopped may have spoilt. */
+export async function explainWork(error: unknown, isServerLost: () => Promise<boolean>): Promise<HTMLElement> {
+  const isOffline = WorkerError.mayBeOffline(error) && (await isServerLost());
+  return isOffline ? h('p', {}, 'The server has stopped. Start it again, and then try once more.') : explain(error);
+}
+
 export class Notice {
   readonly element = h('div', { className: 'notice', hidden: true });
   readonly #text = h('p');

@@ -6,7 +6,7 @@ import type { WorkerClient } from '../worker/client.js';
 import type { Download, SaveFormat } from '../worker/saving.js';
 import { button, dialog, fill, h, note } from './dom.js';
 import { download } from './download.js';
-import { explain } from './notice.js';
+import { explainWork } from './notice.js';
 import { SaveOptionsForm } from './save-options.js';
 
 const PICTURE: SaveFormat = { id: 'png', title: 'Picture of the view' };
@@ -19,7 +19,7 @@ function typedStem(name: string): string {
 
 export class SaveDialog {
   readonly #name = h('input', { type: 'text', spellcheck: false });
-  readonly #formats = h('fieldset', 'formats');
+  readonly #formats = h('fieldset', 'choices formats');
   readonly #options = new SaveOptionsForm();
   readonly #outcome = h('div', { className: 'outcome', role: 'status' });
   readonly #submit = button('Download', () => {}, { icon: 'save', kind: 'primary' });
@@ -36,6 +36,7 @@ export class SaveDialog {
   constructor(
     private readonly worker: WorkerClient,
     private readonly stage: Stage,
+    private readonly isServerLost: () => Promise<boolean>,
   ) {
     this.#submit.type = 'submit';
     this.#listFormats();
@@ -63,7 +64,10 @@ export class SaveDialog {
     if (this.#submit.ariaDisabled === 'true') return;
     this.#submit.ariaDisabled = 'true';
     fill(this.#outcome, h('progress', { ariaLabel: 'Working' }));
-    await work().catch((error) => fill(this.#outcome, h('h3', {}, 'Nothing was saved'), explain(error)));
+    await work().catch(async (error) =>
+      fill(this.#outcome, h('h3', {}, 'Nothing was saved'), await explainWork(error, this.isServerLost)),
+    );
+    this.#outcome.scrollIntoView({ block: 'nearest' });
     this.#submit.ariaDisabled = 'false';
   }
 

@@ -1,11 +1,20 @@
 // The controls for the options of a format, as its row declares them.
 
+import type { SaveOptions } from 'relicmesh';
 import type { Format, OptionSpec, OptionSpecs } from 'relicmesh/toolkit';
 import { FORMATS } from 'relicmesh/toolkit';
 import type { SaveRequest } from '../worker/saving.js';
 import { fill, h } from './dom.js';
 
 const capitalized = (text: string): string => text[0].toUpperCase() + text.slice(1);
+
+/** It works on the file that is being replaced, and the page replaces none. */
+const MERGE: keyof SaveOptions = 'merge';
+
+/** The switches and the choices. An option that takes a path or free text is left to the command. */
+export function isOffered(name: string, { on, type: { parse, choices } }: OptionSpec): boolean {
+  return on === 'save' && name !== MERGE && (!parse || choices !== undefined);
+}
 
 export class SaveOptionsForm {
   readonly element = h('div', 'save-options');
@@ -23,7 +32,7 @@ export class SaveOptionsForm {
     const wrapperControls = wrappers.map(({ id, extensions: [extension] }) =>
       this.#checkbox(id, `Packed as ${extension}`, (isOn) => ({ to: `${format?.id}${isOn ? extension : ''}` })),
     );
-    const controls = Object.entries(specs).map(([name, spec]) => spec.on === 'save' && this.#control(name, spec));
+    const controls = Object.entries(specs).map(([name, spec]) => isOffered(name, spec) && this.#control(name, spec));
     fill(this.element, ...wrapperControls, ...controls);
   }
 
@@ -33,10 +42,8 @@ export class SaveOptionsForm {
     return h('label', 'option switch', box, label);
   }
 
-  /** A switch or a choice. An option that takes a path or free text is left to the command. */
-  #control(name: string, { type: { parse, choices }, help }: OptionSpec): HTMLElement | undefined {
-    if (!parse) return this.#checkbox(name, capitalized(help), (isOn) => ({ [name]: isOn }));
-    if (!choices) return undefined;
+  #control(name: string, { type: { choices }, help }: OptionSpec): HTMLElement {
+    if (!choices) return this.#checkbox(name, capitalized(help), (isOn) => ({ [name]: isOn }));
     const select = h(
       'select',
       { name },

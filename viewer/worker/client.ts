@@ -4,7 +4,7 @@ import type { Diagnostic } from 'relicmesh';
 import { CORE, PIPELINE, SELECT } from 'relicmesh/toolkit';
 import type { Library } from '../library/library.js';
 import type { OnProgress } from './progress.js';
-import type { Call, Failure, Method, Reply, Result } from './protocol.js';
+import { type Call, type Failure, type Method, type Reply, type Result, STOP } from './protocol.js';
 import type { Service } from './service.js';
 
 export class WorkerError extends Error {
@@ -60,6 +60,11 @@ export class WorkerClient {
   /** A parser cannot be interrupted, so a busy worker is ended, and the next call starts another. */
   cancel(): void {
     if (this.#calls.some(({ method }) => method !== 'setLibrary')) this.#end(new Cancelled('It was cancelled.'));
+  }
+
+  /** Unlike `cancel`, it lets the call end by itself, so that no file is left half written. */
+  askToStop(): void {
+    this.#worker?.postMessage(STOP);
   }
 
   #start(): void {

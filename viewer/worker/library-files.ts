@@ -102,5 +102,11 @@ export function libraryFiles(
   }
 
   const { list } = memoryFiles([...library.files.keys()].map((path) => [path, new Uint8Array()]));
-  return { read: (path) => read(joinPath(path)), open: (path) => open(joinPath(path)), list, describe };
+  // Without this, a walk would read each file to tell it from a folder.
+  const entries: FileSource['entries'] = async (folder) =>
+    ((await list?.(folder)) ?? []).map((name) => ({
+      name,
+      kind: library.files.has(joinPath(folder, name)) ? 'file' : 'folder',
+    }));
+  return { read: (path) => read(joinPath(path)), open: (path) => open(joinPath(path)), list, entries, describe };
 }

@@ -1,11 +1,13 @@
 import { RelicmeshError } from 'relicmesh';
-import type { Call, Reply } from './protocol.js';
+import { type Call, type Reply, STOP } from './protocol.js';
 import { Service } from './service.js';
 
 const reply = (message: Reply): void => postMessage(message);
 const service = new Service((progress) => reply({ progress }));
 
-addEventListener('message', async ({ data: { method, args } }: MessageEvent<Call>) => {
+addEventListener('message', async ({ data }: MessageEvent<Call | typeof STOP>) => {
+  if (data === STOP) return service.stop();
+  const { method, args } = data;
   try {
     reply({ value: await Reflect.apply(service[method], service, args) });
   } catch (error) {

@@ -12,6 +12,9 @@ export interface Call {
   args: unknown[];
 }
 
+/** Asks the call that is being worked on to stop, if it can. It has no answer of its own. */
+export const STOP = 'stop';
+
 /** A call is answered by any number of progress messages, then by a value or a failure. */
 export type Reply = { progress: Progress } | { value: unknown } | { failure: Failure };
 

@@ -1,6 +1,6 @@
 import type { Diagnostic, SaveOptions } from 'relicmesh';
 import type { Format } from 'relicmesh/toolkit';
-import { extensionFor, saveBrowsed } from 'relicmesh/toolkit';
+import { extensionFor, PIPELINE, saveBrowsed } from 'relicmesh/toolkit';
 import { blobOf } from '../blob.js';
 import type { ReadModel } from './model-reader.js';
 
@@ -18,7 +18,9 @@ export interface Download {
 
 export async function saveModel(model: ReadModel, stem: string, asked: SaveRequest): Promise<Download> {
   const name = stem + extensionFor(asked.to);
-  const { files, diagnostics } = await saveBrowsed(model, name, asked);
+  const { files, diagnostics: all } = await saveBrowsed(model, name, asked);
+  // The dialog offers only the format's own options, so an unused one is among those that the page reads all models with.
+  const diagnostics = all.filter(({ code }) => code !== PIPELINE.OPTION_UNUSED.code);
   const paths = files.map(({ path }) => path);
   if (files.length === 1) return { name, blob: blobOf(files[0].bytes), paths, diagnostics };
   const { zipSync } = await import('fflate');

@@ -20,6 +20,7 @@ import type { Trait } from '../library/entries.js';
 import type { Library, PickedFiles } from '../library/library.js';
 import { accessoriesAmong } from './additions.js';
 import { Anatomy, type AnatomySummary } from './anatomy.js';
+import type { ConvertReport, ConvertRequest } from './convert/convert-all.js';
 import type { DocumentRow } from './document-rows.js';
 import { hasImagesOnOffer, imagesFor, previewOf } from './images.js';
 import { type Lacks, lacksOf } from './lacks.js';
@@ -64,6 +65,8 @@ function needed<Value>(value: Value | undefined, what: string): Value {
 }
 
 export class Service {
+  readonly #stopper = new AbortController();
+  #library?: Library;
   #reader?: ModelReader;
   /** What was last asked for, even if it could not be read. */
   #asked?: { ref: ModelRef; recipe: Recipe };
@@ -74,6 +77,7 @@ export class Service {
   constructor(private readonly onProgress: OnProgress) {}
 
   setLibrary(library: Library): void {
+    this.#library = library;
     this.#reader = new ModelReader(library, this.onProgress);
     this.#current = undefined;
   }
@@ -128,11 +132,16 @@ export class Service {
   async anatomy(): Promise<AnatomySummary> {
     const { ref, recipe } = needed(this.#asked, 'file');
     this.#anatomy = new Anatomy();
-    return this.#anatomy.read(await needed(this.#reader, 'folder').readBare(ref, recipe));
+    const file = await needed(this.#reader, 'folder').readBare(ref, recipe);
+    return this.#anatomy.read(file, (this.#current?.target ?? ref).select);
   }
 
   documentRows(handle: number): DocumentRow[] {
     return needed(this.#anatomy, 'file').rows.below(handle);
+  }
+
+  searchDocument(query: string): DocumentRow[] {
+    return needed(this.#anatomy, 'file').rows.search(query);
   }
 
   spansOf(path: FieldPath, items?: DocumentRow['items']): Span[] {
@@ -157,5 +166,16 @@ export class Service {
 
   save(stem: string, request: SaveRequest): Promise<Download> {
     return saveModel(needed(this.#current, 'model'), stem, request);
+  }
+
+  /** Each conversion is given a new worker. */
+  async convertAll(request: ConvertRequest): Promise<ConvertReport> {
+    const library = needed(this.#library, 'folder');
+    const { convertAll } = await import('./convert/convert-all.js');
+    return convertAll(request, { library, signal: this.#stopper.signal, onProgress: this.onProgress });
+  }
+
+  stop(): void {
+    this.#stopper.abort();
   }
 }
