@@ -2,6 +2,8 @@
 
 import type { OptionSpecs } from '../core/options.js';
 import type { Format, ModelCodec } from '../formats/format.js';
+import type { Presentation } from '../scene/presentation.js';
+import type { Scene } from '../scene/types.js';
 import type { GameData } from './game-data.js';
 
 /** It stays light, because every command loads it; its readers are loaded on use. */
@@ -18,6 +20,8 @@ export interface Game {
   assetsIn?(format: Format, path: string): GameAsset[];
   /** The reader of the scripts that dress its models. */
   data?: GameData;
+  /** How the game shows a scene, by its extras. Undefined for a scene that is not the game's. */
+  present?(scene: Scene): Promise<Presentation | undefined>;
 }
 
 export interface Adaptation {

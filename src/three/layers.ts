@@ -2,6 +2,7 @@
 import type { Material, Texture, WebGLProgramParametersWithUniforms } from 'three';
 import type { LayerRole } from '../scene/types.js';
 import { UV_ATTRIBUTES } from './geometry.js';
+import { changeShader } from './shaders.js';
 
 export interface DrawnLayer {
   role: LayerRole;
@@ -79,12 +80,11 @@ function splice(shader: WebGLProgramParametersWithUniforms, layers: DrawnLayer[]
 }
 
 export function addLayers(material: Material, layers: DrawnLayer[]): void {
-  material.onBeforeCompile = (shader): void => {
+  changeShader(material, layers.map(({ role, texture }) => role + texture.channel).join(), (shader) => {
     splice(shader, layers);
     for (const [i, { texture }] of layers.entries()) {
       shader.uniforms[`layerMap${i}`] = { value: texture };
       shader.uniforms[`layerTransform${i}`] = { value: texture.matrix };
     }
-  };
-  material.customProgramCacheKey = (): string => layers.map(({ role, texture }) => role + texture.channel).join();
+  });
 }

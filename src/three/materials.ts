@@ -1,6 +1,8 @@
 import {
   AdditiveBlending,
   Color,
+  type ColorSpace,
+  type DataTexture,
   DoubleSide,
   FrontSide,
   MeshBasicMaterial,
@@ -15,9 +17,14 @@ import {
 } from 'three';
 import { getOrCreate } from '../core/collections.js';
 import { createMaterial } from '../scene/create.js';
-import type { Material, Primitive } from '../scene/types.js';
+import type { Presentation } from '../scene/presentation.js';
+import { texturesOf } from '../scene/traverse.js';
+import type { Material, Primitive, SceneNode, Texture } from '../scene/types.js';
 import { addLayers, type DrawnLayer } from './layers.js';
+import { drawAsSky, setFogCurve } from './shaders.js';
 import type { TextureSet } from './textures.js';
+
+type Sampler = (texture: Texture | undefined, colorSpace: ColorSpace) => DataTexture | null;
 
 // A lightmap's scale applies to display values, and three.js multiplies linear ones.
 const DISPLAY_GAMMA = 2.2;
@@ -38,25 +45,25 @@ function setTransparency(made: ThreeMaterial, { alphaMode, alphaCutoff, baseColo
   made.polygonOffsetUnits = -1;
 }
 
-function createLit(material: Material, primitive: Primitive, set: TextureSet): MeshStandardMaterial {
+function createLit(material: Material, primitive: Primitive, sample: Sampler): MeshStandardMaterial {
   const { textures, specular } = material;
-  const metallicRoughness = set.get(textures.metallicRoughness, NoColorSpace);
+  const metallicRoughness = sample(textures.metallicRoughness, NoColorSpace);
   const parameters: MeshStandardMaterialParameters = {
     emissive: new Color(...material.emissive),
     emissiveIntensity: material.emissiveStrength ?? 1,
     aoMapIntensity: material.occlusionStrength ?? 1,
-    emissiveMap: set.get(textures.emissive, SRGBColorSpace),
+    emissiveMap: sample(textures.emissive, SRGBColorSpace),
     metalness: material.metallic,
     roughness: material.roughness,
     metalnessMap: metallicRoughness,
     roughnessMap: metallicRoughness,
-    aoMap: set.get(textures.occlusion, NoColorSpace),
-    normalMap: set.get(textures.normal, NoColorSpace),
+    aoMap: sample(textures.occlusion, NoColorSpace),
+    normalMap: sample(textures.normal, NoColorSpace),
     // The tangents that three.js derives assume that V runs upwards.
     normalScale: new Vector2(1, primitive.tangents ? 1 : -1).multiplyScalar(material.normalScale ?? 1),
     flatShading: !primitive.normals,
   };
-  const specularColorMap = set.get(textures.specular, SRGBColorSpace);
+  const specularColorMap = sample(textures.specular, SRGBColorSpace);
   if (!specular && !specularColorMap) return new MeshStandardMaterial(parameters);
   return new MeshPhysicalMaterial({
     ...parameters,
@@ -69,51 +76,65 @@ function createLit(material: Material, primitive: Primitive, set: TextureSet): M
 function createShaded(
   material: Material,
   primitive: Primitive,
-  set: TextureSet,
+  sample: Sampler,
 ): MeshBasicMaterial | MeshStandardMaterial {
   const { lightmapScale, textures, unlit } = material;
-  const lightMap = lightmapScale === undefined ? null : set.get(textures.occlusion, SRGBColorSpace);
+  const lightMap = lightmapScale === undefined ? null : sample(textures.occlusion, SRGBColorSpace);
   // three.js divides a lightmap by π.
   if (lightMap)
     return new MeshBasicMaterial({ lightMap, lightMapIntensity: Math.PI * (lightmapScale ?? 1) ** DISPLAY_GAMMA });
-  return unlit ? new MeshBasicMaterial() : createLit(material, primitive, set);
+  return unlit ? new MeshBasicMaterial() : createLit(material, primitive, sample);
 }
 
-function drawnLayers({ layers }: Material, set: TextureSet): DrawnLayer[] {
+function drawnLayers({ layers }: Material, sample: Sampler): DrawnLayer[] {
   return layers.flatMap((layer) => {
-    const texture = layer.role === 'other' ? null : set.get(layer, NoColorSpace);
+    const texture = layer.role === 'other' ? null : sample(layer, NoColorSpace);
     return texture ? [{ role: layer.role, texture }] : [];
   });
 }
 
-function convertMaterial(material: Material, primitive: Primitive, set: TextureSet): ThreeMaterial {
+function convertMaterial(material: Material, primitive: Primitive, sample: Sampler): MeshBasicMaterial | MeshStandardMaterial {
   const [red, green, blue, alpha] = material.baseColor;
-  const made = createShaded(material, primitive, set);
+  const made = createShaded(material, primitive, sample);
   made.name = material.name;
   made.color.setRGB(red, green, blue);
   made.opacity = material.alphaMode === 'opaque' ? 1 : alpha;
-  made.map = set.get(material.textures.baseColor, SRGBColorSpace);
+  made.map = sample(material.textures.baseColor, SRGBColorSpace);
   made.vertexColors = primitive.colors.length > 0;
   made.side = material.doubleSided ? DoubleSide : FrontSide;
   if (material.extras) made.userData.relicmesh = material.extras;
   setTransparency(made, material);
-  const layers = drawnLayers(material, set);
+  const layers = drawnLayers(material, sample);
   if (layers.length > 0) addLayers(made, layers);
   return made;
 }
 
-/** A model's materials. In three.js they depend on a primitive's attributes, so one may have several variants. */
+/** A model's materials. In three.js they depend on a primitive's attributes and on its node, so one may have several variants. */
 export class MaterialSet {
   readonly #variants = new Map<Material, Map<string, ThreeMaterial>>();
   readonly #fallback = createMaterial('');
 
-  constructor(private readonly textures: TextureSet) {}
+  constructor(
+    private readonly textures: TextureSet,
+    private readonly presentation: Presentation,
+  ) {}
 
-  get(primitive: Primitive): ThreeMaterial {
+  get(primitive: Primitive, node: SceneNode): ThreeMaterial {
     const { material = this.#fallback, normals, tangents, colors } = primitive;
+    const { fog, unfogged, sky, scrolling } = this.presentation;
+    const speeds = scrolling?.get(node);
+    const ownSpeeds = texturesOf(material).map((texture) => speeds?.get(texture));
+    const key = JSON.stringify([[normals, tangents, colors[0], node === sky].map(Boolean), ownSpeeds]);
     const variants = getOrCreate(this.#variants, material, () => new Map());
-    const key = [normals, tangents, colors[0]].map(Boolean).join();
-    return getOrCreate(variants, key, () => convertMaterial(material, primitive, this.textures));
+    return getOrCreate(variants, key, () => {
+      const made = convertMaterial(material, primitive, (texture, colorSpace) =>
+        this.textures.get(texture, colorSpace, texture && speeds?.get(texture)),
+      );
+      made.fog = node !== sky && !unfogged?.has(material);
+      if (fog && made.fog) setFogCurve(made, fog.curve);
+      if (node === sky) drawAsSky(made);
+      return made;
+    });
   }
 
   dispose(): void {

@@ -17,23 +17,30 @@ import { createContext } from '../core/context.js';
 import type { Reporter } from '../core/diagnostics.js';
 import { UniqueNames } from '../core/text/names.js';
 import { restWeights, targetCount } from '../scene/geometry/morphs.js';
+import type { Presentation } from '../scene/presentation.js';
 import { allImages, allNodes, allSkins } from '../scene/traverse.js';
 import type { Primitive, Scene, SceneNode, Skin } from '../scene/types.js';
 import { createCamera, createLight } from './attachments.js';
 import { createClip } from './clips.js';
 import { createGeometry } from './geometry.js';
 import { MaterialSet } from './materials.js';
+import { addGameFacts, createGameView, type GameView, presentationOf } from './presentation.js';
 import { TextureSet } from './textures.js';
 
-export interface ThreeModel {
+export interface ThreeModel extends GameView {
   scene: Group;
   animations: AnimationClip[];
   cameras: Camera[];
   /** The object of each of the Scene's nodes. */
   objects: ReadonlyMap<SceneNode, Object3D>;
+  /** Moves its scrolling textures to where they are at a time. Undefined if it has none. */
+  scrollTo?(seconds: number): void;
   /** Frees the model's geometries, materials, textures and skeletons on the GPU. */
   dispose(): void;
 }
+
+// Before all else that is see-through.
+const SKY_RENDER_ORDER = -1000;
 
 class ModelBuilder {
   readonly #objects = new Map<SceneNode, Object3D>();
@@ -47,9 +54,10 @@ class ModelBuilder {
 
   constructor(
     private readonly textures: TextureSet,
+    private readonly presentation: Presentation,
     private readonly report: Reporter,
   ) {
-    this.#materials = new MaterialSet(textures);
+    this.#materials = new MaterialSet(textures, presentation);
   }
 
   build(source: Scene): ThreeModel {
@@ -59,10 +67,18 @@ class ModelBuilder {
     for (const [node, object] of this.#objects) for (const child of node.children) object.add(this.#objectOf(child));
     for (const root of source.roots) scene.add(this.#objectOf(root));
     for (const [mesh, skin] of this.#skinned) mesh.bind(this.#skeletonOf(skin), new Matrix4());
+    addGameFacts(scene, (node) => this.#objectOf(node), this.presentation);
     scene.updateMatrixWorld(true);
     scene.animations = source.clips.map((clip) => createClip(clip, this.#objects, this.#morphed));
-    const { animations } = scene;
-    return { scene, animations, cameras: this.#cameras, objects: this.#objects, dispose: () => this.#dispose() };
+    return {
+      ...createGameView(this.presentation),
+      scene,
+      animations: scene.animations,
+      cameras: this.#cameras,
+      objects: this.#objects,
+      scrollTo: this.textures.scrolls ? (seconds): void => this.textures.scrollTo(seconds) : undefined,
+      dispose: () => this.#dispose(),
+    };
   }
 
   #objectOf(node: SceneNode): Object3D {
@@ -77,7 +93,11 @@ class ModelBuilder {
   }
 
   #createObject(node: SceneNode, isJoint: boolean): Object3D {
-    const meshes = (node.mesh?.primitives ?? []).map((primitive) => this.#createMesh(primitive, node.skin));
+    const meshes = (node.mesh?.primitives ?? []).map((primitive) => this.#createMesh(primitive, node));
+    if (node === this.presentation.sky) {
+      for (const [i, mesh] of meshes.entries())
+        Object.assign(mesh, { frustumCulled: false, renderOrder: SKY_RENDER_ORDER + i });
+    }
     const object = isJoint ? new Bone() : meshes.length === 1 ? meshes[0] : new Group();
     const camera = node.camera && createCamera(node.camera);
     if (camera) this.#cameras.push(camera);
@@ -107,9 +127,10 @@ class ModelBuilder {
     }
   }
 
-  #createMesh(primitive: Primitive, skin: Skin | undefined): Mesh {
+  #createMesh(primitive: Primitive, node: SceneNode): Mesh {
+    const { skin } = node;
     const geometry = getOrCreate(this.#geometries, primitive, () => createGeometry(primitive, this.report));
-    const material = this.#materials.get(primitive);
+    const material = this.#materials.get(primitive, node);
     if (!skin || !primitive.influences) return new Mesh(geometry, material);
     const mesh = new SkinnedMesh(geometry, material);
     // Its bounds are those of one pose, which a clip may leave far behind.
@@ -143,5 +164,6 @@ class ModelBuilder {
  */
 export async function sceneToThree(scene: Scene, options: DocumentOptions = {}): Promise<ThreeModel> {
   const context = createContext(options);
-  return new ModelBuilder(await TextureSet.decode(allImages(scene), context), context.report).build(scene);
+  const textures = await TextureSet.decode(allImages(scene), context);
+  return new ModelBuilder(textures, await presentationOf(scene), context.report).build(scene);
 }

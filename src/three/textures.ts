@@ -13,6 +13,7 @@ import {
 import { getOrCreate } from '../core/collections.js';
 import type { Context } from '../core/context.js';
 import { quote, type Reporter } from '../core/diagnostics.js';
+import type { Vec2 } from '../core/math/vector.js';
 import { readablePixelsOf } from '../scene/materials/unreadable-images.js';
 import type { SceneImage, Texture, UvTransform, Wrap } from '../scene/types.js';
 import { THREE } from './codes.js';
@@ -64,6 +65,7 @@ function withSampling(plain: DataTexture, texture: Texture, colorSpace: ColorSpa
 /** A model's textures. Images are decoded by relicmesh, so this works without a DOM: in a worker, or in Node. */
 export class TextureSet {
   readonly #images = new Map<SceneImage, ImageTextures>();
+  readonly #scrolling = new Map<DataTexture, { offset: Vec2; speed: Vec2 }>();
 
   private constructor(private readonly report: Reporter) {}
 
@@ -78,7 +80,7 @@ export class TextureSet {
   }
 
   /** Null, as three.js has it, for a texture that is absent or whose image is missing. */
-  get(texture: Texture | undefined, colorSpace: ColorSpace): DataTexture | null {
+  get(texture: Texture | undefined, colorSpace: ColorSpace, speed?: Vec2): DataTexture | null {
     const known = texture && this.#images.get(texture.image);
     if (!texture || !known) return null;
     const { image, uvSet, wrapU, wrapV, nearest, transform } = texture;
@@ -86,8 +88,28 @@ export class TextureSet {
       this.report.add(THREE.UV_SET_UNUSABLE, `${quote(image.name)} reads UV set ${uvSet}.`);
       return null;
     }
-    const key = JSON.stringify([colorSpace, uvSet, wrapU, wrapV, nearest, transform]);
-    return getOrCreate(known.variants, key, () => withSampling(known.plain, texture, colorSpace));
+    const key = JSON.stringify([colorSpace, uvSet, wrapU, wrapV, nearest, transform, speed]);
+    const made = getOrCreate(known.variants, key, () => withSampling(known.plain, texture, colorSpace));
+    if (speed) this.#scrolling.set(made, { offset: transform?.offset ?? [0, 0], speed });
+    return made;
+  }
+
+  get scrolls(): boolean {
+    return this.#scrolling.size > 0;
+  }
+
+  scrollTo(seconds: number): void {
+    for (const [texture, { offset, speed }] of this.#scrolling) {
+      const wraps = [texture.wrapS, texture.wrapT];
+      // Large offsets lose precision on the GPU. A mirrored image repeats after two widths, and a clamped one never.
+      const [u, v] = speed.map(
+        (each, axis) => offset[axis] + ((each * seconds) % (wraps[axis] === ClampToEdgeWrapping ? Infinity : 2)),
+      );
+      texture.offset.set(u, v);
+      // three.js updates the matrix of its own maps only, and not of a layer.
+      texture.matrix.elements[6] = u;
+      texture.matrix.elements[7] = v;
+    }
   }
 
   dispose(): void {

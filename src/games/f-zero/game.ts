@@ -21,4 +21,5 @@ export const F_ZERO_GAME = {
   ],
   // A GMA does not say which game it is of, and these rules find nothing in another game's folders.
   adapts: [{ formats: ['gma', 'gml'], adapt: async (codec) => (await import('./tpl-search.js')).withTplRules(codec) }],
+  present: async (scene) => (await import('./presentation.js')).present(scene),
 } as const satisfies Game;

@@ -52,6 +52,8 @@ export const MONKEY_BALL_GAME = {
     isScript: (name) => name === 'motskl.bin',
     load: async () => (await import('./monkey/looks.js')).readMonkeys,
   },
+  present: async (scene) =>
+    scene.extras?.gma || scene.extras?.stage ? (await import('./presentation.js')).present(scene) : undefined,
   assetsIn({ options }, path): GameAsset[] {
     const monkey = options?.character && monkeyOfPath(path);
     return monkey ? [{ name: monkey.name, option: 'character' }] : [];

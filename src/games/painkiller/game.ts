@@ -96,4 +96,8 @@ const FORMATS = [
   },
 ] as const satisfies Format[];
 
-export const PAINKILLER_GAME = { formats: FORMATS } as const satisfies Game;
+export const PAINKILLER_GAME = {
+  formats: FORMATS,
+  present: async (scene) =>
+    scene.extras?.painkiller ? (await import('./level/presentation.js')).presentLevel(scene) : undefined,
+} as const satisfies Game;

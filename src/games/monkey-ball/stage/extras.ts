@@ -76,7 +76,7 @@ export const nodeExtrasOf = extrasReader(
 );
 export type NodeExtras = ReturnType<typeof nodeExtrasOf>;
 
-const sceneExtrasOf = extrasReader(
+export const sceneExtrasOf = extrasReader(
   'stage',
   {
     definition: v.optional(v.string()),

@@ -40,6 +40,9 @@ export const entityExtras = extrasReader('painkiller', {
 
 export type EntityExtras = NonNullable<ReturnType<typeof entityExtras>['entity']>;
 
+/** By the level file's `Fog.Mode`. */
+export const FOG_MODES = ['none', 'exp', 'exp2', 'linear'] as const;
+
 const vector = v.tuple([v.number(), v.number(), v.number()]);
 
 const viewExtras = extrasReader('painkiller', {
@@ -47,6 +50,19 @@ const viewExtras = extrasReader('painkiller', {
   farClip: v.optional(v.number()),
   fog: v.optional(v.looseObject({ start: v.number(), end: v.number(), density: v.number() })),
 });
+
+const skyImage = v.object({ name: v.string(), pan: v.tuple([v.number(), v.number()]) });
+
+/** The keys that say how the game draws the level. */
+export const shownExtras = extrasReader('painkiller', {
+  ambient: v.optional(vector),
+  fog: v.optional(
+    v.object({ mode: v.picklist(FOG_MODES), color: vector, start: v.number(), end: v.number(), density: v.number() }),
+  ),
+  sky: v.optional(v.object({ layers: v.optional(v.array(v.object({ textures: v.array(skyImage) }))) })),
+});
+
+export type ShownExtras = ReturnType<typeof shownExtras>;
 
 /** Scales and turns the start and the fog along with the scene. */
 export function reframeView(scene: Scene, change: Mat4): void {

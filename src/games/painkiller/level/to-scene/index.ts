@@ -11,6 +11,7 @@ import { isSameValue } from '../../../../formats/painkiller/document/lua-values.
 import { createNode, createScene } from '../../../../scene/create.js';
 import { allNodes } from '../../../../scene/traverse.js';
 import type { Extras, Scene, SceneNode } from '../../../../scene/types.js';
+import { FOG_MODES } from '../extras.js';
 import { isMeshSettings } from '../folders/level-folder.js';
 import { type Entity, findMap, type Level, mapToScene, openLevel } from '../folders/open-level.js';
 import { defaultsOf, isBoxClass, numberAt, vectorAt } from '../rules/classes.js';
@@ -34,8 +35,6 @@ const SHOWN_KEYS =
   'Pos Rot angle SpawnAngle Points Scale Size Type Color Intensity Range Radius StartFalloff Direction ConeAngle'.split(
     ' ',
   );
-
-const FOG_MODES = ['none', 'exp', 'exp2', 'linear'];
 
 const textOfFile = (bytes: Uint8Array): string => decodeLatin1(withoutEditorEncoding(bytes));
 
