@@ -93,7 +93,11 @@ function drawnLayers({ layers }: Material, sample: Sampler): DrawnLayer[] {
   });
 }
 
-function convertMaterial(material: Material, primitive: Primitive, sample: Sampler): MeshBasicMaterial | MeshStandardMaterial {
+function convertMaterial(
+  material: Material,
+  primitive: Primitive,
+  sample: Sampler,
+): MeshBasicMaterial | MeshStandardMaterial {
   const [red, green, blue, alpha] = material.baseColor;
   const made = createShaded(material, primitive, sample);
   made.name = material.name;

@@ -1,4 +1,5 @@
-import type { Exhibit, Picked } from '../stage/exhibit.js';
+import type { Exhibit } from '../stage/exhibit.js';
+import type { Picked } from '../stage/picking.js';
 import { h } from '../ui/dom.js';
 import { type Tab, Tabs } from '../ui/tabs.js';
 import type { WorkerClient } from '../worker/client.js';

@@ -1,11 +1,13 @@
 import type { Material, Scene, SceneNode } from 'relicmesh';
 import { allNodes, allSkins, triangleCount } from 'relicmesh/scene';
 import { parentsOf, plural, sumOf } from 'relicmesh/toolkit';
-import type { Exhibit, Picked } from '../stage/exhibit.js';
+import type { Exhibit } from '../stage/exhibit.js';
+import type { Picked } from '../stage/picking.js';
 import { button, type Child, facts, fill, h, icon, note } from '../ui/dom.js';
 import type { IconName } from '../ui/icons.js';
 import { countText, jsonText, numbersText } from '../ui/text.js';
 import { Tree } from '../ui/tree.js';
+import { describeEntity } from './entity.js';
 import { textureButtons } from './materials.js';
 
 // A larger tree starts with only its top open.
@@ -19,7 +21,8 @@ interface Actions {
   showMaterial(material: Material): void;
 }
 
-function describeNode({ node, material: clicked }: Picked, { showMaterial }: Actions): Child[] {
+/** `entity` tells the values of the entity that the node is or belongs to, which say more than its extras. */
+function describeNode({ node, material: clicked }: Picked, entity: Child, { showMaterial }: Actions): Child[] {
   const linkTo = (material: Material): HTMLElement =>
     button(material.name || '(no name)', () => showMaterial(material), { kind: 'link' });
   const materials = [...new Set(node.mesh?.primitives.flatMap(({ material }) => material ?? []))];
@@ -34,13 +37,14 @@ function describeNode({ node, material: clicked }: Picked, { showMaterial }: Act
     ['Camera', node.camera?.type],
     [
       'Extras',
-      Object.values(node.extras ?? {})
-        .map(jsonText)
-        .join('\n'),
+      !entity &&
+        Object.values(node.extras ?? {})
+          .map(jsonText)
+          .join('\n'),
     ],
   ]);
   const surface = clicked ? [facts([['Clicked on', linkTo(clicked)]]), ...textureButtons(clicked)] : [];
-  return [h('h4', {}, nameOf(node)), ...surface, rows];
+  return [h('h4', {}, nameOf(node)), entity, ...surface, rows];
 }
 
 /** The node tree, and the facts of the selected node. */
@@ -74,7 +78,8 @@ export class NodesPanel {
     for (const node of nodes.length > MOST_NODES_UNFOLDED ? scene.roots : nodes) this.#tree.expanded.add(node);
     this.#tree.setRoots(scene.roots);
     this.element = h('div', 'split', this.#tree.element, this.#details);
-    this.select(undefined);
+    exhibit.onSceneryChange = (): void => this.refresh();
+    this.select(exhibit.selection);
   }
 
   select(picked: Picked | undefined): void {
@@ -84,7 +89,9 @@ export class NodesPanel {
     this.#tree.refresh();
     fill(
       this.#details,
-      picked ? describeNode(picked, this.actions) : note('Select a node here, or click on the model.'),
+      picked
+        ? describeNode(picked, this.#describeEntityAt(picked.node), this.actions)
+        : note('Select a node here, or click on the model.'),
     );
     this.#tree.selected = node;
     this.exhibit.select(picked);
@@ -93,6 +100,15 @@ export class NodesPanel {
   /** After nodes were shown or hidden from elsewhere. */
   refresh(): void {
     this.#tree.redraw();
+  }
+
+  #describeEntityAt(node: SceneNode): Child {
+    let owner: SceneNode | undefined = node;
+    while (owner && !this.exhibit.entityOf(owner)) owner = this.#parents.get(owner);
+    const entity = owner && this.exhibit.entityOf(owner);
+    if (!owner || !entity) return undefined;
+    const link = button(nameOf(owner), () => this.select({ node: owner }), { kind: 'link' });
+    return describeEntity(entity, owner === node ? undefined : link);
   }
 
   #toggle(node: SceneNode): void {

@@ -13,14 +13,15 @@ const STEPS: Record<string, [x: number, y: number, z: number]> = {
 
 const RADIANS_PER_PIXEL = 0.004;
 const STEEPEST = Math.PI / 2 - 0.01;
-const WHEEL_FACTOR = 1.25;
+const SPEED_FACTOR = 1.25;
 const HURRY_FACTOR = 4;
 
-/** Drag to look, W A S D Q E to move, and the wheel for speed. */
+/** Drag to look, W A S D Q E to move, and the wheel or + and - for speed. */
 export class FlyControls {
   enabled = false;
   /** In the model's units a second. */
   speed = 1;
+  onSpeedChange?: () => void;
   readonly #held = new Set<string>();
   #isHurried = false;
 
@@ -36,7 +37,7 @@ export class FlyControls {
       if (!this.enabled || !canvas.hasPointerCapture(pointerId)) return;
       this.turn(-movementX * RADIANS_PER_PIXEL, -movementY * RADIANS_PER_PIXEL);
     });
-    canvas.addEventListener('wheel', (event) => this.#changeSpeed(event), { passive: false });
+    canvas.addEventListener('wheel', (event) => this.#roll(event), { passive: false });
     addEventListener('keydown', (event) => this.#press(event, true));
     addEventListener('keyup', (event) => this.#press(event, false));
     addEventListener('blur', () => this.#held.clear());
@@ -46,6 +47,12 @@ export class FlyControls {
     const angles = new Euler().setFromQuaternion(this.camera.quaternion, 'YXZ');
     angles.set(MathUtils.clamp(angles.x + up, -STEEPEST, STEEPEST), angles.y + left, 0);
     this.camera.quaternion.setFromEuler(angles);
+    this.onChange();
+  }
+
+  changeSpeed(steps: number): void {
+    this.speed *= SPEED_FACTOR ** steps;
+    this.onSpeedChange?.();
     this.onChange();
   }
 
@@ -59,11 +66,10 @@ export class FlyControls {
     return true;
   }
 
-  #changeSpeed(event: WheelEvent): void {
+  #roll(event: WheelEvent): void {
     if (!this.enabled) return;
     event.preventDefault();
-    this.speed *= WHEEL_FACTOR ** -Math.sign(event.deltaY);
-    this.onChange();
+    this.changeSpeed(-Math.sign(event.deltaY));
   }
 
   #press(event: KeyboardEvent, isDown: boolean): void {

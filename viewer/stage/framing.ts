@@ -1,7 +1,7 @@
 import { Box3, FrontSide, MathUtils, Mesh, type Object3D, type PerspectiveCamera, Triangle, Vector3 } from 'three';
 
 export const FIELD_OF_VIEW = 40;
-/** From the model towards the camera: in front, to the right and a little above. */
+/** From a model that faces +Z towards the camera: in front, to the right and a little above. */
 const USUAL_DIRECTION: Readonly<Vector3> = new Vector3(0.9, 0.7, 1.5).normalize();
 
 const MOST_SAMPLES = 30_000;
@@ -11,6 +11,12 @@ const LEAST_SAMPLES_PER_MESH = 36;
 export function isShown(object: Object3D): boolean {
   for (let at: Object3D | null = object; at; at = at.parent) if (!at.visible) return false;
   return true;
+}
+
+/** It, or the nearest object above it, that has this key in its `userData`. */
+export function nearestWith(object: Object3D, key: string): Object3D | undefined {
+  for (let at: Object3D | null = object; at; at = at.parent) if (at.userData[key]) return at;
+  return undefined;
 }
 
 export function meshesUnder(root: Object3D): Mesh[] {
@@ -52,12 +58,12 @@ function showsFace(mesh: Mesh, direction: Readonly<Vector3>): boolean {
   return false;
 }
 
-/** The side to show a model from at first: the usual one, unless it is a sheet that faces away. */
-export function firstDirection(meshes: Mesh[]): Readonly<Vector3> {
+/** The side to show a model from at first: its front, unless it is a sheet that faces away. */
+export function firstDirection(meshes: Mesh[], front: Vector3): Vector3 {
   const shown = meshes.filter(isShown);
-  const behind = USUAL_DIRECTION.clone().multiply({ x: -1, y: 1, z: -1 });
-  const directions = [USUAL_DIRECTION, behind, USUAL_DIRECTION.clone().negate()];
-  return directions.find((direction) => shown.some((mesh) => showsFace(mesh, direction))) ?? USUAL_DIRECTION;
+  const usual = USUAL_DIRECTION.clone().applyAxisAngle(new Vector3(0, 1, 0), Math.atan2(front.x, front.z));
+  const directions = [usual, usual.clone().multiply({ x: -1, y: 1, z: -1 }), usual.clone().negate()];
+  return directions.find((direction) => shown.some((mesh) => showsFace(mesh, direction))) ?? usual;
 }
 
 /** Half the diagonal; 1 for a box that is empty or a point. */

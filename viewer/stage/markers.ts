@@ -30,7 +30,7 @@ export class Markers extends Group {
     this.#ends = objects.flatMap((object) => [object, nearestAbove(object, all) ?? object]);
     this.#positions = new BufferAttribute(new Float32Array(this.#ends.length * 3), 3);
     const geometry = new BufferGeometry().setAttribute('position', this.#positions);
-    const seenThrough = { color, depthTest: false, transparent: true };
+    const seenThrough = { color, depthTest: false, transparent: true, fog: false };
     this.#parts = [
       new LineSegments(geometry, new LineBasicMaterial(seenThrough)),
       new Points(geometry, new PointsMaterial({ ...seenThrough, size: dotSize, sizeAttenuation: false })),

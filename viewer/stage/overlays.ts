@@ -13,6 +13,8 @@ import {
 } from 'three';
 
 export const ACCENT = 0xffa62b;
+// Halfway between dark and light, so that it shows on both.
+const WIRE_COLOR = 0x5470ff;
 
 /** One kind of overlay, on any set of meshes. */
 class Overlay {
@@ -84,7 +86,7 @@ function normalLines(mesh: Mesh, worldLength: number): BufferGeometry {
 }
 
 const lineMaterial = (color: number, opacity: number): Material =>
-  new MeshBasicMaterial({ color, opacity, wireframe: true, transparent: true, depthWrite: false });
+  new MeshBasicMaterial({ color, opacity, wireframe: true, transparent: true, depthWrite: false, fog: false });
 
 export function tintMaterial(color: number, opacity: number): Material {
   const aboveSurface = { polygonOffset: true, polygonOffsetFactor: -2, polygonOffsetUnits: -2 };
@@ -93,6 +95,7 @@ export function tintMaterial(color: number, opacity: number): Material {
     opacity,
     transparent: true,
     depthWrite: false,
+    fog: false,
     side: DoubleSide,
     ...aboveSurface,
   });
@@ -100,7 +103,7 @@ export function tintMaterial(color: number, opacity: number): Material {
 
 export function createOverlays(modelRadius: number): Record<'wireframe' | 'normals' | 'selection', Overlay> {
   return {
-    wireframe: new Overlay(lineMaterial(0x0d1420, 0.7)),
+    wireframe: new Overlay(lineMaterial(WIRE_COLOR, 0.9)),
     normals: new Overlay(lineMaterial(0x19c2ff, 0.9), (mesh) => normalLines(mesh, modelRadius / 18)),
     selection: new Overlay(tintMaterial(ACCENT, 0.4)),
   };

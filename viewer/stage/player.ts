@@ -1,23 +1,27 @@
-import { type AnimationAction, type AnimationClip, AnimationMixer, LoopOnce, LoopRepeat, type Object3D } from 'three';
+import type { ThreeModel } from 'relicmesh/three';
+import { type AnimationAction, type AnimationClip, AnimationMixer, LoopOnce, LoopRepeat } from 'three';
 
 /** Plays one clip of a model at a time, starting in the first pose of the first. Without a clip, the model is at rest. */
 export class Player {
+  readonly clips: AnimationClip[];
   readonly #mixer: AnimationMixer;
   #action?: AnimationAction;
   #time = 0;
+  /** The time that has passed before this round of the clip. Textures scroll on when it starts again. */
+  #earlier = 0;
   #isPlaying = false;
   speed = 1;
 
   constructor(
-    root: Object3D,
-    readonly clips: AnimationClip[],
+    private readonly model: ThreeModel,
     private readonly onChange?: () => void,
     /** Clips that loop beside whichever is chosen. */
     private readonly ambient: AnimationClip[] = [],
   ) {
-    this.#mixer = new AnimationMixer(root);
-    this.clip = clips.at(0);
-    root.updateMatrixWorld();
+    this.clips = model.animations;
+    this.#mixer = new AnimationMixer(model.scene);
+    this.clip = this.clips.at(0);
+    model.scene.updateMatrixWorld();
   }
 
   get clip(): AnimationClip | undefined {
@@ -45,11 +49,17 @@ export class Player {
     this.#time = seconds;
     if (this.#action) this.#action.time = seconds;
     this.#mixer.update(0);
+    this.model.scrollTo?.(this.#earlier + seconds);
     this.onChange?.();
   }
 
+  /** Whether anything moves with time. */
+  get canPlay(): boolean {
+    return this.duration > 0 || this.model.scrollTo !== undefined;
+  }
+
   get isPlaying(): boolean {
-    return this.#isPlaying && this.duration > 0;
+    return this.#isPlaying && this.canPlay;
   }
 
   set isPlaying(isPlaying: boolean) {
@@ -64,6 +74,8 @@ export class Player {
       const action = this.#mixer.clipAction(clip);
       action.time = (action.time + step) % (clip.duration || 1);
     }
-    this.time = (this.#time + step) % this.duration;
+    const time = this.duration > 0 ? (this.#time + step) % this.duration : 0;
+    this.#earlier += this.#time + step - time;
+    this.time = time;
   }
 }

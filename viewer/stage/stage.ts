@@ -3,11 +3,11 @@
 import type { Diagnostic, Scene } from 'relicmesh';
 import { Reporter } from 'relicmesh';
 import { sceneToThree } from 'relicmesh/three';
-import { Raycaster, Scene as ThreeScene, Vector2, WebGLRenderer } from 'three';
+import { type Light, MathUtils, Raycaster, Scene as ThreeScene, Vector2, type Vector3, WebGLRenderer } from 'three';
 import { CameraRig } from './camera-rig.js';
-import { Exhibit, type Feature, type Picked } from './exhibit.js';
-import { firstDirection, meshesUnder } from './framing.js';
+import { Exhibit, type Feature } from './exhibit.js';
 import { addLamps } from './lamps.js';
+import type { Hit, Picked } from './picking.js';
 
 export interface StageEvents {
   onPick(picked: Picked | undefined): void;
@@ -17,6 +17,8 @@ export interface StageEvents {
 
 // A press that moves further than this is a drag.
 const CLICK_PIXELS = 4;
+// A click this near to an entity's dot is on it.
+const DOT_PIXELS = 9;
 // After a stall, such as a hidden tab, time does not leap.
 const LONGEST_STEP_SECONDS = 0.25;
 const MOST_PIXEL_RATIO = 2;
@@ -36,10 +38,14 @@ export class Stage {
     lightmaps: true,
     helpers: false,
     grid: true,
+    scenery: true,
+    fog: true,
+    lights: true,
   };
   exhibit?: Exhibit;
   readonly #renderer = new WebGLRenderer({ canvas: this.canvas, antialias: true });
   readonly #scene = new ThreeScene();
+  readonly #lamps: Light[] = addLamps(this.#scene, this.rig.camera);
   #isDrawDue = false;
   /** When the last frame was, while there is motion. */
   #movingSince?: number;
@@ -48,10 +54,9 @@ export class Stage {
     const { canvas } = this;
     canvas.tabIndex = 0;
     canvas.ariaLabel = 'The model. The arrow keys turn the view.';
-    addLamps(this.#scene, this.rig.camera);
     new ResizeObserver(() => this.#resize()).observe(canvas);
     canvas.addEventListener('webglcontextrestored', () => this.#redraw());
-    canvas.addEventListener('dblclick', () => this.frame());
+    canvas.addEventListener('dblclick', (event) => this.#closeIn(event));
     canvas.addEventListener('pointerdown', (down) => {
       canvas.focus({ preventScroll: true });
       canvas.addEventListener('pointerup', (up) => this.#release(down, up), { once: true });
@@ -63,10 +68,12 @@ export class Stage {
     const report = new Reporter();
     const model = await sceneToThree(scene, { report });
     const exhibit = new Exhibit(scene, model, () => this.#redraw());
-    if (!keepsView || !this.exhibit)
-      this.rig.reset(exhibit.outline(), exhibit.extent(), firstDirection(meshesUnder(model.scene)));
     for (const [feature, isOn] of Object.entries(this.features)) exhibit.show(feature as Feature, isOn);
     if (keepsView && this.exhibit) exhibit.takeOver(this.exhibit);
+    else {
+      this.rig.reset(exhibit.outline(), exhibit.extent(), model.start !== undefined);
+      this.#showFirstView(exhibit);
+    }
     this.#replaceExhibit(exhibit);
     return { exhibit, diagnostics: report.diagnostics };
   }
@@ -87,7 +94,12 @@ export class Stage {
   }
 
   frame(): void {
-    if (this.exhibit) this.rig.frame(this.exhibit.outline());
+    if (this.exhibit) this.#frame(this.exhibit);
+  }
+
+  /** Back to the view that the model opened with. */
+  returnToStart(): void {
+    if (this.exhibit) this.#showFirstView(this.exhibit);
   }
 
   /** The view, without the marks of the selection. */
@@ -99,6 +111,28 @@ export class Stage {
     return new Promise((resolve, reject) => {
       this.canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error('The browser could not make a picture.'))));
     });
+  }
+
+  #showFirstView(exhibit: Exhibit): void {
+    const { start } = exhibit.model;
+    exhibit.restoreScenery();
+    if (start) this.rig.place(start.eye, start.target);
+    else this.#frame(exhibit, exhibit.firstDirection());
+  }
+
+  #frame(exhibit: Exhibit, direction?: Vector3): void {
+    const points = exhibit.outline();
+    this.rig.frame(points, direction);
+    exhibit.clearSight(this.rig.camera.position, points);
+  }
+
+  /** Within a level, the node under the pointer may be the whole room, and framing that would leave it. */
+  #closeIn(event: MouseEvent): void {
+    const { exhibit, rig } = this;
+    const isWithin = rig.mode === 'fly' || exhibit?.bounds.containsPoint(rig.camera.position);
+    const hit = isWithin && this.#hitAt(event);
+    if (hit) rig.closeInOn(hit.point);
+    else if (!isWithin) this.frame();
   }
 
   /** The old one is freed only after the new one is drawn, so that the shaders that they share are kept. */
@@ -114,13 +148,15 @@ export class Stage {
 
   #release(down: PointerEvent, up: PointerEvent): void {
     if (down.button !== 0 || Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) > CLICK_PIXELS) return;
+    this.events.onPick(this.#hitAt(up));
+  }
+
+  #hitAt({ offsetX, offsetY }: MouseEvent): Hit | undefined {
     const { clientWidth, clientHeight } = this.canvas;
-    const ray = new Raycaster();
-    ray.setFromCamera(
-      new Vector2((2 * up.offsetX) / clientWidth - 1, 1 - (2 * up.offsetY) / clientHeight),
-      this.rig.camera,
-    );
-    this.events.onPick(this.exhibit?.pick(ray));
+    const { camera } = this.rig;
+    const caster = new Raycaster();
+    caster.setFromCamera(new Vector2((2 * offsetX) / clientWidth - 1, 1 - (2 * offsetY) / clientHeight), camera);
+    return this.exhibit?.pick(caster, (MathUtils.degToRad(camera.fov) * DOT_PIXELS) / clientHeight);
   }
 
   #resize(): void {
@@ -145,7 +181,11 @@ export class Stage {
   /** Whether anything is in motion. */
   #draw(seconds: number): boolean {
     const isFlying = this.rig.advance(seconds);
-    this.exhibit?.advance(seconds);
+    this.exhibit?.advance(seconds, this.rig.camera.position);
+    const { fog, isLit = false } = this.exhibit?.atmosphere ?? {};
+    this.#scene.fog = fog ?? null;
+    this.#scene.background = fog?.color ?? null;
+    for (const lamp of this.#lamps) lamp.visible = !isLit;
     this.#renderer.render(this.#scene, this.rig.camera);
     this.#showMemory();
     this.events.onDraw();

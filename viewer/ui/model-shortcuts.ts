@@ -14,8 +14,10 @@ export function modelShortcuts({ stage, toolbar, timeline, inspector }: Workspac
   return [
     { key: 'C', description: 'Orbit or fly', run: () => toolbar.setCamera(stage.rig.mode === 'fly' ? 'orbit' : 'fly') },
     { key: 'F', description: 'Frame the selection', run: () => stage.frame() },
+    { key: 'R', description: 'Return to the start', run: () => stage.returnToStart() },
     { key: 'Escape', description: 'Select nothing', run: () => inspector.select(undefined) },
     { key: ' ', description: 'Play or pause', run: () => timeline.togglePlaying() },
+    { key: 'P', description: 'Find a clip', run: () => timeline.findClip() },
     { key: ',', description: 'Step back', run: () => timeline.step(-1) },
     { key: '.', description: 'Step forward', run: () => timeline.step(1) },
     { key: '[', description: 'Mark the start of a clip', run: () => timeline.mark('start') },

@@ -13,9 +13,9 @@ const OTHER_CONTROLS: [string, string][] = [
   ['Drag', 'Turn the view'],
   ['Right drag', 'Move the view'],
   ['Wheel', 'Zoom, or set the speed of flight'],
-  ['Click', 'Select; twice to frame'],
+  ['Click', 'Select; twice to close in'],
   ['← ↑ → ↓', 'Turn the view, or go through a list'],
-  ['+ −', 'Zoom'],
+  ['+ −', 'Zoom, or set the speed of flight'],
   ['W A S D', 'Fly; faster with Shift'],
   ['Q E', 'Fly down and up'],
 ];

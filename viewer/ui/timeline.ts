@@ -1,5 +1,6 @@
 import type { ClipRange } from 'relicmesh/toolkit';
 import type { Player } from '../stage/player.js';
+import { findClip } from './clip-finder.js';
 import { button, fill, h } from './dom.js';
 import { RangeForm } from './range-form.js';
 import type { Track } from './tracks.js';
@@ -9,10 +10,23 @@ const SLIDER_STEPS = 1000;
 // Some files count thousands of ticks a second. A key steps by several of those, and else by one frame.
 const MOST_STEPS_PER_SECOND = 60;
 const AT_REST = 'rest';
+const KEY_STEPS: Record<string, number> = {
+  ArrowLeft: -1,
+  ArrowDown: -1,
+  ArrowRight: 1,
+  ArrowUp: 1,
+  PageDown: -10,
+  PageUp: 10,
+};
+// A longer list is sorted by name, and can be searched.
+const MOST_CLIPS_AT_A_GLANCE = 10;
 
-/** The controls of a model's clips. It is hidden when there are none. */
+const byName = new Intl.Collator('en', { numeric: true }).compare;
+
+/** The controls of a model's clips. It is hidden when nothing can move. */
 export class Timeline {
   readonly #clips = h('select', { ariaLabel: 'Clip', className: 'clips' });
+  readonly #find = button('Find a clip', () => this.findClip(), { icon: 'search', kind: 'icon', key: 'P' });
   readonly #speed = h(
     'select',
     { ariaLabel: 'Speed', className: 'speed' },
@@ -45,11 +59,17 @@ export class Timeline {
         onAddClip(name, hasOneSource ? [start, end] : [start, end, this.#track?.name]);
       },
     });
-    const bar = [this.#play, this.#pause, this.#clips, h('div', 'scrubber', this.#slider, this.#bands)];
+    const bar = [this.#play, this.#pause, this.#clips, this.#find, h('div', 'scrubber', this.#slider, this.#bands)];
     const tools = [h('span', 'clock', this.#frame, this.#clock), h('div', 'group', this.#marks), this.#speed];
     this.element = h('div', { className: 'timeline', hidden: true }, h('div', 'bar', bar, tools), this.#form.element);
     this.#clips.onchange = (): void => this.playClip(Number(this.#clips.value));
     this.#speed.onchange = (): void => this.#change({ speed: Number(this.#speed.value) });
+    this.#slider.onpointerdown = (): void => this.#change({ isPlaying: false });
+    this.#slider.onkeydown = (event): void => {
+      if (!(event.key in KEY_STEPS) || event.altKey) return;
+      event.preventDefault();
+      this.step(KEY_STEPS[event.key]);
+    };
     this.#slider.oninput = (): void =>
       this.#seek((this.#slider.valueAsNumber / SLIDER_STEPS) * (this.#player?.duration ?? 0));
   }
@@ -58,28 +78,42 @@ export class Timeline {
     return this.#tracks[Number(this.#clips.value)];
   }
 
-  /** With `keepsPlace`, it goes on in the same clip at the same time. */
+  get #listed(): Track[] {
+    const tracks = this.#tracks;
+    return tracks.length > MOST_CLIPS_AT_A_GLANCE ? tracks.toSorted((a, b) => byName(a.label, b.label)) : tracks;
+  }
+
+  /** With `keepsPlace`, it goes on in the same clip at the same frame, also where that has another rate. */
   setPlayer(player: Player | undefined, tracks: Track[] = [], keepsPlace = false): void {
-    const old = keepsPlace && this.#tracks.length > 0 ? this.#player : undefined;
+    const old = keepsPlace && !this.element.hidden ? this.#player : undefined;
     const oldTrack = this.#track;
+    const hadClips = this.#tracks.length > 0;
     const same = tracks.findIndex(({ name, isCut }) => name === oldTrack?.name && isCut === oldTrack.isCut);
     const { time = 0, isPlaying = !matchMedia('(prefers-reduced-motion: reduce)').matches } = old ?? {};
     this.#player = player;
     this.#tracks = tracks;
-    this.element.hidden = tracks.length === 0;
+    this.element.hidden = tracks.length === 0 && !player?.canPlay;
+    this.element.classList.toggle('no-clips', tracks.length === 0);
+    this.#find.hidden = tracks.length <= MOST_CLIPS_AT_A_GLANCE;
     fill(
       this.#clips,
-      tracks.map(({ label }, i) => new Option(label, String(i))),
+      this.#listed.map((track) => new Option(track.label, String(tracks.indexOf(track)))),
       new Option('At rest', AT_REST),
     );
-    this.playClip(!old ? 0 : oldTrack ? Math.max(0, same) : -1, isPlaying);
-    this.#change({ time: Math.min(time, player?.duration ?? 0) });
+    this.playClip(!old ? 0 : oldTrack || !hadClips ? Math.max(0, same) : -1, isPlaying);
+    const frame = time * (oldTrack?.frameRate ?? 0);
+    this.#change({ time: Math.min(frame / (this.#track?.frameRate ?? 1), player?.duration ?? 0) });
+  }
+
+  findClip(): void {
+    if (this.#tracks.length > 0) findClip(this.#listed, (track) => this.playClip(this.#tracks.indexOf(track)));
   }
 
   /** An index that no clip has puts the model at rest. */
   playClip(index: number, isPlaying = true): void {
     const clip = this.#player?.clips[index];
     this.#clips.value = clip ? String(index) : AT_REST;
+    this.#clips.title = this.#track?.label ?? '';
     this.#change({ clip, isPlaying, speed: Number(this.#speed.value) });
     this.#form.close();
   }
@@ -117,7 +151,7 @@ export class Timeline {
     shown.hidden = false;
     other.hidden = true;
     if (hadFocus) shown.focus();
-    this.#play.disabled = duration === 0;
+    this.#play.disabled = !this.#player?.canPlay;
     this.#slider.disabled = duration === 0;
     this.#slider.valueAsNumber = duration === 0 ? 0 : (time / duration) * SLIDER_STEPS;
     const lastFrame = String(Math.round(duration * rate));

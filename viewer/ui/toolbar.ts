@@ -3,7 +3,7 @@ import type { CameraMode } from '../stage/camera-rig.js';
 import type { Feature } from '../stage/exhibit.js';
 import type { Stage } from '../stage/stage.js';
 import { button, h } from './dom.js';
-import { labelOf } from './text.js';
+import { labelOf, numberText } from './text.js';
 
 export type Reading = LoadOptions['blitz3d'];
 
@@ -15,12 +15,15 @@ export const FEATURE_KEYS: Record<Feature, string> = {
   lightmaps: 'L',
   helpers: 'H',
   grid: 'G',
+  scenery: 'Y',
+  fog: 'M',
+  lights: 'I',
 };
 
-const CAMERA_HINTS: Record<CameraMode, string> = {
-  orbit: '',
-  fly: 'Drag to look · W A S D to move · Q E down and up · wheel for speed',
-};
+/** Few models have these, so their buttons take no room from the others. */
+const LEVEL_FEATURES: Feature[] = ['scenery', 'fog', 'lights'];
+
+const FLIGHT_HINT = 'Drag to look · W A S D to move · Q E down and up · wheel for speed';
 
 const group = (ariaLabel: string, buttons: HTMLElement[], className = 'group'): HTMLElement =>
   h('div', { className, role: 'group', ariaLabel }, buttons);
@@ -32,6 +35,7 @@ export class Toolbar {
   readonly hint = h('p', 'hint');
   readonly #cameras = new Map<CameraMode, HTMLButtonElement>();
   readonly #features = new Map<Feature, HTMLButtonElement>();
+  readonly #start = button('Start', () => this.stage.returnToStart(), { icon: 'flag', kind: 'icon', key: 'R' });
   readonly #faithful: HTMLButtonElement;
   readonly #blitz3d: HTMLButtonElement;
   readonly #readings: HTMLElement;
@@ -62,9 +66,11 @@ export class Toolbar {
       'toolbar',
       group('Camera', [...this.#cameras.values()], 'segments'),
       button('Frame', () => stage.frame(), { icon: 'frame', kind: 'compact', key: 'F' }),
+      this.#start,
       group('Show', [...this.#features.values()]),
       this.#readings,
     );
+    stage.rig.onSpeedChange = (): void => this.refresh();
     this.showReading(false, undefined);
     this.refresh();
   }
@@ -90,10 +96,13 @@ export class Toolbar {
 
   refresh(): void {
     const { rig, exhibit, features } = this.stage;
-    this.hint.textContent = CAMERA_HINTS[rig.mode];
+    const speed = numberText(Number(rig.speed.toPrecision(2)));
+    this.hint.textContent = rig.mode === 'fly' ? `${FLIGHT_HINT}: ${speed} units a second` : '';
+    this.#start.hidden = !exhibit?.model.start;
     for (const [mode, element] of this.#cameras) element.ariaPressed = String(mode === rig.mode);
     for (const [feature, element] of this.#features) {
       element.disabled = !exhibit?.has(feature);
+      element.hidden = element.disabled && LEVEL_FEATURES.includes(feature);
       element.ariaPressed = String(features[feature] && !element.disabled);
     }
   }

@@ -3,11 +3,11 @@
 import type { Scene } from 'relicmesh';
 import type { ThreeModel } from 'relicmesh/three';
 import { sceneToThree } from 'relicmesh/three';
-import { Color, type Object3D, PerspectiveCamera, Scene as ThreeScene, WebGLRenderer } from 'three';
+import { Color, PerspectiveCamera, Scene as ThreeScene, WebGLRenderer } from 'three';
 import { FIELD_OF_VIEW, firstDirection, framePoints, meshesUnder, samplePoints } from '../stage/framing.js';
-import { addLamps, switchOffOwnLights } from '../stage/lamps.js';
+import { addLamps, OwnLights } from '../stage/lamps.js';
 import { Player } from '../stage/player.js';
-import { subjectOf } from '../stage/scenery.js';
+import { sceneryInTheWay, subjectOf } from '../stage/scenery.js';
 
 const SIZE = 112;
 const FILL = 0.88;
@@ -30,13 +30,16 @@ export class ThumbnailPainter {
   /** Undefined for a model with nothing to draw. */
   async paint(source: Scene): Promise<Blob | undefined> {
     const model = await sceneToThree(source);
-    switchOffOwnLights(model.scene);
+    new OwnLights(model.scene).switchOff();
     // The pose at rest is often not one that the game ever shows.
-    new Player(model.scene, model.animations).time = 0;
-    const meshes = subjectOf(source).flatMap((root) => meshesUnder(model.objects.get(root) as Object3D));
-    const points = samplePoints(meshes);
+    new Player(model).time = 0;
+    const meshes = meshesUnder(model.scene);
+    const subject = subjectOf(meshes);
+    const points = samplePoints(subject);
     if (points.length === 0) return undefined;
-    const distance = framePoints(this.#camera, points, firstDirection(meshes), FILL).distanceTo(this.#camera.position);
+    const target = framePoints(this.#camera, points, firstDirection(subject, model.front), FILL);
+    const distance = target.distanceTo(this.#camera.position);
+    for (const mesh of sceneryInTheWay(meshes, this.#camera.position, points)) mesh.visible = false;
     this.#camera.near = distance / 100;
     this.#camera.far = distance * 4;
     this.#camera.updateProjectionMatrix();
