@@ -1,6 +1,6 @@
 // How a game shows a scene, beyond what glTF can say. A game works it out from the extras, so it is never stored.
 import type { Vec2, Vec3 } from '../core/math/vector.js';
-import type { Json, Material, SceneNode, Texture } from './types.js';
+import type { Json, Material, Primitive, SceneNode, Texture } from './types.js';
 
 /**
  * How thick fog is at the share `t` of the way from its start to its end:
@@ -33,6 +33,8 @@ export interface Presentation {
   unfogged?: ReadonlySet<Material>;
   /** With this colour, the scene's own lights are all the light that the game gives to what has no lightmap. */
   ambient?: Vec3;
+  /** What the game does not light: without a lightmap, it has its full brightness. */
+  unlit?: ReadonlySet<Primitive>;
   /** Its mesh is drawn around the camera, behind all else, one primitive after another. */
   sky?: SceneNode;
   /** This node and those below it surround the level, and are not played in. */

@@ -125,13 +125,14 @@ export class MaterialSet {
 
   get(primitive: Primitive, node: SceneNode): ThreeMaterial {
     const { material = this.#fallback, normals, tangents, colors } = primitive;
-    const { fog, unfogged, sky, scrolling } = this.presentation;
+    const { fog, unfogged, unlit, sky, scrolling } = this.presentation;
+    const isUnlit = material.unlit || unlit?.has(primitive) === true;
     const speeds = scrolling?.get(node);
     const ownSpeeds = texturesOf(material).map((texture) => speeds?.get(texture));
-    const key = JSON.stringify([[normals, tangents, colors[0], node === sky].map(Boolean), ownSpeeds]);
+    const key = JSON.stringify([[normals, tangents, colors[0], isUnlit, node === sky].map(Boolean), ownSpeeds]);
     const variants = getOrCreate(this.#variants, material, () => new Map());
     return getOrCreate(variants, key, () => {
-      const made = convertMaterial(material, primitive, (texture, colorSpace) =>
+      const made = convertMaterial({ ...material, unlit: isUnlit }, primitive, (texture, colorSpace) =>
         this.textures.get(texture, colorSpace, texture && speeds?.get(texture)),
       );
       made.fog = node !== sky && !unfogged?.has(material);

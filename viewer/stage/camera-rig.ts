@@ -1,3 +1,4 @@
+import type { ThreeModel } from 'relicmesh/three';
 import { Box3, MathUtils, PerspectiveCamera, Sphere, Vector3 } from 'three';
 import { OrbitControls } from 'three/examples/jsm/controls/OrbitControls.js';
 import { FlyControls } from './fly-controls.js';
@@ -21,6 +22,8 @@ const SHARE_LEFT = 0.35;
 // It leaves room for a clip's motion.
 const FILL = 0.76;
 const SECONDS_TO_FLY_ACROSS = 8;
+// A level's ground may reach the horizon. How far its player looks ahead tells the size of what stands on it.
+const SPEED_PER_LOOK = 3;
 const NEAR_PER_REACH = 0.01;
 // In flight, a nearer clipping plane would make far surfaces flicker.
 const LEAST_REACH_PER_SPEED = 0.05;
@@ -74,11 +77,12 @@ export class CameraRig {
   }
 
   /** For a new model. It flies at a speed that suits `subject`, and sees as far as `extent` reaches. */
-  reset(subject: Vector3[], extent: Vector3[], isPlayedIn: boolean): void {
+  reset(subject: Vector3[], extent: Vector3[], start: ThreeModel['start']): void {
     const box = new Box3().setFromPoints(extent);
     this.#world.set(box.getCenter(new Vector3()), radiusOf(box));
-    this.#fly.speed = (2 * radiusOf(new Box3().setFromPoints(subject))) / SECONDS_TO_FLY_ACROSS;
-    this.camera.fov = isPlayedIn ? PLAYER_FIELD_OF_VIEW : FIELD_OF_VIEW;
+    const across = (2 * radiusOf(new Box3().setFromPoints(subject))) / SECONDS_TO_FLY_ACROSS;
+    this.#fly.speed = Math.min(across, start ? start.eye.distanceTo(start.target) * SPEED_PER_LOOK : across);
+    this.camera.fov = start ? PLAYER_FIELD_OF_VIEW : FIELD_OF_VIEW;
   }
 
   frame(points: Vector3[], direction: Readonly<Vector3> = this.camera.getWorldDirection(new Vector3()).negate()): void {

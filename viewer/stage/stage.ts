@@ -71,7 +71,7 @@ export class Stage {
     for (const [feature, isOn] of Object.entries(this.features)) exhibit.show(feature as Feature, isOn);
     if (keepsView && this.exhibit) exhibit.takeOver(this.exhibit);
     else {
-      this.rig.reset(exhibit.outline(), exhibit.extent(), model.start !== undefined);
+      this.rig.reset(exhibit.outline(), exhibit.extent(), model.start);
       this.#showFirstView(exhibit);
     }
     this.#replaceExhibit(exhibit);
@@ -94,7 +94,9 @@ export class Stage {
   }
 
   frame(): void {
-    if (this.exhibit) this.#frame(this.exhibit);
+    const { exhibit } = this;
+    // From a player's height, a whole level would be seen edge on.
+    if (exhibit) this.#frame(exhibit, exhibit.model.start && !exhibit.selection ? exhibit.firstDirection() : undefined);
   }
 
   /** Back to the view that the model opened with. */

@@ -2,8 +2,8 @@
 import { nodesUnder } from '../../../core/collections.js';
 import { Reporter } from '../../../core/diagnostics.js';
 import { linearColor } from '../../../core/math/color.js';
-import { transformPoint } from '../../../core/math/matrix.js';
-import type { Vec2, Vec3 } from '../../../core/math/vector.js';
+import { type Mat4, transformPoint, transformVector } from '../../../core/math/matrix.js';
+import { add, cross, lengthOf, normalized, scaled, type Vec2, type Vec3 } from '../../../core/math/vector.js';
 import { LAYER_FLAG, SHAPE_FLAG } from '../../../formats/gma/document/layout.js';
 import { type MaterialExtras, materialExtrasOf } from '../../../formats/gma/extras.js';
 import { readsUvs } from '../../../formats/gma/rules/material-rules.js';
@@ -13,9 +13,10 @@ import type { Material, Scene, SceneNode, Texture } from '../../../scene/types.j
 import { type NodeExtras, nodeExtrasOf, sceneExtrasOf } from './extras.js';
 import { NODE_NAMES, OBJECTS } from './rules/objects.js';
 
-/** In the space of a start, from which the ball rolls along -Z. */
-const EYE: Vec3 = [0, 2.5, 6];
-const TARGET: Vec3 = [0, 0.5, 0];
+/** How far above the ball's start and behind it the camera is, and what it looks at. */
+const EYE: Vec2 = [2.5, 6];
+const TARGET: Vec2 = [0.5, 0];
+const UP: Vec3 = [0, 1, 0];
 
 /** The keys of the extras that say how a thing behaves in play. */
 const SETTINGS = 'sort shadow id playback state loop seesaw conveyor scroll tilts targets to'.split(' ');
@@ -30,6 +31,15 @@ function entityOf(extras: NodeExtras): Entity | undefined {
   const kind = KINDS[extras.role ?? ''];
   const values = Object.fromEntries(Object.entries(extras).filter(([key]) => SETTINGS.includes(key)));
   return kind === undefined ? undefined : { kind, values };
+}
+
+/** The ball rolls along the start's -Z. Only its heading counts: some stages also tip their start over. */
+function viewFrom(place: Mat4): Presentation['start'] {
+  const right = transformVector(place, [1, 0, 0]);
+  const back = normalized(cross(right, UP), [0, 0, 1]);
+  const pointAt = ([above, behind]: Vec2): Vec3 =>
+    add(transformPoint(place, [0, 0, 0]), scaled(add(scaled(UP, above), scaled(back, behind)), lengthOf(right)));
+  return { eye: pointAt(EYE), target: pointAt(TARGET) };
 }
 
 function fogOf(scene: Scene): Fog | undefined {
@@ -71,7 +81,7 @@ export function presentStage(scene: Scene): Presentation {
   const isClear = (material: Material): boolean =>
     ((materials.get(material)?.style.flags ?? 0) & SHAPE_FLAG.NO_FOG) !== 0;
   return {
-    start: place && { eye: transformPoint(place, EYE), target: transformPoint(place, TARGET) },
+    start: place && viewFrom(place),
     fog: fogOf(scene),
     unfogged: new Set([...materials.keys()].filter(isClear)),
     scenery: firstOf('background'),

@@ -3,7 +3,7 @@ import { linearColor } from '../../../core/math/color.js';
 import { type Mat4, transformPoint, transformVector } from '../../../core/math/matrix.js';
 import { add, normalized, scaled, type Vec2 } from '../../../core/math/vector.js';
 import type { Entity, Fog, Presentation, TextureSpeeds } from '../../../scene/presentation.js';
-import { worldMatrices } from '../../../scene/traverse.js';
+import { allPrimitives, worldMatrices } from '../../../scene/traverse.js';
 import type { Scene, SceneNode, Texture } from '../../../scene/types.js';
 import { textureStemOf } from '../folders/layout.js';
 import { entityExtras, levelExtras, type ShownExtras, shownExtras } from './extras.js';
@@ -70,6 +70,7 @@ export function presentLevel(scene: Scene): Presentation | undefined {
     start: place && viewFrom(worlds.get(place) as Mat4, spawn ? EYES_ABOVE_SPAWN : 0, scale),
     fog: fogOf(shown),
     ambient: shown.ambient && linearColor(shown.ambient),
+    unlit: new Set(allPrimitives(scene).filter(({ uvs }) => uvs.length > 1)),
     sky,
     scrolling: sky && new Map([[sky, skySpeeds(sky, shown.sky)]]),
     entities,
