@@ -93,6 +93,14 @@ test('another reading keeps the selection and what is hidden, among nodes of one
   expect(again.roots.map((node) => second.isVisible(node))).toEqual([true, true, false]);
 });
 
+test('another reading keeps the selection where the mesh is on a node of another name', async () => {
+  const [scene, again] = [sceneOf(createNode('koi', { children: [redSquare('body')] })), sceneOf(redSquare('koi'))];
+  const [first, second] = [await exhibitOf(scene), await exhibitOf(again)];
+  first.select({ node: scene.roots[0].children[0] });
+  second.takeOver(first);
+  expect(second.selection.node).toBe(again.roots[0]);
+});
+
 test('scenery is not framed, and is hidden only while it is in the way', async () => {
   const [hill, sea] = [3, -3].map((z) => redSquare('hill', { ...at(z), scale: [9, 9, 9] }));
   const scenery = createNode('background', { children: [hill, sea], extras: { stage: { role: 'background' } } });
