@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { isoOf } from './formats/disc/fixtures.js';
 import { filesIn, ROOT, relicmesh, scratchFolder } from './support/command.js';
 
 const PAGES = [
@@ -23,14 +24,27 @@ function userFolder(files = {}) {
   return folder;
 }
 
+/** The disc of the guide, with a stage and a TotemTech level. */
+function exampleDisc() {
+  const places = { 'monkey-ball': 'test/st201', totemtech: 'DATA' };
+  const files = Object.entries(places).flatMap(([example, place]) =>
+    filesIn(join(ROOT, 'examples', example)).map((name) => [
+      `${place}/${name}`,
+      readFileSync(join(ROOT, 'examples', example, name)),
+    ]),
+  );
+  return isoOf(Object.fromEntries(files));
+}
+
 // The viewer's command does not end, and has its own tests. The packaging check runs the three.js example.
-test("the README's commands work, in order", () => {
-  const commands = blocksOf('README.md', 'sh').flatMap((block) => [
-    ...block.matchAll(/^npx relicmesh (?!view)([^#\n]+)/gm),
-  ]);
-  expect(commands.length).toBeGreaterThan(4);
-  const folder = userFolder();
-  for (const [line, args] of commands)
+const commandsOf = (page: string) =>
+  blocksOf(page, 'sh').flatMap((block) => [...block.matchAll(/^npx relicmesh (?!view)([^#\n]+)/gm)]);
+const GUIDES = ['porting', 'editing', 'disc-mods', 'undo', 'troubleshooting'].map((name) => `docs/guides/${name}.md`);
+
+test.each(['README.md', ...GUIDES])('the commands of %s work, in order', (page) => {
+  expect(commandsOf(page).length).toBeGreaterThan(1);
+  const folder = userFolder({ 'game.iso': exampleDisc() });
+  for (const [line, args] of commandsOf(page))
     expect({ line, ...relicmesh(folder, ...args.trim().split(/ +/)) }).toMatchObject({ line, status: 0 });
 });
 
