@@ -1,4 +1,4 @@
-// What a format gives the pipeline. docs/architecture.md says how to add one.
+// What a format gives the pipeline. docs/internals/architecture.md says how to add one.
 
 import type { DiagnosticKind } from '../core/diagnostics.js';
 import type { FileContent, FoundFile, OutputFile } from '../core/files/file-source.js';
