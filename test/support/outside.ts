@@ -11,10 +11,14 @@ const CORPUS = process.env.RELICMESH_CORPUS && resolve(process.env.RELICMESH_COR
 /** The C++ source of a program that prints what Irrlicht finds in a file; irrlicht.ts builds and runs it. */
 export const IRRLICHT_PROBE = process.env.RELICMESH_IRRLICHT_PROBE && resolve(process.env.RELICMESH_IRRLICHT_PROBE);
 
+/** A shell script that shows models in the Minetest client, and saves pictures of them. */
+export const LUANTI_SHOTS = process.env.RELICMESH_LUANTI_SHOTS && resolve(process.env.RELICMESH_LUANTI_SHOTS);
+
 const NEEDS = {
   corpus: [CORPUS, 'set RELICMESH_CORPUS to the folder of real files'],
   chromium: [CHROMIUM, 'put chromium on PATH, or set RELICMESH_CHROMIUM'],
   irrlicht: [IRRLICHT_PROBE, "set RELICMESH_IRRLICHT_PROBE to irrlicht-probe.cpp; it needs g++ and Irrlicht's headers"],
+  luanti: [LUANTI_SHOTS, 'set RELICMESH_LUANTI_SHOTS to luanti-shots.sh; it needs minetest, xvfb and imagemagick'],
   assimp: [ASSIMP, 'put assimp on PATH, or set RELICMESH_ASSIMP'],
   blender: [BLENDER, 'put blender on PATH, or set RELICMESH_BLENDER'],
   lua: [LUA, 'put lua5.1 on PATH, or set RELICMESH_LUA'],
