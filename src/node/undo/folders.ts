@@ -2,12 +2,10 @@
 
 import { realpathSync, rmdirSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
+import { MOST_FOLDERS_ABOVE } from '../../core/files/boundary.js';
 import { folderOf, foldersAbove, isBelow, joinPath, RECORDS_FOLDER } from '../../core/files/paths.js';
 import { toSourcePath } from '../disk.js';
 import { statOf } from '../stat.js';
-
-/** A game keeps a model's textures at most this many folders above the model. */
-const MOST_FOLDERS_UP = 3;
 
 export const journalPathOf = (folder: string): string => joinPath(folder, RECORDS_FOLDER, 'undo.jsonl');
 
@@ -22,7 +20,7 @@ export function realPathOf(given: string): string {
 
 /** The folders whose journals may record a run's writes, the nearest first. */
 export function journalFoldersOf(output: string): string[] {
-  return foldersAbove(statOf(output)?.isDirectory() ? output : folderOf(output)).slice(0, MOST_FOLDERS_UP + 1);
+  return foldersAbove(statOf(output)?.isDirectory() ? output : folderOf(output)).slice(0, MOST_FOLDERS_ABOVE + 1);
 }
 
 /** The nearest folder that holds both the output and the file; for a file that lies far away, its own. */

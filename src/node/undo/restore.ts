@@ -3,7 +3,8 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { groupBy } from '../../core/collections.js';
 import { type Diagnostic, quote, RelicmeshError, Reporter } from '../../core/diagnostics.js';
-import { folderOf, foldersAbove, isBelow, joinPath, RECORDS_FOLDER, relativePath } from '../../core/files/paths.js';
+import { isAtOrBelow } from '../../core/files/boundary.js';
+import { folderOf, foldersAbove, isBelow, joinPath, RECORDS_FOLDER } from '../../core/files/paths.js';
 import { attempt } from '../../core/recover.js';
 import { readLedger, writeLedger } from '../../run/ledger/format.js';
 import { ledgerPathOf } from '../../run/ledger/ledgers.js';
@@ -28,8 +29,6 @@ interface Step {
   file: FileChange;
 }
 
-const isWithin = (place: string, path: string): boolean => relativePath(place, path) === '' || isBelow(place, path);
-
 const named = (path: string): string => quote(displayPath(path));
 
 /** A folder and all below it, without links and records. */
@@ -51,7 +50,7 @@ function removeTemporaries(folders: string[]): void {
 function stepsFor(place: string, journals: Journal[], all: boolean): Step[] {
   const steps = journals
     .flatMap((journal) => journal.writes.map((write) => ({ journal, write })))
-    .filter(({ write }) => isWithin(place, write.output) || write.files.some(({ path }) => isWithin(place, path)))
+    .filter(({ write }) => isAtOrBelow(place, write.output) || write.files.some(({ path }) => isAtOrBelow(place, path)))
     .sort((a, b) => a.write.run - b.write.run)
     .flatMap(({ journal, write }) => write.files.map((file) => ({ journal, write, file })));
   return steps.filter(({ write }) => all || write.run === steps.at(-1)?.write.run);
