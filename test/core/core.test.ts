@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { ByteWriter } from '../../src/core/binary/byte-writer.js';
 import * as onNode from '../../src/core/binary/deflate-node.js';
 import * as portable from '../../src/core/binary/deflate-portable.js';
 import { isContainedPath, safeFileName } from '../../src/core/files/paths.js';
@@ -8,6 +9,17 @@ import { compose, matrixAt, multiply } from '../../src/core/math/matrix.js';
 import { plainDecimal, shortestFloat32 } from '../../src/core/text/decimal.js';
 import { chooseEncoding, decodeText, encodeText } from '../../src/core/text/text.js';
 import { refusalOf } from '../support/scenes.js';
+
+test('digits are written as a string spells them', () => {
+  const near = fc.tuple(fc.nat(15), fc.constantFrom(-1, 0)).map(([power, step]) => 10 ** power + step);
+  fc.assert(
+    fc.property(fc.oneof(fc.maxSafeNat(), fc.nat(), near), fc.nat(20), (value, fewest) => {
+      const written = new ByteWriter('little', 1).digits(value, fewest).finish();
+      expect(decodeText(written, 'utf-8')).toBe(String(value).padStart(fewest, '0'));
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
 
 test('any matrix is exactly two nested transforms', () => {
   const element = fc.integer({ min: -40, max: 40 }).map((value) => value / 8);

@@ -1,6 +1,8 @@
 import type { ByteOrder } from './byte-reader.js';
 import { alignUp, bytesOf, swapBytes, viewOf } from './bytes.js';
 
+const ZERO = 0x30;
+
 /** A growing buffer of bytes. */
 export class ByteWriter {
   length = 0;
@@ -69,11 +71,36 @@ export class ByteWriter {
     return this;
   }
 
+  /** For short runs, where this loop is faster than `fill`. */
+  repeat(byte: number, count: number): this {
+    const start = this.reserve(count);
+    const bytes = this.#bytes;
+    for (let at = start; at < start + count; at++) bytes[at] = byte;
+    return this;
+  }
+
   /** Writes each character as one byte. */
   ascii(text: string): this {
     const offset = this.reserve(text.length);
     const bytes = this.#bytes;
     for (let i = 0; i < text.length; i++) bytes[offset + i] = text.charCodeAt(i);
+    return this;
+  }
+
+  /** Writes a whole number from 0 to 2 ** 53 in decimal, with zeros in front up to `fewest` digits. */
+  digits(value: number, fewest = 1): this {
+    // Nine digits fit a 32-bit integer, whose division is the fastest.
+    if (value >= 1e9) return this.digits((value - (value % 1e9)) / 1e9, fewest - 9).digits(value % 1e9, 9);
+    let rest = value | 0;
+    let count = 1;
+    for (let power = 10; power <= rest; power *= 10) count++;
+    const start = this.reserve(Math.max(count, fewest));
+    const bytes = this.#bytes;
+    for (let at = this.length - 1; at >= start; at--) {
+      const tens = (rest / 10) | 0;
+      bytes[at] = ZERO + rest - tens * 10;
+      rest = tens;
+    }
     return this;
   }
 

@@ -2,9 +2,10 @@
 import { ByteWriter } from '../../../core/binary/byte-writer.js';
 import { quote, type Reporter } from '../../../core/diagnostics.js';
 import { plainDecimal, shortestFloat32 } from '../../../core/text/decimal.js';
-import { encodeText } from '../../../core/text/text.js';
+import { encodeText, isAscii } from '../../../core/text/text.js';
 import { X } from '../codes.js';
 import { KEYWORDS, SYMBOLS, TOKEN, writeGuid } from './binary-scanner.js';
+import { byteOf } from './text-bytes.js';
 import type { XDocument } from './types.js';
 
 export interface Emitter {
@@ -30,30 +31,18 @@ export interface Emitter {
 
 // Direct3D's own writer gives six places; more are added only where a float needs them.
 const FEWEST_PLACES = 6;
+const MOST_PLACES = 15;
 const LARGEST_EXACT = 1e15;
 // Indenting further would make a deep tree grow with the square of its depth.
 const DEEPEST_INDENT = 40;
 const NOT_IN_NAME = /[\p{Cc}{}"]|\/(?=\/)|(?<=^|[ ,;])#|^[ ,;]|[ ,;]$|<(?=[\s\da-f-]{35})/giu;
 const NOT_IN_STRING = /"|^;(?=.*[\r\n])|^[\r\n]/g;
 
-function formatFloat(value: number, round: (value: number) => number): string {
-  const size = Math.abs(value);
-  for (
-    let places = FEWEST_PLACES, factor = 10 ** places;
-    size * factor < LARGEST_EXACT && places < 16;
-    places++, factor *= 10
-  ) {
-    const whole = Math.round(size * factor);
-    if (round(whole / factor) !== size) continue;
-    const digits = String(whole).padStart(places + 1, '0');
-    return `${value < 0 || Object.is(value, -0) ? '-' : ''}${digits.slice(0, -places)}.${digits.slice(-places)}`;
-  }
-  return plainDecimal(round === Math.fround ? shortestFloat32(value) : value);
-}
+const [SPACE, MINUS, POINT, RETURN, LINE_FEED] = [...' -.\r\n'].map(byteOf);
 
 export class TextEmitter implements Emitter {
   readonly output = new ByteWriter();
-  readonly #round: (value: number) => number;
+  readonly #isSingle: boolean;
   /** Whether the last thing written must be parted from a word by a space. */
   #needsSpace = false;
 
@@ -61,7 +50,7 @@ export class TextEmitter implements Emitter {
     private readonly document: Pick<XDocument, 'floatBits' | 'textEncoding'>,
     private readonly report: Reporter,
   ) {
-    this.#round = document.floatBits === 32 ? Math.fround : (value) => value;
+    this.#isSingle = document.floatBits === 32;
   }
 
   name(text: string): void {
@@ -86,13 +75,30 @@ export class TextEmitter implements Emitter {
   }
 
   integer(value: number): void {
-    this.#number(Math.abs(value) < LARGEST_EXACT ? String(value) : plainDecimal(value));
+    const size = Math.abs(value);
+    if (size >= LARGEST_EXACT) this.#word(plainDecimal(value));
+    else if (Number.isInteger(size)) this.#startNumber(value < 0).digits(size);
+    else this.#word(String(value));
   }
 
-  float(value: number): void {
-    const rounded = this.#round(value);
-    if (!Number.isFinite(rounded)) this.report.add(X.NOT_A_NUMBER, `${rounded} is written as 0.`);
-    this.#number(formatFloat(Number.isFinite(rounded) ? rounded : 0, this.#round));
+  float(given: number): void {
+    let value = this.#round(given);
+    if (!Number.isFinite(value)) {
+      this.report.add(X.NOT_A_NUMBER, `${value} is written as 0.`);
+      value = 0;
+    }
+    const size = Math.abs(value);
+    let factor = 10 ** FEWEST_PLACES;
+    for (let places = FEWEST_PLACES; places <= MOST_PLACES && size * factor < LARGEST_EXACT; places++, factor *= 10) {
+      const scaled = Math.round(size * factor);
+      if (this.#round(scaled / factor) !== size) continue;
+      const whole = Math.floor(scaled / factor);
+      const output = this.#startNumber(value < 0 || Object.is(value, -0));
+      output.digits(whole).u8(POINT);
+      output.digits(scaled - whole * factor, places);
+      return;
+    }
+    this.#word(plainDecimal(this.#isSingle ? shortestFloat32(value) : value));
   }
 
   string(text: string): void {
@@ -100,7 +106,8 @@ export class TextEmitter implements Emitter {
   }
 
   separator(text: string): void {
-    this.output.ascii(text);
+    if (text.length === 1) this.output.u8(byteOf(text));
+    else this.output.ascii(text);
     this.#needsSpace = false;
   }
 
@@ -110,21 +117,31 @@ export class TextEmitter implements Emitter {
   }
 
   line(depth: number): void {
-    this.separator(`\r\n${' '.repeat(Math.min(depth, DEEPEST_INDENT))}`);
+    this.output.u8(RETURN).u8(LINE_FEED).repeat(SPACE, Math.min(depth, DEEPEST_INDENT));
+    this.#needsSpace = false;
   }
 
   finish(): void {
     this.line(0);
   }
 
-  #number(text: string): void {
-    this.output.ascii(this.#needsSpace ? ` ${text}` : text);
+  #round(value: number): number {
+    return this.#isSingle ? Math.fround(value) : value;
+  }
+
+  #startWord(): ByteWriter {
+    if (this.#needsSpace) this.output.u8(SPACE);
     this.#needsSpace = true;
+    return this.output;
+  }
+
+  #startNumber(isNegative: boolean): ByteWriter {
+    return isNegative ? this.#startWord().u8(MINUS) : this.#startWord();
   }
 
   #word(text: string): void {
-    this.output.bytes(encodeText(this.#needsSpace ? ` ${text}` : text, this.document.textEncoding, this.report));
-    this.#needsSpace = true;
+    if (isAscii(text)) this.#startWord().ascii(text);
+    else this.#startWord().bytes(encodeText(text, this.document.textEncoding, this.report));
   }
 
   #legal(text: string, illegal: RegExp): string {

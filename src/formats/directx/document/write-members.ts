@@ -14,57 +14,69 @@ const asList = (value: XValue | undefined): Values =>
 /** Walks one member's flat values. Without an emitter it only measures. */
 class Walk {
   at = 0;
+  /** The values in one type of array, which keeps the loops fast. A string's place means nothing. */
+  readonly #numbers: Float64Array;
+  readonly #hasStrings: boolean;
+  /** The first value of each field of the elements that are being walked, outermost first. */
+  readonly #firsts: number[] = [];
 
   constructor(
     private readonly values: Values,
     private readonly fail: (problem: string) => never,
     private readonly emitter?: Emitter,
-  ) {}
+  ) {
+    this.#numbers = values instanceof Float64Array ? values : new Float64Array(values as ArrayLike<number>);
+    this.#hasStrings = Array.isArray(values) && values.some((value) => typeof value === 'string');
+  }
 
-  /** `lineDepth` puts each element on a line of its own. */
-  field(type: Scalar | Layout, count: number, lineDepth?: number): void {
-    if (!(count * minSizeOf(type) <= this.values.length - this.at)) this.fail('has too few values');
-    if (count * minSizeOf(type) <= 0) return;
+  /** `base` is the first free place in `#firsts`. `lineDepth` puts each element on a line of its own. */
+  field(type: Scalar | Layout, count: number, base: number, lineDepth?: number): void {
+    const { emitter } = this;
+    const needed = count * minSizeOf(type);
+    if (!(needed <= this.#numbers.length - this.at)) this.fail('has too few values');
+    if (needed <= 0) return;
     for (let element = 0; element < count; element++) {
-      if (element > 0) this.emitter?.separator(',');
-      if (element > 0 && lineDepth !== undefined) this.emitter?.line(lineDepth);
-      this.element(type);
+      if (element > 0) emitter?.separator(',');
+      if (element > 0 && lineDepth !== undefined) emitter?.line(lineDepth);
+      if (typeof type === 'string') this.#scalar(type);
+      else this.element(type, base);
     }
-    this.emitter?.separator(';');
+    emitter?.separator(';');
   }
 
-  element(type: Scalar | Layout): void {
-    if (typeof type === 'string') {
-      this.#scalar(type, this.values[this.at++]);
-      return;
-    }
-    const firsts: number[] = [];
-    for (const field of type.fields) {
-      firsts.push(this.values[this.at] as number);
-      this.field(field.type, countOf(field, firsts));
+  element({ fields }: Layout, base: number): void {
+    for (let i = 0; i < fields.length; i++) {
+      const field = fields[i];
+      this.#firsts[base + i] = this.#numbers[this.at];
+      this.field(field.type, countOf(field, this.#firsts, base), base + i + 1);
     }
   }
 
-  #scalar(type: Scalar, value: number | string): void {
-    if ((typeof value === 'string') !== (type === 'string')) this.fail(`has a ${typeof value} where it must not`);
-    if (typeof value === 'string') this.emitter?.string(value);
+  #scalar(type: Scalar): void {
+    const at = this.at++;
+    const value = this.#numbers[at];
+    const isString = this.#hasStrings && typeof this.values[at] === 'string';
+    if (isString !== (type === 'string')) this.fail(`has a ${typeof this.values[at]} where it must not`);
+    if (isString) this.emitter?.string(this.values[at] as string);
     else if (type === 'float') this.emitter?.float(value);
     else if (value >>> 0 === value || (value | 0) === value) this.emitter?.integer(value);
     else this.fail(`has ${value} where a whole number belongs`);
   }
 }
 
-function countOf({ factor, sizedBy }: Field, firsts: number[]): number {
+/** `firsts` has the first value of each field, from `base` on. */
+function countOf({ factor, sizedBy }: Field, firsts: number[], base = 0): number {
   let count = factor;
-  for (const field of sizedBy) count *= firsts[field];
+  for (let i = 0; i < sizedBy.length; i++) count *= firsts[base + sizedBy[i]];
   return count;
 }
 
 function countElements(type: Scalar | Layout, values: Values, fail: (problem: string) => never): number {
   if (typeof type === 'string' || type.isFixed) return values.length / minSizeOf(type);
   const walk = new Walk(values, fail);
+  const { length } = values;
   let count = 0;
-  for (; walk.at < values.length; count++) walk.element(type);
+  for (; walk.at < length; count++) walk.element(type, 0);
   return count;
 }
 
@@ -84,7 +96,7 @@ export function writeMembers(object: XObject, { fields }: Layout, emitter: Emitt
   fields.forEach((field, i) => {
     const walk = new Walk(lists[i], failIn(field), emitter);
     if (lists[i].length > 0) emitter.line(depth);
-    walk.field(field.type, countOf(field, firsts), depth);
+    walk.field(field.type, countOf(field, firsts), 0, depth);
     if (walk.at < lists[i].length) failIn(field)('has too many values');
   });
 }

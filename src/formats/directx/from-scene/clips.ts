@@ -2,12 +2,19 @@ import type { TickClip, Track } from '../../../scene/animation/timeline.js';
 import { LEFT_HANDED_VALUES } from '../../../scene/geometry/handedness.js';
 import type { ChannelPath, SceneNode } from '../../../scene/types.js';
 import { createObject } from '../document/objects.js';
-import { KEY_PATHS } from '../document/templates.js';
+import { KEY_PATHS, KEY_WIDTHS } from '../document/templates.js';
 import type { XObject } from '../document/types.js';
 
 function keyObject({ ticks, values }: Track, keyType: number): XObject {
   const stored = LEFT_HANDED_VALUES[KEY_PATHS[keyType]];
-  const keys = ticks.flatMap((tick, key) => [tick, values[key].length, ...stored(values[key])]);
+  const width = KEY_WIDTHS[keyType];
+  const keys = new Float64Array(ticks.length * (2 + width));
+  for (let key = 0, at = 0; key < ticks.length; key++) {
+    keys[at++] = ticks[key];
+    keys[at++] = width;
+    const value = stored(values[key]);
+    for (let i = 0; i < width; i++) keys[at++] = value[i];
+  }
   return createObject('AnimationKey', { keyType, keys });
 }
 

@@ -59,8 +59,13 @@ export class LegalNames {
 }
 
 /** The most joints that any `size` successive entries of `vertices` use together. */
-function mostJoints({ width, joints, weights }: Influences, vertices: Uint32Array, size: number): number {
-  const lastSeenIn = new Int32Array(2 ** 16).fill(-1);
+function mostJoints(
+  { width, joints, weights }: Influences,
+  jointCount: number,
+  vertices: Uint32Array,
+  size: number,
+): number {
+  const lastSeenIn = new Int32Array(jointCount).fill(-1);
   let most = 0;
   for (let group = 0; group < vertices.length; group += size) {
     let count = 0;
@@ -98,8 +103,8 @@ export function skinObjects(
     });
   });
   const header = {
-    nMaxSkinWeightsPerVertex: mostJoints(influences, indices, 1),
-    nMaxSkinWeightsPerFace: mostJoints(influences, indices, 3),
+    nMaxSkinWeightsPerVertex: mostJoints(influences, lists.length, indices, 1),
+    nMaxSkinWeightsPerFace: mostJoints(influences, lists.length, indices, 3),
     nBones: bones.length,
   };
   return [createObject('XSkinMeshHeader', header), ...bones];
