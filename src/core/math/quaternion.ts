@@ -28,14 +28,21 @@ export function multiplyQuats([ax, ay, az, aw]: Quat, [bx, by, bz, bw]: Quat): Q
   ];
 }
 
+const slerpWeight = (share: number, angle: number): number =>
+  angle < 1e-4 ? share : Math.sin(share * angle) / Math.sin(angle);
+
 /** Interpolates along the shorter arc. */
 export function slerp(a: Quat, b: Quat, share: number): Quat {
   const cosine = quatDot(a, b);
   const angle = Math.acos(Math.min(1, Math.abs(cosine)));
-  const weigh = (part: number): number => (angle < 1e-4 ? part : Math.sin(part * angle) / Math.sin(angle));
-  const first = weigh(1 - share);
-  const second = cosine < 0 ? -weigh(share) : weigh(share);
-  return normalizedQuat(a.map((value, i) => value * first + b[i] * second) as Quat);
+  const first = slerpWeight(1 - share, angle);
+  const second = cosine < 0 ? -slerpWeight(share, angle) : slerpWeight(share, angle);
+  return normalizedQuat([
+    a[0] * first + b[0] * second,
+    a[1] * first + b[1] * second,
+    a[2] * first + b[2] * second,
+    a[3] * first + b[3] * second,
+  ]);
 }
 
 /** As `quatFromAxes`, for axes that are the first nine of `numbers`. The rotation is put there too, from `at` on. */

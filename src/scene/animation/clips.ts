@@ -7,7 +7,7 @@ import { UniqueNames } from '../../core/text/names.js';
 import { type ClipChoice, type ClipCut, type ClipTime, cutOf } from '../options/clips.js';
 import { PORTING } from '../porting-codes.js';
 import type { Clip, Scene } from '../types.js';
-import { clipDuration, type Keys, keyWidth, sampleChannel } from './pose.js';
+import { clipDuration, itemAt, type Keys, keyWidth, sampleChannel } from './pose.js';
 
 /** For frame numbers in a file that counts only seconds. */
 export const ASSUMED_FRAME_RATE = 30;
@@ -32,7 +32,7 @@ function snapToKey(times: Float32Array, time: number): number {
 function cubicKeyAt(keys: Keys, time: number, stretch: number): number[] {
   const { times, values } = keys;
   const width = keyWidth(keys);
-  const item = (index: number): number[] => Array.from(values.subarray(index * width, (index + 1) * width));
+  const item = (index: number): number[] => itemAt(values, width, index);
   const value = sampleChannel(keys, time);
   const key = keyBefore(times, time);
   const isInside = key >= 0 && key < times.length - 1;
@@ -61,11 +61,18 @@ export function cutKeys<Cut extends Keys>(
   const last = snapToKey(keys.times, end);
   const between = keys.times.subarray(keyBefore(keys.times, first) + 1, keyBefore(keys.times, last) + 1);
   budget.spend((between.length + 2) * 4 * (1 + keys.values.length / keys.times.length), 'Cutting the clips');
-  const sources = last > first ? [first, ...between.filter((time) => time < last), last] : [first];
-  const placeOf = (time: number): number => (time === first ? 0 : ((time === last ? end : time) - start) * stretch);
-  const keyAt = (time: number): number[] =>
-    keys.interpolation === 'cubic' ? cubicKeyAt(keys, time, stretch) : sampleChannel(keys, time);
-  return { ...keys, times: Float32Array.from(sources, placeOf), values: new Float32Array(sources.flatMap(keyAt)) };
+  const inner = between.length - Number(between.at(-1) === last);
+  const times = new Float32Array(last > first ? inner + 2 : 1);
+  const isCubic = keys.interpolation === 'cubic';
+  const size = keyWidth(keys) * (isCubic ? 3 : 1);
+  const values = new Float32Array(times.length * size);
+  for (let key = 0; key < times.length; key++) {
+    const time = key === 0 ? first : key > inner ? last : between[key - 1];
+    if (key > 0) times[key] = ((key > inner ? end : time) - start) * stretch;
+    const value = isCubic ? cubicKeyAt(keys, time, stretch) : sampleChannel(keys, time);
+    for (let i = 0; i < size; i++) values[key * size + i] = value[i];
+  }
+  return { ...keys, times, values };
 }
 
 /** Undefined for a range that is trimmed to nothing. */

@@ -1,6 +1,7 @@
 import { getOrCreate, keyBefore, maxOf } from '../../core/collections.js';
 import type { Transform } from '../../core/math/matrix.js';
 import { normalizedQuat, type Quat, slerp } from '../../core/math/quaternion.js';
+import { vec3At, vec4At } from '../../core/math/vector.js';
 import type { Channel, ChannelPath, Clip, SceneNode } from '../types.js';
 
 export const CHANNEL_PATHS: readonly ChannelPath[] = ['translation', 'rotation', 'scale'];
@@ -21,31 +22,33 @@ export function keyWidth({ path, interpolation, times, values }: Keys): number {
   return path ? valueWidth(path) : values.length / times.length / (interpolation === 'cubic' ? 3 : 1);
 }
 
+/** The `index`-th item of `width` numbers. */
+export function itemAt(values: Float32Array, width: number, index: number): number[] {
+  const start = index * width;
+  if (width === 3) return vec3At(values, start);
+  return width === 4 ? vec4At(values, start) : Array.from(values.subarray(start, start + width));
+}
+
 /** A channel's value at any time. The first and last keys hold outside their range. */
 export function sampleChannel(keys: Keys, time: number): number[] {
   const { path, interpolation, times, values } = keys;
   const width = keyWidth(keys);
-  // A plain loop is ten times as fast as Array.from on a view.
-  const item = (index: number): number[] => {
-    const numbers: number[] = [];
-    for (let at = index * width; at < (index + 1) * width; at++) numbers.push(values[at]);
-    return numbers;
-  };
-  const valueOfKey = (key: number): number[] => item(interpolation === 'cubic' ? 3 * key + 1 : key);
-  const key = keyBefore(times, time);
-  if (key < 0 || key === times.length - 1 || interpolation === 'step') return valueOfKey(Math.max(key, 0));
+  const isCubic = interpolation === 'cubic';
+  const before = keyBefore(times, time);
+  const key = Math.max(before, 0);
+  const from = itemAt(values, width, isCubic ? 3 * key + 1 : key);
+  if (before < 0 || key === times.length - 1 || interpolation === 'step') return from;
 
   const span = times[key + 1] - times[key];
   const u = (time - times[key]) / span;
-  const from = valueOfKey(key);
-  const to = valueOfKey(key + 1);
-  if (interpolation === 'linear') {
-    return path === 'rotation'
-      ? slerp(from as Quat, to as Quat, u)
-      : from.map((value, i) => value + (to[i] - value) * u);
+  const to = itemAt(values, width, isCubic ? 3 * key + 4 : key + 1);
+  if (!isCubic) {
+    if (path === 'rotation') return slerp(from as Quat, to as Quat, u);
+    for (let i = 0; i < width; i++) from[i] += (to[i] - from[i]) * u;
+    return from;
   }
-  const leaving = item(3 * key + 2);
-  const arriving = item(3 * key + 3);
+  const leaving = itemAt(values, width, 3 * key + 2);
+  const arriving = itemAt(values, width, 3 * key + 3);
   const eased = u * u * (3 - 2 * u);
   const curved = from.map(
     (value, i) => value + (to[i] - value) * eased + span * u * (1 - u) * ((1 - u) * leaving[i] - u * arriving[i]),

@@ -49,9 +49,23 @@ export interface TickKeys {
   isExact: boolean;
 }
 
+/** The keys' ticks, if each lies on one of its own, as most do. */
+function ownTicks(times: Float32Array, ticksPerSecond: number): number[] | undefined {
+  const ticks: number[] = [];
+  for (let key = 0, last = -1; key < times.length; key++) {
+    const tick = Math.round(times[key] * ticksPerSecond);
+    if (tick <= last || !isOnTick(times[key], ticksPerSecond)) return undefined;
+    ticks.push(tick);
+    last = tick;
+  }
+  return ticks;
+}
+
 /** A channel as keys on whole ticks that give the same motion under linear interpolation, as nearly as can be. */
 export function toTickKeys(channel: Channel, ticksPerSecond: number): TickKeys {
   const { times, interpolation } = channel;
+  const own = interpolation === 'linear' ? ownTicks(times, ticksPerSecond) : undefined;
+  if (own) return { ticks: own, values: own.map((_, key) => sampleChannel(channel, times[key])), isExact: true };
   // Each tick with the time to sample: a key's own, where it lies on the tick, so that its value stays exact.
   const sampleTimes = new Map<number, number>();
   const addTick = (tick: number): void => {

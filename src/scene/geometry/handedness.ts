@@ -24,9 +24,9 @@ export function mirrorMatrix(values: ArrayLike<number>, offset = 0): Mat4 {
 
 /** A node's values as .x and B3D files store them, where a rotation is w, x, y, z and conjugated. */
 export const LEFT_HANDED_VALUES: Record<ChannelPath, (value: number[]) => number[]> = {
-  translation: ([x, y, z]) => [x, y, 0 - z],
-  scale: (scale) => [...scale],
-  rotation: ([x, y, z, w]) => [w, x, y, 0 - z],
+  translation: (v) => [v[0], v[1], 0 - v[2]],
+  scale: (v) => [v[0], v[1], v[2]],
+  rotation: (q) => [q[3], q[0], q[1], 0 - q[2]],
 };
 
 /** For right-handed files with Z up: (x, y, z) becomes (x, z, -y). */

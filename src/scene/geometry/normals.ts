@@ -2,7 +2,7 @@ import type { Mat4 } from '../../core/math/matrix.js';
 import { normalized, perpendicularTo, scaled, type Vec3, vec3At } from '../../core/math/vector.js';
 import type { Primitive } from '../types.js';
 import { mirroredVertices } from './sides.js';
-import { findEqualItems, gather, pickVertices, vertexCount } from './vertices.js';
+import { findEqualItems, gather, lookUp, pickVertices, vertexCount } from './vertices.js';
 
 // Faces that meet at more than 65 degrees keep a hard edge.
 const CREASE_COSINE = 0.42;
@@ -49,27 +49,27 @@ export function meanNormals(
   return normals;
 }
 
-/** The primitive itself if it has normals; else with normals that are smooth but for sharp edges. */
-export function withNormals(primitive: Primitive): Primitive {
-  if (primitive.normals) return primitive;
+/** For each corner, the mean direction of the faces at its vertex that meet its own without a crease. */
+function smoothCorners(primitive: Primitive): Float32Array {
   const { indices } = primitive;
   const faces = faceNormals(primitive);
-  const areas = new Float64Array(indices.length / 3).map((_, face) => Math.hypot(...vec3At(faces, face * 3)));
+  const areas = new Float64Array(indices.length / 3);
+  for (let at = 0; at < faces.length; at += 3) areas[at / 3] = Math.hypot(faces[at], faces[at + 1], faces[at + 2]);
   const firstCorner = new Int32Array(vertexCount(primitive)).fill(-1);
   const nextCorner = new Int32Array(indices.length);
-  indices.forEach((vertex, corner) => {
-    nextCorner[corner] = firstCorner[vertex];
-    firstCorner[vertex] = corner;
-  });
+  for (let corner = 0; corner < indices.length; corner++) {
+    nextCorner[corner] = firstCorner[indices[corner]];
+    firstCorner[indices[corner]] = corner;
+  }
 
-  const cornerNormals = new Float32Array(indices.length * 3);
-  indices.forEach((vertex, corner) => {
+  const normals = new Float32Array(indices.length * 3);
+  for (let corner = 0; corner < indices.length; corner++) {
     const own = corner - (corner % 3);
     let x = 0;
     let y = 0;
     let z = 0;
-    let compared = 0;
-    for (let near = firstCorner[vertex]; near >= 0 && compared++ < MOST_FACES_COMPARED; near = nextCorner[near]) {
+    let near = firstCorner[indices[corner]];
+    for (let compared = 0; near >= 0 && compared < MOST_FACES_COMPARED; compared++, near = nextCorner[near]) {
       const other = near - (near % 3);
       const alike = faces[own] * faces[other] + faces[own + 1] * faces[other + 1] + faces[own + 2] * faces[other + 2];
       if (alike < CREASE_COSINE * areas[own / 3] * areas[other / 3]) continue;
@@ -77,12 +77,25 @@ export function withNormals(primitive: Primitive): Primitive {
       y += faces[other + 1];
       z += faces[other + 2];
     }
-    cornerNormals.set(normalized([x, y, z], normalized(vec3At(faces, own), [0, 1, 0])), corner * 3);
-  });
+    const length = Math.sqrt(x * x + y * y + z * z);
+    if (length > 0 && length < Infinity) {
+      const factor = 1 / length;
+      normals[corner * 3] = x * factor;
+      normals[corner * 3 + 1] = y * factor;
+      normals[corner * 3 + 2] = z * factor;
+    } else normals.set(normalized(vec3At(faces, own), [0, 1, 0]), corner * 3);
+  }
+  return normals;
+}
 
+/** The primitive itself if it has normals; else with normals that are smooth but for sharp edges. */
+export function withNormals(primitive: Primitive): Primitive {
+  if (primitive.normals) return primitive;
+  const { indices } = primitive;
+  const cornerNormals = smoothCorners(primitive);
   const vertexBits = new Float32Array(indices.slice().buffer);
   const { groups, firsts } = findEqualItems([vertexBits, cornerNormals], indices.length);
-  const picks = firsts.map((corner) => indices[corner]);
+  const picks = lookUp(indices, firsts);
   return { ...pickVertices(primitive, picks, groups), normals: gather(cornerNormals, 3, firsts) };
 }
 
