@@ -17,6 +17,7 @@ import { targetCount } from '../../../scene/geometry/morphs.js';
 import type { Material, Mesh, Scene, SceneNode, Skin } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { GLTF } from '../codes.js';
+import { checkLists } from '../document/precheck.js';
 import type { GltfDocument } from '../document/types.js';
 import { propertiesIn, unlessEmpty, unpackExtras } from '../extras.js';
 import { restoreAdditive } from '../rules/additive.js';
@@ -95,7 +96,9 @@ function hintAtBlender({ asset, scenes = [], nodes = [], materials = [] }: Schem
 
 export async function gltfToScene(source: GltfDocument, job: Job): Promise<Scene> {
   const { report } = job;
-  const { document, images } = await openGltf(source, job);
+  checkLists(source.json);
+  const { animations, ...json } = source.json;
+  const { document, images } = await openGltf({ ...source, json }, job);
   const root = document.getRoot();
   const readMesh = createMeshReader(
     new MaterialReader(
@@ -144,9 +147,10 @@ export async function gltfToScene(source: GltfDocument, job: Job): Promise<Scene
   hintAtBlender(source.json, job);
   const looseMeshes = (): SceneNode[] =>
     root.listMeshes().map((mesh) => createNode(textOf(mesh.getName()), { mesh: readMesh(mesh) }));
+  const parts = { frames: [...frames.values()], accessors: root.listAccessors() };
   const scene = createScene(name, {
     roots: frames.size > 0 ? findRoots(root, frames) : looseMeshes(),
-    clips: root.listAnimations().map((animation, number) => readClip(animation, number, frames, report)),
+    clips: (animations ?? []).map((animation, number) => readClip(animation, number, parts, report)),
     extras: unlessEmpty(unpackExtras(main?.getExtras(), name, report)),
     ...propertiesIn(main?.getExtras()),
   });
