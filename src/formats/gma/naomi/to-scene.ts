@@ -39,8 +39,14 @@ function layerOf({ texture, textureWord }: NaomiMesh, index: number): GmaLayer {
 }
 
 function verticesOf(vertices: NaomiVertex[], { kind, texture }: NaomiMesh): GmaVertices {
-  const floats = (key: 'position' | 'normal' | 'uv'): Float32Array =>
-    new Float32Array(vertices.flatMap((vertex) => [...(vertex[key] ?? [])]));
+  const floats = (key: 'position' | 'normal' | 'uv'): Float32Array => {
+    const numbers: number[] = [];
+    for (const vertex of vertices) {
+      const values = vertex[key] ?? [];
+      for (let at = 0; at < values.length; at++) numbers.push(values[at]);
+    }
+    return new Float32Array(numbers);
+  };
   const colors = (): number[] => vertices.flatMap(({ argb = [] }) => [...argb.slice(1), argb[0]]);
   return {
     position: floats('position'),

@@ -8,9 +8,13 @@ export const FRAME_RATE = 60;
 const GIMBAL_LOCK = 5e-4;
 
 /** About X, then Y, then Z, in radians. */
-export function quatFromAngles([x, y, z]: Vec3): Quat {
-  const [sx, sy, sz] = [x, y, z].map((angle) => Math.sin(angle / 2));
-  const [cx, cy, cz] = [x, y, z].map((angle) => Math.cos(angle / 2));
+export function quatFromAngles(angles: Vec3): Quat {
+  const sx = Math.sin(angles[0] / 2);
+  const cx = Math.cos(angles[0] / 2);
+  const sy = Math.sin(angles[1] / 2);
+  const cy = Math.cos(angles[1] / 2);
+  const sz = Math.sin(angles[2] / 2);
+  const cz = Math.cos(angles[2] / 2);
   return [
     sx * cy * cz - cx * sy * sz,
     cx * sy * cz + sx * cy * sz,

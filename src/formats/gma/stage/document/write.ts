@@ -97,12 +97,24 @@ class FirstGameWriter extends StageWriter {
   }
 }
 
+/** Leaves the lists as zeros, since only the places of the parts are wanted. */
+class FirstGameMeasurer extends FirstGameWriter {
+  constructor() {
+    super({ names: new Map(), collision: [], header: HEADER.blank() });
+  }
+
+  protected override list<Item>(step: string, layout: Layout<Item>, items: Item[]): List {
+    if (!Array.isArray(items) || items.length === 0) return super.list(step, layout, items);
+    return { count: items.length, offset: this.out.reserve(items.length * layout.size) };
+  }
+}
+
 /** Writes a stage definition, for `writeLz` to pack. One that was read from the first game's files gives the same bytes. */
 export function writeStage(stage: StageDocument, options: DocumentOptions = {}): Uint8Array {
   const { report } = createContext(options);
   if (stage.smb2) return new SecondGameWriter(report).write(stage, stage.smb2);
   // Offsets point forwards too, so a first pass finds out where everything lands.
-  const late = new FirstGameWriter({ names: new Map(), collision: [], header: HEADER.blank() }).write(stage);
+  const late = new FirstGameMeasurer().write(stage);
   const writer = new FirstGameWriter(late, report);
   writer.write(stage);
   return writer.out.finish();

@@ -1,7 +1,7 @@
 // The triangles that the ball rolls on, and the grid through which the game finds them.
 
 import type { Vec2, Vec3 } from '../../../../core/math/vector.js';
-import { clamp, cross, dot, lengthOf, normalized, scaled, subtract } from '../../../../core/math/vector.js';
+import { clamp, cross, dot, lengthOf, normalized, subtract } from '../../../../core/math/vector.js';
 import type { StageCollision, StageTriangle } from '../../../../formats/gma/stage/document/types.js';
 import { createPrimitive } from '../../../../scene/create.js';
 import { boundsOf, sequence } from '../../../../scene/geometry/vertices.js';
@@ -16,11 +16,15 @@ const LEAST_DOUBLE_AREA = 1e-8;
 
 /** The turns apply about Z, then X, then Y. */
 export function cornersOf({ position, angles, second, third }: StageTriangle): Corners {
-  const [sx, sy, sz] = scaled(angles, RADIANS_PER_STEP).map(Math.sin);
-  const [cx, cy, cz] = scaled(angles, RADIANS_PER_STEP).map(Math.cos);
-  const corner = ([u, v]: Vec2): Vec3 => {
-    const x = u * cz - v * sz;
-    const y = u * sz + v * cz;
+  const sx = Math.sin(angles[0] * RADIANS_PER_STEP);
+  const cx = Math.cos(angles[0] * RADIANS_PER_STEP);
+  const sy = Math.sin(angles[1] * RADIANS_PER_STEP);
+  const cy = Math.cos(angles[1] * RADIANS_PER_STEP);
+  const sz = Math.sin(angles[2] * RADIANS_PER_STEP);
+  const cz = Math.cos(angles[2] * RADIANS_PER_STEP);
+  const corner = (flat: Vec2): Vec3 => {
+    const x = flat[0] * cz - flat[1] * sz;
+    const y = flat[0] * sz + flat[1] * cz;
     return [position[0] + x * cy + y * sx * sy, position[1] + y * cx, position[2] - x * sy + y * sx * cy];
   };
   return [position, corner(second), corner(third)];
@@ -28,7 +32,12 @@ export function cornersOf({ position, angles, second, third }: StageTriangle): C
 
 /** Each triangle has vertices of its own, since the stored angles are too coarse for corners to meet exactly. */
 export function collisionPrimitive(triangles: StageTriangle[]): Primitive {
-  return createPrimitive(new Float32Array(triangles.flatMap(cornersOf).flat()), sequence(triangles.length * 3));
+  const positions = new Float32Array(triangles.length * 9);
+  triangles.forEach((triangle, number) => {
+    const corners = cornersOf(triangle);
+    for (let corner = 0; corner < 3; corner++) positions.set(corners[corner], number * 9 + corner * 3);
+  });
+  return createPrimitive(positions, sequence(triangles.length * 3));
 }
 
 function unit(x: number, y: number): Vec2 {

@@ -1,7 +1,7 @@
 // Where the keys of a group or a piece of scenery put it, frame by frame.
 import type { Budget } from '../../../../core/limits.js';
 import type { Transform } from '../../../../core/math/matrix.js';
-import { scaled, vec3At } from '../../../../core/math/vector.js';
+import { scaled, type Vec3 } from '../../../../core/math/vector.js';
 import { FRAME_RATE, hermite, quatFromAngles } from '../../../../formats/gma/rules/curves.js';
 import type {
   StageAnimation,
@@ -111,16 +111,27 @@ export function keyTimeOf(loop: Loop & { clock?: Clock }, frame: number): number
   return Math.fround((wrapped(frame - past + loop.firstSecond * rate, frames) + past) / rate + loop.firstSecond);
 }
 
+function valueOfList({ keys, rest }: Motion, list: number, seconds: number): number {
+  return list < keys.length && keys[list]?.length ? valueAt(keys[list], seconds) : rest[list];
+}
+
+/** Of the lists for X, Y and Z, from `first` on. */
+function valuesOfLists(motion: Motion, first: number, seconds: number): Vec3 {
+  return [
+    valueOfList(motion, first, seconds),
+    valueOfList(motion, first + 1, seconds),
+    valueOfList(motion, first + 2, seconds),
+  ];
+}
+
 /** After `frame` frames of play, from 0 to `frameCount`. What the game hides has no size. */
 export function poseAtFrame(motion: Motion, frame: number): Transform {
   const seconds = keyTimeOf(motion, frame);
-  const values = motion.rest.map((rest, list) =>
-    motion.keys[list]?.length ? valueAt(motion.keys[list], seconds) : rest,
-  );
-  const isShown = values[LIST_AT.VISIBLE] >= 0.5 && values[LIST_AT.TRANSPARENCY] < 1;
+  const isShown =
+    valueOfList(motion, LIST_AT.VISIBLE, seconds) >= 0.5 && valueOfList(motion, LIST_AT.TRANSPARENCY, seconds) < 1;
   return {
-    translation: vec3At(values, LIST_AT.POSITION),
-    rotation: quatFromAngles(scaled(vec3At(values, LIST_AT.ROTATION), RADIANS_PER_DEGREE)),
-    scale: isShown ? vec3At(values, LIST_AT.SCALE) : [0, 0, 0],
+    translation: valuesOfLists(motion, LIST_AT.POSITION, seconds),
+    rotation: quatFromAngles(scaled(valuesOfLists(motion, LIST_AT.ROTATION, seconds), RADIANS_PER_DEGREE)),
+    scale: isShown ? valuesOfLists(motion, LIST_AT.SCALE, seconds) : [0, 0, 0],
   };
 }

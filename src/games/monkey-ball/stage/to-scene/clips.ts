@@ -1,6 +1,8 @@
 // The game keys each axis alone, on curves that may pass a whole turn. So every frame is worked out, and then thinned.
-import { getOrCreate } from '../../../../core/collections.js';
-import type { Budget } from '../../../../core/limits.js';
+import { bytesOf, contentKey } from '../../../../core/binary/bytes.js';
+import { getOrCreate, sumOf } from '../../../../core/collections.js';
+import type { BoundedKind, RunCache } from '../../../../core/files/cache.js';
+import type { Transform } from '../../../../core/math/matrix.js';
 import { quatDot } from '../../../../core/math/quaternion.js';
 import { vec4At } from '../../../../core/math/vector.js';
 import { FRAME_RATE } from '../../../../formats/gma/rules/curves.js';
@@ -8,6 +10,7 @@ import { CHANNEL_PATHS, valueWidth } from '../../../../scene/animation/pose.js';
 import { linearChannel } from '../../../../scene/animation/shear.js';
 import { gather } from '../../../../scene/geometry/vertices.js';
 import type { Channel, ChannelPath, Clip, SceneNode } from '../../../../scene/types.js';
+import type { StageJob } from '../../options.js';
 import {
   frameCount,
   type Loop,
@@ -23,26 +26,58 @@ const TOLERANCES: Record<ChannelPath, number> = { translation: 1e-3, rotation: 2
 /** Between keys within 15°, Blender's way of turning and glTF's agree. */
 const LEAST_COSINE = Math.cos(Math.PI / 24);
 
+type Track = Pick<Channel, 'path' | 'times' | 'values'>;
+
+const BYTES_PER_ENTRY = 512;
+const SAMPLED_MOTIONS: BoundedKind<Track[]> = {
+  mostBytes: 2 ** 24,
+  sizeOf: (tracks) => BYTES_PER_ENTRY + sumOf(tracks, ({ times, values }) => times.byteLength + values.byteLength),
+};
+
+/** A hash of all the numbers and flags in `value`, and of the lists' lengths. JSON would take -0 for 0. */
+function keyOfValues(value: unknown): string {
+  const numbers: number[] = [];
+  const add = (part: unknown): void => {
+    if (typeof part !== 'object' || part === null) {
+      numbers.push(Number(part));
+      return;
+    }
+    const parts = Object.values(part);
+    numbers.push(parts.length);
+    parts.forEach(add);
+  };
+  add(value);
+  return contentKey(bytesOf(new Float64Array(numbers)));
+}
+
 function sampled(motion: Motion, frames: number): Record<ChannelPath, Float32Array> {
   const room = (path: ChannelPath): Float32Array => new Float32Array((frames + 1) * valueWidth(path));
   const values = { translation: room('translation'), rotation: room('rotation'), scale: room('scale') };
   for (let frame = 0; frame <= frames; frame++) {
     const { translation, rotation, scale } = poseAtFrame(motion, frame);
     const isFlipped = frame > 0 && quatDot(rotation, vec4At(values.rotation, 4 * (frame - 1))) < 0;
-    values.translation.set(translation, 3 * frame);
-    values.rotation.set(isFlipped ? rotation.map((value) => -value) : rotation, 4 * frame);
-    values.scale.set(scale, 3 * frame);
+    for (let k = 0; k < 3; k++) {
+      values.translation[3 * frame + k] = translation[k];
+      values.scale[3 * frame + k] = scale[k];
+    }
+    for (let k = 0; k < 4; k++) values.rotation[4 * frame + k] = isFlipped ? -rotation[k] : rotation[k];
   }
   return values;
 }
 
-function channelsOf(node: SceneNode, motion: Motion): Channel[] {
+function standsStill(values: Float32Array, width: number, tolerance: number): boolean {
+  for (let at = 0; at < values.length; at++)
+    if (!(Math.abs(values[at] - values[at % width]) <= tolerance)) return false;
+  return true;
+}
+
+function tracksOf(node: Transform, motion: Motion): Track[] {
   const frames = frameCount(motion);
   const all = sampled(motion, frames);
-  return CHANNEL_PATHS.flatMap((path): Channel | [] => {
+  return CHANNEL_PATHS.flatMap((path): Track | [] => {
     const values = all[path];
     const width = valueWidth(path);
-    const isStill = values.every((value, at) => Math.abs(value - values[at % width]) <= TOLERANCES[path]);
+    const isStill = standsStill(values, width, TOLERANCES[path]);
     // A paused group's node is at rest, where its keys may never put it.
     const isAtNode =
       !motion.isWaiting || node[path].every((value, at) => Math.abs(value - values[at]) <= TOLERANCES[path]);
@@ -54,22 +89,40 @@ function channelsOf(node: SceneNode, motion: Motion): Channel[] {
       isStraight(from, to);
     const kept = keyFrames(frames, fits);
     const times = Float32Array.from(kept, (frame) => (frame * lengthOfLoop(motion)) / frames);
-    return { node, path, interpolation: 'linear', times, values: gather(values, width, kept) };
+    return { path, times, values: gather(values, width, kept) };
   });
+}
+
+/** A background moves alike in all its stages, and so may the groups of one stage. */
+async function channelsOf(node: SceneNode, motion: Motion, cache: RunCache): Promise<Channel[]> {
+  const key = keyOfValues([motion, ...CHANNEL_PATHS.map((path) => node[path])]);
+  const tracks = await cache.bounded(SAMPLED_MOTIONS, [key], async () => tracksOf(node, motion));
+  return tracks.map(({ path, times, values }) => ({
+    node,
+    path,
+    interpolation: 'linear',
+    times: times.slice(),
+    values: values.slice(),
+  }));
 }
 
 /**
  * The stage's loop, and then a clip for each other length of scenery and of groups that wait for a switch.
  * `ground` is a node that never moves.
  */
-export function clipsOf(motions: Map<SceneNode, Motion>, loop: Loop, ground: SceneNode, budget: Budget): Clip[] {
+export async function clipsOf(
+  motions: Map<SceneNode, Motion>,
+  loop: Loop,
+  ground: SceneNode,
+  { budget, cache }: StageJob,
+): Promise<Clip[]> {
   const moving = [...motions].filter(([, motion]) => mayMove(motion));
   for (const [, motion] of moving) spendOnFrames(motion, budget);
   const length = lengthOfLoop(loop);
   const own: Channel[] = [];
   const byName = new Map([['loop', own]]);
   for (const [node, motion] of moving) {
-    const channels = channelsOf(node, motion);
+    const channels = await channelsOf(node, motion, cache);
     const seconds = lengthOfLoop(motion);
     const other = `${motion.isWaiting ? 'on_switch' : 'scenery'}_${Number(seconds.toFixed(3))}s`;
     const name = seconds === length && !motion.isWaiting ? 'loop' : other;

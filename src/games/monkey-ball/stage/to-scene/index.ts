@@ -29,7 +29,7 @@ import { type Motion, motionOfScenery, poseAtFrame } from '../rules/motion.js';
 import type { ObjectKind, StageObject } from '../rules/objects.js';
 import { GROUP_OBJECT_KINDS, NODE_NAMES, nameOfObject, OBJECTS, placeOfObject } from '../rules/objects.js';
 import { inverseOf, matrixOf } from '../rules/places.js';
-import { shapeChecksum } from '../rules/shapes.js';
+import { sharedShapeChecksum } from '../rules/shapes.js';
 import { clipsOf } from './clips.js';
 import { MeshAssignments, reportUnresolved } from './mesh-assignments.js';
 import { ModelLookup } from './model-lookup.js';
@@ -121,7 +121,8 @@ class StageConverter {
   /** Once the nodes have their meshes: notes what will tell an edit from no edit. */
   remember(): void {
     const checksums = new Map<Mesh, number>();
-    const checksumOf = (mesh: Mesh): number => getOrCreate(checksums, mesh, () => shapeChecksum(mesh.primitives));
+    const checksumOf = (mesh: Mesh): number =>
+      getOrCreate(checksums, mesh, () => sharedShapeChecksum(mesh.primitives, this.job.cache));
     const isPart = (node: SceneNode): boolean => this.#kept.get(node)?.role === 'part';
     const unresolved: string[] = [];
     for (const [node, kept] of this.#kept) {
@@ -212,7 +213,7 @@ export async function stageToScene(stage: StageDocument, job: StageJob): Promise
   const extras = { ...ofModels, ...storeOrigin(stage, digitsOf(job.path), converter.meshesToStore()) };
   converter.remember();
   reportNotShown(stage, scenery, job);
-  const clips = clipsOf(converter.motions, shownLoopOf(stage), roots[0], job.budget);
+  const clips = await clipsOf(converter.motions, shownLoopOf(stage), roots[0], job);
   const scene = createScene(definitionStemOf(job.path), { roots: [...roots, fallOut], clips, extras });
   if (stage.smb2) markScrolling(scene);
   return scene;
