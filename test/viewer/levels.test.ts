@@ -115,7 +115,7 @@ describeWith(['chromium'], 'the stage', () => {
     await viewer.open('b.glb');
     const clips = page.getByRole('combobox', { name: 'Clip' });
     expect((await clips.locator('option').allInnerTexts()).slice(0, 3)).toEqual(['wave 1', 'wave 2', 'wave 3']);
-    await page.keyboard.press('p');
+    await page.keyboard.press('z');
     await page.keyboard.type('1 wave');
     for (const key of ['ArrowDown', 'ArrowDown', 'Enter']) await page.keyboard.press(key);
     await eventually(() => clips.getAttribute('title')).toBe('wave 10');

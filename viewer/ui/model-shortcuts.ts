@@ -17,7 +17,7 @@ export function modelShortcuts({ stage, toolbar, timeline, inspector }: Workspac
     { key: 'R', description: 'Return to the start', run: () => stage.returnToStart() },
     { key: 'Escape', description: 'Select nothing', run: () => inspector.select(undefined) },
     { key: ' ', description: 'Play or pause', run: () => timeline.togglePlaying() },
-    { key: 'P', description: 'Find a clip', run: () => timeline.findClip() },
+    { key: 'Z', description: 'Find a clip', run: () => timeline.findClip() },
     { key: ',', description: 'Step back', run: () => timeline.step(-1) },
     { key: '.', description: 'Step forward', run: () => timeline.step(1) },
     { key: '[', description: 'Mark the start of a clip', run: () => timeline.mark('start') },

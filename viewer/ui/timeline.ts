@@ -26,7 +26,7 @@ const byName = new Intl.Collator('en', { numeric: true }).compare;
 /** The controls of a model's clips. It is hidden when nothing can move. */
 export class Timeline {
   readonly #clips = h('select', { ariaLabel: 'Clip', className: 'clips' });
-  readonly #find = button('Find a clip', () => this.findClip(), { icon: 'search', kind: 'icon', key: 'P' });
+  readonly #find = button('Find a clip', () => this.findClip(), { icon: 'search', kind: 'icon', key: 'Z' });
   readonly #speed = h(
     'select',
     { ariaLabel: 'Speed', className: 'speed' },
