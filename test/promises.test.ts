@@ -1,6 +1,7 @@
 // What users rely on from one release to the next. Add to these; never change or regenerate them.
 // stored-v1.zip has the examples as version 1 of the extras and the manifests stored them.
 // stored-v1-additions.zip has a recipe of version 1, and the keys for B3D, stages, parts, glows and reserved names.
+// stored-v1-levels.zip has the keys for looks, frames, whole levels, the second game's stages and LODs, and for recipes' maps.
 // stored-ledger-v1.zip has a batch's output folder, with a ledger of version 1.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -20,13 +21,13 @@ import {
   variantsOf,
 } from '../src/index.js';
 import { diskFiles, diskTarget } from '../src/node/index.js';
-import { allMaterials, pixelsOf } from '../src/scene/index.js';
+import { allMaterials, clipDuration, pixelsOf } from '../src/scene/index.js';
 import { filesIn, ROOT, scratchFolder } from './support/command.js';
 import { glbJson } from './support/gltf.js';
 import { sourceOf } from './support/scenes.js';
 
 const unzipped = (name: string) => unzipSync(readFileSync(new URL(`fixtures/${name}.zip`, import.meta.url)));
-const STORED = { ...unzipped('stored-v1'), ...unzipped('stored-v1-additions') };
+const STORED = { ...unzipped('stored-v1'), ...unzipped('stored-v1-additions'), ...unzipped('stored-v1-levels') };
 const files = memoryFiles(STORED);
 
 /** The game's own settings on each material and node, by its name. */
@@ -91,6 +92,27 @@ test('a stored glow gives back its texture', async () => {
 test('a stored folder packs a name that Windows refuses', async () => {
   const [{ bytes }] = (await pack('reserved', 'a.pkm', { files })).files;
   expect(readPak(bytes).entries).toContainEqual({ name: 'tex/aux.txt', data: Uint8Array.of(1, 2, 3) });
+});
+
+test.each([
+  ['carp.glb', 'aquarium/media/carp.b3d'],
+  ['weed.glb', 'aquarium/media/weed.x'],
+  ['stage.glb', 'monkey-ball-2/STAGE400.lz'],
+  ['jelly.glb', 'totemtech/REEF.DGC'],
+  ['chapel.glb', 'chapel.pkm'],
+])('a stored %s, unedited, leaves %s and its neighbours as they are', async (stored, native) => {
+  const made = await convert(`levels/${stored}`, `levels/${native}`, { files });
+  expect(made.files[0].path).toBe(`levels/${native}`);
+  for (const { path, bytes } of made.files) expect(bytes).toEqualBytes(STORED[path]);
+});
+
+test('a stored recipe gives its maps, bearing and added clips', async () => {
+  const [path, model] = ['levels/aquarium/recipe.json', 'levels/aquarium/media/carp.b3d'];
+  const [{ options }] = variantsOf(readRecipe(STORED[path], path), model);
+  const { scene } = await load(model, { ...options, files });
+  const [{ textures, alphaMode }] = allMaterials(scene);
+  expect([Object.keys(textures).sort(), alphaMode]).toEqual([['baseColor', 'emissive', 'normal', 'specular'], 'blend']);
+  expect([scene.clips.length, clipDuration(scene.clips[1]), scene.roots[0].name]).toEqual([2, 2, 'bearing']);
 });
 
 test('a stored ledger lets its run update and remove its outputs', async () => {
