@@ -4,7 +4,7 @@ import type { Recipe } from 'relicmesh';
 import { safeFileName, stemOf } from 'relicmesh/toolkit';
 import type { Library } from '../library/library.js';
 import type { Banner } from '../ui/banner.js';
-import { button, type Child, dialog, fill, h, note } from '../ui/dom.js';
+import { button, type Child, dialog, fill, h, note, withPathBreaks } from '../ui/dom.js';
 import { download } from '../ui/download.js';
 import { explainWork } from '../ui/notice.js';
 import { WorkerClient } from '../worker/client.js';
@@ -48,7 +48,7 @@ export class Converter {
   readonly #form = new ConvertForm(globalThis.showDirectoryPicker !== undefined, (to) => this.#convert(to));
   readonly #bar = h('progress', { max: 1, ariaLabel: 'Converted so far' });
   readonly #buttonBar = h('progress', { max: 1, hidden: true, ariaHidden: 'true' });
-  readonly #step = h('p', 'value');
+  readonly #step = h('p', 'step');
   readonly #cancel = button('Cancel', () => this.#stop(), { kind: 'outlined' });
   readonly #working = h(
     'div',
@@ -130,7 +130,7 @@ export class Converter {
   }
 
   #showProgress({ text, fraction }: Progress): void {
-    if (this.#cancel.ariaDisabled !== 'true') this.#step.textContent = text;
+    if (this.#cancel.ariaDisabled !== 'true') fill(this.#step, withPathBreaks(text));
     for (const bar of [this.#bar, this.#buttonBar]) {
       if (fraction === undefined) bar.removeAttribute('value');
       else bar.value = fraction;

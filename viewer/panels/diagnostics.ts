@@ -1,7 +1,7 @@
 import type { Diagnostic, Severity } from 'relicmesh';
 import { describePlace, plural } from 'relicmesh/toolkit';
 import { pageAdvice } from '../ui/advice.js';
-import { button, h, note, section } from '../ui/dom.js';
+import { button, h, note, section, withPathBreaks } from '../ui/dom.js';
 import type { Lacks } from '../worker/lacks.js';
 
 const MOST_OTHERS_UNFOLDED = 2;
@@ -12,7 +12,7 @@ export function diagnosticCard(diagnostic: Diagnostic): HTMLElement {
   const where = [file, ...describePlace(place), count > others.length + 1 && plural(count, 'time')]
     .filter(Boolean)
     .join(' · ');
-  const paragraphs = others.map((other) => h('p', {}, other));
+  const paragraphs = others.map((other) => h('p', {}, withPathBreaks(other)));
   const more =
     others.length > MOST_OTHERS_UNFOLDED
       ? h('details', {}, h('summary', {}, `${others.length} more`), paragraphs)
@@ -21,11 +21,17 @@ export function diagnosticCard(diagnostic: Diagnostic): HTMLElement {
     'article',
     `diagnostic ${severity}`,
     h('header', {}, h('span', 'severity', severity), h('code', {}, code)),
-    h('p', {}, message),
+    h('p', {}, withPathBreaks(message)),
     more,
     where && note(where),
     note(pageAdvice(diagnostic)),
   );
+}
+
+/** The worst first. */
+export function diagnosticCards(diagnostics: Diagnostic[]): HTMLElement[] {
+  const rankOf = ({ severity }: Diagnostic): number => WORST_FIRST.indexOf(severity);
+  return diagnostics.toSorted((a, b) => rankOf(a) - rankOf(b)).map(diagnosticCard);
 }
 
 export function diagnosticsPanel(
@@ -33,17 +39,17 @@ export function diagnosticsPanel(
   diagnostics: Diagnostic[],
   onAddFiles: () => void,
 ): HTMLElement {
-  const sorted = diagnostics.toSorted((a, b) => WORST_FIRST.indexOf(a.severity) - WORST_FIRST.indexOf(b.severity));
   const request = section(
     plural(missing.length, `missing ${kind}`),
     h(
       'ul',
       'names',
-      missing.map((name) => h('li', {}, name)),
+      missing.map((name) => h('li', {}, withPathBreaks(name))),
     ),
     note('Drop the files anywhere on this page, or choose them.'),
     button(`Add ${kind}s`, onAddFiles, { icon: 'file', kind: 'outlined' }),
   );
-  const found = sorted.length > 0 ? sorted.map(diagnosticCard) : note('Nothing was missing, guessed or repaired.');
+  const found =
+    diagnostics.length > 0 ? diagnosticCards(diagnostics) : note('Nothing was missing, guessed or repaired.');
   return h('div', 'page', missing.length > 0 && request, section('Diagnostics', found));
 }

@@ -48,12 +48,19 @@ export function button(label: string, onclick: () => void, look: ButtonLook = {}
   return h('button', properties, look.icon && icon(look.icon), h('span', 'label', label));
 }
 
+/** Text in which a long path breaks after a folder, and not within a name. */
+export function withPathBreaks(text: string): Child[] {
+  return text.split(/(?<=[/\\>])/).flatMap((part, i) => [i > 0 && h('wbr'), part]);
+}
+
 /** A list of facts. Those with no value are left out. */
 export function facts(rows: [name: string, value: Child][]): HTMLElement {
   return h(
     'dl',
     'facts',
-    rows.flatMap(([name, value]) => (value ? [h('dt', {}, name), h('dd', {}, value)] : [])),
+    rows.flatMap(([name, value]) =>
+      value ? [h('dt', {}, name), h('dd', {}, typeof value === 'string' ? withPathBreaks(value) : value)] : [],
+    ),
   );
 }
 
@@ -62,7 +69,7 @@ export function section(title: string, ...content: (Child | Child[])[]): HTMLEle
 }
 
 export function note(text: string): HTMLElement {
-  return h('p', 'note', text);
+  return h('p', 'note', withPathBreaks(text));
 }
 
 /** A modal dialog, which Escape, its close button and a click beside it dismiss. */

@@ -1,6 +1,6 @@
 import { extensionOf, FORMATS, plural, safeFileName, splitWrapper, withoutExtension } from 'relicmesh/toolkit';
 import { formatsOfName } from '../library/entries.js';
-import { diagnosticCard } from '../panels/diagnostics.js';
+import { diagnosticCards } from '../panels/diagnostics.js';
 import type { Stage } from '../stage/stage.js';
 import type { WorkerClient } from '../worker/client.js';
 import type { Download, SaveFormat } from '../worker/saving.js';
@@ -94,6 +94,6 @@ export class SaveDialog {
     download(saved);
     const { name, paths, diagnostics } = saved;
     const content = paths.length > 1 && note(`It holds ${plural(paths.length, 'file')}, which belong together.`);
-    fill(this.#outcome, h('h3', {}, `Saved ${name}`), content, diagnostics.map(diagnosticCard));
+    fill(this.#outcome, h('h3', {}, `Saved ${name}`), content, diagnosticCards(diagnostics));
   }
 }
