@@ -6,6 +6,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Diagnostic } from '../core/diagnostics.js';
 import type { OutputFile } from '../core/files/file-source.js';
 import { attempt } from '../core/recover.js';
+import { stampOf } from '../node/disk.js';
 import { diskTarget } from '../node/target.js';
 import type { FileWriter } from '../node/write.js';
 import type { PackResult } from '../pipeline/pack.js';
@@ -51,7 +52,7 @@ async function guarded<Result>(write: () => Promise<Result>): Promise<Result> {
 
 export function guardedTarget(): OutputTarget {
   const disk = diskTarget('.', interrupt);
-  return { ...disk, write: (files, undo) => guarded(() => disk.write(files, undo)) };
+  return { ...disk, stampOf, write: (files, undo) => guarded(() => disk.write(files, undo)) };
 }
 
 interface Committed {

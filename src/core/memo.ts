@@ -30,6 +30,7 @@ export class Memo<Value> {
     // Another call may have done the same work meanwhile.
     this.take(key);
     const size = this.sizeOf(value);
+    if (size > this.mostBytes) return value;
     this.#values.set(key, { value, size });
     this.#bytes += size;
     for (const oldest of this.#values.keys()) {

@@ -1,6 +1,6 @@
 // Calls are synchronous: a model's files are read one after another, and that is several times faster than the pool.
 
-import { closeSync, type Dirent, openSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, type Dirent, openSync, readFileSync, readSync, type Stats } from 'node:fs';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { CORE } from '../core/codes.js';
 import { createContext } from '../core/context.js';
@@ -9,6 +9,7 @@ import type { FileSource, FolderEntry } from '../core/files/file-source.js';
 import { isDrive, isLitter } from '../core/files/paths.js';
 import type { RangedFile } from '../core/files/ranges.js';
 import { checkSize, type Limits } from '../core/limits.js';
+import type { FileStamp } from '../run/conversion.js';
 import { createHomeTest } from './home.js';
 import { type DiskEntry, readFolder, type SystemPath, systemPathsOf } from './legacy-names.js';
 import { identityOf, statOf } from './stat.js';
@@ -75,14 +76,22 @@ function entriesIn(folder: string): DiskEntry[] {
   return [...new Map(entries.map((entry) => [entry.name, entry])).values()];
 }
 
-function fileAt(path: string): { found: SystemPath; size: number } | undefined {
+function fileAt(path: string): { found: SystemPath; stats: Stats } | undefined {
   const stats = statOf(path);
-  if (stats) return stats.isFile() ? { found: path, size: stats.size } : undefined;
+  if (stats) return stats.isFile() ? { found: path, stats } : undefined;
   for (const found of systemPathsOf(path)) {
     const other = found === path ? undefined : statOf(found);
-    if (other?.isFile()) return { found, size: other.size };
+    if (other?.isFile()) return { found, stats: other };
   }
   return undefined;
+}
+
+/** @internal Undefined when there is no such file. A program can set the modification time back, but not `ctime`. */
+export function stampOf(path: string): FileStamp | undefined {
+  const stats = fileAt(resolve(path))?.stats;
+  if (!stats) return undefined;
+  const { size, mtimeMs, ctimeMs, ino } = stats;
+  return { id: `${size} ${mtimeMs} ${ctimeMs} ${ino}`, changedAt: Math.max(mtimeMs, ctimeMs) };
 }
 
 /** Fewer bytes than `length` if the file ends before. It is opened for each read, so that nothing has to be closed. */
@@ -115,7 +124,7 @@ export function diskFiles(root = '.', options: { limits?: Partial<Limits> } = {}
     async read(path): Promise<Uint8Array | undefined> {
       const file = fileAt(locate(path));
       if (!file) return undefined;
-      checkSize(file.size, quote(describe(path)), limits);
+      checkSize(file.stats.size, quote(describe(path)), limits);
       try {
         const { buffer, byteOffset, length } = readFileSync(file.found);
         return new Uint8Array(buffer, byteOffset, length);
@@ -134,7 +143,7 @@ export function diskFiles(root = '.', options: { limits?: Partial<Limits> } = {}
           throw unreadable(path, error);
         }
       };
-      return { size: file.size, read };
+      return { size: file.stats.size, read };
     },
     async list(folder): Promise<string[]> {
       try {

@@ -41,6 +41,13 @@ export interface UndoNote {
   isForGame: boolean;
 }
 
+/** @internal What tells that a file has changed, without reading it. */
+export interface FileStamp {
+  id: string;
+  /** In milliseconds since 1970. */
+  changedAt: number;
+}
+
 /** Where a conversion puts its files. It reads and lists what is there, by the same paths as it writes. */
 export interface OutputTarget extends FileSource {
   /** Writes all of the files or none. The run has checked that each may be replaced. */
@@ -51,12 +58,16 @@ export interface OutputTarget extends FileSource {
   finish?(): void;
   /** Is told the run's inputs, for a target in which another path can lead to one of them. */
   protect?(paths: string[]): void;
+  /** @internal Only for a target whose paths lead to the same files as those of the run's inputs. */
+  stampOf?(path: string): FileStamp | undefined;
 }
 
 export interface ConversionSettings {
   target: OutputTarget;
   force?: boolean;
   threads?: Threads;
+  /** Is told each asset's lookups, and of each fault that the lookups do not explain. */
+  lastRun?: { note(lookups: Lookup[]): void; discard(): void };
   onResult(result: AssetResult): void;
 }
 
@@ -148,6 +159,7 @@ export class Conversion {
     if (!(await this.#stillHold(lookups.filter(({ side }) => side === 'output')))) return false;
     this.#noteInputs(filesReadIn(lookups));
     this.#accept(destination, record);
+    this.settings.lastRun?.note(lookups);
     const shown = withPathsShown(diagnostics, this.workspace.files);
     this.settings.onResult({ ...resultOf(destination, outputs, shown, record), wasUpToDate: true });
     return true;
@@ -157,10 +169,14 @@ export class Conversion {
   async #convert(destination: Destination, given: Outcome | undefined, mayWait: boolean): Promise<boolean> {
     const work = async (): Promise<AssetResult | undefined> => {
       const made = await this.#make(destination, given);
+      this.settings.lastRun?.note(made.lookups);
       if (made.files.length === 0) return resultOf(destination, [], made.diagnostics);
       return this.#write(destination, made, mayWait);
     };
-    const result = await attempt(work, ({ diagnostic }) => resultOf(destination, [], [diagnostic]));
+    const result = await attempt(work, ({ diagnostic }) => {
+      this.settings.lastRun?.discard();
+      return resultOf(destination, [], [diagnostic]);
+    });
     if (result?.outputs.length === 0) this.#failed.push(result.input);
     if (result) this.settings.onResult(result);
     return result !== undefined;

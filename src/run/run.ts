@@ -14,6 +14,7 @@ import type { OutputTarget } from './conversion.js';
 import { GameFinder } from './game-data/finder.js';
 import type { LearningSettings, LearntGame } from './game-data/types.js';
 import { type InputFile, InputList, type Inputs } from './inputs.js';
+import type { LastRun } from './ledger/last-run.js';
 import { type Placement, ToFolder, toFile } from './outputs/destinations.js';
 import type { Recipe } from './recipe.js';
 import type { Threads } from './threads.js';
@@ -159,11 +160,16 @@ class GameRun implements Run {
     return { results, passedOver: finder.passedOver, diagnostics, engines };
   }
 
-  async convert({ target, output, to, force, isFile, picks, onResult }: RunConvertOptions): Promise<RunResult> {
+  async convert(given: RunConvertOptions): Promise<RunResult> {
+    const { output, to, force, isFile, picks, onResult } = given;
     const { options = {}, threads } = this.given;
     const place = output === undefined ? undefined : joinPath(output);
+    const lastRun = await this.#lastRunOf(given);
+    const { target } = lastRun ?? given;
     // A conversion changes the files, so its listings serve no other.
-    const workspace = await this.#openWorkspace(isFile ? undefined : place, force);
+    const workspace = await this.#openWorkspace(isFile ? undefined : place, force, lastRun?.files);
+    const repeated = await lastRun?.repeat(workspace.files, onResult);
+    if (repeated) return repeated;
     const { inputs } = workspace.settings;
     const placement: Placement = isFile
       ? toFile(place as string, inputs.arguments)
@@ -190,10 +196,28 @@ class GameRun implements Run {
       import('./ledger/run-ledger.js'),
     ]);
     const ledger = await RunLedger.open(target, inputs, destinations, picks ? [] : placement.runs);
-    const own = await new Conversion(workspace, ledger, destinations, { target, force, threads, onResult: tell }).run(
-      failed,
-    );
-    return { results, passedOver: finder.passedOver, diagnostics: [...diagnostics, ...own], engines };
+    const settings = { target, force, threads, lastRun, onResult: tell };
+    const own = await new Conversion(workspace, ledger, destinations, settings).run(failed);
+    const result = { results, passedOver: finder.passedOver, diagnostics: [...diagnostics, ...own], engines };
+    if (ledger.isKept && own.length === 0) await lastRun?.save(result, destinations.length, workspace.files);
+    return result;
+  }
+
+  /** Only the command keeps this record, and only in an output folder. */
+  async #lastRunOf({
+    target,
+    output,
+    to,
+    force,
+    isFile,
+    picks,
+  }: RunConvertOptions): Promise<LastRun<RunResult> | undefined> {
+    const { files, inputs, recipe, options, workingFolder } = this.given;
+    const { stampOf } = target;
+    if (!stampOf || !inputs || output === undefined || isFile || picks) return undefined;
+    const { LastRun } = await import('./ledger/last-run.js');
+    const choices = [recipe, options, workingFolder, to, force];
+    return new LastRun({ source: files, destination: target, stampOf, inputs, output: joinPath(output), choices });
   }
 
   #findGames(store?: LearningSettings['store']): GameFinder | undefined {
@@ -211,8 +235,8 @@ class GameRun implements Run {
     return this.#reading;
   }
 
-  async #openWorkspace(outputFolder?: string, force?: boolean): Promise<Workspace> {
-    const { files, root = '', inputs, options: { limits, signal } = {} } = this.given;
+  async #openWorkspace(outputFolder?: string, force?: boolean, files = this.given.files): Promise<Workspace> {
+    const { root = '', inputs, options: { limits, signal } = {} } = this.given;
     this.#inputs ??= inputs ? Promise.resolve(inputs) : inputsBelow(files, joinPath(root));
     return new Workspace(files, { inputs: await this.#inputs, limits, outputFolder, force }, signal);
   }

@@ -6,8 +6,8 @@ import type { RunCache } from '../core/files/cache.js';
 import type { FileSource } from '../core/files/file-source.js';
 import { extensionOf } from '../core/files/paths.js';
 import { attempt } from '../core/recover.js';
-import { decodeImage } from '../image/codec.js';
 import { IMAGE_EXTENSIONS } from '../image/formats.js';
+import { sharedPixelsOf } from '../scene/materials/images.js';
 import type { ImageFile, Namesakes, Shortlist } from './image-index.js';
 
 type FileContext = Pick<Context, 'limits'> & { files: FileSource; cache: RunCache; archive?: { path: string } };
@@ -30,7 +30,7 @@ function pictureOf(file: ImageFile, { files, limits, cache, archive }: FileConte
   return cache.once(['picture', archive?.path, file.path], () =>
     attempt(async () => {
       const bytes = await readImage(file, files);
-      const pixels = bytes && (await decodeImage(bytes, limits));
+      const pixels = bytes && (await sharedPixelsOf(bytes, { limits, cache }));
       return pixels && { area: pixels.width * pixels.height, key: `${pixels.width} ${contentKey(pixels.data)}` };
     }),
   );

@@ -104,3 +104,13 @@ export function contentKey(bytes: Uint8Array): string {
   }
   return `${bytes.length}-${[a, b, c, d].map((hash) => (hash >>> 0).toString(16).padStart(8, '0')).join('')}`;
 }
+
+/** Hundreds of materials may show one file. */
+const hashesOfFiles = new WeakMap<Uint8Array, string>();
+
+/** The `contentKey` of bytes that nothing changes, worked out once. A caller that has it passes it as `known`. */
+export function hashOfFile(bytes: Uint8Array, known?: string): string {
+  const hash = known ?? hashesOfFiles.get(bytes) ?? contentKey(bytes);
+  hashesOfFiles.set(bytes, hash);
+  return hash;
+}

@@ -1,4 +1,4 @@
-import { contentKey } from '../binary/bytes.js';
+import { contentKey, hashOfFile } from '../binary/bytes.js';
 import { getOrCreate, groupBy } from '../collections.js';
 import { quote } from '../diagnostics.js';
 import { attempt } from '../recover.js';
@@ -25,7 +25,7 @@ const SIZE = 'size';
 class Listing {
   #byBaseName?: Map<string, string[]>;
 
-  constructor(private readonly names: string[]) {}
+  constructor(readonly names: string[]) {}
 
   matching(filter: NameFilter | undefined): string[] {
     if (typeof filter !== 'string') return filter ? filterNames(this.names, filter) : this.names;
@@ -64,6 +64,8 @@ export class CachedFiles implements FileSource {
     const bytes = await this.source.read(path);
     const isHashed = cache.hashesReads && cache.isRecording;
     lookup.answer = !bytes ? '' : isHashed ? getOrCreate(hashes, path, () => contentKey(bytes)) : 'found';
+    // A texture is read for each model that shows it, and hashed for the first alone.
+    if (bytes && side === 'input' && lookup.answer.startsWith(`${bytes.length}-`)) hashOfFile(bytes, lookup.answer);
     return bytes;
   };
 
@@ -88,6 +90,18 @@ export class CachedFiles implements FileSource {
       );
     if (this.hashes.has(path)) return this.hashes.get(path) as string;
     return (await this.cache.record(() => attempt(() => this.read(path)))).lookups[0].answer;
+  }
+
+  /** Lookups that cover every search so far. One stands for all those in a folder that is empty or not there. */
+  async searches(): Promise<Lookup[]> {
+    const all = new Map<string, Lookup>();
+    for (const found of this.#found.values()) {
+      const [, lookup] = await found;
+      const listing = await this.#listings.get(`${lookup.kind} ${lookup.path}`);
+      const covering = listing?.names.length === 0 ? { ...lookup, filter: undefined } : lookup;
+      all.set(keyOfLookup(covering), covering);
+    }
+    return [...all.values()];
   }
 
   async #open(path: string): Promise<RangedFile | undefined> {

@@ -27,11 +27,13 @@ export function joinPath(...paths: string[]): string {
 }
 
 export function folderOf(path: string): string {
-  return joinPath(path, '..');
+  const slash = path.lastIndexOf('/');
+  return slash > 0 && !NEEDS_TIDYING.test(path) ? path.slice(0, slash) : joinPath(path, '..');
 }
 
 export function fileNameOf(path: string): string {
-  return pathSegments(path).at(-1) ?? '';
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  return name === '' || name === '.' || name.includes('\\') ? (pathSegments(path).at(-1) ?? '') : name;
 }
 
 /** In lower case, with its dot; empty when there is none. */

@@ -2,7 +2,7 @@
 
 import * as v from 'valibot';
 import type { Fields } from '../../core/binary/layout.js';
-import { isRecord } from '../../core/collections.js';
+import { areEqual, isRecord } from '../../core/collections.js';
 import type { Reporter } from '../../core/diagnostics.js';
 import { extensionOf, withoutExtension } from '../../core/files/paths.js';
 import type { ExtrasReader } from '../../core/json.js';
@@ -96,15 +96,18 @@ const keysOf = <Values extends object>(values: Values): (keyof Values & string)[
 
 /** Only what differs from the defaults is stored. */
 function differences<Values extends Plain<Values>>(values: Values, defaults: Values): Record<string, Json> {
-  const changed = keysOf(defaults).filter((key) => String(values[key]) !== String(defaults[key]));
-  return Object.fromEntries(changed.map((key) => [key, values[key]]));
+  const changed: Record<string, Json> = {};
+  for (const key of keysOf(defaults)) {
+    const value: number | number[] = values[key];
+    const usual: number | number[] = defaults[key];
+    const isUsual = Array.isArray(value) && Array.isArray(usual) ? areEqual(value, usual) : value === usual;
+    if (!isUsual) changed[key] = value;
+  }
+  return changed;
 }
 
-const layerJson = ({ layer, ...rest }: KeptLayer): Json => ({
-  texture: layer.texture,
-  ...differences(layer, DEFAULT_LAYER),
-  ...rest,
-});
+const layerJson = ({ layer, ...rest }: KeptLayer): Json =>
+  Object.assign({ texture: layer.texture }, differences(layer, DEFAULT_LAYER), rest);
 const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
 
 export function storeModelExtras({ bones, spareLayers, ...rest }: ModelExtras): Extras {

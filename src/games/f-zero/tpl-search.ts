@@ -1,6 +1,6 @@
 // Where F-Zero GX keeps TPLs. Its machines take their digits, grilles and highlights from one TPL that they all share.
 
-import { hasMagic } from '../../core/binary/bytes.js';
+import { hashOfFile, hasMagic } from '../../core/binary/bytes.js';
 import { sumOf } from '../../core/collections.js';
 import { isInReach } from '../../core/files/boundary.js';
 import type { BoundedKind } from '../../core/files/cache.js';
@@ -61,8 +61,12 @@ function openArchive(job: GmaJob, folder: string, name: string): Promise<TplArch
   const key = [job.archive?.path, job.options.root, folder, name, job.limits];
   return job.cache.bounded(TPL_ARCHIVES, key, async () => {
     const found = await findFile(job.files, folder, name);
-    const file = found && unpackTpl(found, job);
-    return file && hasMagic(file.bytes, ARC_MAGIC) ? readTplArchive(file, job) : undefined;
+    if (!found) return undefined;
+    // The models of other archives find the same file, each through files of its own.
+    return job.cache.bounded(TPL_ARCHIVES, [found.path, hashOfFile(found.bytes), job.limits], async () => {
+      const file = unpackTpl(found, job);
+      return hasMagic(file.bytes, ARC_MAGIC) ? readTplArchive(file, job) : undefined;
+    });
   });
 }
 

@@ -6,8 +6,8 @@ import { type Diagnostic, quote, RelicmeshError, Reporter } from '../../core/dia
 import { isAtOrBelow } from '../../core/files/boundary.js';
 import { folderOf, foldersAbove, isBelow, joinPath, RECORDS_FOLDER } from '../../core/files/paths.js';
 import { attempt } from '../../core/recover.js';
-import { readLedger, writeLedger } from '../../run/ledger/format.js';
-import { ledgerPathOf } from '../../run/ledger/ledgers.js';
+import { ledgerWriter, readLedger } from '../../run/ledger/format.js';
+import { lastRunPathOf, ledgerPathOf } from '../../run/ledger/ledgers.js';
 import { UNDO } from '../codes.js';
 import { displayPath } from '../disk.js';
 import { statOf } from '../stat.js';
@@ -92,8 +92,9 @@ async function dropFromLedger(folder: string, paths: Set<string>): Promise<void>
   const records = statOf(path) && (await attempt(async () => readLedger(readFileSync(path), folder, '*')));
   const rest = records?.filter(({ outputs }) => !paths.has(outputs[0].path));
   if (!rest || rest.length === records?.length) return;
-  if (rest.length > 0) writeFileSync(path, writeLedger(rest, folder));
+  if (rest.length > 0) writeFileSync(path, ledgerWriter(folder)(rest));
   else rmSync(path);
+  rmSync(lastRunPathOf(folder), { force: true });
   removeIfEmpty(folderOf(path));
 }
 

@@ -1,6 +1,7 @@
 // A ledger as a file. Its paths start at the folder that holds ".relicmesh". docs/ledger.md describes it.
 
 import * as v from 'valibot';
+import { getOrCreate } from '../../core/collections.js';
 import { type Diagnostic, quote } from '../../core/diagnostics.js';
 import type { Lookup } from '../../core/files/cache.js';
 import { describePath, type FileSource } from '../../core/files/file-source.js';
@@ -128,6 +129,12 @@ export function withPathsShown(diagnostics: Diagnostic[], source: FileSource): D
   );
 }
 
+/** Most of a ledger's paths come many times. */
+function memoized(change: (path: string) => string): (path: string) => string {
+  const known = new Map<string, string>();
+  return (given) => getOrCreate(known, given, () => change(given));
+}
+
 function mapPaths(record: AssetRecord, change: (path: string) => string): AssetRecord {
   const each = <Item extends { path: string }>(items: Item[]): Item[] =>
     items.map((item) => ({ ...item, path: change(item.path) }));
@@ -145,25 +152,32 @@ function mapPaths(record: AssetRecord, change: (path: string) => string): AssetR
   };
 }
 
-/** One asset to a line. */
-export function writeLedger(records: AssetRecord[], folder: string): Uint8Array {
-  const store = (whole: string): string =>
-    (relativePath(folder, whole) ?? joinPath(OTHER_DRIVE, joinPath(whole).slice(rootOf(whole).length))) || '.';
-  const lines = records.map((record) => {
+/** Gives the function that writes a folder's ledger, one asset to a line. A run does so often, so each line is kept. */
+export function ledgerWriter(folder: string): (records: AssetRecord[]) => Uint8Array {
+  const store = memoized(
+    (whole) =>
+      (relativePath(folder, whole) ?? joinPath(OTHER_DRIVE, joinPath(whole).slice(rootOf(whole).length))) || '.',
+  );
+  const lines = new Map<AssetRecord, string>();
+  const lineOf = (record: AssetRecord): string => {
     const { lookups: all, ...rest } = mapPaths(record, store);
     const of = (wanted: Lookup['side']): unknown[] =>
       all
         .filter(({ side }) => side === wanted)
         .map(({ kind, path: at, answer, filter }) => [kind, at, answer, ...(filter === undefined ? [] : [filter])]);
     return `\n${JSON.stringify({ ...rest, lookups: { input: of('input'), output: of('output') } })}`;
-  });
-  return encodeText(`{"version":${VERSION},"assets":[${lines.join(',')}\n]}\n`);
+  };
+  return (records) => {
+    const assets = records.map((record) => getOrCreate(lines, record, () => lineOf(record)));
+    return encodeText(`{"version":${VERSION},"assets":[${assets.join(',')}\n]}\n`);
+  };
 }
 
 /** It raises for a ledger that is damaged, or of a later version. */
 export function readLedger(bytes: Uint8Array, folder: string, otherDrive: string): AssetRecord[] {
-  const restore = (stored: string): string =>
-    stored.startsWith(OTHER_DRIVE) ? joinPath(otherDrive, stored.slice(1)) : joinPath(folder, stored);
+  const restore = memoized((stored) =>
+    stored.startsWith(OTHER_DRIVE) ? joinPath(otherDrive, stored.slice(1)) : joinPath(folder, stored),
+  );
   return checkJson(LEDGER, parseJsonFile(bytes, 'The ledger'), 'the ledger').assets.map((stored) => {
     checkOptions(stored.options);
     const all = (['input', 'output'] as const).flatMap((side) =>

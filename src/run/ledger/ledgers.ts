@@ -12,10 +12,12 @@ export interface Ledger {
 }
 
 export const ledgerPathOf = (folder: string): string => joinPath(folder, RECORDS_FOLDER, 'ledger.json');
+export const lastRunPathOf = (folder: string): string => joinPath(folder, RECORDS_FOLDER, 'last-run');
 
 /** Finds the ledgers among some files, and reads each once. One that is missing or damaged has no records. */
 export class Ledgers {
   readonly #byFolder = new Map<string, Promise<Ledger>>();
+  readonly #above = new Map<string, Promise<Ledger[]>>();
 
   constructor(
     private readonly files: FileSource,
@@ -35,6 +37,6 @@ export class Ledgers {
 
   /** Those that may list a file in this folder. */
   above(folder: string): Promise<Ledger[]> {
-    return Promise.all(foldersAbove(folder).map((each) => this.at(each)));
+    return getOrCreate(this.#above, folder, () => Promise.all(foldersAbove(folder).map((each) => this.at(each))));
   }
 }

@@ -11,7 +11,14 @@ import { createAsset } from '../assets.js';
 import type { Inputs } from '../inputs.js';
 import type { Destination } from '../outputs/destinations.js';
 import { BUILD } from '../version.js';
-import { type AssetRecord, type MadeRecord, type RecordedFile, type Role, type RunKey, writeLedger } from './format.js';
+import {
+  type AssetRecord,
+  ledgerWriter,
+  type MadeRecord,
+  type RecordedFile,
+  type Role,
+  type RunKey,
+} from './format.js';
 import { type Ledger, Ledgers, ledgerPathOf } from './ledgers.js';
 
 const keyOfRun = ({ input, output, choice }: RunKey): string =>
@@ -63,6 +70,7 @@ export class RunLedger {
   /** The keys of this run's earlier records, each followed by the folder of a ledger that has it. */
   readonly #foundIn = new Set<string>();
   #hasNews = false;
+  readonly #writers = new Map<string, ReturnType<typeof ledgerWriter>>();
   readonly #hashes = new Map<string, Promise<string | undefined>>();
 
   private constructor(
@@ -181,7 +189,7 @@ export class RunLedger {
     }
     const files = [...this.#earlier.values(), ...this.#current.values()].flatMap(filesOf);
     const kept = new Map(files.flatMap(({ path, hash }) => (hash === '' ? [] : [[foldPath(path), path]])));
-    const homes = [...new Set([...this.#homes.values()].flatMap((folders) => [...folders]))];
+    const homes = this.#allHomes();
     const stale: string[] = [];
     for (const [key, { path, role }] of this.#own) {
       // A ledger may have come with a download, so it has no say outside its own folder.
@@ -192,13 +200,20 @@ export class RunLedger {
     return stale;
   }
 
+  #allHomes(): string[] {
+    return [...new Set([...this.#homes.values()].flatMap((folders) => [...folders]))];
+  }
+
   /** The ledgers' files, if anything has changed since they were read or last asked for. */
   changedFiles(): OutputFile[] {
     if (!this.#hasNews) return [];
     this.#hasNews = false;
     const replaced = new Set([...this.#current.values()].map(({ outputs }) => foldPath(outputs[0].path)));
     const own = [...this.#current, ...[...this.#earlier].filter(([key]) => !this.#current.has(key))];
+    const homes = this.#allHomes();
     return this.ledgers.flatMap(({ folder, records: before }) => {
+      // There is one for each folder above any output, and nearly all are empty.
+      if (before.length === 0 && !homes.includes(folder)) return [];
       const others = before.filter(
         (record) => !this.#homes.has(keyOfRecord(record)) && !replaced.has(foldPath(record.outputs[0].path)),
       );
@@ -207,7 +222,9 @@ export class RunLedger {
         ...own.flatMap(([key, record]) => (this.#homes.get(key)?.has(folder) ? [record] : [])),
       ];
       if (records.length === others.length && others.length === before.length) return [];
-      return [{ path: ledgerPathOf(folder), bytes: writeLedger(records, folder) }];
+      return [
+        { path: ledgerPathOf(folder), bytes: getOrCreate(this.#writers, folder, () => ledgerWriter(folder))(records) },
+      ];
     });
   }
 }

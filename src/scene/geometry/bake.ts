@@ -41,7 +41,7 @@ function deform(primitive: Primitive, matrixOf: (vertex: number, kind: Attribute
         const direction = vec3At(base, vertex * (kind === 'tangent' ? 4 : 3));
         vector = scaled(vector, 1 / (lengthOf(transformVector(matrix, direction)) || 1));
       } else if (kind !== 'point') vector = normalized(vector, given);
-      changed.set(vector, at);
+      for (let axis = 0; axis < 3; axis++) changed[at + axis] = vector[axis];
       if (width === 4) changed[at + 3] = determinant(matrix) < 0 ? -values[at + 3] : values[at + 3];
     }
     return changed;
@@ -81,7 +81,17 @@ export function skinPrimitive(primitive: Primitive, joints: Mat4[]): Primitive {
     }
     return kind === 'normal' ? normalMatrix(sum) : sum;
   };
-  return mapAttributes(primitive, deform(primitive, blendedAt));
+  // Most vertices of an old model follow one joint alone, and share its matrices.
+  const rigid: Mat4[] = [];
+  const matrixAt = (vertex: number, kind: Attribute['kind']): Mat4 => {
+    const { width, weights } = influences;
+    if (weights[vertex * width] !== 1) return blendedAt(vertex, kind);
+    for (let i = 1; i < width; i++) if (weights[vertex * width + i] > 0) return blendedAt(vertex, kind);
+    const slot = influences.joints[vertex * width] * 2 + Number(kind === 'normal');
+    rigid[slot] ??= blendedAt(vertex, kind);
+    return rigid[slot];
+  };
+  return mapAttributes(primitive, deform(primitive, matrixAt));
 }
 
 /** A node's primitives where the scene draws them. */

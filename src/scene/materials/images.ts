@@ -1,4 +1,4 @@
-import { contentKey, crc32 } from '../../core/binary/bytes.js';
+import { contentKey, crc32, hashOfFile } from '../../core/binary/bytes.js';
 import type { Context } from '../../core/context.js';
 import type { RunCache } from '../../core/files/cache.js';
 import type { Limits } from '../../core/limits.js';
@@ -9,7 +9,6 @@ import type { AlphaUse, RgbaImage } from '../../image/rgba.js';
 import { classifyAlpha } from '../../image/rgba.js';
 import { imageFromPixels } from '../create.js';
 import type { SceneImage } from '../types.js';
-import { hashOf, hashOfFile } from './stored-names.js';
 
 const MEGABYTE = 2 ** 20;
 
@@ -41,20 +40,25 @@ function workOf({ cache }: ImageContext): ImageWork {
   return cache?.store(ImageWork, () => new ImageWork()) ?? new ImageWork();
 }
 
+const keyOfFile = (bytes: Uint8Array, { limits }: ImageContext): string =>
+  `${hashOfFile(bytes)} ${limits.maxImageSize} ${limits.maxBytes}`;
+
 function webFormatOf(bytes: Uint8Array | undefined): 'png' | 'jpeg' | undefined {
   const format = bytes && detectImageFormat(bytes);
   return format === 'png' || format === 'jpeg' ? format : undefined;
 }
 
+/** The pixels of an image file, which are kept for measuring it and making its PNG. They must not be changed. */
+export function sharedPixelsOf(bytes: Uint8Array, context: ImageContext): Promise<RgbaImage> {
+  return workOf(context).pixels.get(keyOfFile(bytes, context), () => decodeImage(bytes, context.limits));
+}
+
 /** What the alpha of an image file is used for. It raises if the file is no sound image. */
 export function alphaOfFile(bytes: Uint8Array, context: ImageContext): Promise<AlphaUse> {
-  const { limits } = context;
-  const { alphas, pixels } = workOf(context);
-  const key = hashOfFile(bytes);
-  return alphas.get(`${key} ${limits.maxImageSize} ${limits.maxBytes}`, async () =>
+  return workOf(context).alphas.get(keyOfFile(bytes, context), async () =>
     webFormatOf(bytes)
-      ? (await examineImage(bytes, limits)).alpha
-      : classifyAlpha(await pixels.get(key, () => decodeImage(bytes, limits))),
+      ? (await examineImage(bytes, context.limits)).alpha
+      : classifyAlpha(await sharedPixelsOf(bytes, context)),
   );
 }
 
@@ -111,7 +115,7 @@ export async function toWebImage(
 ): Promise<{ bytes: Uint8Array; mimeType: string } | undefined> {
   const format = webFormatOf(image.bytes);
   if (image.bytes && format) return { bytes: image.bytes, mimeType: `image/${format}` };
-  const key = image.pixels ? keyOfPixels(image.pixels, context) : hashOf(image);
+  const key = image.pixels ? keyOfPixels(image.pixels, context) : image.bytes && keyOfFile(image.bytes, context);
   if (key === undefined) return undefined;
   const { pixels, pngs } = workOf(context);
   const encode = async (): Promise<Uint8Array> =>

@@ -1,18 +1,11 @@
 // The name under which a game's model stores a texture, which the model gets again when it is written back.
 
-import { contentKey } from '../../core/binary/bytes.js';
+import { contentKey, hashOfFile } from '../../core/binary/bytes.js';
 import { foldName } from '../../core/files/file-source.js';
 import { pathSegments } from '../../core/files/paths.js';
 import type { SceneImage, StoredName, Texture } from '../types.js';
 
-/** Hundreds of materials may show one file. Pixels are not cached, since a program may paint on them in place. */
-const hashesOfFiles = new WeakMap<Uint8Array, string>();
-
-export function hashOfFile(bytes: Uint8Array): string {
-  if (!hashesOfFiles.has(bytes)) hashesOfFiles.set(bytes, contentKey(bytes));
-  return hashesOfFiles.get(bytes) as string;
-}
-
+/** That of pixels is not cached, since a program may paint on them in place. */
 export function hashOf({ bytes, pixels }: SceneImage): string | undefined {
   return pixels ? contentKey(pixels.data) : bytes && hashOfFile(bytes);
 }

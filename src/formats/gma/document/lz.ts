@@ -35,7 +35,8 @@ function unpack(bytes: Uint8Array, output: Uint8Array): number {
     const place = bytes[at] | ((bytes[at + 1] & 0xf0) << 4);
     const distance = ((out + RING_START - place - 1) & (RING_SIZE - 1)) + 1;
     const end = Math.min(output.length, out + (bytes[at + 1] & 15) + SHORTEST_MATCH);
-    for (; out < end; out++) if (out >= distance) output[out] = output[out - distance];
+    if (out < distance) out = Math.min(distance, end);
+    for (; out < end; out++) output[out] = output[out - distance];
     at += 2;
   }
   if (out < output.length || at > bytes.length) {

@@ -122,10 +122,10 @@ export function isTexelFormat(name: unknown): name is TexelFormat {
   return typeof name === 'string' && Object.hasOwn(FORMAT_NUMBERS, name);
 }
 
+const TEXEL_FORMATS = Object.keys(FORMAT_NUMBERS).filter(isTexelFormat);
+
 export function texelFormatOf({ format }: TplEntry): TexelFormat | undefined {
-  return Object.keys(FORMAT_NUMBERS)
-    .filter(isTexelFormat)
-    .find((name) => FORMAT_NUMBERS[name] === (format & FORMAT_BITS));
+  return TEXEL_FORMATS.find((name) => FORMAT_NUMBERS[name] === (format & FORMAT_BITS));
 }
 
 type FilledEntry = TplEntry & { data: Uint8Array };

@@ -1,6 +1,6 @@
 // Finding the TPL that goes with a model, and placing the one that is written with it.
 
-import { hasMagic } from '../../../core/binary/bytes.js';
+import { hashOfFile, hasMagic } from '../../../core/binary/bytes.js';
 import { CORE } from '../../../core/codes.js';
 import { areEqual, groupBy } from '../../../core/collections.js';
 import { aboutFile, quote, RelicmeshError } from '../../../core/diagnostics.js';
@@ -17,7 +17,6 @@ import {
 import { extensionOf, fileNameOf, folderOf, joinPath, stemOf } from '../../../core/files/paths.js';
 import { Memo } from '../../../core/memo.js';
 import { recover } from '../../../core/recover.js';
-import { hashOfFile } from '../../../scene/materials/stored-names.js';
 import { GMA, TPL } from '../codes.js';
 import { type ArcEntry, readArc } from '../document/arc.js';
 import { type LzDocument, readLz } from '../document/lz.js';

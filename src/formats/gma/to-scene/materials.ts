@@ -74,10 +74,11 @@ export class ShapeMaterials {
     // With no diffuse layer, the first mask says how the base image lies.
     const imagePlace = basePlace < 0 ? look.layers.findIndex(isAlphaMask) : basePlace;
     const hasPixels = (place: number): boolean => this.bank.imageOf(look.layers[place]).pixels !== undefined;
-    const layers = look.layers.map((layer, place) => ({
-      ...this.bank.keep(layer),
-      baked: (liesOver(look, place, imagePlace) && hasPixels(place) && hasPixels(imagePlace)) || undefined,
-    }));
+    const layers = look.layers.map((layer, place) => {
+      const own = this.bank.keep(layer);
+      own.baked = (liesOver(look, place, imagePlace) && hasPixels(place) && hasPixels(imagePlace)) || undefined;
+      return own;
+    });
     const kept: MaterialExtras = { style: look.style, translucent: look.translucent, layers };
     return getOrCreate(this.#known, JSON.stringify(storeMaterialExtras(kept)), () =>
       this.#create(name, kept, imagePlace),

@@ -128,9 +128,12 @@ class InlineShapeReader {
       const bone = selector === 0 ? boneCount : this.#slots[selector / SELECTOR_STEP - 1];
       return selector === 0 || bone < boneCount ? bone : undefined;
     };
-    const count = selectors.filter((selector) => boneOf(selector) === undefined).length;
-    const message = `${quote(this.name)} has ${plural(count, 'vertex', 'vertices')} on a matrix that it lacks.`;
-    this.report.add(GMA.BAD_BONE, message, { count });
+    let count = 0;
+    for (const selector of selectors) if (boneOf(selector) === undefined) count++;
+    if (count > 0) {
+      const message = `${quote(this.name)} has ${plural(count, 'vertex', 'vertices')} on a matrix that it lacks.`;
+      this.report.add(GMA.BAD_BONE, message, { count });
+    }
     return rigidInfluences(selectors.length, (vertex) => boneOf(selectors[vertex]) ?? boneCount);
   }
 }

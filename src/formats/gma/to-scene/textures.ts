@@ -1,3 +1,4 @@
+import { hashOfFile } from '../../../core/binary/bytes.js';
 import { getOrCreate, maxOf, sumOf } from '../../../core/collections.js';
 import { plural, quote } from '../../../core/diagnostics.js';
 import { describePath } from '../../../core/files/file-source.js';
@@ -7,7 +8,6 @@ import { resizeImage } from '../../../image/resize.js';
 import type { RgbaImage } from '../../../image/rgba.js';
 import { missingImage } from '../../../scene/create.js';
 import { checksumOf, keyOfPixels, sharedImage } from '../../../scene/materials/images.js';
-import { hashOfFile } from '../../../scene/materials/stored-names.js';
 import type { SceneImage } from '../../../scene/types.js';
 import { GMA } from '../codes.js';
 import { isCommon, NO_TEXTURE } from '../document/layout.js';
@@ -120,17 +120,19 @@ export class TextureBank {
   keep(layer: GmaLayer): KeptLayer {
     const [tpl, slot] = this.#placeOf(layer);
     const entry = tpl.entryOf(slot);
-    const kept = { layer, image: `${tpl.nameOf(slot)}.png` };
-    if (!entry) return kept;
+    const name = `${tpl.nameOf(slot)}.png`;
+    if (!entry) return { layer, image: name };
     if (tpl === this.common) {
       const image = this.imageOf(layer);
       return {
-        ...kept,
+        layer,
+        image: name,
         checksum: getOrCreate(this.#checksums, image, () => image.pixels && checksumOf(image.pixels, this.job)),
       };
     }
     return {
-      ...kept,
+      layer,
+      image: name,
       format: texelFormatOf(entry),
       mipmaps: entry.levels > 1,
       oddSize: !isPowerOfTwo(entry) || undefined,
