@@ -154,6 +154,13 @@ describe('baking lightmaps', () => {
     expect(await drawnAt(scene, 0.93, 0.3)).toBeGreaterThan(170);
   });
 
+  test('keeps the shadows of a pale texture, whose brighter copy is clipped', async () => {
+    const light = (u: number) => 30 + 220 * u;
+    const scene = await baked(sceneWith(lightmapped(light, {}, 220)));
+    for (const x of [0.1, 0.3, 0.9])
+      expect(Math.abs((await drawnAt(scene, x, 0.3)) - lit(220, light(x)))).toBeLessThan(4);
+  });
+
   test('draws a blend layer as far as its mask says, and twice only where both textures show', async () => {
     const layers = [
       { ...createTexture(picture('moss.png', () => 200, 10)), role: 'blend' },
@@ -177,6 +184,21 @@ describe('baking lightmaps', () => {
     expect(overlay.positions.filter((x, at) => at % 3 === 0 && (x < 0.25 || x > 0.75))).toHaveLength(0);
     expect(allPrimitives(scene).flatMap(({ material }) => material.layers)).toEqual([]);
     expect(trianglesIn(scene)).toBeLessThanOrEqual(32 * 8);
+  });
+
+  test("fades a see-through surface out where the mask's alpha picks a clear layer", async () => {
+    const mask = picture('mask.png', () => 0);
+    for (let texel = 0; texel < 32 * 32; texel++) mask.pixels.data[texel * 4 + 3] = texel % 32 < 16 ? 0 : 255;
+    const layers = [
+      { ...createTexture(picture('clear.png', () => 255, 0)), role: 'blend' },
+      { ...createTexture(mask, CLAMPED), role: 'blend-mask' },
+    ];
+    const parts = allPrimitives(await baked(sceneWith(lightmapped(() => 100, { layers, alphaMode: 'blend' }))));
+    expect(parts).toHaveLength(1);
+    const [{ positions, colors }] = parts;
+    const alphasAt = (x: number) =>
+      new Set(colors[0].filter((_, at) => at % 4 === 3 && positions[(at >> 2) * 3] === x));
+    expect([alphasAt(0.25), alphasAt(0.75)]).toEqual([new Set([1]), new Set([0])]);
   });
 
   test('multiplies in the tint, the vertex colours and a second lightmap', async () => {

@@ -9,18 +9,18 @@ import { type DividedPart, divideFaces } from '../geometry/divide.js';
 import { helperNodes } from '../geometry/helper-geometry.js';
 import { triangleCount, withTriangles } from '../geometry/vertices.js';
 import { brightenedImage, type DerivingContext } from '../materials/derived-images.js';
+import { isMissing } from '../materials/images.js';
 import { readablePixelsOf } from '../materials/unreadable-images.js';
 import { allNodes, texturesOf, worldMatrices } from '../traverse.js';
 import type { Material, Mesh, Primitive, Scene, SceneImage, Texture, TextureLayer } from '../types.js';
+import { alphaIn, type MeanAlphas, meanAlphaOf, PASSES, type Pass, splitIntoPasses } from './blend.js';
 import { fitLight } from './fit.js';
-import { LightHistogram } from './gain.js';
-import { BLEND, CHANNELS, type DecodedTexture, LightField } from './light-field.js';
+import { AS_IT_IS, type Exposure, LightHistogram } from './gain.js';
+import { CHANNELS, type DecodedTexture, LightField } from './light-field.js';
 
 /** How many times as many triangles the lightmapped surfaces may have afterwards. */
 const MOST_GROWTH = 8;
 const BRIGHTEST_SCALE = 16;
-/** A share of a texture below this is not seen. */
-const LEAST_SHARE = 2 / 255;
 
 /** How a lightmapped material is baked. */
 interface Plan {
@@ -28,6 +28,7 @@ interface Plan {
   uvSet: number;
   field: LightField;
   blend?: TextureLayer;
+  alphas?: MeanAlphas;
   /** Those that the field does not hold. */
   layers: TextureLayer[];
 }
@@ -39,23 +40,23 @@ interface Surface extends DividedPart {
 }
 
 /** Triangles of a baked surface with one texture. Their colours may still pass 1. */
-interface Coat {
+interface BakedPart {
   surface: Surface;
   plan: Plan;
-  kind: 'base' | 'blend' | 'overlay';
+  pass: Pass;
   primitive: Primitive;
 }
 
-const textureOf = ({ kind, plan }: Coat): Texture | undefined =>
-  kind === 'base' ? plan.material.textures.baseColor : plan.blend;
+const textureOf = ({ pass, plan }: Pick<BakedPart, 'pass' | 'plan'>): Texture | undefined =>
+  pass === 'base' ? plan.material.textures.baseColor : plan.blend;
 
 class Baker {
   readonly #pixels = new Map<SceneImage, Promise<RgbaImage | undefined>>();
   readonly #plans = new Map<Material, Promise<Plan>>();
   readonly #light = new Map<SceneImage | undefined, LightHistogram>();
-  readonly #gains = new Map<SceneImage | undefined, Promise<number>>();
+  readonly #exposures = new Map<SceneImage | undefined, Promise<Exposure>>();
   readonly #images = new Map<SceneImage, Map<boolean, Promise<SceneImage>>>();
-  readonly #materials = new Map<Plan, Map<Coat['kind'], Promise<Material>>>();
+  readonly #materials = new Map<Plan, Map<Pass, Promise<Material>>>();
 
   constructor(private readonly context: DerivingContext) {}
 
@@ -81,80 +82,82 @@ class Baker {
     const shades = alongside.filter(({ role }) => role === 'multiply' && uvSet !== material.textures.baseColor?.uvSet);
     const maskLayer = alongside.find(({ role }) => role === 'blend-mask');
     const blend = maskLayer && material.layers.find(({ role }) => role === 'blend');
-    const mask = blend?.image.bytes || blend?.image.pixels ? await this.#decode(maskLayer) : undefined;
+    const mask = blend && !isMissing(blend.image) ? await this.#decode(maskLayer) : undefined;
     const lights: (DecodedTexture | undefined)[] = [];
     for (const texture of [lightmap, ...shades]) lights.push(await this.#decode(texture));
     const scale = lights[0] ? clamp(material.lightmapScale ?? 1, 0, BRIGHTEST_SCALE) : 1;
     const found = lights.filter((light) => light !== undefined);
     const layers = material.layers.filter((layer) => ![...shades, maskLayer, blend].includes(layer));
-    return { material, uvSet, field: new LightField(found, scale, mask), blend: mask && blend, layers };
+    const alphaOf = async (texture?: Texture): Promise<number> => meanAlphaOf((await this.#decode(texture))?.pixels);
+    const alphas: MeanAlphas | undefined =
+      mask && material.alphaMode !== 'opaque'
+        ? [await alphaOf(material.textures.baseColor), await alphaOf(blend)]
+        : undefined;
+    const field = new LightField(found, scale, mask, alphas !== undefined);
+    return { material, uvSet, field, blend: mask && blend, alphas, layers };
   }
 
-  /** A triangle that shows both textures of a blend is drawn twice: the second time with the mask as its alpha. */
-  coatsOf(surface: Surface, plan: Plan): Coat[] {
+  partsOf(surface: Surface, plan: Plan): BakedPart[] {
     const { primitive } = surface;
     const { values, areas } = fitLight(primitive, plan.uvSet, plan.field);
-    const indices: Record<Coat['kind'], number[]> = { base: [], blend: [], overlay: [] };
-    for (let at = 0; at < primitive.indices.length; at += 3) {
-      const corners = [0, 1, 2].map((corner) => primitive.indices[at + corner]);
-      const shares = corners.map((vertex) => values[vertex * CHANNELS + BLEND]);
-      const isAllBlend = Math.min(...shares) > 1 - LEAST_SHARE;
-      indices[isAllBlend ? 'blend' : 'base'].push(...corners);
-      if (!isAllBlend && Math.max(...shares) >= LEAST_SHARE) indices.overlay.push(...corners);
-    }
-    const kinds = (['base', 'blend', 'overlay'] as const).filter((kind) => indices[kind].length > 0);
-    return kinds.map((kind) => {
+    const passes: Partial<Record<Pass, number[] | Uint32Array>> = plan.blend
+      ? splitIntoPasses(primitive.indices, values, plan.alphas)
+      : { base: primitive.indices };
+    return PASSES.flatMap((pass) => {
+      const indices = passes[pass];
+      if (!indices?.length) return [];
       const [own, ...further] = primitive.colors;
-      const tint = kind === 'base' ? plan.material.baseColor : [1, 1, 1];
-      const colors = values.map(
-        (value, at) => (own?.[at] ?? 1) * (at % 4 < 3 ? value * tint[at % 4] : kind === 'overlay' ? value : 1),
-      );
+      const tint = pass === 'base' ? plan.material.baseColor : [1, 1, 1];
+      const colors = own?.slice() ?? new Float32Array(areas.length * 4).fill(1);
+      const light = getOrCreate(this.#light, textureOf({ plan, pass })?.image, () => new LightHistogram());
+      for (const vertex of new Set(indices)) {
+        for (let k = 0; k < 3; k++) {
+          colors[vertex * 4 + k] *= values[vertex * CHANNELS + k] * tint[k];
+          light.add(colors[vertex * 4 + k], k, areas[vertex]);
+        }
+        colors[vertex * 4 + 3] *= alphaIn(pass, values, vertex, plan.alphas);
+      }
       const whole = { ...primitive, colors: [colors, ...further] };
-      const isWhole = indices[kind].length === primitive.indices.length;
-      const coat = { surface, plan, kind, primitive: isWhole ? whole : withTriangles(whole, indices[kind]) };
-      const light = getOrCreate(this.#light, textureOf(coat)?.image, () => new LightHistogram());
-      for (const vertex of new Set(indices[kind]))
-        for (let k = 0; k < 3; k++) light.add(colors[vertex * 4 + k], areas[vertex]);
-      return coat;
+      const isWhole = indices.length === primitive.indices.length;
+      return { surface, plan, pass, primitive: isWhole ? whole : withTriangles(whole, indices) };
     });
   }
 
-  /** Call it once all coats are made, since those that share an image share its gain. */
-  async finish(coat: Coat): Promise<Primitive> {
-    const { plan, kind, primitive } = coat;
-    const image = textureOf(coat)?.image;
-    const gain = await getOrCreate(this.#gains, image, async () => {
+  /** Call it once all parts are made, since those that share an image share its gain. */
+  async finish(part: BakedPart): Promise<Primitive> {
+    const { plan, pass, primitive } = part;
+    const image = textureOf(part)?.image;
+    const { gain, colorOf } = await getOrCreate(this.#exposures, image, async () => {
       const light = this.#light.get(image);
       const pixels = image && light?.passesWhite && (await readablePixelsOf(image, this.context));
-      return pixels ? light.gainFor(pixels) : 1;
+      return pixels ? light.exposureFor(pixels) : AS_IT_IS;
     });
     const made = getOrCreate(this.#materials, plan, () => new Map());
-    const material: Material = await getOrCreate(made, kind, () => this.#materialOf(coat, gain));
+    const material: Material = await getOrCreate(made, pass, () => this.#materialOf(part, gain));
     const [light, ...further] = primitive.colors;
-    const colors = [light.map((value, at) => Math.min(1, at % 4 < 3 ? value / gain : value)), ...further];
+    const colors = [light.map((value, at) => (at % 4 < 3 ? colorOf(value, at % 4) : Math.min(1, value))), ...further];
     const isUnread = plan.uvSet >= maxOf(texturesOf(material), ({ uvSet }) => uvSet + 1) && plan.uvSet > 0;
     const uvs = isUnread && plan.uvSet === primitive.uvs.length - 1 ? primitive.uvs.slice(0, -1) : primitive.uvs;
     return { ...primitive, uvs, colors, tangents: undefined, targets: withoutTangents(primitive), material };
   }
 
-  async #materialOf(coat: Coat, gain: number): Promise<Material> {
-    const { kind, plan } = coat;
+  async #materialOf(part: BakedPart, gain: number): Promise<Material> {
+    const { pass, plan } = part;
     const { name, baseColor, alphaMode, alphaCutoff, doubleSided, additive, extras } = plan.material;
-    const material = createMaterial(kind === 'base' ? name : `${name}_${kind}`, {
-      baseColor: [1, 1, 1, kind === 'overlay' && alphaMode === 'opaque' ? 1 : baseColor[3]],
-      alphaMode: kind === 'overlay' ? 'blend' : alphaMode,
+    const material = createMaterial(pass === 'base' ? name : `${name}_${pass}`, {
+      baseColor: [1, 1, 1, pass === 'overlay' && alphaMode === 'opaque' ? 1 : baseColor[3]],
+      alphaMode: pass === 'overlay' ? 'blend' : alphaMode,
       alphaCutoff,
       doubleSided,
       additive,
       unlit: true,
       layers: plan.layers,
-      extras: kind === 'base' ? extras : undefined,
+      extras: pass === 'base' ? extras : undefined,
     });
-    const texture = textureOf(coat);
+    const texture = textureOf(part);
     if (!texture) return material;
     const { role: _role, storedAs, ...sampling } = texture as TextureLayer;
-    // An opaque material ignores its images' alpha, which must not start to show through the overlay.
-    const losesAlpha = kind === 'overlay' && alphaMode === 'opaque' && texture.image.alpha !== 'opaque';
+    const losesAlpha = pass === 'overlay' && texture.image.alpha !== 'opaque';
     const copies = getOrCreate(this.#images, texture.image, () => new Map());
     const image: SceneImage = await getOrCreate(copies, losesAlpha, () =>
       brightenedImage(texture.image, gain, losesAlpha, this.context),
@@ -205,15 +208,15 @@ export async function bakeLightmaps(scene: Scene, context: DerivingContext): Pro
     for (const [i, primitive] of divideFaces(rigid, allowance, context.budget).entries())
       rigid[i].primitive = primitive;
   }
-  const coats = groupBy(
-    surfaces.flatMap((surface) => (surface.plan ? baker.coatsOf(surface, surface.plan) : [])),
+  const parts = groupBy(
+    surfaces.flatMap((surface) => (surface.plan ? baker.partsOf(surface, surface.plan) : [])),
     ({ surface }) => surface,
   );
   for (const [mesh, own] of groupBy(surfaces, (surface) => surface.mesh)) {
     const replacements = new Map<Primitive, Primitive[]>();
     for (const surface of own) {
       const made = surface.plan ? [] : [surface.primitive];
-      for (const coat of coats.get(surface) ?? []) made.push(await baker.finish(coat));
+      for (const part of parts.get(surface) ?? []) made.push(await baker.finish(part));
       replacements.set(surface.original, made);
     }
     mesh.primitives = mesh.primitives.flatMap((primitive) => replacements.get(primitive) ?? primitive);

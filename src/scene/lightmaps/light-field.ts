@@ -4,9 +4,10 @@ import { clamp } from '../../core/math/vector.js';
 import type { RgbaImage } from '../../image/rgba.js';
 import type { Texture, Wrap } from '../types.js';
 
-/** The numbers of a sample: linear red, green and blue, which may pass 1, and the share of the blend texture. */
-export const CHANNELS = 4;
+/** The numbers of a sample: linear red, green and blue, which may pass 1; then the blend layer's share of colour and of alpha. */
+export const CHANNELS = 5;
 export const BLEND = 3;
+export const BLEND_ALPHA = 4;
 
 /** A lightmap's scale applies to display values. Raised to this, it applies to linear ones. */
 export const DISPLAY_GAMMA = 2.2;
@@ -32,14 +33,16 @@ function wrapped(texel: number, size: number, wrap: Wrap): number {
 
 /** Reads a texture as a graphics card does, with bilinear filtering. */
 class Sampler {
-  readonly rgb = new Float64Array(3);
+  readonly color: Float64Array;
   /** From UVs to texels: two rows of three. */
   readonly #matrix: number[];
 
   constructor(
     private readonly texture: DecodedTexture,
     private readonly levels: Float32Array,
+    channels: number,
   ) {
+    this.color = new Float64Array(channels);
     const { width, height } = texture.pixels;
     const { offset = [0, 0], rotation = 0, scale = [1, 1] } = texture.transform ?? {};
     const [cosine, sine] = [Math.cos(rotation), Math.sin(rotation)];
@@ -54,9 +57,9 @@ class Sampler {
     return Math.sqrt((m[0] * u + m[1] * v) ** 2 + (m[3] * u + m[4] * v) ** 2);
   }
 
-  /** Sets `rgb`. */
+  /** Sets `color`. */
   read(u: number, v: number): void {
-    const { levels, texture } = this;
+    const { levels, texture, color } = this;
     const { width, height, data } = texture.pixels;
     const m = this.#matrix;
     const x = m[0] * u + m[1] * v + m[2] - 0.5;
@@ -68,10 +71,10 @@ class Sampler {
     const top = wrapped(row, height, texture.wrapV) * width * 4;
     const bottom = wrapped(row + 1, height, texture.wrapV) * width * 4;
     const across = x - column;
-    for (let k = 0; k < 3; k++) {
+    for (let k = 0; k < color.length; k++) {
       const above = levels[data[top + left + k]] * (1 - across) + levels[data[top + right + k]] * across;
       const below = levels[data[bottom + left + k]] * (1 - across) + levels[data[bottom + right + k]] * across;
-      this.rgb[k] = above + (below - above) * (y - row);
+      color[k] = above + (below - above) * (y - row);
     }
   }
 }
@@ -100,9 +103,9 @@ export class LightField {
   readonly #corners = new Float64Array(CHANNELS * 3);
 
   /** The light is the product of `lights`, times `scale`. */
-  constructor(lights: DecodedTexture[], scale: number, mask?: DecodedTexture) {
-    this.#lights = lights.map((texture) => new Sampler(texture, LINEAR));
-    this.#mask = mask && new Sampler(mask, AS_STORED);
+  constructor(lights: DecodedTexture[], scale: number, mask?: DecodedTexture, blendsAlpha = false) {
+    this.#lights = lights.map((texture) => new Sampler(texture, LINEAR, 3));
+    this.#mask = mask && new Sampler(mask, AS_STORED, blendsAlpha ? 4 : 3);
     this.#all = this.#mask ? [...this.#lights, this.#mask] : this.#lights;
     this.#gain = scale ** DISPLAY_GAMMA;
   }
@@ -120,11 +123,12 @@ export class LightField {
     value[0] = value[1] = value[2] = this.#gain;
     for (const light of this.#lights) {
       light.read(u, v);
-      for (let k = 0; k < 3; k++) value[k] *= light.rgb[k];
+      for (let k = 0; k < 3; k++) value[k] *= light.color[k];
     }
     const mask = this.#mask;
     mask?.read(u, v);
-    value[BLEND] = mask ? (mask.rgb[0] + mask.rgb[1] + mask.rgb[2]) / 3 : 0;
+    value[BLEND] = mask ? (mask.color[0] + mask.color[1] + mask.color[2]) / 3 : 0;
+    value[BLEND_ALPHA] = mask?.color[3] ?? 0;
   }
 
   #longestInTexels(uvs: ArrayLike<number>, a: number, b: number, c: number): number {
@@ -160,7 +164,7 @@ export class LightField {
       for (let k = 0; k < CHANNELS; k++) {
         const drawn = corners[k] * (1 - s - t) + corners[CHANNELS + k] * s + corners[2 * CHANNELS + k] * t;
         // The root of a linear value is close to its display value.
-        sum += k === BLEND ? (drawn - value[k]) ** 2 / 4 : (Math.sqrt(drawn) - Math.sqrt(value[k])) ** 2 / 3;
+        sum += k >= BLEND ? (drawn - value[k]) ** 2 / 4 : (Math.sqrt(drawn) - Math.sqrt(value[k])) ** 2 / 3;
       }
     }
     const error = sum / (places.length / 2);
