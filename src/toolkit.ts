@@ -13,10 +13,12 @@ export {
   fileNameOf,
   folderOf,
   foldersAbove,
+  isBelow,
   isContainedPath,
   isLitter,
   joinPath,
   pathSegments,
+  portablePath,
   relativePath,
   safeFileName,
   stemOf,
@@ -27,6 +29,7 @@ export { linearToSrgb } from './core/math/color.js';
 export { isInForce, type OptionSpec, type OptionSpecs } from './core/options.js';
 export { attempt } from './core/recover.js';
 export { shortestFloat32 } from './core/text/decimal.js';
+export { decodeTextFile } from './core/text/text.js';
 export type { Format } from './formats/format.js';
 export { COMMON_OPTIONS } from './formats/options.js';
 export { SELECT } from './formats/select.js';
@@ -35,6 +38,7 @@ export { isImage } from './image/formats.js';
 export { resizeImage } from './image/resize.js';
 export { PIPELINE } from './pipeline/codes.js';
 export { extensionFor, formatsWithExtension, splitWrapper } from './pipeline/detect.js';
+export { causeByName } from './pipeline/foreign.js';
 export { sceneOf } from './pipeline/load.js';
 export { type BareFile, forkJob } from './pipeline/open.js';
 export { declaredOptions, mapOptionPaths, pathsInOptions } from './pipeline/options.js';
@@ -42,23 +46,26 @@ export { OUTPUT } from './pipeline/output-codes.js';
 export { FORMATS } from './pipeline/table.js';
 export {
   type BrowsedModel,
-  choiceOf,
-  type InnerModel,
-  lookOf,
   ModelBrowser,
-  type ModelRef,
   mayHoldSeveral,
   saveBrowsed,
   sceneWithOptions,
-  switchOf,
 } from './run/browser.js';
 export { GameFinder } from './run/game-data/finder.js';
 export type { Listing, Needs } from './run/listing.js';
-export { recipeJson } from './run/recipe-format.js';
+export { choiceOf, type InnerModel, lookOf, type ModelRef, type ModelTarget, switchOf } from './run/model-refs.js';
+export { amendRecipe } from './run/recipe-edit.js';
+export { literalPattern, type RuleOptions } from './run/recipe-format.js';
 export { warningKindsOf } from './run/summary/digest.js';
 export { describeEngines, nameOfResult, Summary } from './run/summary/summary.js';
 export { ASSUMED_FRAME_RATE } from './scene/animation/clips.js';
-export { type ClipRange, EVERY_MATERIAL, type TextureChoice, texturesByTarget } from './scene/edit-options.js';
+export {
+  type ClipRange,
+  EDIT_OPTIONS,
+  EVERY_MATERIAL,
+  type TextureChoice,
+  texturesByTarget,
+} from './scene/edit-options.js';
 export { gather, sequence } from './scene/geometry/vertices.js';
 export { readablePixelsOf } from './scene/materials/unreadable-images.js';
 export { cutOf } from './scene/options/clips.js';

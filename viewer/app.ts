@@ -1,13 +1,11 @@
-// The page: its header and gallery, its address, and how files get to the workspace.
+// The page: its header, its gallery and its workspace, and what joins them.
 import { FORMATS } from 'relicmesh/toolkit';
 import { Converter } from './convert/converter.js';
-import { type Address, readAddress, writeAddress } from './library/address.js';
 import { Connection } from './library/connection.js';
-import { type Entry, isSurelyModel, mayHoldModels } from './library/entries.js';
-import { fetchLibrary, type Library, type PickedFiles, pickedLibrary, shownPath } from './library/library.js';
+import { mayHoldModels } from './library/entries.js';
+import type { PickedFiles } from './library/library.js';
 import { pickFiles } from './library/picking.js';
-import { RecipeDraft } from './library/recipe-draft.js';
-import { RecipeEditor } from './recipe-editor.js';
+import { Opener } from './opener.js';
 import { button, h, note } from './ui/dom.js';
 import { Drawer } from './ui/drawer.js';
 import { dropZone } from './ui/drop-zone.js';
@@ -15,7 +13,6 @@ import { Gallery } from './ui/gallery.js';
 import { modelShortcuts } from './ui/model-shortcuts.js';
 import { helpDialog, listenFor, type Shortcut } from './ui/shortcuts.js';
 import { Theme } from './ui/theme.js';
-import { Cancelled } from './worker/client.js';
 import { Workspace } from './workspace.js';
 
 const MODEL_EXTENSIONS = [
@@ -27,32 +24,34 @@ export class App {
   readonly #title = h('h1');
   readonly #connection = new Connection({
     onLost: () => this.#workspace.showServerLost(),
-    onBack: () => this.#resume(),
+    onBack: () => this.#opener.attempt(this.#opener.resume()),
   });
   readonly #workspace: Workspace = new Workspace({
     onChange: () => this.#showState(),
     isServerLost: () => this.#connection.isLost(),
-    addFiles: () => this.#attempt(this.#receive(pickFiles('files'), true)),
-    change: (changes) => this.#recipeEditor.change(changes),
-    undoChanges: () => this.#recipeEditor.undoChanges(),
-    chooseImage: (material) => this.#attempt(this.#recipeEditor.chooseImage(material)),
-    downloadRecipe: () => this.#attempt(this.#recipeEditor.downloadRecipe()),
+    onUse: () => this.#opener.keepWork(),
+    addFiles: () => this.#receive(pickFiles('files'), true),
+    openRecipe: () => this.#receive(pickFiles('files'), true),
+    change: (changes) => this.#opener.editor.change(changes),
+    chooseImage: (material, option) => this.#opener.editor.chooseImage({ material, option }),
+    restoreLearnt: (name) => this.#opener.editor.restoreLearnt(name),
+    undoChanges: () => this.#opener.editor.undoChanges(),
+    removeEdit: (edit) => this.#opener.editor.removeEdit(edit),
+    removeFile: (path) => this.#opener.editor.removeFile(path),
+    downloadRecipe: () => this.#opener.editor.downloadRecipe(),
   });
-  readonly #recipeEditor = new RecipeEditor(this.#workspace, {
-    onLibrary: (library) => this.#updateLibrary(library),
-    onRecipe: () => this.#reopen(),
-  });
-  readonly #gallery = new Gallery({
+  readonly #gallery: Gallery = new Gallery({
     recipe: () => this.#workspace.draft.recipe,
     isServerLost: () => this.#connection.isLost(),
-    onFilter: () => this.#writeAddress(false),
+    onFilter: () => this.#opener.writeAddress(false),
     onOpen: (entry, isPassing) => {
       if (!isPassing) this.#drawer.show(false);
-      this.#open(entry, true);
+      this.#opener.attempt(this.#opener.choose(entry));
     },
   });
+  readonly #opener: Opener = new Opener(this.#workspace, this.#gallery, (title) => this.#invite(title));
   readonly #converter = new Converter({
-    source: () => ({ library: this.#library, recipe: this.#workspace.draft.recipe }),
+    source: () => ({ library: this.#workspace.draft.library, recipe: this.#workspace.draft.recipe }),
     filtered: () => this.#gallery.filtered,
     isServerLost: () => this.#connection.isLost(),
     banner: this.#workspace.outcome,
@@ -79,7 +78,7 @@ export class App {
       button('Light or dark', () => this.#theme.toggle(), { icon: 'theme', kind: 'icon', key: 'T' }),
       button('Controls', () => this.#help.showModal(), { icon: 'keys', kind: 'icon help-button', key: '?' }),
     );
-    const sheet = dropZone((files, material) => this.#attempt(this.#receiveDrop(files, material)));
+    const sheet = dropZone((files, material) => this.#receiveDrop(files, material));
     const parts = [
       this.#gallery.element,
       this.#drawer.shade,
@@ -91,22 +90,12 @@ export class App {
     this.element = h('div', 'app', header, parts);
     this.#showState();
     listenFor(this.#shortcuts());
-    addEventListener('popstate', () => this.#goTo(readAddress()));
-    addEventListener('beforeunload', (event) => this.#recipeEditor.isUnsaved && event.preventDefault());
-  }
-
-  get #library(): Library {
-    return this.#workspace.draft.library;
   }
 
   /** Call it once the element is in the page. */
   async start(): Promise<void> {
     this.#theme.apply();
-    // A host may carry the page without its examples.
-    const library = await fetchLibrary().catch(() => undefined);
-    if (this.#library.files.size > 0) return;
-    if (library) await this.#setLibrary(library, readAddress());
-    else this.#invite('Open a model');
+    await this.#opener.start();
   }
 
   #pickButtons(kind: string): HTMLElement[] {
@@ -117,14 +106,7 @@ export class App {
   }
 
   #pick(kind: 'files' | 'folder'): void {
-    this.#attempt(this.#receive(pickFiles(kind), false));
-  }
-
-  /** Whatever goes wrong, the model stays open. */
-  #attempt(work: Promise<void>): void {
-    work.catch(
-      (error) => error instanceof Cancelled || this.#workspace.outcome.tell('That did not work.', error.message),
-    );
+    this.#receive(pickFiles(kind), false);
   }
 
   #invite(title: string): void {
@@ -133,76 +115,18 @@ export class App {
     this.#workspace.notice.tell('folder', title, known, h('div', 'group', this.#pickButtons('outlined')));
   }
 
-  async #setLibrary(library: Library, address: Address): Promise<void> {
-    this.#workspace.draft = new RecipeDraft(library);
-    this.#workspace.worker.setLibrary(library);
-    this.#recipeEditor.isUnsaved = false;
-    this.#gallery.setLibrary(library);
-    await this.#goTo(address);
+  #receiveDrop(dropping: Promise<PickedFiles>, material?: number): void {
+    if (material === undefined) this.#receive(dropping, false);
+    else this.#opener.attempt(dropping.then((files) => this.#opener.editor.useImageAmong(files, { material })));
   }
 
-  #updateLibrary(library: Library, afresh = false): void {
-    this.#workspace.draft.library = library;
-    this.#workspace.worker.setLibrary(library, afresh);
-    this.#gallery.updateLibrary(library);
-  }
-
-  /** After the server has come back. */
-  #resume(): void {
-    this.#updateLibrary(this.#library, true);
-    if (this.#workspace.entry) this.#reopen();
-    else this.#invite('Open a model');
-  }
-
-  /** Without a model of that name, the first one opens. */
-  async #goTo({ model, filter }: Address): Promise<void> {
-    const library = this.#library;
-    const { files } = this.#gallery;
-    this.#gallery.setFilter(filter);
-    const file = files.find(({ ref }) => shownPath(library, ref.path) === model?.path);
-    const named = file && (await this.#gallery.modelIn(file, model?.select));
-    const entry = named ?? files.find(({ ref }) => isSurelyModel(ref.path)) ?? files.at(0);
-    if (library !== this.#library) return;
-    if (!entry) this.#invite(`No models in ${library.name}`);
-    else if (entry !== this.#workspace.entry) this.#open(entry, false);
-    if (model && !file)
-      this.#workspace.outcome.tell(`${model.path} is not among these files.`, 'The first one is shown.');
-  }
-
-  #open(entry: Entry, isStep: boolean): void {
-    this.#gallery.reveal(entry);
-    this.#workspace.open(entry);
-    this.#writeAddress(isStep);
-  }
-
-  #reopen(): void {
-    const { entry } = this.#workspace;
-    if (entry) this.#workspace.open(entry).then(() => this.#gallery.repaint(entry));
-  }
-
-  #writeAddress(isStep: boolean): void {
-    const ref = this.#workspace.entry?.ref;
-    const model = ref && { ...ref, path: shownPath(this.#library, ref.path) };
-    writeAddress({ model, filter: this.#gallery.filter.value }, isStep);
-  }
-
-  async #receiveDrop(files: Promise<PickedFiles>, material?: number): Promise<void> {
-    return material === undefined
-      ? this.#receive(files, false)
-      : this.#recipeEditor.useImageAmong(await files, material);
-  }
-
-  /** Files with no model among them join the model that is open. */
-  async #receive(picking: Promise<PickedFiles>, forOpenModel: boolean): Promise<void> {
-    const files = await picking;
-    if (files.size === 0) return;
-    this.#drawer.show(false);
-    const { entry, worker } = this.#workspace;
-    const accessories = entry && (await worker.call('accessoriesAmong', files, forOpenModel));
-    if (accessories) return this.#recipeEditor.addFiles(accessories, files);
-    if (this.#recipeEditor.isUnsaved && !confirm('Open other files, and lose the changes that no recipe has yet?'))
-      return;
-    await this.#setLibrary(pickedLibrary(files), { filter: { query: '' } });
+  #receive(picking: Promise<PickedFiles>, isForModel: boolean): void {
+    const receive = async (files: PickedFiles): Promise<void> => {
+      if (files.size === 0) return;
+      this.#drawer.show(false);
+      await this.#opener.receive(files, isForModel);
+    };
+    this.#opener.attempt(picking.then(receive));
   }
 
   #showState(): void {

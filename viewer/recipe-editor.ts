@@ -1,124 +1,134 @@
-// What the user does to the open model: changing its options, and giving it files.
+// What the user does in the Recipe tab: changing the open model's options, and downloading the recipe.
 
 import { allMaterials } from 'relicmesh/scene';
 import { fileNameOf, isImage, plural } from 'relicmesh/toolkit';
-import {
-  type Library,
-  type PickedFiles,
-  placeBeside,
-  shownPath,
-  withFilesBeside,
-  withImageFile,
-} from './library/library.js';
-import { withImage } from './library/material-images.js';
+import { copyOf, type PickedFiles, pathOfTwin, shownPath } from './library/library.js';
+import { type ImageUse, withImage } from './library/material-images.js';
 import { pickFiles } from './library/picking.js';
-import type { Changes, RecipeDraft } from './library/recipe-draft.js';
-import { button } from './ui/dom.js';
+import { placeForChoice } from './library/placing.js';
+import { recipeDownload } from './library/recipe-download.js';
+import type { Changes, Edit, RecipeDraft } from './library/recipe-draft.js';
 import { download } from './ui/download.js';
+import { faultText } from './ui/fault-text.js';
 import { pickImage } from './ui/image-picker.js';
-import { namesText } from './ui/text.js';
+import { labelOf, namesText } from './ui/text.js';
 import type { Workspace } from './workspace.js';
 
-interface MendingEvents {
-  /** The same models have more files around them. */
-  onLibrary(library: Library): void;
-  /** The open model's options have changed. */
-  onRecipe(): void;
+interface EditorEvents {
+  /** The draft has changed. It resolves when the open model shows that. */
+  onChange(): Promise<void>;
+  /** Takes up what has changed on the disk. */
+  refresh(): Promise<void>;
+  onDownload(): void;
+  /** Tells the user if the work fails. */
+  attempt(work: Promise<unknown>): void;
 }
 
 export class RecipeEditor {
-  /** Whether there are changes that no download has. */
-  isUnsaved = false;
-
   constructor(
     private readonly workspace: Workspace,
-    private readonly events: MendingEvents,
+    private readonly events: EditorEvents,
   ) {}
 
-  get #draft(): RecipeDraft {
-    return this.workspace.draft;
+  change(changes: Changes): void {
+    const { subject, model } = this.workspace;
+    // Which model of a file it is, a rule can say only once the file has been read.
+    if (!subject || (!model && subject.ref.select !== undefined)) return;
+    // A second change may come before the model has been read again, and builds on this one.
+    for (const [name, value] of Object.entries(changes))
+      if (model) Reflect.set(model.options, name, value ?? undefined);
+    this.#edit((draft) => draft.change(subject, changes));
   }
 
-  change(changes: Changes): void {
-    const { model } = this.workspace;
-    if (!model) return;
-    this.#draft.change(model.target, changes);
-    // A second change may come before the model has been read again, and builds on this one.
-    for (const [name, value] of Object.entries(changes)) Object.assign(model.options, { [name]: value ?? undefined });
-    this.#showChange();
+  restoreLearnt(name: string): void {
+    const { subject, draft } = this.workspace;
+    if (subject && name in draft.changesOf(subject)) this.#edit(() => draft.revert(subject, [name]));
+    else this.change({ [name]: subject?.learnt.find((option) => option.name === name)?.value });
   }
 
   undoChanges(): void {
-    if (this.workspace.model) this.#draft.reset(this.workspace.model.target);
-    this.#showChange();
+    const { subject } = this.workspace;
+    if (subject) this.#edit((draft) => draft.revert(subject));
   }
 
-  /** For the material of that number, or for all. */
-  async chooseImage(material?: number): Promise<void> {
-    const { model, worker } = this.workspace;
+  removeEdit(edit: Edit): void {
+    this.#edit((draft) => draft.removeEdit(edit));
+  }
+
+  removeFile(path: string): void {
+    this.#edit((draft) => draft.removeFile(path));
+  }
+
+  chooseImage(use: ImageUse): void {
+    this.events.attempt(this.#chooseImage(use));
+  }
+
+  useImageAmong(files: PickedFiles, use: ImageUse = {}): void {
+    this.events.attempt(this.#useImageAmong(files, use));
+  }
+
+  downloadRecipe(): void {
+    this.events.attempt(this.#download());
+  }
+
+  #edit(work: (draft: RecipeDraft) => void): void {
+    work(this.workspace.draft);
+    this.events.attempt(this.events.onChange());
+  }
+
+  async #chooseImage(use: ImageUse): Promise<void> {
+    const { model, worker, draft } = this.workspace;
     if (!model) return;
+    const { material, option } = use;
     const name = material === undefined ? 'every material' : allMaterials(model.scene)[material].name || `#${material}`;
-    const show = (path: string): string => shownPath(this.#draft.library, path);
-    const chosen = await pickImage(`An image for ${name}`, await worker.call('images'), show, worker);
-    if (chosen === 'disk') await this.useImageAmong(await pickFiles('files'), material);
-    else if (chosen) this.#useImage(chosen.path, material);
-  }
-
-  async useImageAmong(files: PickedFiles, material?: number): Promise<void> {
-    const image = [...files.values()].find(({ name }) => isImage(name));
-    if (!image) {
-      if (files.size > 0) this.workspace.outcome.tell('That is no image.', namesText([...files.keys()]));
-      return;
-    }
-    const { library, path } = await withImageFile(this.#draft.library, this.#draft.folder, image);
-    if (library !== this.#draft.library) this.events.onLibrary(library);
-    this.#useImage(path, material);
-  }
-
-  /** Puts textures and companions beside the model, and tells if it has no use for them. */
-  async addFiles(accessories: PickedFiles, given: PickedFiles): Promise<void> {
-    const { entry, outcome } = this.workspace;
-    if (!entry) return;
-    if (accessories.size === 0) {
-      return outcome.tell(
-        'Nothing was added.',
-        `There is no texture or companion file in ${namesText([...given.keys()])}.`,
-      );
-    }
-    this.events.onLibrary(withFilesBeside(this.#draft.library, entry.ref, accessories));
-    const model = await this.workspace.open(entry);
-    const paths = [...accessories.keys()].map((path) => placeBeside(entry.ref, path));
-    if (!model || paths.some((path) => model.pathsRead.has(path))) return;
-    const [only] = paths.length === 1 ? paths : [];
-    const use = only && isImage(only) && button('Use it anyway', () => this.#useImage(only), { kind: 'outlined' });
-    outcome.tell(
-      'Nothing fits.',
-      `The model does not ask for ${only ? fileNameOf(only) : `any of the ${paths.length} files`}.`,
-      use,
+    const title = `${option ? labelOf(option) : 'An image'} for ${name}`;
+    const chosen = await pickImage(
+      title,
+      await worker.call('images'),
+      (path) => shownPath(draft.library, path),
+      worker,
     );
+    if (chosen === 'disk') await this.#useImageAmong(await pickFiles('files'), use);
+    else if (chosen && (await this.#isSound(chosen.path))) this.#useImage(chosen.path, use);
   }
 
-  async downloadRecipe(): Promise<void> {
-    const { recipe, attachments, library } = this.#draft;
-    const file = await this.workspace.worker.call('recipeFile', recipe.rules, attachments);
-    download(file);
-    this.isUnsaved = false;
-    const folder = fileNameOf(recipe.folder)
-      ? `the folder ${fileNameOf(recipe.folder)}`
-      : `the folder of ${library.name.toLowerCase()}`;
-    const text = file.name.endsWith('.zip')
-      ? `Unpack it in ${folder}. It has ${plural(attachments.size, 'file')} that you added.`
-      : `Keep it in ${folder}, where its paths start.`;
-    this.workspace.outcome.tell(`Saved ${file.name}.`, text, undefined, 'save');
+  async #useImageAmong(files: PickedFiles, use: ImageUse): Promise<void> {
+    const { draft, outcome } = this.workspace;
+    const image = [...files.values()].find(({ name }) => isImage(name));
+    if (!image) return void (files.size > 0 && outcome.tell('That is no image.', namesText([...files.keys()])));
+    if (!(await this.#isSound(image))) return;
+    const twin = await pathOfTwin(draft.library, image);
+    const path = twin ?? placeForChoice(draft.library, draft.folder, image.name);
+    if (!twin) draft.addFiles(new Map([[path, await copyOf(image)]]));
+    this.#useImage(path, use);
   }
 
-  #useImage(path: string, material?: number): void {
+  /** Tells what is wrong with an image that is not. */
+  async #isSound(image: string | File): Promise<boolean> {
+    const fault = await this.workspace.worker.call('faultOfImage', image);
+    const name = typeof image === 'string' ? fileNameOf(image) : image.name;
+    if (fault) this.workspace.outcome.tell(`${name} cannot be used.`, faultText(fault));
+    return !fault;
+  }
+
+  #useImage(path: string, use: ImageUse): void {
     const { model } = this.workspace;
-    if (model) this.change({ texture: withImage(model.options.texture, model.scene, path, material) });
+    if (model) this.change(withImage(model.options, model.scene, path, use));
   }
 
-  #showChange(): void {
-    this.isUnsaved = this.#draft.changedModels > 0;
-    this.events.onRecipe();
+  async #download(): Promise<void> {
+    // The download is saved over the recipe, which may have been edited since the page read it.
+    await this.events.refresh();
+    const { draft, outcome } = this.workspace;
+    const file = await recipeDownload(draft);
+    download(file);
+    draft.noteDownload();
+    this.events.onDownload();
+    const name = fileNameOf(file.folder);
+    const folder = name ? `the folder ${name}` : file.folder || `the folder of ${draft.library.name.toLowerCase()}`;
+    const text = file.name.endsWith('.zip')
+      ? `Unpack it in ${folder}. It has ${plural(draft.attachments.size, 'file')} that you added.`
+      : `Keep it in ${folder}, where its paths start.`;
+    outcome.tell(`Saved ${file.name}.`, text, undefined, 'save');
   }
 }

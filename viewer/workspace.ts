@@ -1,8 +1,8 @@
 // The open model: the stage, its controls and the inspector.
-import { plural, SELECT, splitWrapper, stemOf } from 'relicmesh/toolkit';
+import { type ClipRange, CORE, plural, SELECT, splitWrapper, stemOf } from 'relicmesh/toolkit';
 import { type Entry, formatsOfName } from './library/entries.js';
 import { pickedLibrary, shownPath } from './library/library.js';
-import { RecipeDraft } from './library/recipe-draft.js';
+import { RecipeDraft, type Subject } from './library/recipe-draft.js';
 import { Inspector } from './panels/inspector.js';
 import type { RecipeActions } from './panels/recipe.js';
 import { Stage } from './stage/stage.js';
@@ -12,7 +12,7 @@ import { explain, Notice } from './ui/notice.js';
 import { SaveDialog } from './ui/save-dialog.js';
 import { namesText } from './ui/text.js';
 import { Timeline } from './ui/timeline.js';
-import { type Reading, Toolbar } from './ui/toolbar.js';
+import { Toolbar } from './ui/toolbar.js';
 import { tracksOf } from './ui/tracks.js';
 import { Cancelled, WorkerClient, WorkerError } from './worker/client.js';
 import type { OpenedModel } from './worker/service.js';
@@ -20,6 +20,8 @@ import type { OpenedModel } from './worker/service.js';
 interface WorkspaceEvents extends Omit<RecipeActions, 'playClip'> {
   /** The entry, or whether it is shown, has changed. */
   onChange(): void;
+  /** A model has read a file that the user added. */
+  onUse(): void;
   addFiles(): void;
   isServerLost(): Promise<boolean>;
 }
@@ -28,9 +30,7 @@ export class Workspace {
   readonly notice = new Notice();
   /** What came of the user's last step. */
   readonly outcome = new Banner();
-  readonly timeline = new Timeline((name, range) =>
-    this.events.change({ clips: { ...this.model?.options.clips, [name]: range } }),
-  );
+  readonly timeline = new Timeline((name, range) => this.#addClip(name, range));
   readonly stage = new Stage({
     onPick: (picked) => this.inspector.select(picked),
     onFlightWanted: () => this.toolbar.setCamera('fly'),
@@ -38,7 +38,7 @@ export class Workspace {
   });
   readonly toolbar = new Toolbar(this.stage, {
     onFeature: () => this.inspector.refreshVisibility(),
-    onReading: (reading) => this.#switchReading(reading),
+    onReading: (reading) => this.events.change({ blitz3d: reading ?? null }),
   });
   readonly worker = new WorkerClient((progress) => this.notice.showProgress(progress));
   readonly inspector: Inspector;
@@ -47,6 +47,8 @@ export class Workspace {
   entry?: Entry;
   /** The entry as it was last read. */
   model?: OpenedModel;
+  /** The files, other than images, that the entry asks for. */
+  wanted: string[] = [];
   readonly #needs = new Banner();
   readonly #saveDialog = new SaveDialog(this.worker, this.stage, () => this.events.isServerLost());
   readonly #main: HTMLElement;
@@ -69,12 +71,21 @@ export class Workspace {
     return this.stage.exhibit !== undefined && this.#main.ariaBusy !== 'true';
   }
 
+  /** What a change is made to. */
+  get subject(): Subject | undefined {
+    if (!this.entry) return undefined;
+    const { ref } = this.entry;
+    if (this.model) return { ...this.model.target, ref };
+    return { ref, path: ref.path, hasVariants: false, learnt: [], isUnread: true };
+  }
+
   /** Opening the entry that is open reads it again, and keeps the view, the time and what is hidden. */
   async open(entry: Entry): Promise<OpenedModel | undefined> {
     const opening = ++this.#openings;
     if (entry !== this.entry) this.model = undefined;
     const isSame = this.model !== undefined;
     this.entry = entry;
+    this.wanted = [];
     this.worker.cancel();
     this.outcome.hide();
     if (!isSame) this.#needs.hide();
@@ -116,8 +127,9 @@ export class Workspace {
     const { draft } = this;
     const { exhibit, diagnostics } = await this.stage.show({ ...scene, clips: [...scene.clips, ...uncut] }, isSame);
     this.model = { ...model, diagnostics: [...model.diagnostics, ...diagnostics] };
-    draft.noteUse(model.pathsRead);
-    const state = { hasChanges: draft.hasChanges(target), changedModels: draft.changedModels };
+    this.wanted = model.lacks.files;
+    if (draft.noteUse(model.pathsRead)) this.events.onUse();
+    const state = { draft, hasChanges: draft.hasChanges({ ...target, ref }) };
     this.inspector.show(this.model, exhibit, { ...state, path: shownPath(draft.library, ref.path), isSame });
     this.timeline.setPlayer(exhibit.player, tracksOf(model), isSame);
     if (counts.triangles > 0 || exhibit.has('skeleton')) this.notice.hide();
@@ -132,7 +144,9 @@ export class Workspace {
     const { addFiles, chooseImage } = this.events;
     if (names.length > 0) {
       const title =
-        kind === 'file' ? 'Its textures are in a file that is missing:' : `It lacks ${plural(names.length, kind)}:`;
+        kind === 'file'
+          ? `It needs ${names.length > 1 ? 'files that are' : 'a file that is'} missing:`
+          : `It lacks ${plural(names.length, kind)}:`;
       this.#needs.tell(title, namesText(names), button('Add files', addFiles, { kind: 'outlined' }));
     } else if (hasImagesOnOffer) {
       const choose = button('Choose an image', () => chooseImage(), { kind: 'outlined' });
@@ -144,26 +158,31 @@ export class Workspace {
     // A look or a switch in brackets is of the file or entry before it.
     const entry = this.entry?.ref.select?.replace(/(^|#)\(.*\)$/, '');
     const formats = this.entry ? formatsOfName(entry || this.entry.ref.path) : [];
-    const { reading = this.model?.options.blitz3d } = this.draft;
+    const { subject } = this;
+    const reading = (this.model?.options ?? (subject && this.draft.changesOf(subject)))?.blitz3d;
     this.toolbar.showReading(
       formats.some(({ options }) => options?.blitz3d),
       reading ?? undefined,
     );
   }
 
-  #switchReading(reading: Reading): void {
-    const rules = this.draft.library.recipe?.rules ?? [];
-    this.draft.reading = reading ?? (rules.some(({ blitz3d }) => blitz3d) ? null : undefined);
-    if (this.model) this.model.options.blitz3d = reading;
-    if (this.entry) this.open(this.entry);
+  #addClip(name: string, range: ClipRange): void {
+    const { clips, addClips } = this.model?.options ?? {};
+    const isTaken = Object.hasOwn({ ...addClips, ...clips }, name);
+    if (!isTaken || confirm(`There is already a clip called “${name}”. Replace it?`))
+      this.events.change({ clips: { ...clips, [name]: range } });
   }
 
   #showFailure({ name }: Entry, error: unknown): void {
-    const changed = this.model && this.draft.hasChanges(this.model.target);
-    if (changed) {
+    const { subject } = this;
+    const { code, subjects = [] } = (error instanceof WorkerError && error.diagnostic) || {};
+    this.wanted = code === CORE.FILE_NOT_FOUND.code ? subjects : [];
+    const add = this.wanted.length > 0 && button('Add files', this.events.addFiles, { kind: 'outlined' });
+    if (subject && this.draft.hasChanges(subject)) {
+      if (!this.model) this.#clear();
       // The model stays, since a change may be what failed, and must be open to being taken back.
       const undo = button('Undo the changes', this.events.undoChanges, { kind: 'outlined' });
-      this.notice.tell('warning', `${name} cannot be read`, explain(error), undo);
+      this.notice.tell('warning', `${name} cannot be read`, explain(error), add, undo);
       return;
     }
     this.#clear();
@@ -172,7 +191,7 @@ export class Workspace {
       const hasModels = error.diagnostic?.code === SELECT.AMBIGUOUS.code;
       const text = hasModels ? 'It holds several models. Choose one in the gallery.' : error.message;
       this.notice.tell('archive', name, note(text));
-    } else this.notice.tell('warning', `${name} cannot be read`, explain(error));
+    } else this.notice.tell('warning', `${name} cannot be read`, explain(error), add);
   }
 
   #clear(): void {

@@ -12,7 +12,6 @@ import { SharedFiles } from '../node/server/shared-files.js';
 import { statOf } from '../node/stat.js';
 import { withGameDefaults } from '../pipeline/options.js';
 import type { LoadOptions } from '../pipeline/table.js';
-import type { Recipe } from '../run/recipe.js';
 import type { Flags } from './flags.js';
 import { optionsOf } from './flags.js';
 import { recipeAt } from './run.js';
@@ -34,7 +33,7 @@ function openBrowser(url: string): void {
     .unref();
 }
 
-async function start(target: string | undefined, port: number, options: LoadOptions, recipe?: Recipe): Promise<Server> {
+async function start(target: string | undefined, port: number, options: LoadOptions, recipe?: string): Promise<Server> {
   if (target !== undefined && !statOf(target)) {
     throw new RelicmeshError(CORE.FILE_NOT_FOUND, `There is no file or folder ${quote(target)}.`);
   }
@@ -58,8 +57,9 @@ export async function run(
       optionsOf({ ...flags, ...(recipePath && { recipe: recipePath }) }),
       toSourcePath('.'),
     );
-    const recipe = recipePath === undefined ? undefined : await recipeAt(recipePath, options);
-    const server = await start(target, port, options, recipe);
+    // The server reads it for each listing, but a fault that it has from the start is told here.
+    if (recipePath !== undefined) await recipeAt(recipePath, options);
+    const server = await start(target, port, options, recipePath);
     const url = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`;
     if (flags.json) terminal.json({ url });
     else terminal.print([flags.quiet ? url : `Showing ${target ?? 'the examples'} at ${url}`]);

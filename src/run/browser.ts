@@ -5,6 +5,7 @@ import type { FileSource } from '../core/files/file-source.js';
 import { fileNameOf, folderOf, joinPath } from '../core/files/paths.js';
 import { attempt } from '../core/recover.js';
 import type { Format, OpenFile } from '../formats/format.js';
+import { selectedNames } from '../formats/select.js';
 import { type Archive, type MountedArchive, mountOf, openEntry, openModel } from '../pipeline/archive.js';
 import { draftOutput } from '../pipeline/convert.js';
 import { targetOf } from '../pipeline/detect.js';
@@ -17,76 +18,30 @@ import type { SaveResult } from '../pipeline/save.js';
 import { GAMES, type LoadOptions, type SaveOptions } from '../pipeline/table.js';
 import type { Scene } from '../scene/types.js';
 import { type GameFinder, isRootOf } from './game-data/finder.js';
-import { type Recipe, type Variant, variantsInGame } from './recipe.js';
+import {
+  choiceOf,
+  type InnerModel,
+  lookOf,
+  type ModelRef,
+  type ModelTarget,
+  type RuleScope,
+  resolveModel,
+  variantRows,
+} from './model-refs.js';
+import type { Recipe } from './recipe.js';
 import { runAlone, save } from './single.js';
 import { filesReadIn, Workspace } from './workspace.js';
-
-/** A file or an archive's entry, and perhaps one of the models in that. */
-export interface ModelRef {
-  path: string;
-  /** A model's name; or in brackets, the switch that has the game assemble one, or "look" and a look's name. An entry's model is "entry#model". */
-  select?: string;
-}
-
-/** A model inside a file. */
-export interface InnerModel {
-  select: string;
-  name: string;
-  /** The folder or the entry that it is in. */
-  place: string;
-  /** The id of its format, where that is not its file's. */
-  format?: string;
-}
 
 export interface BrowsedModel {
   /** For an archive's entry, that entry. */
   file: OpenFile;
   scene: Scene;
-  /** The model as a recipe's rules know it. */
-  target: ModelRef;
-}
-
-/** The switch that a `select` in brackets means. */
-export function switchOf(select = ''): string | undefined {
-  const name = /^\((\w+)\)$/.exec(select)?.[1] ?? '';
-  return declaredOptions().has(name) ? name : undefined;
-}
-
-/** The name of the variant that a `select` such as "(look cow_brown)" means. */
-export const lookOf = (select = ''): string | undefined => /^\(look (.+)\)$/.exec(select)?.[1];
-
-/** The options that single out a model of a file. */
-export function choiceOf(select: string): LoadOptions {
-  if (lookOf(select)) return {};
-  return { [switchOf(select) ?? 'select']: switchOf(select) ? true : select };
-}
-
-/** A model inside a file has the variant that selects it, if there is one. A model that is skipped is still shown. */
-function optionsIn(recipe: Recipe, { path, select }: ModelRef, learnt?: Recipe): LoadOptions {
-  const chooses = (options: object): boolean =>
-    select !== undefined &&
-    Object.entries(choiceOf(select)).every(([name, value]) => Reflect.get(options, name) === value);
-  const look = lookOf(select);
-  const among = (rules: Recipe): Variant | undefined => {
-    const variants = variantsInGame(learnt, rules, path);
-    return (
-      variants.find(({ as, options }) => as && (look ? as === look : chooses(options))) ??
-      variants.find(({ as }) => !as)
-    );
-  };
-  const unskipped = (): Recipe => ({ ...recipe, rules: recipe.rules.map((rule) => ({ ...rule, skip: false })) });
-  return (among(recipe) ?? among(unskipped()))?.options ?? {};
-}
-
-/** A model's further looks. One that the game assembles is listed with the models of its file. */
-function looksIn(learnt: Recipe | undefined, path: string, format: Format | undefined): InnerModel[] {
-  const assembled = GAMES.flatMap((game) => (format && game.assetsIn?.(format, path)) ?? []);
-  return variantsInGame(learnt, undefined, path).flatMap(({ as, options }) =>
-    as && !assembled.some(({ option }) => option in options) ? { select: `(look ${as})`, name: as, place: '' } : [],
-  );
+  target: ModelTarget;
 }
 
 function entryOf({ models, main }: Archive, select: string | undefined): string | undefined {
+  // A variant of the archive itself has its own `select`.
+  if (lookOf(select)) return undefined;
   return models.find((name) => name === select) ?? models.find((name) => select?.startsWith(`${name}#`)) ?? main;
 }
 
@@ -108,7 +63,7 @@ async function modelsOfDocument(file: OpenFile): Promise<InnerModel[]> {
   });
 }
 
-async function modelsOfArchive(archive: MountedArchive, { job }: OpenFile, learnt?: Recipe): Promise<InnerModel[]> {
+async function modelsOfArchive(archive: MountedArchive, { job }: OpenFile, scope: RuleScope): Promise<InnerModel[]> {
   const models: InnerModel[][] = [];
   for (const entry of archive.models) {
     const format = await identify({ ...job, files: archive.files, path: joinPath(archive.folder, entry) });
@@ -117,8 +72,8 @@ async function modelsOfArchive(archive: MountedArchive, { job }: OpenFile, learn
     const found =
       mayHoldSeveral(format) &&
       (await attempt(() => openEntry(archive, entry, job, new Reporter()).then(modelsOfDocument)));
-    const looks = looksIn(learnt, joinPath(archive.folder, entry), format);
-    const inner = [...(found || []), ...looks].map(({ select, name }) => ({
+    const looks = variantRows({ ...scope, path: joinPath(archive.folder, entry), archive: archive.path }, found || []);
+    const inner = [...looks, ...(found || [])].map(({ select, name }) => ({
       select: `${entry}#${select}`,
       name,
       place: entry,
@@ -153,18 +108,19 @@ export class ModelBrowser {
   async modelsIn(path: string, recipe: Recipe): Promise<InnerModel[]> {
     const file = await this.#openWhole(path, recipe);
     const archive = await mountOf(file);
-    if (archive) return modelsOfArchive(archive, file, await this.#learntFor(path, recipe, archive));
-    return [...(await this.looksOf(path, recipe)), ...(await modelsOfDocument(file))];
+    const scope = { path, recipe, learnt: await this.#learntFor(path, recipe, archive) };
+    const models = await (archive ? modelsOfArchive(archive, file, scope) : modelsOfDocument(file));
+    return [...variantRows(scope, archive ? [] : models), ...models];
   }
 
-  /** The further looks that its game gives a model. The file itself is not read. */
+  /** The looks that its game gives a model, and the recipe's further variants. The file itself is not read. */
   async looksOf(path: string, recipe: Recipe): Promise<InnerModel[]> {
-    return looksIn(await this.#learntFor(path, recipe), path, await this.identify(path));
+    return variantRows({ path, recipe, learnt: await this.#learntFor(path, recipe) });
   }
 
   /** The bytes that a model is read from, whether or not that succeeds. */
   async bytesOf({ path, select }: ModelRef, recipe: Recipe): Promise<BareFile> {
-    const job = createJob(path, { ...this.#optionsOf({ path }, recipe), files: this.#workspace.files });
+    const job = createJob(path, { ...this.#optionsOf(path, recipe), files: this.#workspace.files });
     const bare = await readBare(job);
     const archive =
       bare.format?.kind === 'archive' && (await attempt(() => this.#openWhole(path, recipe).then(mountOf)));
@@ -179,20 +135,24 @@ export class ModelBrowser {
     const whole = await this.#openWhole(ref.path, recipe);
     const archive = await mountOf(whole);
     const entry = archive && entryOf(archive, ref.select);
-    const target = entry
-      ? { path: joinPath(archive.folder, entry), select: ref.select?.slice(entry.length + 1) || undefined }
-      : ref;
-    const own =
-      switchOf(target.select) || lookOf(target.select)
-        ? { ...choiceOf(target.select as string), select: entry }
-        : ref.select && { select: ref.select };
+    const select = entry ? ref.select?.slice(entry.length + 1) || undefined : ref.select;
+    const place = entry ? { path: joinPath(archive.folder, entry), archive: archive.path } : { path: ref.path };
+    const learnt = await this.#learntFor(ref.path, recipe, archive);
+    const { options: ruled, target } = resolveModel({ ...place, recipe, learnt }, select);
     const switches = [...declaredOptions().values()].filter(({ inViewer }) => inViewer).map(({ name }) => [name, true]);
-    const options = {
+    const options: LoadOptions = {
       ...Object.fromEntries(switches),
-      ...whole.job.options,
-      ...this.#optionsOf(target, recipe, await this.#learntFor(ref.path, recipe, archive)),
-      ...own,
+      // An entry takes its archive's options, as in a run.
+      ...(entry && whole.job.options),
+      ...this.defaults,
+      ...ruled,
+      ...this.overrides,
+      ...choiceOf(select),
     };
+    if (entry && ref.select !== undefined) {
+      const inner = selectedNames({ ...ruled, ...choiceOf(select) }).map((name) => `${entry}#${name}`);
+      options.select = inner.length > 0 ? inner : entry;
+    }
     return { file: await openModel({ ...whole, job: forkJob(whole.job, { options }) }), target };
   }
 
@@ -202,18 +162,18 @@ export class ModelBrowser {
   }
 
   async #learntFor(path: string, recipe: Recipe, archive?: MountedArchive): Promise<Recipe | undefined> {
-    const { root, gameData } = this.#optionsOf({ path }, recipe);
+    const { root, gameData } = this.#optionsOf(path, recipe);
     if (gameData === false) return undefined;
     if (archive) return this.games?.inArchive(archive);
     return isRootOf(root, path) ? this.games?.inFolder(this.#workspace.files, root) : undefined;
   }
 
-  #optionsOf(target: ModelRef, recipe: Recipe, learnt?: Recipe): LoadOptions {
-    return { ...this.defaults, ...optionsIn(recipe, target, learnt), ...this.overrides };
+  #optionsOf(path: string, recipe: Recipe): LoadOptions {
+    return { ...this.defaults, ...resolveModel({ path, recipe }).options, ...this.overrides };
   }
 
   async #openWhole(path: string, recipe: Recipe): Promise<OpenFile> {
-    const options = this.#optionsOf({ path }, recipe);
+    const options = this.#optionsOf(path, recipe);
     const file = await this.#workspace.openFile(path, options.textEncoding);
     const report = new Reporter();
     report.addAll(file.job.report.diagnostics);

@@ -8,17 +8,28 @@ import { anyText, flagOf, type OptionType, oneOrMore, toggle } from '../core/opt
 import { declaredOptions } from '../pipeline/options.js';
 import type { Options } from '../pipeline/table.js';
 
-type RuleOptions = Omit<Options, 'limits' | 'signal' | 'to'>;
+type GivenOptions = Omit<Options, 'limits' | 'signal' | 'to'>;
+
+export type RuleOptions = { [Name in keyof GivenOptions]?: GivenOptions[Name] | null };
 
 /** Options for the models that `match`. A null takes back what an earlier rule gave. */
-export type RecipeRule = { [Name in keyof RuleOptions]?: RuleOptions[Name] | null } & {
+export type RecipeRule = RuleOptions & {
   /** Paths or globs from the recipe's folder, in any letter case. */
   match: string | string[];
+  /** The rule is only for the entries of the archive at this path; or with false, for files that are in none. */
+  archive?: string | false;
+  /** False keeps the rule from the model's looks and further variants. */
+  variants?: boolean;
   /** The rule makes a further variant of the model, whose file has this name without an extension. */
   as?: string;
   skip?: boolean;
   comment?: string;
 };
+
+export const GLOB_SIGN = /[*?[{]/;
+
+/** The `match` for one path. As it stands, "duck[1].x" would match "duck1.x" too. */
+export const literalPattern = (path: string): string => path.replace(new RegExp(GLOB_SIGN, 'g'), '[$&]');
 
 const VERSION = 1;
 const LONGEST_PATTERN = 1000;
@@ -35,8 +46,16 @@ const FILE_NAME: OptionType<string> = {
   accepts: (value): value is string => anyText.accepts(value) && safeFileName(value) === value,
 };
 
+const ARCHIVE: OptionType<string | false> = {
+  wanted: 'the path of an archive, or false',
+  accepts: (value): value is string | false => value === false || PATTERN.accepts(value),
+  schema: { anyOf: [{ type: 'string' }, { const: false }] },
+};
+
 const RULE_KEYS: Record<string, { type: OptionType<unknown>; help: string }> = {
   match: { type: oneOrMore(PATTERN), help: "the models that the rule is for: paths or globs from the recipe's folder" },
+  archive: { type: ARCHIVE, help: 'only for the entries of this archive; false: only for files that are in none' },
+  variants: { type: toggle, help: "false: not for the model's looks and further variants" },
   as: { type: FILE_NAME, help: "make a further variant with this name; {name} is the model's" },
   skip: { type: toggle, help: 'leave the model out' },
   comment: { type: anyText, help: 'a note for people' },

@@ -44,7 +44,7 @@ function problemOf(code: string, text: string, offset: number, length: number): 
   return PROBLEMS[code] ?? 'a number is malformed';
 }
 
-function parse(text: string, what: string): Node {
+export function treeOfRecipe(text: string, what: string): Node {
   let depth = 0;
   const enter = (): void => checkDepth(++depth, DEFAULT_LIMITS);
   const leave = (): void => void depth--;
@@ -73,7 +73,7 @@ function nodeOfField(node: Node, field: string): Node {
 /** The checked rules of the recipe's file `what`. */
 export function parseRecipe(bytes: Uint8Array, what: string): RecipeRule[] {
   const text = decodeTextFile(bytes);
-  const root = parse(text, what);
+  const root = treeOfRecipe(text, what);
   const rules = attempt(
     // The parser's objects have no prototype.
     () => checkRecipe(structuredClone(getNodeValue(root)), what),

@@ -9,7 +9,7 @@ import { mapOptionPaths } from '../pipeline/options.js';
 import type { Options } from '../pipeline/table.js';
 import { EVERY_MATERIAL, mergeOptions, texturesByTarget } from '../scene/edit-options.js';
 import { PORTING } from '../scene/porting-codes.js';
-import type { RecipeRule } from './recipe-format.js';
+import { GLOB_SIGN, type RecipeRule } from './recipe-format.js';
 import { parseRecipe } from './recipe-text.js';
 
 /** Options model by model. It is plain data, and must not be changed once it has been used. */
@@ -34,7 +34,6 @@ export function readRecipe(bytes: Uint8Array, path: string): Recipe {
 /** Returns the matching rules' indices in ascending order. */
 type Matcher = (path: string) => number[];
 
-const GLOB_SIGN = /[*?[{]/;
 const GLOB_OPTIONS = { nocase: true, dot: true, windows: false, nonegate: true, noextglob: true };
 
 const keyOf = (path: string): string => foldName(pathSegments(path).join('/'));
@@ -79,6 +78,16 @@ function rulesMatching(recipe: Recipe, path: string): number[] {
   return matcher(path);
 }
 
+/** The rules for the model at `path`, which is an entry of `archive` if that is given. */
+export function rulesFor(recipe: Recipe, path: string, archive?: string): RecipeRule[] {
+  const place = archive !== undefined && keyOf(joinPath(archive));
+  return rulesMatching(recipe, path)
+    .map((index) => recipe.rules[index])
+    .filter(
+      (rule) => rule.archive === undefined || place === (rule.archive && keyOf(placed(recipe.folder, rule.archive))),
+    );
+}
+
 const withValues = (options: object): object =>
   Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined && value !== null));
 
@@ -109,12 +118,13 @@ export function variantsInGame(
   recipe: Recipe | undefined,
   path: string,
   overrides: Options = {},
+  archive?: string,
 ): Variant[] {
-  const own = variantsUnder(recipe ? [recipe] : [], path, overrides);
+  const own = variantsUnder(recipe ? [recipe] : [], path, overrides, archive);
   if (!learnt || own.some(({ as, options }) => !as && options.gameData === false)) return own;
   const seen = new Set<string>();
   // The user's options can make two looks equal, as one texture for all does.
-  return variantsUnder(recipe ? [learnt, recipe] : [learnt], path, overrides).filter(({ as, options }) => {
+  return variantsUnder(recipe ? [learnt, recipe] : [learnt], path, overrides, archive).filter(({ as, options }) => {
     const key = JSON.stringify(Object.entries(options).sort(([a], [b]) => (a < b ? -1 : 1)));
     const isNeeded = !seen.has(key) || own.some((variant) => variant.as === as);
     seen.add(key);
@@ -122,7 +132,7 @@ export function variantsInGame(
   });
 }
 
-function variantsUnder(recipes: Recipe[], path: string, overrides: Options): Variant[] {
+function variantsUnder(recipes: Recipe[], path: string, overrides: Options, archive?: string): Variant[] {
   const withName = (text: string): string => text.replaceAll('{name}', () => stemOf(splitWrapper(path).inner));
   const resolve = (recipe: Recipe, given: string): string => {
     const [beside, rest] = given.split(/^\{folder\}/);
@@ -131,15 +141,27 @@ function variantsUnder(recipes: Recipe[], path: string, overrides: Options): Var
       : joinPath(folderOf(path), `.${withName(rest)}`);
   };
   const rules = recipes.flatMap((recipe) =>
-    rulesMatching(recipe, path).map((rule) => mapOptionPaths(recipe.rules[rule], (given) => resolve(recipe, given))),
+    rulesFor(recipe, path, archive).map((rule) => ({
+      ...mapOptionPaths(rule, (given) => resolve(recipe, given)),
+      as: rule.as && withName(rule.as),
+    })),
   );
   return [...new Set([undefined, ...rules.map((rule) => rule.as)])].flatMap((variant): Variant[] => {
-    const own = rules.filter((rule) => rule.as === undefined || rule.as === variant);
+    const own = rules.filter((rule) => rule.as === variant || (rule.as === undefined && rule.variants !== false));
     // A variant is made even of a model that an earlier rule skips.
     const sets = [...own.map((rule) => (rule.as ? { skip: false, ...rule } : rule)), withValues(overrides)];
-    const { match: _match, as: _as, comment: _comment, skip, ...given } = mergeOptions(sets as RecipeRule[]);
+    const merged = mergeOptions(sets as RecipeRule[]);
+    const {
+      match: _match,
+      archive: _archive,
+      as: _as,
+      variants: _variants,
+      comment: _comment,
+      skip,
+      ...given
+    } = merged;
     const options = withUserFirst(withValues(given));
-    return skip ? [] : [{ ...(variant && { as: withName(variant) }), options }];
+    return skip ? [] : [{ ...(variant && { as: variant }), options }];
   });
 }
 

@@ -37,7 +37,9 @@ export function assetSource(
   const variantsOf: AssetSource['variantsOf'] = async (path, file, archive) => {
     const learnt = await (archive ? games?.inArchive(archive) : learntAround(file));
     const variants =
-      learnt || recipe ? (await import('./recipe.js')).variantsInGame(learnt, recipe, path, options) : [{ options }];
+      learnt || recipe
+        ? (await import('./recipe.js')).variantsInGame(learnt, recipe, path, options, archive?.path)
+        : [{ options }];
     // Textures are sought all through the folder that a file was found in.
     const root = file.argument.isFolder && { root: file.argument.path };
     return variants.map((variant) => ({
@@ -62,6 +64,7 @@ export function assetSource(
       recipe,
       job.path + job.wrapperExtension,
       given,
+      archive.path,
     );
     const usual = variants.find(({ as }) => !as);
     return usual && withGameDefaults(usual.options, workingFolder);

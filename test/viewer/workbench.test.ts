@@ -1,27 +1,18 @@
-// Working on a whole game in the viewer, in Chromium: keeping one's place, recipeEditor models, bytes and triage.
+// Working on a whole game in the viewer, in Chromium: keeping one's place, changing models, bytes and triage.
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { READABLE_TYPES } from '../../src/formats/totemtech/document/records/index.js';
 import { readDgc, writeDgc } from '../../src/formats/totemtech/index.js';
-import { encodeImage } from '../../src/index.js';
 import { createNode } from '../../src/scene/index.js';
 import { relicmesh, scratchFolder } from '../support/command.js';
 import { expectValidGlb } from '../support/gltf.js';
 import { describeWith } from '../support/outside.js';
 import { filesOf, plainTexture, RED, redSquare, sceneOf, square, swayingFlag } from '../three/fixtures.js';
 import { runViewer, startViewer } from './command.js';
+import { BLUE, blueShare, door, png } from './door.js';
 import { eventually, Picture, useBrowser } from './page.js';
-
-const BLUE = [30, 30, 220, 255];
-const png = (color: number[]) => encodeImage(plainTexture('any', color).image.pixels, 'png');
-const blueShare = (picture: Picture) => picture.share((red, green, blue) => blue > 2 * red && blue > 2 * green);
-
-/** A square that names its texture so. */
-const door = (texture: string) => `xof 0303txt 0032
-Mesh { 4; -1;-1;0;, -1;1;0;, 1;1;0;, 1;-1;0;; 1; 4;0,1,2,3;; MeshTextureCoords { 4; 0;1;, 0;0;, 1;0;, 1;1;; }
-MeshMaterialList { 1; 1; 0; Material wood { 1;1;1;1;; 0; 0;0;0;; 0;0;0;; TextureFilename { "${texture}"; } } } }`;
 
 describeWith(['chromium'], 'the viewer as a workbench', () => {
   const { view, visit, newPage } = useBrowser();

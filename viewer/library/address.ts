@@ -21,11 +21,11 @@ export function readAddress(): Address {
   };
 }
 
-/** With `isStep`, Back returns to the address before. */
-export function writeAddress({ model, filter }: Address, isStep: boolean): void {
+/** With `isStep`, Back returns to the address before. The history keeps the key of the library that it is in. */
+export function writeAddress({ model, filter }: Address, key: string, isStep: boolean): void {
   const { query, format, trait } = filter;
   const fields = Object.entries({ model: model?.path, select: model?.select, search: query, format, only: trait });
   const given = fields.filter((field): field is [string, string] => Boolean(field[1]));
   const hash = `#${new URLSearchParams(given)}`.replaceAll('%2F', '/');
-  if (hash !== location.hash) history[isStep ? 'pushState' : 'replaceState'](null, '', hash);
+  history[isStep && hash !== location.hash ? 'pushState' : 'replaceState'](key, '', hash);
 }

@@ -75,10 +75,16 @@ function fileEntry(library: Library, path: string): Entry {
 
 /** A lone file is listed whatever its name, since its content may tell its format. */
 export function listEntries(library: Library): Entry[] {
-  const all = library.only ? [library.only] : [...library.files.keys()];
+  const all = library.only ? [library.only] : [...library.files.keys()].filter((path) => !library.added.has(path));
   const paths = all.length === 1 ? all : all.filter(mayHoldModels);
   const entries = paths.map((path) => fileEntry(library, path));
   return tellApart(entries.sort((a, b) => byName(a.place, b.place) || byName(a.name, b.name)));
+}
+
+/** The entries of a library that has been listed again. Those that it had before stay the same objects. */
+export function relistEntries(library: Library, earlier: Entry[]): Entry[] {
+  const known = new Map(earlier.map((entry) => [entry.ref.path, entry]));
+  return listEntries(library).map((entry) => Object.assign(known.get(entry.ref.path) ?? entry, { mark: entry.mark }));
 }
 
 export function modelEntries(file: Entry, models: InnerModel[]): Entry[] {

@@ -65,6 +65,13 @@ export class GalleryScanner {
     this.#thumbnails.delete(entry);
   }
 
+  /** So that it is read again. A file that failed is also looked into again. */
+  renew(entry: Entry): void {
+    this.forget(entry);
+    if (entry.ref.select === undefined && entry.traits?.includes('failed') && !entry.models?.length)
+      entry.models = undefined;
+  }
+
   /** Works until nothing is left to do. */
   async wake(): Promise<void> {
     if (this.#isWorking) return;

@@ -1,89 +1,81 @@
 import type { LoadOptions } from 'relicmesh';
-import type { Listing, ModelRef } from 'relicmesh/toolkit';
-import { areEqual, encodeUriPath, fileNameOf, folderOf, isImage, joinPath } from 'relicmesh/toolkit';
+import type { Listing } from 'relicmesh/toolkit';
+import { areEqual, encodeUriPath, fileNameOf, folderOf } from 'relicmesh/toolkit';
+import { isRecipeName, type OpenedRecipe, openRecipe } from './opened-recipe.js';
 
 /** The files that the viewer is showing, served or picked. It is plain data, so that workers can be given it. */
-export interface Library
-  extends Pick<Listing, 'name' | 'root' | 'urlPrefix' | 'needsUrl' | 'only' | 'looksFurther' | 'recipe'> {
+export interface Library extends Pick<Listing, 'name' | 'root' | 'urlPrefix' | 'needsUrl' | 'only' | 'looksFurther'> {
+  /** The same each time that these files are opened. */
+  key: string;
   /** By path: the URL of a served file, or a file from the user's disk. */
   files: Map<string, string | File>;
   /** The paths of the files that were added later, and do not lie on the disk where the paths say. */
   added: Set<string>;
   options: LoadOptions;
+  recipe?: OpenedRecipe;
 }
 
 /** Files from the user's disk, by their paths from what was picked. */
 export type PickedFiles = Map<string, File>;
 
-const ADDED_IMAGES = 'recipe-images';
-
 export function servedFiles(paths: string[], urlPrefix: string): [path: string, url: string][] {
   return paths.map((path) => [path, urlPrefix + encodeUriPath(path)]);
+}
+
+export async function bytesOf(source: string | File): Promise<Uint8Array> {
+  const body = source instanceof File ? source : await fetch(source, { cache: 'no-cache' });
+  return new Uint8Array(await body.arrayBuffer());
+}
+
+/** A copy in memory can still be read after the file on the disk has changed. */
+export const copyOf = async (file: File): Promise<File> => new File([await file.arrayBuffer()], file.name);
+
+/** A folder's "recipe.json" opens with it, and so does the one sound recipe that was picked along with models. */
+export async function withOwnRecipe(library: Library): Promise<Library> {
+  const { files, root } = library;
+  const atTop = [...files.keys()].filter((path) => /\.json$/i.test(path) && folderOf(path) === root);
+  const path = atTop.find(isRecipeName) ?? (root === '' && atTop.length === 1 ? atTop[0] : undefined);
+  const source = path && files.get(path);
+  if (!path || !source) return library;
+  const recipe = openRecipe(path, await bytesOf(source));
+  return recipe.fault && !isRecipeName(path) ? library : { ...library, recipe };
 }
 
 /** The folder of `relicmesh view`; on a static host, the examples. */
 export async function fetchLibrary(): Promise<Library> {
   const response = await fetch('listing.json');
   if (!response.ok) throw new Error(`The list of files could not be fetched (${response.status}).`);
-  const { paths, options = {}, ...listing }: Listing = await response.json();
-  return { ...listing, options, added: new Set(), files: new Map(servedFiles(paths, listing.urlPrefix)) };
+  const { paths, options = {}, recipe, ...listing }: Listing = await response.json();
+  const key = `served ${location.pathname} ${listing.only ?? listing.root}`;
+  const files = new Map(servedFiles(paths, listing.urlPrefix));
+  const library: Library = { ...listing, key, options, added: new Set(), files };
+  if (!recipe) return withOwnRecipe(library);
+  return { ...library, recipe: openRecipe(recipe.path, new TextEncoder().encode(recipe.text)) };
 }
 
 export function pickedLibrary(files: PickedFiles): Library {
-  const tops = new Set([...files.keys()].map((path) => (path.includes('/') ? path.split('/')[0] : '')));
-  const root = tops.size === 1 ? [...tops][0] : '';
-  return { name: root || 'Your files', root, files, added: new Set(), options: {}, urlPrefix: '' };
+  const paths = [...files.keys()];
+  const tops = [...new Set(paths.map((path) => path.split('/')[0]))].sort();
+  const root = tops.length === 1 && paths[0].includes('/') ? tops[0] : '';
+  const key = `picked ${tops.filter((name) => !/\.json$/i.test(name)).join('/')}`;
+  return { key, name: root || 'Your files', root, files, added: new Set(), options: {}, urlPrefix: '' };
 }
 
-/** Where a file goes that is added to a model. An image keeps its folders, which tell it from others of its name. */
-export function placeBeside(model: ModelRef, path: string): string {
-  return joinPath(folderOf(model.path), isImage(path) ? path : fileNameOf(path));
-}
-
-function withFiles(library: Library, placed: [path: string, file: File][]): Library {
-  const added = new Set([...library.added, ...placed.map(([path]) => path)]);
+/** The library with these files at their paths. */
+export function withFiles(library: Library, placed: PickedFiles): Library {
+  const added = new Set([...library.added, ...placed.keys()]);
   return { ...library, added, files: new Map([...library.files, ...placed]) };
 }
 
-/** Puts files beside a model, where every format looks for textures and companions. */
-export function withFilesBeside(library: Library, model: ModelRef, files: PickedFiles): Library {
-  const folders = [...files.keys()].filter((path) => path.includes('/')).map((path) => path.split('/')[0]);
-  // A folder of images goes before the rest of the game.
-  const texturePaths = [
-    ...new Set([
-      ...folders.map((name) => joinPath(folderOf(model.path), name)),
-      ...(library.options.texturePaths ?? []),
-    ]),
-  ];
-  const options = {
-    ...(library.only && { root: library.root }),
-    ...library.options,
-    ...(folders.length > 0 && { texturePaths }),
-  };
-  return withFiles(
-    { ...library, options },
-    [...files].map(([path, file]) => [placeBeside(model, path), file]),
-  );
-}
-
-async function bytesOf(source: string | File): Promise<Uint8Array> {
-  return new Uint8Array(await (source instanceof File ? source : await fetch(source)).arrayBuffer());
-}
-
-/** A browser does not tell where a file lies. It is one of the library's if that has the same bytes, and else joins it below `folder`. */
-export async function withImageFile(
-  library: Library,
-  folder: string,
-  image: File,
-): Promise<{ library: Library; path: string }> {
-  const bytes = await bytesOf(image);
-  for (const [path, source] of library.files) {
-    if (fileNameOf(path) === image.name && areEqual(bytes, await bytesOf(source))) return { library, path };
+/** A browser does not tell where a file lies. It is taken for the one of the library's that has its name and its bytes. */
+export async function pathOfTwin({ files }: Library, file: File): Promise<string | undefined> {
+  const bytes = await bytesOf(file);
+  for (const [path, source] of files) {
+    // A picked file that has since been changed cannot be read.
+    const other = fileNameOf(path) === file.name && (await bytesOf(source).catch(() => undefined));
+    if (other && areEqual(bytes, other)) return path;
   }
-  let path = joinPath(folder, ADDED_IMAGES, image.name);
-  for (let count = 2; library.files.has(path); count++)
-    path = joinPath(folder, ADDED_IMAGES, String(count), image.name);
-  return { library: withFiles(library, [[path, image]]), path };
+  return undefined;
 }
 
 /** A path as the user knows it: from the folder that they opened. */

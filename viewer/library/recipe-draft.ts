@@ -1,118 +1,261 @@
 // All that the page does to the models, as one recipe. Models are read through it, so the command can do the same.
 
-import type { LoadOptions, Recipe, RecipeRule } from 'relicmesh';
-import type { ModelRef } from 'relicmesh/toolkit';
+import type { Recipe, RecipeRule } from 'relicmesh';
+import type { ModelRef, ModelTarget, RuleOptions } from 'relicmesh/toolkit';
 import {
-  choiceOf,
-  FORMATS,
+  amendRecipe,
+  folderOf,
+  isBelow,
   joinPath,
-  lookOf,
+  literalPattern,
   mapOptionPaths,
   pathsInOptions,
   relativePath,
-  safeFileName,
-  switchOf,
 } from 'relicmesh/toolkit';
-import type { Library } from './library.js';
+import { defaultRules, flagRules } from './base-rules.js';
+import { formatsOfName } from './entries.js';
+import { type Library, type PickedFiles, withFiles } from './library.js';
+import type { OpenedRecipe } from './opened-recipe.js';
 
 /** A null takes back what an earlier rule gave. */
-export type Changes = Omit<RecipeRule, 'match'>;
+export type Changes = RuleOptions;
 
-const EVERY_MODEL = '**';
-
-/** A rule for the formats whose rows have this option. */
-function ruleForTakers(name: keyof Changes, value: unknown): RecipeRule[] {
-  const extensions = FORMATS.filter(({ options }) => options?.[name]).flatMap((format) => format.extensions);
-  return extensions.length > 0 ? [{ match: extensions.map((end) => `**/*${end}`), [name]: value }] : [];
+/** A model as the gallery and as the rules know it. */
+export interface Subject extends ModelTarget {
+  ref: ModelRef;
+  /** It could not be read, so only its `ref` is sure. */
+  isUnread?: boolean;
 }
 
-const keyOf = ({ path, select }: ModelRef): string => JSON.stringify([path, select]);
+/** The changes to one model. Its paths are the library's. */
+export interface Edit
+  extends Pick<Subject, 'ref' | 'path' | 'as' | 'choice'>,
+    Pick<RecipeRule, 'archive' | 'variants'> {
+  changes: Changes;
+  /** The names of the changes that a download has, as they are. */
+  downloaded: string[];
+}
+
+interface AddedFile {
+  file: File;
+  /** A model has read it. */
+  isUsed?: boolean;
+  isDownloaded?: boolean;
+}
+
+/** The user's work. It is plain data, so that the browser can keep it. */
+export interface DraftState {
+  edits: Edit[];
+  added: Map<string, AddedFile>;
+  /** A recipe that was picked, in place of the library's own. */
+  picked?: OpenedRecipe;
+  /** The text of the library's own recipe, when the work was done. */
+  ownText?: string;
+}
+
+const isSameRef = (one: ModelRef, other: ModelRef): boolean => one.path === other.path && one.select === other.select;
+
+const isOf = (edit: Edit, { ref, path, archive, as, isUnread }: Subject): boolean =>
+  isUnread ? isSameRef(edit.ref, ref) : edit.path === path && (edit.archive || undefined) === archive && edit.as === as;
+
+function without(edit: Edit, names: string[]): Edit[] {
+  const kept = Object.entries(edit.changes).filter(([name]) => !names.includes(name));
+  const downloaded = edit.downloaded.filter((name) => !names.includes(name));
+  return kept.length > 0 ? [{ ...edit, changes: Object.fromEntries(kept), downloaded }] : [];
+}
+
+/** Once the recipe on the disk has changed, it has the last word on what was downloaded. */
+function withoutDownloaded({ edits, added }: DraftState, { files }: Library): DraftState {
+  return {
+    edits: edits.flatMap((edit) => without(edit, edit.downloaded)),
+    added: new Map([...added].filter(([path, { isDownloaded }]) => !(isDownloaded && files.has(path)))),
+  };
+}
 
 export class RecipeDraft {
-  /** The toolbar's reading, for every model that has the choice. Undefined leaves it to the rules. */
-  reading?: LoadOptions['blitz3d'] | null;
-  readonly #edits = new Map<string, { target: ModelRef; changes: Changes }>();
-  /** The files that the user added and a model has used. */
-  readonly #used = new Set<string>();
+  /** With the added files and the recipe that is in force. */
+  library: Library;
+  readonly #state: DraftState;
 
-  constructor(public library: Library) {
-    this.reading = library.options.blitz3d;
+  /** `base` is the library as it was opened. */
+  constructor(
+    readonly base: Library,
+    earlier: DraftState = { edits: [], added: new Map() },
+  ) {
+    const ownText = base.recipe?.text;
+    // A picked recipe stays as long as there are changes that no download has.
+    const kept = earlier.ownText === ownText ? earlier : withoutDownloaded(earlier, base);
+    const picked = kept === earlier || kept.edits.length > 0 ? earlier.picked : undefined;
+    this.#state = { edits: [...kept.edits], added: new Map(kept.added), picked, ownText };
+    this.library = this.#withWork();
+  }
+
+  /** Without the added files that nothing uses. */
+  get state(): DraftState {
+    return { ...this.#state, added: this.#attached };
   }
 
   /** Where the recipe's paths start, and so where it is to be kept. */
   get folder(): string {
-    return this.library.recipe?.folder ?? this.library.root;
+    const { recipe, root } = this.library;
+    return recipe ? folderOf(recipe.path) : root;
   }
 
-  get changedModels(): number {
-    return this.#edits.size;
+  /** Those to a file that is not there are kept for when it is back. */
+  get edits(): Edit[] {
+    return this.#state.edits.filter(({ ref }) => this.library.files.has(ref.path));
+  }
+
+  /** Whether there is work that no download has. */
+  get isUnsaved(): boolean {
+    return (
+      this.edits.some(({ changes, downloaded }) => Object.keys(changes).length > downloaded.length) ||
+      [...this.#attached.values()].some(({ isDownloaded }) => !isDownloaded)
+    );
   }
 
   /** The page's defaults, the recipe that it was opened with, the command's flags, and then the user's changes. */
   get recipe(): Recipe {
-    const { recipe, options, only } = this.library;
-    const given = recipe?.rules ?? [];
-    const { limits: _limits, blitz3d: _blitz3d, select, ...flags } = options;
-    const defaults: RecipeRule[] = [
-      ...(only ? [] : [{ match: EVERY_MODEL, root: this.#fromFolder(this.library.root) }]),
-      ...(this.#hasPropsToShow() ? ruleForTakers('props' as keyof Changes, true) : []),
+    const { defaults, flags, changes } = this.#pageRules();
+    return { folder: this.folder, rules: [...defaults, ...(this.library.recipe?.rules ?? []), ...flags, ...changes] };
+  }
+
+  /** What a download adds to the user's recipe, which stays as it is if nothing was changed. */
+  get additions(): Record<'defaults' | 'flags' | 'changes', RecipeRule[]> {
+    const rules = this.#pageRules();
+    const isUnchanged = this.#ownText !== undefined && rules.flags.length + rules.changes.length === 0;
+    return isUnchanged ? { ...rules, defaults: [] } : rules;
+  }
+
+  /** Of the download. */
+  get text(): string {
+    const { defaults, flags, changes } = this.additions;
+    return amendRecipe(this.#ownText, defaults, [...flags, ...changes]);
+  }
+
+  /** The files that the command would not find on the disk. */
+  get attachments(): PickedFiles {
+    return new Map([...this.#attached].map(([path, { file }]) => [path, file]));
+  }
+
+  hasChanges(subject: Subject): boolean {
+    return this.edits.some((edit) => isOf(edit, subject));
+  }
+
+  changesOf(subject: Subject): Changes {
+    return Object.assign({}, ...this.edits.filter((edit) => isOf(edit, subject)).map(({ changes }) => changes));
+  }
+
+  /** It holds for the model's looks and variants only if `isForVariants`. */
+  change(subject: Subject, changes: Changes, isForVariants = false): void {
+    const { ref, path, as, choice, hasVariants, learnt } = subject;
+    const { edits } = this.#state;
+    const own = edits.filter((edit) => isOf(edit, subject));
+    const isAlone = !as && !isForVariants && (hasVariants || own.some(({ variants }) => variants === false));
+    const variants = isAlone ? false : undefined;
+    const archive = subject.archive ?? (this.#mayBeInArchiveToo(path) ? false : undefined);
+    const old = own.find((edit) => edit.variants === variants);
+    const edit: Edit = {
+      ...(old ?? { ref, path, archive, as, variants, choice }),
+      changes: { ...old?.changes, ...changes },
+      downloaded: old?.downloaded.filter((name) => !(name in changes)) ?? [],
+    };
+    // A null needs something to take back.
+    const earlier = [
+      ...(this.library.recipe?.rules ?? []),
+      this.library.options,
+      edit.choice ?? {},
+      ...edits.filter((other) => other !== old && other.path === path).map((other) => other.changes),
     ];
-    const isSettled = (rule: RecipeRule): boolean =>
-      given.some((other) => JSON.stringify(other) === JSON.stringify(rule));
-    const common = { ...flags, ...(only && select !== undefined && { select }) };
-    const rules = [
-      ...defaults.filter((rule) => !isSettled(rule)),
-      ...given,
-      ...(Object.keys(common).length > 0 ? [this.#rule(EVERY_MODEL, common)] : []),
-      ...(this.reading === undefined ? [] : ruleForTakers('blitz3d', this.reading)),
-      ...[...this.#edits.values()].map(({ target: { path, select: name }, changes }) => {
-        const variant =
-          name === undefined
-            ? {}
-            : {
-                as: lookOf(name) ?? (switchOf(name) ? `{name}_${switchOf(name)}` : safeFileName(name)),
-                ...choiceOf(name),
-              };
-        return this.#rule(this.#fromFolder(path), { ...variant, ...changes });
-      }),
-    ];
-    return { folder: this.folder, rules };
+    const isGiven = (name: string): boolean =>
+      learnt.some((option) => option.name === name) || earlier.some((options) => name in options);
+    const idle = Object.entries(changes).flatMap(([name, value]) => (value === null && !isGiven(name) ? name : []));
+    edits.splice(old ? edits.indexOf(old) : edits.length, 1, ...without(edit, idle));
   }
 
-  /** The files that the command would not find on the disk, by their paths from the recipe's folder. */
-  get attachments(): Map<string, File> {
-    const named = [...this.#edits.values()].flatMap(({ changes }) => pathsInOptions(changes));
-    const paths = [...this.library.added].filter((path) => this.#used.has(path) || named.includes(path));
-    return new Map(paths.map((path) => [this.#fromFolder(path), this.library.files.get(path) as File]));
+  /** Takes back the changes of these names, or all. */
+  revert(subject: Subject, names?: string[]): void {
+    this.#state.edits = this.#state.edits.flatMap((edit) =>
+      isOf(edit, subject) ? without(edit, names ?? Object.keys(edit.changes)) : edit,
+    );
   }
 
-  hasChanges(target: ModelRef): boolean {
-    return this.#edits.has(keyOf(target));
+  removeEdit(removed: Edit): void {
+    this.#state.edits = this.#state.edits.filter((edit) => edit !== removed);
   }
 
-  change(target: ModelRef, changes: Changes): void {
-    this.#edits.set(keyOf(target), { target, changes: { ...this.#edits.get(keyOf(target))?.changes, ...changes } });
+  addFiles(files: PickedFiles): void {
+    for (const [path, file] of files) this.#state.added.set(path, { file });
+    this.library = this.#withWork();
   }
 
-  reset(target: ModelRef): void {
-    this.#edits.delete(keyOf(target));
+  removeFile(path: string): void {
+    this.#state.added.delete(path);
+    this.library = this.#withWork();
   }
 
-  noteUse(pathsRead: Set<string>): void {
-    for (const path of this.library.added) if (pathsRead.has(path)) this.#used.add(path);
+  useRecipe(recipe: OpenedRecipe): void {
+    const { edits, added } = withoutDownloaded(this.#state, this.base);
+    const isOwn = recipe.text === this.base.recipe?.text && recipe.path === this.base.recipe.path;
+    Object.assign(this.#state, { edits, added, picked: isOwn ? undefined : recipe });
+    this.library = this.#withWork();
   }
 
-  /** A rule that matched nothing would be a warning in the command. */
-  #hasPropsToShow(): boolean {
-    const extensions = FORMATS.filter(({ options }) => options?.props).flatMap((format) => format.extensions);
-    return [...this.library.files.keys()].some((path) => extensions.some((end) => path.toLowerCase().endsWith(end)));
+  /** Whether a model has read an added file for the first time. */
+  noteUse(pathsRead: Set<string>): boolean {
+    const fresh = [...this.#state.added].filter(([path, { isUsed }]) => !isUsed && pathsRead.has(path));
+    for (const [path, added] of fresh) this.#state.added.set(path, { ...added, isUsed: true });
+    return fresh.length > 0;
   }
 
-  #fromFolder(path: string): string {
+  noteDownload(): void {
+    for (const edit of this.edits) edit.downloaded = Object.keys(edit.changes);
+    for (const [path, added] of this.#attached) this.#state.added.set(path, { ...added, isDownloaded: true });
+  }
+
+  /** The same work on the library as it has been listed again. */
+  on(base: Library): RecipeDraft {
+    return new RecipeDraft(base, this.#state);
+  }
+
+  /** A path as the recipe writes it. */
+  fromFolder(path: string): string {
     return (relativePath(this.folder, joinPath(path)) ?? path) || '.';
   }
 
-  #rule(match: string, changes: Changes): RecipeRule {
-    return { match, ...mapOptionPaths(changes, (path) => this.#fromFolder(path)) };
+  get #ownText(): string | undefined {
+    const { recipe } = this.library;
+    return recipe?.fault ? undefined : recipe?.text;
+  }
+
+  get #attached(): Map<string, AddedFile> {
+    const named = new Set(this.#state.edits.flatMap(({ changes }) => pathsInOptions(changes)));
+    return new Map([...this.#state.added].filter(([path, { isUsed }]) => isUsed || named.has(path)));
+  }
+
+  #withWork(): Library {
+    const { added, picked = this.base.recipe } = this.#state;
+    return withFiles({ ...this.base, recipe: picked }, new Map([...added].map(([path, { file }]) => [path, file])));
+  }
+
+  /** An archive's entries have paths that start at its folder. */
+  #mayBeInArchiveToo(path: string): boolean {
+    const isArchive = (other: string): boolean => formatsOfName(other).some(({ kind }) => kind === 'archive');
+    return (
+      !isArchive(path) &&
+      [...this.base.files.keys()].some((other) => isArchive(other) && isBelow(folderOf(other), path))
+    );
+  }
+
+  #pageRules(): RecipeDraft['additions'] {
+    const place = (path: string): string => this.fromFolder(path);
+    const changes = this.edits.map(({ path, archive, as, variants, choice, changes: given }) => ({
+      match: literalPattern(place(path)),
+      ...(archive !== undefined && { archive: archive && place(archive) }),
+      ...(as && { as }),
+      ...(variants === false && { variants }),
+      ...mapOptionPaths({ ...choice, ...given }, place),
+    }));
+    return { defaults: defaultRules(this.library, place), flags: flagRules(this.library, place), changes };
   }
 }

@@ -5,62 +5,58 @@ import type { OptionSpec } from 'relicmesh/toolkit';
 import {
   COMMON_OPTIONS,
   cutOf,
+  EDIT_OPTIONS,
   EVERY_MATERIAL,
   FORMATS,
   fileNameOf,
   isInForce,
   pathsInOptions,
-  plural,
   texturesByTarget,
 } from 'relicmesh/toolkit';
-import type { Changes } from '../library/recipe-draft.js';
+import { MAP_OPTIONS } from '../library/material-images.js';
+import type { RecipeDraft } from '../library/recipe-draft.js';
 import { button, type Child, h, note, section } from '../ui/dom.js';
 import { labelOf } from '../ui/text.js';
 import { tracksOf } from '../ui/tracks.js';
 import type { OpenedModel } from '../worker/service.js';
+import { bearingSection } from './recipe-bearing.js';
+import { downloadSection } from './recipe-contents.js';
+import { checkbox, item, lines, type RecipeActions, valueText, without } from './recipe-controls.js';
 
-export interface RecipeActions {
-  change(changes: Changes): void;
-  /** For the material of that number, or for all. */
-  chooseImage(material?: number): void;
-  playClip(index: number): void;
-  undoChanges(): void;
-  downloadRecipe(): void;
-}
+export type { RecipeActions };
 
 export interface RecipeState {
+  draft: RecipeDraft;
+  /** The open model has changes. */
   hasChanges: boolean;
-  changedModels: number;
 }
 
 const USUAL_KEY = 'ff00ff';
 
-/** The entries without one; null when none is left. */
-function without<Value>(entries: Record<string, Value>, key: string): Record<string, Value> | null {
-  const { [key]: _removed, ...rest } = entries;
-  return Object.keys(rest).length > 0 ? rest : null;
-}
-
-function item(name: string, remark: string, remove: () => void, start?: Child): HTMLElement {
-  const lines = h('span', 'lines', h('span', 'name', name), h('span', 'remark', remark));
-  return h('div', 'playable', start, lines, button(`Remove ${name}`, remove, { icon: 'close', kind: 'icon' }));
-}
-
-function checkbox(label: string, checked: boolean, onChange: (isOn: boolean) => void): HTMLElement {
-  const box = h('input', { type: 'checkbox', checked, ariaLabel: label, onchange: () => onChange(box.checked) });
-  return h('label', 'switch', box, label);
+function learntSection({ target: { learnt } }: OpenedModel, { change, restoreLearnt }: RecipeActions): Child {
+  if (learnt.length === 0) return false;
+  const rows = learnt.map(({ name, value, source, isOverridden }) =>
+    checkbox(
+      `${labelOf(name)} from the game`,
+      !isOverridden,
+      (isOn) => (isOn ? restoreLearnt(name) : change({ [name]: null })),
+      lines(`${labelOf(name)}: ${valueText(name, value)}`, isOverridden ? `${source} · overridden` : source),
+    ),
+  );
+  return section('From the game', rows);
 }
 
 function clipsSection(model: OpenedModel, { change, playClip }: RecipeActions): Child {
-  const { clips = {}, ticksPerSecond } = model.options;
+  const { clips = {}, addClips = {}, ticksPerSecond } = model.options;
   const tracks = tracksOf(model);
-  if (tracks.length === 0 && Object.keys(clips).length === 0) return false;
-  const rows = Object.entries(clips).map(([name, range]) => {
+  if (tracks.length === 0 && Object.keys({ ...clips, ...addClips }).length === 0) return false;
+  const rows = Object.entries({ ...addClips, ...clips }).map(([name, range]) => {
     const { start, end, source } = cutOf(range);
     const index = tracks.findIndex((track) => track.isCut && track.name === name);
     const play = button(`Play ${name}`, () => playClip(index), { icon: 'play', kind: 'icon outlined' });
     const remark = `${typeof start === 'number' ? 'Frames ' : ''}${start} – ${end}${source ? ` of ${source}` : ''}`;
-    return item(name, remark, () => change({ clips: without(clips, name) }), play);
+    const rest = Object.hasOwn(clips, name) ? { clips: without(clips, name) } : { addClips: without(addClips, name) };
+    return item(name, remark, () => change(rest), play);
   });
   const rate = h('input', {
     type: 'number',
@@ -77,18 +73,24 @@ function clipsSection(model: OpenedModel, { change, playClip }: RecipeActions): 
 }
 
 function imagesSection({ options }: OpenedModel, { change, chooseImage }: RecipeActions): Child {
-  const chosen = texturesByTarget(options.texture);
-  const rows = Object.entries(chosen).map(([target, stack]) =>
-    item(
-      pathsInOptions({ texture: stack }).map(fileNameOf).join(' + '),
-      `For ${target === EVERY_MATERIAL ? 'every material' : target}`,
-      () => change({ texture: without(chosen, target) }),
-    ),
+  const rows = (['texture', ...MAP_OPTIONS] as const).flatMap((option) => {
+    const chosen = texturesByTarget(options[option]);
+    return Object.entries(chosen).map(([target, stack]) =>
+      item(
+        pathsInOptions({ texture: stack }).map(fileNameOf).join(' + '),
+        `${option === 'texture' ? 'For' : `${labelOf(option)} for`} ${target === EVERY_MATERIAL ? 'every material' : target}`,
+        () => change({ [option]: without(chosen, target) }),
+      ),
+    );
+  });
+  const maps = MAP_OPTIONS.map((option) =>
+    button(labelOf(option), () => chooseImage(undefined, option), { kind: 'outlined' }),
   );
   return section(
     'Images',
     rows,
     button('Choose an image for all', () => chooseImage(), { icon: 'image', kind: 'outlined' }),
+    h('div', 'actions', maps),
     note('For one material, choose it under Materials, or drop an image on its row there.'),
   );
 }
@@ -113,6 +115,21 @@ function switchesSection(model: OpenedModel, { change }: RecipeActions): Child {
     control.title = `${spec.usual === true ? 'Off' : 'On'}: ${spec.help}`;
     return control;
   };
+  const choice = (name: string, { type, help, usual }: OptionSpec): HTMLElement => {
+    const current = Reflect.get(options, name) ?? usual ?? '';
+    const values = [...(usual === undefined ? [''] : []), ...(type.choices ?? [])];
+    const list = h(
+      'select',
+      { ariaLabel: labelOf(name), onchange: () => change({ [name]: list.value || null }) },
+      values.map(
+        (value) => new Option(value === '' ? "The file's" : labelOf(`${value}`), `${value}`, false, value === current),
+      ),
+    );
+    return h('label', { className: 'setting', title: labelOf(help) }, labelOf(name), list);
+  };
+  const details = Object.entries<OptionSpec>(EDIT_OPTIONS).filter(([, { type, needs }]) =>
+    needs ? Reflect.get(options, needs) : type.choices,
+  );
   const color = h('input', {
     type: 'color',
     ariaLabel: 'Key color',
@@ -127,6 +144,7 @@ function switchesSection(model: OpenedModel, { change }: RecipeActions): Child {
     toggle('tint', tint, "Tint by the material's color"),
     toggle('nearest', nearest, 'Nearest filtering'),
     h('div', 'setting', key, color),
+    details.map(([name, spec]) => (spec.type.choices ? choice(name, spec) : toggle(name, spec))),
     toggle('static', still),
     switches.map(([name, spec]) => toggle(name, spec)),
   );
@@ -134,16 +152,12 @@ function switchesSection(model: OpenedModel, { change }: RecipeActions): Child {
 
 export function recipePanel(
   model: OpenedModel,
-  { hasChanges, changedModels }: RecipeState,
+  { hasChanges, draft }: RecipeState,
   actions: RecipeActions,
 ): HTMLElement {
   const undo = button('Undo for this model', actions.undoChanges, { kind: 'outlined' });
   undo.disabled = !hasChanges;
-  const whole = section(
-    'All models',
-    note(`${plural(changedModels, 'model')} changed. A recipe keeps the changes, and gives them to the command.`),
-    h('div', 'actions', button('Download recipe', actions.downloadRecipe, { icon: 'save', kind: 'primary' }), undo),
-  );
-  const sections = [clipsSection, imagesSection, switchesSection].map((create) => create(model, actions));
-  return h('div', 'page recipe', sections, whole);
+  const sections = [learntSection, clipsSection, imagesSection, switchesSection, bearingSection];
+  const own = sections.map((create) => create(model, actions));
+  return h('div', 'page recipe', own, h('div', 'actions', undo), downloadSection(draft, actions));
 }

@@ -20,7 +20,7 @@ export function dropZone(onDrop: (files: Promise<PickedFiles>, material?: number
     'card',
     icon('folder'),
     h('h2', {}, 'Drop to open'),
-    h('p', {}, 'Models, folders, or textures for this model'),
+    h('p', {}, 'Models, folders, a recipe, or textures for this model'),
   );
   const sheet = h('div', { className: 'drop-zone', hidden: true }, card);
   const hasFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes('Files') === true;

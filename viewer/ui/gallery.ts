@@ -1,5 +1,5 @@
 import { type ModelRef, plural } from 'relicmesh/toolkit';
-import { type Entry, type Filter, listEntries, matcherFor, type Trait } from '../library/entries.js';
+import { type Entry, type Filter, listEntries, matcherFor, relistEntries, type Trait } from '../library/entries.js';
 import { GalleryScanner, type Surroundings } from '../library/gallery-scanner.js';
 import type { Library } from '../library/library.js';
 import { type Child, h, icon } from './dom.js';
@@ -82,8 +82,9 @@ export class Gallery {
     this.#scanner.start(library, this.files);
   }
 
-  /** The same models with more files around them. */
+  /** The same library, in which files have come or gone. */
   updateLibrary(library: Library): void {
+    this.files = relistEntries(library, this.files);
     this.#scanner.start(library, this.files);
     this.#list();
   }
@@ -108,9 +109,9 @@ export class Gallery {
     this.#tree.selected = entry;
   }
 
-  /** After its options have changed. */
+  /** After its options or its file have changed. */
   repaint(entry: Entry): void {
-    this.#scanner.forget(entry);
+    this.#scanner.renew(entry);
     this.#scanner.wake();
   }
 

@@ -15,7 +15,11 @@ export interface Track {
 }
 
 /** In the order of the scene's clips, and then the uncut ones. */
-export function tracksOf({ scene, uncut, options: { clips: ranges = {}, ticksPerSecond } }: OpenedModel): Track[] {
+export function tracksOf({
+  scene,
+  uncut,
+  options: { clips: ranges = {}, addClips = {}, ticksPerSecond },
+}: OpenedModel): Track[] {
   const [longest] = uncut.toSorted((a, b) => clipDuration(b) - clipDuration(a));
   return [...scene.clips, ...uncut].map((clip, i) => {
     const isUncut = i >= scene.clips.length;
@@ -29,7 +33,7 @@ export function tracksOf({ scene, uncut, options: { clips: ranges = {}, ticksPer
       label: (clip.name || `Clip ${i + 1}`) + (isUncut ? ' (uncut)' : ''),
       name: clip.name,
       frameRate,
-      isCut: !isUncut && Object.hasOwn(ranges, clip.name),
+      isCut: !isUncut && Object.hasOwn({ ...addClips, ...ranges }, clip.name),
       cuts: own.map(({ start, end }) => [seconds(start), seconds(end)]),
     };
   });

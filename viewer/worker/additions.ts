@@ -1,17 +1,42 @@
-// Telling what the user means by files that arrive while a model is open.
+// Telling what the user means by files that arrive while others are open.
 
-import { detect, type FileSource, openArchive } from 'relicmesh';
-import { isImage, joinPath, withoutExtension } from 'relicmesh/toolkit';
+import { type Diagnostic, detect, type FileSource, load, openArchive, RelicmeshError } from 'relicmesh';
+import { causeByName, fileNameOf, isImage, joinPath, pathSegments, withoutExtension } from 'relicmesh/toolkit';
 import { blobOf, rangesOfBlob } from '../blob.js';
 import { formatsOfName, mayHoldModels } from '../library/entries.js';
 import type { PickedFiles } from '../library/library.js';
+import { isRecipeName } from '../library/opened-recipe.js';
+import { namesakeOf } from '../library/placing.js';
+
+/** What is known of the model that is open. */
+export interface Expectation {
+  /** Of its file. */
+  path?: string;
+  /** The files that it asks for, other than images. */
+  wanted: string[];
+  /** The user has said that the files are for it. */
+  isForModel: boolean;
+}
+
+/** Files that are not to be opened as models. */
+export interface Additions {
+  /** What may be of use to a model, with each archive as a folder of its name. */
+  files: PickedFiles;
+  /** The path of the recipe among those. */
+  recipe?: string;
+  /** What the command says of the file that was most likely meant as a model. */
+  refusal?: { name: string; diagnostic: Diagnostic };
+}
+
+/** A larger file is told by its start, as a disc can be. */
+const MOST_BYTES_TO_DETECT = 2 ** 27;
 
 const isArchive = (path: string): boolean => formatsOfName(path).some(({ kind }) => kind === 'archive');
 const isAccessory = (path: string): boolean =>
   isImage(path) || formatsOfName(path).some(({ kind }) => kind === 'companion');
+const isRecipeAtTop = (path: string): boolean => isRecipeName(path) && pathSegments(path).length <= 2;
 
-/** A larger file is told by its start, as a disc can be. */
-const MOST_BYTES_TO_DETECT = 2 ** 27;
+const startOf = (file: File): Promise<ArrayBuffer> => file.slice(0, MOST_BYTES_TO_DETECT).arrayBuffer();
 
 /** The one file, so that a large archive is read by range. */
 function sourceOf(path: string, file: File): FileSource {
@@ -19,26 +44,53 @@ function sourceOf(path: string, file: File): FileSource {
   return { open, read: async (wanted) => (await open(wanted))?.read(0, file.size) };
 }
 
-/**
- * The textures and companions among these files, with each archive as a folder of its name. Undefined if there are
- * models among them, unless they are all meant `forOpenModel`.
- */
-export async function accessoriesAmong(files: PickedFiles, forOpenModel: boolean): Promise<PickedFiles | undefined> {
-  const paths = [...files.keys()];
-  if (!forOpenModel && paths.some((path) => mayHoldModels(path) && !isArchive(path))) return undefined;
-  const found: PickedFiles = new Map();
-  for (const [path, file] of files) {
-    if (isArchive(path)) {
-      if (!forOpenModel && formatsOfName(path).some(({ holdsGame }) => holdsGame)) return undefined;
-      const archive = await openArchive(path, { files: sourceOf(path, file) });
-      if (!forOpenModel && archive.models.length > 0) return undefined;
-      for (const entry of archive.entries.filter(isAccessory)) {
-        const bytes = await archive.files.read(joinPath(archive.folder, entry));
-        if (bytes) found.set(joinPath(withoutExtension(path), entry), new File([blobOf(bytes)], entry));
+function diagnosticOf(error: unknown): Diagnostic {
+  if (error instanceof RelicmeshError) return error.diagnostic;
+  throw error;
+}
+
+async function refusalOf(path: string, file: File): Promise<Additions['refusal']> {
+  const loading = isArchive(path) ? load(path, { files: sourceOf(path, file) }) : load(await startOf(file), { path });
+  return loading.then(
+    () => undefined,
+    (error) => ({ name: fileNameOf(path), diagnostic: diagnosticOf(error) }),
+  );
+}
+
+/** Undefined if there are models among the files, unless the open model asks for one of those and is not there itself. */
+export async function additionsAmong(given: PickedFiles, expectation: Expectation): Promise<Additions | undefined> {
+  const { path: model, wanted } = expectation;
+  const isWanted = (path: string): boolean => namesakeOf(path, wanted) !== undefined;
+  const areForModel = (paths: string[]): boolean =>
+    expectation.isForModel || (model !== undefined && paths.some(isWanted) && !namesakeOf(model, paths));
+  const paths = [...given.keys()];
+  const isForModel = areForModel(paths);
+  if (!isForModel && paths.some((path) => mayHoldModels(path) && !isArchive(path))) return undefined;
+  const files: PickedFiles = new Map();
+  const unreadable: string[] = [];
+  const [lone] = given.size === 1 ? paths : [];
+  for (const [path, file] of given) {
+    if (isArchive(path) && !isWanted(path)) {
+      if (!isForModel && formatsOfName(path).some(({ holdsGame }) => holdsGame)) return undefined;
+      const archive = await openArchive(path, { files: sourceOf(path, file) }).catch(diagnosticOf);
+      if ('code' in archive) {
+        unreadable.push(path);
+        continue;
       }
-    } else if (isAccessory(path) || (forOpenModel && mayHoldModels(path))) found.set(path, file);
-    else if (files.size === 1 && !forOpenModel && detect(await file.slice(0, MOST_BYTES_TO_DETECT).arrayBuffer(), path))
-      return undefined;
+      if (!isForModel && archive.models.length > 0 && !areForModel(archive.entries)) return undefined;
+      for (const entry of archive.entries.filter((name) => isAccessory(name) || isWanted(name) || isRecipeName(name))) {
+        const bytes = await archive.files.read(joinPath(archive.folder, entry));
+        if (bytes) files.set(joinPath(withoutExtension(path), entry), new File([blobOf(bytes)], fileNameOf(entry)));
+      }
+    } else if (isAccessory(path) || isWanted(path) || isRecipeAtTop(path) || (isForModel && mayHoldModels(path)))
+      files.set(path, file);
+    else if (lone && !isForModel && detect(await startOf(file), path)) return undefined;
+    else if (lone && /\.json$/i.test(path)) return { files: given, recipe: path };
   }
-  return found;
+  const meant =
+    unreadable.at(0) ??
+    paths.find((path) => causeByName(path)) ??
+    (files.size === 0 && !expectation.isForModel ? paths[0] : undefined);
+  const refusal = meant === undefined ? undefined : await refusalOf(meant, given.get(meant) as File);
+  return { files, recipe: [...files.keys()].find(isRecipeAtTop), refusal };
 }

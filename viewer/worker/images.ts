@@ -1,9 +1,10 @@
 // The images that can be chosen for a material.
 
-import type { RgbaImage } from 'relicmesh';
-import { decodeImage } from 'relicmesh';
+import type { Diagnostic, RgbaImage } from 'relicmesh';
+import { decodeImage, RelicmeshError } from 'relicmesh';
 import { allImages, allPrimitives } from 'relicmesh/scene';
 import { folderOf, isImage, joinPath, pathSegments, resizeImage, stemOf } from 'relicmesh/toolkit';
+import { bytesOf } from '../library/library.js';
 import type { ReadModel } from './model-reader.js';
 
 const PREVIEW_SIZE = 64;
@@ -32,6 +33,19 @@ export function hasImagesOnOffer(model: ReadModel, listed: string[]): boolean {
   return imagesFor(model, listed).some(
     (path) => folderOf(path) === folderOf(file.job.path) || sharesName(path, file.job.path),
   );
+}
+
+/** Why a file, or one of the files around the model, cannot be used as an image. */
+export async function faultOfImage(image: string | File, model?: ReadModel): Promise<Diagnostic | undefined> {
+  const job = model?.file.job;
+  try {
+    const bytes = typeof image === 'string' ? await job?.files.read(image) : await bytesOf(image);
+    await decodeImage(bytes ?? new Uint8Array(), job?.limits);
+    return undefined;
+  } catch (error) {
+    if (error instanceof RelicmeshError) return error.diagnostic;
+    throw error;
+  }
 }
 
 export async function previewOf({ file: { job } }: ReadModel, path: string): Promise<RgbaImage | undefined> {

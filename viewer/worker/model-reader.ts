@@ -1,8 +1,9 @@
-import type { Recipe } from 'relicmesh';
+import { type Recipe, RelicmeshError } from 'relicmesh';
 import { allImages, allMaterials, isMissing } from 'relicmesh/scene';
 import type { BareFile, BrowsedModel, InnerModel, ModelRef, Needs } from 'relicmesh/toolkit';
 import { GameFinder, isImage, ModelBrowser, mayHoldSeveral, sceneOf } from 'relicmesh/toolkit';
 import { type Library, servedFiles } from '../library/library.js';
+import { type Lacks, lacksOf } from './lacks.js';
 import { libraryFiles } from './library-files.js';
 import type { OnProgress } from './progress.js';
 
@@ -25,6 +26,8 @@ export class ModelReader {
   /** A server that was started again has forgotten which further files it had allowed. */
   #hasLostFile = false;
   #lastRef?: string;
+  /** The models that failed or lacked something when they were last read. */
+  readonly #troubled = new Set<string>();
   /** What the server has said, by model. */
   readonly #needs = new Map<string, Needs | undefined>();
 
@@ -57,19 +60,35 @@ export class ModelReader {
   /** Asking the server makes it read the model too, so that is left until something is found missing. */
   async read(ref: ModelRef, recipe: Recipe): Promise<ReadModel> {
     const key = JSON.stringify(ref);
+    const afresh = this.#troubled.has(key);
     // Whoever opens a model again may have just edited it.
-    if (key === this.#lastRef) this.#forget();
+    if (afresh || key === this.#lastRef) this.#forget();
+    if (afresh) this.#needs.delete(key);
     this.#lastRef = key;
-    if (this.library.looksFurther) await this.#askServer(ref);
+    this.#troubled.add(key);
+    if (this.library.looksFurther) await this.#askServer(ref, afresh);
     let model = await this.#readListed(ref, recipe);
     if (this.#hasLostFile) this.#needs.clear();
-    if (allImages(model.scene).some(isMissing) && (await this.#askServer(ref))) {
+    if (allImages(model.scene).some(isMissing) && (await this.#askServer(ref, afresh))) {
       model = await this.#readListed(ref, recipe);
     }
     const { lightmapScale } = this.#needs.get(key) ?? {};
     for (const material of allMaterials(model.scene))
       material.lightmapScale &&= lightmapScale ?? material.lightmapScale;
+    if (this.lacksOf(model).names.length === 0) this.#troubled.delete(key);
     return model;
+  }
+
+  lacksOf(model: ReadModel): Lacks {
+    return lacksOf(model, this.library.files.keys());
+  }
+
+  /** The files that reading a model asks for, whether or not that succeeds. */
+  async pathsReadBy(ref: ModelRef, recipe: Recipe): Promise<Set<string>> {
+    await this.read(ref, recipe).catch((error) => {
+      if (!(error instanceof RelicmeshError)) throw error;
+    });
+    return this.pathsRead;
   }
 
   #createBrowser(): ModelBrowser {
@@ -88,12 +107,13 @@ export class ModelReader {
   }
 
   /** Whether that brought any new file. */
-  async #askServer(ref: ModelRef): Promise<boolean> {
+  async #askServer(ref: ModelRef, afresh = false): Promise<boolean> {
     const { needsUrl, urlPrefix, files } = this.library;
     const key = JSON.stringify(ref);
     if (!needsUrl || this.#needs.has(key)) return false;
     this.onProgress({ text: 'Looking for textures' });
     const query = new URLSearchParams({ path: ref.path, ...(ref.select !== undefined && { select: ref.select }) });
+    if (afresh) query.set('afresh', '');
     // Without an answer the model still opens, and tells what it lacks.
     const response = await fetch(`${needsUrl}?${query}`).catch(() => undefined);
     const needs: Needs | undefined = response?.ok ? await response.json() : undefined;

@@ -1,33 +1,21 @@
 // All that a worker does for the page.
 
-import type {
-  Clip,
-  Diagnostic,
-  FieldPath,
-  Json,
-  LoadOptions,
-  Recipe,
-  RecipeRule,
-  RgbaImage,
-  Scene,
-  SceneSummary,
-} from 'relicmesh';
+import type { Clip, Diagnostic, FieldPath, Json, LoadOptions, Recipe, RgbaImage, Scene, SceneSummary } from 'relicmesh';
 import { Reporter } from 'relicmesh';
 import { allImages, clipDuration, summarizeScene } from 'relicmesh/scene';
-import type { Context, LodDetails, ModelRef } from 'relicmesh/toolkit';
+import type { Context, LodDetails, ModelRef, ModelTarget } from 'relicmesh/toolkit';
 import { readablePixelsOf } from 'relicmesh/toolkit';
 import type { Trait } from '../library/entries.js';
 import type { Library, PickedFiles } from '../library/library.js';
-import { accessoriesAmong } from './additions.js';
+import { type Additions, additionsAmong, type Expectation } from './additions.js';
 import { Anatomy, type AnatomySummary } from './anatomy.js';
 import type { ConvertReport, ConvertRequest } from './convert/convert-all.js';
 import type { DocumentRow } from './document-rows.js';
-import { hasImagesOnOffer, imagesFor, previewOf } from './images.js';
-import { type Lacks, lacksOf } from './lacks.js';
+import { faultOfImage, hasImagesOnOffer, imagesFor, previewOf } from './images.js';
+import type { Lacks } from './lacks.js';
 import type { Contents } from './model-reader.js';
 import { ModelReader, type ReadModel } from './model-reader.js';
 import type { OnProgress } from './progress.js';
-import { recipeFile } from './recipe-file.js';
 import { type Download, type SaveFormat, type SaveRequest, saveModel } from './saving.js';
 import type { Span } from './span-tree.js';
 import type { ThumbnailPainter } from './thumbnails.js';
@@ -42,7 +30,7 @@ export interface OpenedModel extends Pick<SceneSummary, 'counts' | 'bounds'> {
   diagnostics: Diagnostic[];
   /** The clips that others were cut from. They move the scene's nodes, but are no part of it. */
   uncut: Clip[];
-  target: ModelRef;
+  target: ModelTarget;
   /** As the recipe gave them. */
   options: LoadOptions;
   lacks: Lacks;
@@ -86,16 +74,22 @@ export class Service {
     return needed(this.#reader, 'folder').listModels(path, recipe);
   }
 
-  accessoriesAmong(files: PickedFiles, forOpenModel: boolean): Promise<PickedFiles | undefined> {
-    return accessoriesAmong(files, forOpenModel);
+  additionsAmong(files: PickedFiles, expectation: Expectation): Promise<Additions | undefined> {
+    return additionsAmong(files, expectation);
+  }
+
+  /** The files that a model would read in another library. The open model stays as it is. */
+  pathsReadWith(library: Library, ref: ModelRef, recipe: Recipe): Promise<Set<string>> {
+    return new ModelReader(library, this.onProgress).pathsReadBy(ref, recipe);
   }
 
   /** What the gallery shows of a model. */
   async survey(ref: ModelRef, recipe: Recipe, paints: boolean): Promise<{ traits: Trait[]; picture?: Blob }> {
-    const model = await needed(this.#reader, 'folder').read(ref, recipe);
+    const reader = needed(this.#reader, 'folder');
+    const model = await reader.read(ref, recipe);
     const traits: Trait[] = [];
     if (model.scene.clips.some((clip) => clipDuration(clip) > 0)) traits.push('animated');
-    if (lacksOf(model).names.length > 0) traits.push('missing-textures');
+    if (reader.lacksOf(model).names.length > 0) traits.push('missing-textures');
     if (!paints) return { traits };
     this.#painter ??= new (await import('./thumbnails.js')).ThumbnailPainter();
     return { traits, picture: await this.#painter.paint(model.scene) };
@@ -124,7 +118,7 @@ export class Service {
       target,
       options: job.options,
       hasImagesOnOffer: hasImagesOnOffer(this.#current, reader.imagePaths),
-      lacks: lacksOf(this.#current),
+      lacks: reader.lacksOf(this.#current),
       pathsRead: reader.pathsRead,
     };
   }
@@ -160,8 +154,8 @@ export class Service {
     return previewOf(needed(this.#current, 'model'), path);
   }
 
-  recipeFile(rules: RecipeRule[], attachments: PickedFiles): ReturnType<typeof recipeFile> {
-    return recipeFile(rules, attachments);
+  faultOfImage(image: string | File): Promise<Diagnostic | undefined> {
+    return faultOfImage(image, this.#current);
   }
 
   save(stem: string, request: SaveRequest): Promise<Download> {

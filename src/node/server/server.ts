@@ -111,7 +111,11 @@ async function answer(
       needsUrl: 'needs',
     } satisfies Listing);
   }
-  if (route === '/needs') return sendJson(response, await shared?.needsOf(path, query.get('select') ?? undefined));
+  if (route === '/needs')
+    return sendJson(
+      response,
+      await shared?.needsOf({ path, select: query.get('select') ?? undefined }, query.has('afresh')),
+    );
   // As plain bytes, a page or a script among the user's files cannot run.
   if (route === '/file') return sendFile(response, shared?.contentOf(path), PLAIN_BYTES);
   const file = page.get(decodeUriPath(route));

@@ -7,16 +7,18 @@ import { listFolder } from '../../core/files/file-source.js';
 import { folderOf, joinPath } from '../../core/files/paths.js';
 import { walkFolder } from '../../core/files/walk.js';
 import { attempt } from '../../core/recover.js';
+import { decodeTextFile } from '../../core/text/text.js';
 import { isImage } from '../../image/formats.js';
 import { sceneOf } from '../../pipeline/load.js';
 import { pathsInOptions } from '../../pipeline/options.js';
 import type { LoadOptions } from '../../pipeline/table.js';
-import type { ModelRef } from '../../run/browser.js';
-import { ModelBrowser } from '../../run/browser.js';
+import { ModelBrowser, sceneWithOptions } from '../../run/browser.js';
 import type { Listing, Needs } from '../../run/listing.js';
-import type { Recipe } from '../../run/recipe.js';
+import type { ModelRef } from '../../run/model-refs.js';
+import { type Recipe, readRecipe } from '../../run/recipe.js';
 import { isMissing } from '../../scene/materials/images.js';
 import { allImages, allMaterials } from '../../scene/traverse.js';
+import type { Scene } from '../../scene/types.js';
 import { diskFiles, toSourcePath } from '../disk.js';
 import { statOf } from '../stat.js';
 
@@ -48,6 +50,12 @@ interface Trace {
   lightmapScale?: number;
 }
 
+/** The options that make other images of a model's, and then those that replace its own. */
+const IMAGE_CHANGES = [
+  ['colorKey', 'alphaMode'],
+  ['texture', 'surfaces'],
+] as const;
+
 export class SharedFiles {
   /** For each path that may be asked for, the file that it led to when it was allowed. */
   readonly #allowed = new Map<string, string>();
@@ -56,6 +64,8 @@ export class SharedFiles {
   readonly #folder: string;
   readonly #realFolder: string;
   readonly #only?: string;
+  /** Only one that the user named: a folder's own must not widen what is served. */
+  #recipe?: Recipe;
   #browser?: ModelBrowser;
   /** One model is loaded at a time, so that each one's files are told apart. */
   #turn: Promise<unknown> = Promise.resolve();
@@ -64,7 +74,7 @@ export class SharedFiles {
   constructor(
     target: string,
     private readonly options: LoadOptions,
-    private readonly recipe?: Recipe,
+    private readonly recipePath?: string,
   ) {
     const path = toSourcePath(target);
     this.#only = statOf(path)?.isDirectory() ? undefined : path;
@@ -72,9 +82,10 @@ export class SharedFiles {
     this.#realFolder = realpathSync(this.#folder);
   }
 
-  /** Looks at the disk afresh, so that reloading the page shows new files. */
+  /** Looks at the disk afresh, so that reloading the page shows new files and the recipe as it is. */
   async list(): Promise<Omit<Listing, 'urlPrefix'>> {
-    const { options, recipe } = this;
+    const { options } = this;
+    const recipe = await this.#readRecipe();
     const only = this.#only;
     this.#browser = undefined;
     const found = only ? [] : (await filesBelow(this.#folder)).map((path) => joinPath(this.#folder, path));
@@ -92,8 +103,9 @@ export class SharedFiles {
   }
 
   /** Allows a model's companions inside the folder, what its rules name, and its textures anywhere. */
-  async needsOf(path: string, select?: string): Promise<Needs | undefined> {
+  async needsOf({ path, select }: ModelRef, afresh = false): Promise<Needs | undefined> {
     if (!this.#locate(path)) return undefined;
+    if (afresh) this.#browser = undefined;
     const traced = this.#turn.then(() => this.#trace({ path, select }));
     this.#turn = traced.catch(() => {});
     const { read, named, textures, isBare, lightmapScale } = await traced;
@@ -111,6 +123,15 @@ export class SharedFiles {
     return this.#locate(path) ?? this.#unpacked.get(path);
   }
 
+  /** The page tells what is wrong with a faulty one. */
+  async #readRecipe(): Promise<Listing['recipe']> {
+    if (this.recipePath === undefined) return undefined;
+    const path = toSourcePath(this.recipePath);
+    const bytes = await attempt(() => diskFiles('.', this.options).read(path));
+    this.#recipe = bytes && attempt(() => readRecipe(bytes, path));
+    return { path, text: bytes && decodeTextFile(bytes) };
+  }
+
   /** A model that fails gives what was read so far. The page will meet the same fault, and tell the user. */
   async #trace(ref: ModelRef): Promise<Trace> {
     const disk = diskFiles('.', this.options);
@@ -120,13 +141,22 @@ export class SharedFiles {
     this.#browser ??= new ModelBrowser({ ...disk, entries }, this.options, this.#only ? {} : { root: this.#folder });
     const browser = this.#browser;
     const trace: Omit<Trace, 'read'> = { named: [], textures: new Map() };
+    const noteTextures = (scene: Scene): void => {
+      for (const { path, bytes } of allImages(scene)) if (path && bytes) trace.textures.set(path, bytes);
+    };
     const read = await browser.filesReadBy(async () => {
-      const recipe = this.recipe ?? { folder: '', rules: [] };
+      const recipe = this.#recipe ?? { folder: '', rules: [] };
       await attempt(() => browser.modelsIn(ref.path, recipe));
       const { file } = await browser.open(ref, recipe);
       trace.named = pathsInOptions({ ...file.job.options, texture: undefined });
       const scene = await sceneOf(file);
-      for (const { path, bytes } of allImages(scene)) if (path && bytes) trace.textures.set(path, bytes);
+      noteTextures(scene);
+      // The page needs the images that a rule changes or replaces too, since a saved model records them.
+      const options = { ...file.job.options };
+      for (const names of IMAGE_CHANGES.filter((each) => each.some((name) => options[name]))) {
+        for (const name of names) delete options[name];
+        noteTextures(await sceneWithOptions(file, options));
+      }
       trace.isBare = allImages(scene).every(isMissing);
       trace.lightmapScale = allMaterials(scene).find(({ lightmapScale }) => lightmapScale !== undefined)?.lightmapScale;
     });

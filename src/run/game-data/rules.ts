@@ -9,7 +9,7 @@ import type { Look, LookOptions } from '../../games/game-data.js';
 import { splitWrapper } from '../../pipeline/detect.js';
 import { declaredOptions, pathsInOptions } from '../../pipeline/options.js';
 import { MARKED_OPTIONS } from '../../scene/edit-options.js';
-import type { RecipeRule } from '../recipe-format.js';
+import { literalPattern, type RecipeRule } from '../recipe-format.js';
 
 const MOST_LOOKS_OF_MODEL = 256;
 const LONGEST_HINT = 60;
@@ -91,5 +91,7 @@ export function rulesOfLooks(looks: Look[], paths: Set<string>, report: Reporter
   );
   return [...groupBy(sound, ({ model }) => model)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
-    .flatMap(([model, own]) => rulesOfModel(model, own, report));
+    .flatMap(([model, own]) =>
+      rulesOfModel(model, own, report).map((rule) => ({ ...rule, match: literalPattern(model) })),
+    );
 }

@@ -41,11 +41,12 @@ export async function loadBuffers({ json, binary }: GltfDocument, job: Job): Pro
     else {
       const path = decodeUriPath(uri);
       const file = await findNamedFile(job, path);
-      if (!file)
-        throw new RelicmeshError(
-          CORE.FILE_NOT_FOUND,
-          `The buffer ${quote(path)} is not beside the glTF, or is too far from it.`,
-        );
+      if (!file) {
+        const message = `The buffer ${quote(path)} is not beside the glTF, or is too far from it.`;
+        const error = new RelicmeshError(CORE.FILE_NOT_FOUND, message);
+        error.diagnostic.subjects = [path];
+        throw error;
+      }
       aboutFile(describePath(job.files, file.path), () => refuseFailedDownload(file.bytes));
       buffers.push(new Uint8Array(file.bytes));
     }

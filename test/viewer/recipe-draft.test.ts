@@ -1,0 +1,87 @@
+// The page's recipe, without a browser.
+import { unzipSync } from 'fflate';
+import { expect, test } from 'vitest';
+import { memoryFiles, readRecipe, variantsOf } from '../../src/index.js';
+import { ModelBrowser } from '../../src/toolkit.js';
+import { pickedLibrary, withOwnRecipe } from '../../viewer/library/library.js';
+import { openRecipe } from '../../viewer/library/opened-recipe.js';
+import { recipeDownload } from '../../viewer/library/recipe-download.js';
+import { RecipeDraft } from '../../viewer/library/recipe-draft.js';
+import { filesOf, redSquare, sceneOf } from '../three/fixtures.js';
+
+const recipeText = (...rules: object[]) => JSON.stringify({ version: 1, rules });
+const libraryOf = (files: object, more = {}) =>
+  withOwnRecipe({
+    ...pickedLibrary(new Map(Object.entries(files).map(([path, bytes]) => [`game/${path}`, new File([bytes], path)]))),
+    ...more,
+  });
+const plain = (path: string) => ({ ref: { path }, path, hasVariants: false, learnt: [] });
+const optionsIn = (draft: RecipeDraft, path: string) =>
+  variantsOf(readRecipe(Buffer.from(draft.text), 'game/recipe.json'), path).map(({ options }) => options);
+
+test('downloading and opening again gives the same file, with flags too', async () => {
+  const more = { options: { nearest: true, blitz3d: 'anim', root: 'game' } };
+  const first = new RecipeDraft(await libraryOf({ 'a.x': '', 'b.rmesh': '' }, more));
+  first.change(plain('game/a.x'), { nearest: false });
+  const again = new RecipeDraft(await libraryOf({ 'a.x': '', 'b.rmesh': '', 'recipe.json': first.text }, more));
+  expect(again.text).toBe(first.text);
+  again.change(plain('game/a.x'), { nearest: false });
+  expect(again.text).toBe(first.text);
+  const own = `// Mine\n${recipeText({ match: '*.x', scale: 2 })}`;
+  expect(new RecipeDraft(await libraryOf({ 'a.x': '', 'recipe.json': own })).text).toBe(own);
+});
+
+test('an edited recipe wins over what was downloaded, but not over later changes', async () => {
+  const draft = new RecipeDraft(await libraryOf({ 'a.x': '' }));
+  draft.change(plain('game/a.x'), { scale: 2 });
+  draft.noteDownload();
+  expect(draft.isUnsaved).toBe(false);
+  const edited = draft.text.replace('"scale":2', '"scale":5');
+  draft.change(plain('game/a.x'), { nearest: true });
+  expect(draft.isUnsaved).toBe(true);
+  const reloaded = async (files) => optionsIn(new RecipeDraft(await libraryOf(files), draft.state), 'game/a.x');
+  expect(await reloaded({ 'a.x': '' })).toMatchObject([{ scale: 2, nearest: true }]);
+  expect(await reloaded({ 'a.x': '', 'recipe.json': edited })).toMatchObject([{ scale: 5, nearest: true }]);
+});
+
+test('a change that takes back nothing leaves no rule', async () => {
+  const draft = new RecipeDraft(await libraryOf({ 'a.x': '' }));
+  draft.change(plain('game/a.x'), { blitz3d: 'anim' });
+  draft.change(plain('game/a.x'), { blitz3d: null });
+  expect(draft.edits).toEqual([]);
+});
+
+test('a faulty recipe is not replaced by the download', async () => {
+  const draft = new RecipeDraft(await libraryOf({ 'a.x': '', 'recipe.json': '{ "version": 1, "rules": [{' }));
+  expect(draft.library.recipe.fault.place).toMatchObject({ line: 1 });
+  expect((await recipeDownload(draft)).name).toBe('new-recipe.json');
+});
+
+test('a companion beside a model is in the ZIP of a recipe that lies elsewhere', async () => {
+  const recipe = openRecipe('ports/mine.json', Buffer.from(recipeText()));
+  const draft = new RecipeDraft({ ...(await libraryOf({ 'a.gma': '' })), recipe });
+  draft.addFiles(new Map(['game/a.tpl', 'game/spare.tpl'].map((path) => [path, new File(['x'], path)])));
+  draft.noteUse(new Set(['game/a.tpl']));
+  const { name, blob } = await recipeDownload(draft);
+  expect(name).toBe('mine.zip');
+  expect(Object.keys(unzipSync(new Uint8Array(await blob.arrayBuffer())))).toEqual(['ports/mine.json', 'game/a.tpl']);
+});
+
+test("a file's model keeps the look that it is shown with when it gets a change of its own", async () => {
+  const files = await filesOf(sceneOf(redSquare('GATE'), redSquare('TOWER')), 'town.gma');
+  const browser = new ModelBrowser(memoryFiles(Object.entries(files).map(([path, bytes]) => [`game/${path}`, bytes])));
+  const draft = new RecipeDraft(await libraryOf(files));
+  const change = async (select: string | undefined, changes: object) => {
+    const ref = { path: 'game/town.gma', select };
+    draft.change({ ...(await browser.open(ref, draft.recipe)).target, ref }, changes);
+  };
+  await change('GATE', { nearest: true });
+  await change(undefined, { scale: 2 });
+  await change('TOWER', { tint: false });
+  expect(optionsIn(draft, 'game/town.gma')).toEqual([
+    { root: 'game', scale: 2 },
+    { root: 'game', select: 'GATE', nearest: true },
+    { root: 'game', select: 'TOWER', scale: 2, tint: false },
+  ]);
+  expect((await browser.modelsIn('game/town.gma', draft.recipe)).map(({ name }) => name)).toEqual(['GATE', 'TOWER']);
+});
