@@ -61,7 +61,7 @@ function imageKindOf(bytes: Uint8Array): string | undefined {
 
 function causeOf({ title, advice }: ForeignKind, subject: string): Cause {
   const message = `${subject} is ${title}, which relicmesh does not read.`;
-  return { kind: { ...PIPELINE.FORMAT_UNKNOWN, advice }, message };
+  return { kind: { ...PIPELINE.FORMAT_UNKNOWN, advice, options: [], command: undefined }, message };
 }
 
 /** What a file is by its name alone, where that is a kind which relicmesh does not read. */

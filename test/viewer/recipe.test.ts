@@ -15,6 +15,9 @@ import { eventually, useBrowser, type ViewerPage } from './page.js';
 
 const ROOMY = { viewport: { width: 1100, height: 900 } };
 
+// It reads a model some twenty times.
+const LONG = { timeout: 300_000 };
+
 const OWN = `{
   "version": 1,
   "comment": "The pond",
@@ -55,7 +58,7 @@ function convert(game: string, recipe: string) {
 describeWith(['chromium'], 'the recipe in the viewer', () => {
   const { view, visit } = useBrowser();
 
-  test("a folder's recipe is in force, and a change is for the one model and survives a reload", async () => {
+  test("a folder's recipe is in force, and a change is for the one model and survives a reload", LONG, async () => {
     const [red, blue] = [await png(RED), await png(BLUE)];
     const mod = zipSync({ 'Maps/chapel.x': Buffer.from(door('red.png')) });
     const game = scratchFolder({

@@ -64,12 +64,13 @@ function without(edit: Edit, names: string[]): Edit[] {
   return kept.length > 0 ? [{ ...edit, changes: Object.fromEntries(kept), downloaded }] : [];
 }
 
+const pathsNamedBy = (edits: Edit[]): Set<string> => new Set(edits.flatMap(({ changes }) => pathsInOptions(changes)));
+
 /** Once the recipe on the disk has changed, it has the last word on what was downloaded. */
-function withoutDownloaded({ edits, added }: DraftState, { files }: Library): DraftState {
-  return {
-    edits: edits.flatMap((edit) => without(edit, edit.downloaded)),
-    added: new Map([...added].filter(([path, { isDownloaded }]) => !(isDownloaded && files.has(path)))),
-  };
+function withoutDownloaded(state: DraftState): DraftState {
+  const edits = state.edits.flatMap((edit) => without(edit, edit.downloaded));
+  const named = pathsNamedBy(edits);
+  return { edits, added: new Map([...state.added].filter(([path, file]) => !file.isDownloaded || named.has(path))) };
 }
 
 export class RecipeDraft {
@@ -84,7 +85,7 @@ export class RecipeDraft {
   ) {
     const ownText = base.recipe?.text;
     // A picked recipe stays as long as there are changes that no download has.
-    const kept = earlier.ownText === ownText ? earlier : withoutDownloaded(earlier, base);
+    const kept = earlier.ownText === ownText ? earlier : withoutDownloaded(earlier);
     const picked = kept === earlier || kept.edits.length > 0 ? earlier.picked : undefined;
     this.#state = { edits: [...kept.edits], added: new Map(kept.added), picked, ownText };
     this.library = this.#withWork();
@@ -195,7 +196,7 @@ export class RecipeDraft {
   }
 
   useRecipe(recipe: OpenedRecipe): void {
-    const { edits, added } = withoutDownloaded(this.#state, this.base);
+    const { edits, added } = withoutDownloaded(this.#state);
     const isOwn = recipe.text === this.base.recipe?.text && recipe.path === this.base.recipe.path;
     Object.assign(this.#state, { edits, added, picked: isOwn ? undefined : recipe });
     this.library = this.#withWork();
@@ -229,7 +230,7 @@ export class RecipeDraft {
   }
 
   get #attached(): Map<string, AddedFile> {
-    const named = new Set(this.#state.edits.flatMap(({ changes }) => pathsInOptions(changes)));
+    const named = pathsNamedBy(this.#state.edits);
     return new Map([...this.#state.added].filter(([path, { isUsed }]) => isUsed || named.has(path)));
   }
 
