@@ -53,9 +53,35 @@ export const f32: Layout<number> = {
   blank: () => 0,
 };
 
-export const vec2 = repeated<number, Vec2>(f32, 2);
-export const vec3 = repeated<number, Vec3>(f32, 3);
-export const vec4 = repeated<number, Vec4>(f32, 4);
+/** As `repeated`, but it names a number's field only for a trace or an error: a file may have very many vectors. */
+function vector<Numbers extends number[]>(width: 2 | 3 | 4): Layout<Numbers> {
+  const general = repeated<number, Numbers>(f32, width);
+  return {
+    ...general,
+    read(reader): Numbers {
+      if (reader.isTraced || reader.remaining < general.size) return general.read(reader);
+      const x = f32.read(reader);
+      const y = f32.read(reader);
+      if (width === 2) return [x, y] as Numbers;
+      const z = f32.read(reader);
+      return (width === 3 ? [x, y, z] : [x, y, z, f32.read(reader)]) as Numbers;
+    },
+    write(writer, values): void {
+      if (!isListOfNumbers(values, width)) general.write(writer, values);
+      else for (let i = 0; i < width; i++) f32.write(writer, values[i]);
+    },
+  };
+}
+
+function isListOfNumbers(values: unknown, length: number): boolean {
+  if (!Array.isArray(values) || values.length !== length) return false;
+  for (let i = 0; i < length; i++) if (typeof values[i] !== 'number') return false;
+  return true;
+}
+
+export const vec2 = vector<Vec2>(2);
+export const vec3 = vector<Vec3>(3);
+export const vec4 = vector<Vec4>(4);
 /** Matrices are column-major. */
 export const mat3 = repeated(f32, 9);
 export const mat4 = repeated<number, Mat4>(f32, 16);

@@ -35,6 +35,10 @@ export class RecordReader extends ByteReader {
     return this.#reading.context;
   }
 
+  get isTraced(): boolean {
+    return this.#reading.trace !== undefined;
+  }
+
   /** The bits of each NaN that was read as a number, which cannot keep them. */
   get nanBits(): number[] {
     return this.#reading.nanBits;
@@ -63,13 +67,17 @@ export class RecordReader extends ByteReader {
   }
 
   /** As `field`, for a field several steps down. */
-  fieldAt<Value>([step, ...rest]: FieldPath, read: (reader: this) => Value): Value {
-    return step === undefined ? read(this) : this.field(step, () => this.fieldAt(rest, read));
+  fieldAt<Value>(steps: FieldPath, read: (reader: this) => Value, from = 0): Value {
+    return from === steps.length ? read(this) : this.field(steps[from], () => this.fieldAt(steps, read, from + 1));
   }
 
   /** A reader that stands at `start` and cannot pass `end`. It shares this one's offsets and path. */
   part(start: number, end?: number): RecordReader {
-    const part = new RecordReader(this.bytes.subarray(0, end), this.order, this.context);
+    const part = new RecordReader(
+      end === undefined ? this.bytes : this.bytes.subarray(0, end),
+      this.order,
+      this.context,
+    );
     part.#reading = this.#reading;
     part.#base = this.#base;
     part.depth = this.depth;

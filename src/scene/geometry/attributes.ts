@@ -28,10 +28,10 @@ export function mapAttributes(primitive: Primitive, map: MapAttribute): Primitiv
     name: string,
     width: number,
     of: (part: Primitive) => Values,
-    traits?: Partial<Attribute>,
+    { kind = 'plain', offsets, fill }: Partial<Attribute> = {},
   ): Values => {
     const values = of(primitive);
-    return (values && map(values, { name, width, kind: 'plain', of, ...traits })) as Values;
+    return (values && map(values, { name, width, kind, offsets, fill, of })) as Values;
   };
   const { influences, targets } = primitive;
   const mapTarget = (_: MorphTarget, target: number): MorphTarget => {

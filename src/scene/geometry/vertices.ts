@@ -99,10 +99,22 @@ export function findEqualItems(
   );
   const hashes = new Int32Array(count);
   for (const [column, bits] of columns.entries()) addToHashes(hashes, bits, widths[column]);
-  const table = new Int32Array(2 ** Math.ceil(Math.log2(count * 2 + 2))).fill(-1);
-  const mask = table.length - 1;
   const groups = new Uint32Array(count);
   const firsts = new Uint32Array(count);
+  return { groups, firsts: firsts.subarray(0, numberGroups(columns, widths, hashes, groups, firsts)) };
+}
+
+/** Fills `groups` and `firsts`, and returns the number of groups. */
+function numberGroups(
+  columns: Int32Array[],
+  widths: Int32Array,
+  hashes: Int32Array,
+  groups: Uint32Array,
+  firsts: Uint32Array,
+): number {
+  const count = hashes.length;
+  const table = new Int32Array(2 ** Math.ceil(Math.log2(count * 2 + 2))).fill(-1);
+  const mask = table.length - 1;
   let groupCount = 0;
   for (let item = 0; item < count; item++) {
     let slot = hashes[item] & mask;
@@ -115,7 +127,7 @@ export function findEqualItems(
       firsts[groupCount++] = item;
     } else groups[item] = groups[table[slot]];
   }
-  return { groups, firsts: firsts.subarray(0, groupCount) };
+  return groupCount;
 }
 
 /** Merges the vertices that are equal in every attribute. */
@@ -161,21 +173,37 @@ function widestOf(parts: Primitive[]): Primitive {
   };
 }
 
+/** Copies items of `given` numbers into places of `width`, from `start` on. */
+function copyWidened(
+  values: AttributeValues,
+  given: number,
+  joined: AttributeValues,
+  width: number,
+  start: number,
+): void {
+  for (let at = 0, out = start; at < values.length; out += width) {
+    for (let k = 0; k < given; k++) joined[out + k] = values[at++];
+  }
+}
+
+function copyShifted(indices: Uint32Array, shift: number, joined: Uint32Array, start: number): void {
+  for (let at = 0; at < indices.length; at++) joined[start + at] = shift + indices[at];
+}
+
 /** One primitive of them all, with the first one's material. What only some have is filled in for the rest. */
 export function mergePrimitives(parts: Primitive[]): Primitive {
   if (parts.length === 1) return parts[0];
   const total = sumOf(parts, vertexCount);
   const merged = mapAttributes(widestOf(parts), (model, { width, fill = 0, of }) => {
-    const joined = new (model instanceof Float32Array ? Float32Array : Uint16Array)(total * width).fill(fill);
+    const joined = new (model instanceof Float32Array ? Float32Array : Uint16Array)(total * width);
+    if (fill !== 0) joined.fill(fill);
     let out = 0;
     for (const part of parts) {
       const values = of(part);
       const count = vertexCount(part);
       const given = values ? values.length / count : 0;
       if (values && given === width) joined.set(values, out);
-      for (let vertex = 0, at = 0; values && given < width && vertex < count; vertex++) {
-        for (let k = 0; k < given; k++) joined[out + vertex * width + k] = values[at++];
-      }
+      else if (values && given < width) copyWidened(values, given, joined, width, out);
       out += count * width;
     }
     return joined;
@@ -184,7 +212,8 @@ export function mergePrimitives(parts: Primitive[]): Primitive {
   let corner = 0;
   let base = 0;
   for (const part of parts) {
-    for (let at = 0; at < part.indices.length; at++) indices[corner++] = base + part.indices[at];
+    copyShifted(part.indices, base, indices, corner);
+    corner += part.indices.length;
     base += vertexCount(part);
   }
   return { ...merged, indices };

@@ -41,6 +41,13 @@ const SCALARS = new Map<string, Scalar>([
   ...['string', 'cstring', 'unicode', 'lpstr'].map((name) => [name, 'string'] as const),
 ]);
 
+const ALONE: Record<Scalar, ReadonlySet<Scalar>> = {
+  unsigned: new Set(['unsigned']),
+  signed: new Set(['signed']),
+  float: new Set(['float']),
+  string: new Set(['string']),
+};
+
 // Real templates nest three deep. The bound also ends one that contains itself.
 const DEEPEST_TEMPLATE = 32;
 const MOST_STEPS = 16;
@@ -50,7 +57,7 @@ export function minSizeOf(type: Scalar | Layout): number {
 }
 
 export function scalarsOf(type: Scalar | Layout): ReadonlySet<Scalar> {
-  return typeof type === 'string' ? new Set([type]) : type.scalars;
+  return typeof type === 'string' ? ALONE[type] : type.scalars;
 }
 
 function stepsOf(fields: Field[]): Step[] | undefined {

@@ -37,8 +37,14 @@ function targetOf(animation: XObject, index: ObjectIndex): XObject | string | un
   );
 }
 
-/** For each type of key, the numbers of the file that change sign in the Scene's axes. */
-const NEGATED = [[3], [], [2], MIRRORED_ELEMENTS, MIRRORED_ELEMENTS];
+/** For each type of key and each of its numbers in the file: 1 if it changes sign in the Scene's axes. */
+const NEGATED = [[3], [], [2], MIRRORED_ELEMENTS, MIRRORED_ELEMENTS].map((numbers: number[], type) =>
+  new Uint8Array(KEY_WIDTHS[type]).map((_, i) => Number(numbers.includes(i))),
+);
+/** Likewise, its place in the Scene's key. A rotation is w, x, y, z, and is conjugated as well as left-handed. */
+const PLACES = KEY_WIDTHS.map((width, type) =>
+  new Uint8Array(width).map((_, i) => (KEY_PATHS[type] === 'rotation' ? (i + 3) % 4 : i)),
+);
 
 /**
  * Copies the keys that have the right number of values to a track, in the Scene's axes, from its key `first` on.
@@ -46,9 +52,8 @@ const NEGATED = [[3], [], [2], MIRRORED_ELEMENTS, MIRRORED_ELEMENTS];
  */
 function copyKeys(keys: Float64Array, { keyType, ticks, values }: Track, first: number): number {
   const width = KEY_WIDTHS[keyType] ?? 0;
-  const negated = new Uint8Array(width).map((_, i) => Number(NEGATED[keyType].includes(i)));
-  // A rotation is w, x, y, z, and is conjugated as well as left-handed.
-  const places = new Uint8Array(width).map((_, i) => (KEY_PATHS[keyType] === 'rotation' ? (i + 3) % 4 : i));
+  const negated = NEGATED[keyType];
+  const places = PLACES[keyType];
   let count = first;
   // The reader has checked that times and widths are whole; as integers they need no boxing.
   for (let at = 0; width > 0 && at < keys.length; at += (keys[at + 1] | 0) + 2) {

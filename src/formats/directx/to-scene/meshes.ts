@@ -8,7 +8,7 @@ import type { PairNumbering } from '../../../scene/geometry/pair-numbering.js';
 import { gather, lookUp, pickVertices, vertexCount } from '../../../scene/geometry/vertices.js';
 import type { Influences, Material, Primitive } from '../../../scene/types.js';
 import { X } from '../codes.js';
-import { forEachFace, type ObjectIndex } from '../document/objects.js';
+import type { ObjectIndex } from '../document/objects.js';
 import { describeObject } from '../document/read-values.js';
 import type { XObject } from '../document/types.js';
 import { orientTangents, readVertices } from './attributes.js';
@@ -33,30 +33,40 @@ interface Fans {
   tooSmall: number;
 }
 
+/** A short list of materials is meant to go on with its last entry. */
+const groupOf = (faceMaterials: Uint32Array, face: number, none: number): number =>
+  Math.min(none, faceMaterials[Math.min(face, faceMaterials.length - 1)]);
+
+/** Adds each face's corners to the count after its group's, and returns the number of faces that have none. */
+function countCorners(faces: Uint32Array, faceMaterials: Uint32Array, counts: Uint32Array): number {
+  const none = counts.length - 2;
+  let tooSmall = 0;
+  for (let at = 0, face = 0; at < faces.length; at += faces[at] + 1, face++) {
+    if (faces[at] < 3) tooSmall++;
+    else counts[groupOf(faceMaterials, face, none) + 1] += (faces[at] - 2) * 3;
+  }
+  return tooSmall;
+}
+
 function triangulate(faces: Uint32Array, faceMaterials: Uint32Array, parts: MeshParts): Fans {
   const none = parts.materials.length;
-  // A short list is meant to go on with its last entry.
-  const groupOf = (face: number): number => Math.min(none, faceMaterials[Math.min(face, faceMaterials.length - 1)]);
   const ends = new Uint32Array(none + 2);
-  let tooSmall = 0;
-  forEachFace(faces, (face, _start, size) => {
-    if (size < 3) tooSmall++;
-    else ends[groupOf(face) + 1] += (size - 2) * 3;
-  });
+  const tooSmall = countCorners(faces, faceMaterials, ends);
   for (let group = 1; group < ends.length; group++) ends[group] += ends[group - 1];
-  const corners = new Uint32Array(ends[none + 1]);
+  const fans = { corners: new Uint32Array(ends[none + 1]), ends: ends.subarray(0, none + 1), tooSmall };
+  const { corners } = fans;
   const turn = parts.reversesFaces ? 1 : 0;
-  forEachFace(faces, (face, start, size) => {
-    const group = groupOf(face);
+  for (let at = 0, face = 0; at < faces.length; at += faces[at] + 1, face++) {
+    const group = groupOf(faceMaterials, face, none);
     let out = ends[group];
-    for (let second = start + 1; second < start + size - 1; second++) {
-      corners[out++] = start;
+    for (let second = at + 2; second < at + faces[at]; second++) {
+      corners[out++] = at + 1;
       corners[out++] = second + turn;
       corners[out++] = second + 1 - turn;
     }
     ends[group] = out;
-  });
-  return { corners, ends: ends.subarray(0, none + 1), tooSmall };
+  }
+  return fans;
 }
 
 /** The normals, and for each corner the number of its normal. */

@@ -66,7 +66,11 @@ export interface NaomiDocument {
   entries: { name: string; model: NaomiModel | null }[];
 }
 
-const nextWord = (reader: RecordReader): number => reader.part(reader.offset).u32();
+function nextWord(reader: RecordReader): number {
+  const word = reader.u32();
+  reader.offset -= 4;
+  return word;
+}
 
 /** The lowest bit of a whole vertex's first number is set. */
 function orReference(whole: Layout<NaomiVertex>): Layout<NaomiVertex> {

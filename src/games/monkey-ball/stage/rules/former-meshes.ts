@@ -1,5 +1,5 @@
 // The meshes as they were before an edit. The stage's GMA cannot tell, since an earlier write may have changed it.
-import { viewOf } from '../../../../core/binary/bytes.js';
+import { bytesOf, concatBytes, viewOf } from '../../../../core/binary/bytes.js';
 import { createPrimitive } from '../../../../scene/create.js';
 import { mergePrimitives, vertexCount } from '../../../../scene/geometry/vertices.js';
 import type { Primitive } from '../../../../scene/types.js';
@@ -18,13 +18,8 @@ export function outlineOf(primitives: Primitive[]): Primitive | undefined {
 
 /** Little-endian words: the lengths of the three arrays, then the positions, the colours and the indices. */
 export function packMesh({ positions, colors: [colors = new Float32Array()], indices }: Primitive): Uint8Array {
-  const bytes = new Uint8Array(4 * (HEADER_WORDS + positions.length + colors.length + indices.length));
-  const view = viewOf(bytes);
-  let word = 0;
-  for (const { length } of [positions, colors, indices]) view.setUint32(4 * word++, length, true);
-  for (const floats of [positions, colors]) for (const value of floats) view.setFloat32(4 * word++, value, true);
-  for (const index of indices) view.setUint32(4 * word++, index, true);
-  return bytes;
+  const lengths = Uint32Array.of(positions.length, colors.length, indices.length);
+  return concatBytes([lengths, positions, colors, indices].map(bytesOf));
 }
 
 /** Undefined if the bytes are damaged. */

@@ -124,11 +124,15 @@ function valuesOfLists(motion: Motion, first: number, seconds: number): Vec3 {
   ];
 }
 
+export const shows = (visibility: number, transparency: number): boolean => visibility >= 0.5 && transparency < 1;
+
 /** After `frame` frames of play, from 0 to `frameCount`. What the game hides has no size. */
 export function poseAtFrame(motion: Motion, frame: number): Transform {
   const seconds = keyTimeOf(motion, frame);
-  const isShown =
-    valueOfList(motion, LIST_AT.VISIBLE, seconds) >= 0.5 && valueOfList(motion, LIST_AT.TRANSPARENCY, seconds) < 1;
+  const isShown = shows(
+    valueOfList(motion, LIST_AT.VISIBLE, seconds),
+    valueOfList(motion, LIST_AT.TRANSPARENCY, seconds),
+  );
   return {
     translation: valuesOfLists(motion, LIST_AT.POSITION, seconds),
     rotation: quatFromAngles(scaled(valuesOfLists(motion, LIST_AT.ROTATION, seconds), RADIANS_PER_DEGREE)),

@@ -11,16 +11,9 @@ import { linearChannel } from '../../../../scene/animation/shear.js';
 import { gather } from '../../../../scene/geometry/vertices.js';
 import type { Channel, ChannelPath, Clip, SceneNode } from '../../../../scene/types.js';
 import type { StageJob } from '../../options.js';
-import {
-  frameCount,
-  type Loop,
-  lengthOfLoop,
-  type Motion,
-  mayMove,
-  poseAtFrame,
-  spendOnFrames,
-} from '../rules/motion.js';
+import { frameCount, type Loop, lengthOfLoop, type Motion, mayMove, spendOnFrames } from '../rules/motion.js';
 import { keyFrames, type SpanTest, staysWithin } from '../rules/thinning.js';
+import { sampleMotion } from './sampling.js';
 
 const TOLERANCES: Record<ChannelPath, number> = { translation: 1e-3, rotation: 2e-5, scale: 1e-4 };
 /** Between keys within 15°, Blender's way of turning and glTF's agree. */
@@ -50,21 +43,6 @@ function keyOfValues(value: unknown): string {
   return contentKey(bytesOf(new Float64Array(numbers)));
 }
 
-function sampled(motion: Motion, frames: number): Record<ChannelPath, Float32Array> {
-  const room = (path: ChannelPath): Float32Array => new Float32Array((frames + 1) * valueWidth(path));
-  const values = { translation: room('translation'), rotation: room('rotation'), scale: room('scale') };
-  for (let frame = 0; frame <= frames; frame++) {
-    const { translation, rotation, scale } = poseAtFrame(motion, frame);
-    const isFlipped = frame > 0 && quatDot(rotation, vec4At(values.rotation, 4 * (frame - 1))) < 0;
-    for (let k = 0; k < 3; k++) {
-      values.translation[3 * frame + k] = translation[k];
-      values.scale[3 * frame + k] = scale[k];
-    }
-    for (let k = 0; k < 4; k++) values.rotation[4 * frame + k] = isFlipped ? -rotation[k] : rotation[k];
-  }
-  return values;
-}
-
 function standsStill(values: Float32Array, width: number, tolerance: number): boolean {
   for (let at = 0; at < values.length; at++)
     if (!(Math.abs(values[at] - values[at % width]) <= tolerance)) return false;
@@ -73,7 +51,7 @@ function standsStill(values: Float32Array, width: number, tolerance: number): bo
 
 function tracksOf(node: Transform, motion: Motion): Track[] {
   const frames = frameCount(motion);
-  const all = sampled(motion, frames);
+  const all = sampleMotion(motion);
   return CHANNEL_PATHS.flatMap((path): Track | [] => {
     const values = all[path];
     const width = valueWidth(path);
