@@ -1,6 +1,6 @@
 // Makes examples/monkey-ball: a stage of two lawns, with a ferry and a turning bridge between them;
 // and examples/monkey-ball-2: the same for the second game, where a switch starts the ferry and a wormhole leads home.
-// It is the plain scene that docs/games/stage-editing.md describes: meshes, keys, and empty nodes with the right names.
+// It is the plain scene that docs/games/monkey-ball.md describes: meshes, keys, and empty nodes with the right names.
 import { fileURLToPath } from 'node:url';
 import { memoryFiles, save } from '../../dist/index.js';
 import { writeFiles } from '../../dist/node/index.js';

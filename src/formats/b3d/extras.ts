@@ -1,4 +1,4 @@
-// What is read back from `extras.relicmesh.b3d`; docs/games/blitz3d-formats.md lists it.
+// What is read back from `extras.relicmesh.b3d`; docs/reference/extras.md lists it.
 import * as v from 'valibot';
 import { extrasReader, wholeNumber } from '../../core/json.js';
 import { TEXT_ENCODINGS } from '../../core/text/text.js';

@@ -1,4 +1,4 @@
-// What is read back from `extras.relicmesh.directx`; docs/games/directx.md lists it.
+// What is read back from `extras.relicmesh.directx`; docs/reference/extras.md lists it.
 
 import * as v from 'valibot';
 import { extrasReader, wholeNumber } from '../../core/json.js';

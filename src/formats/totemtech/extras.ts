@@ -1,4 +1,4 @@
-// What travels in `extras.relicmesh.totemtech`, as far as it is read back; docs/games/totemtech.md lists it all.
+// What travels in `extras.relicmesh.totemtech`, as far as it is read back; docs/reference/extras.md lists it all.
 
 import * as v from 'valibot';
 import { i32 } from '../../core/binary/layout-values.js';

@@ -42,5 +42,5 @@ export const BLITZ3D = defineCodes('BLITZ3D', {
     'Write the model again with --blitz3d-safe.',
     { options: ['blitz3dSafe'] },
   ],
-  COMMAND_FAILED: ['warning', 'A command had no effect, as in Blitz3D.', 'See docs/games/blitz3d.md.'],
+  COMMAND_FAILED: ['warning', 'A command had no effect, as in Blitz3D.', 'See docs/reference/blitz3d.md.'],
 });

@@ -1,4 +1,4 @@
-// What is read back from `extras.relicmesh.painkiller`; docs/games/painkiller.md lists it.
+// What is read back from `extras.relicmesh.painkiller`; docs/reference/extras.md lists it.
 
 import * as v from 'valibot';
 import type { Reporter } from '../../core/diagnostics.js';

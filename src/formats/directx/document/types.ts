@@ -1,4 +1,4 @@
-// The .x document. docs/games/directx.md describes the format and credits its sources.
+// The .x document. docs/internals/formats/directx.md describes the format and credits its sources.
 import type { TextEncoding } from '../../../core/text/text.js';
 
 export type XEncoding = 'text' | 'binary' | 'tzip' | 'bzip';

@@ -1,4 +1,4 @@
-// The records of a GCMF model, and the meaning of their bits. docs/games/gma.md names the sources.
+// The records of a GCMF model, and the meaning of their bits. docs/internals/formats/gma.md names the sources.
 import { repeated, struct } from '../../../core/binary/layout.js';
 import { f32, floats, i8, u8, u16, u32 } from '../../../core/binary/layout-values.js';
 import { type Mat4, matrixFromAxes } from '../../../core/math/matrix.js';

@@ -34,7 +34,7 @@ export const STAGE = defineCodes('STAGE', {
     'A group got new collision.',
     'To choose its shape yourself, edit the group’s collision helper, or give it a mesh named "collision".',
   ],
-  EDIT_IGNORED: ['warning', 'The scene has something that a stage cannot take.', 'See docs/games/stage-editing.md.'],
+  EDIT_IGNORED: ['warning', 'The scene has something that a stage cannot take.', 'See docs/games/monkey-ball.md.'],
   OUT_OF_REACH: [
     'warning',
     'The ball is out before it gets to a start or a goal.',

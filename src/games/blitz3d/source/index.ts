@@ -1,4 +1,4 @@
-// The looks that a Blitz3D game's source gives its models. docs/guides/game-data.md says what is followed.
+// The looks that a Blitz3D game's source gives its models. docs/games/blitz3d.md says what is read.
 
 import { groupBy } from '../../../core/collections.js';
 import { plural } from '../../../core/diagnostics.js';

@@ -1,4 +1,4 @@
-// What travels in `extras.relicmesh.stage`; docs/stage-editing.md lists it.
+// What travels in `extras.relicmesh.stage`; docs/reference/extras.md lists it.
 
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import * as v from 'valibot';

@@ -1,4 +1,4 @@
-// What a whole level adds to `extras.relicmesh.painkiller`; docs/extras.md lists it.
+// What a whole level adds to `extras.relicmesh.painkiller`; docs/reference/extras.md lists it.
 import * as v from 'valibot';
 import { extrasReader, wholeNumber } from '../../../core/json.js';
 import { type Mat4, transformPoint, transformVector } from '../../../core/math/matrix.js';

@@ -1,4 +1,4 @@
-// motskl.bin. docs/games/monkeys.md names the source of the layouts.
+// motskl.bin. docs/internals/formats/monkey-ball.md names the source of the layouts.
 
 import { readAt, repeated, struct } from '../../../../core/binary/layout.js';
 import { u8, u32, vec3 } from '../../../../core/binary/layout-values.js';
