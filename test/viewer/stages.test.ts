@@ -16,6 +16,7 @@ describeWith(['chromium'], 'a game in the viewer', () => {
       await viewer.open(name);
       expect(await viewer.banner()).toBe('');
     }
+    await viewer.button('Frame').click();
     const before = await viewer.picture();
     await viewer.button('Play').click();
     await eventually(async () => (await viewer.picture()).changeFrom(before)).toBeGreaterThan(0.001);
