@@ -1,4 +1,5 @@
-// The models of Sega's NaomiLib, which Super Monkey Ball kept from its arcade version. docs/games/naomi.md names the source.
+// The models of Sega's NaomiLib, which Super Monkey Ball kept from its arcade version.
+// docs/internals/formats/monkey-ball.md names the source.
 
 import { type Layout, readAt, readRecords, repeated, struct, type ValueOf } from '../../../../core/binary/layout.js';
 import { floats, i32, u8, u32 } from '../../../../core/binary/layout-values.js';
