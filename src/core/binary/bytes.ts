@@ -82,6 +82,25 @@ function mixed(hash: number, word: number): number {
   return product ^ (product >>> 15);
 }
 
+/** Mixes whole blocks of 16 bytes into four hashes. */
+function mixBlocks(hashes: Int32Array, view: DataView): void {
+  let a = hashes[0];
+  let b = hashes[1];
+  let c = hashes[2];
+  let d = hashes[3];
+  for (let at = 0, end = view.byteLength; at < end; at += 16) {
+    // Each also takes in its neighbour, so that a change in one column of an image reaches all 128 bits.
+    a = (mixed(a, view.getInt32(at, true)) + b) | 0;
+    b = (mixed(b, view.getInt32(at + 4, true)) + c) | 0;
+    c = (mixed(c, view.getInt32(at + 8, true)) + d) | 0;
+    d = (mixed(d, view.getInt32(at + 12, true)) + a) | 0;
+  }
+  hashes[0] = a;
+  hashes[1] = b;
+  hashes[2] = c;
+  hashes[3] = d;
+}
+
 /**
  * A key that tells contents apart: their length, and four hashes that take words in turn. It is no defence against a
  * forger. Ledgers store it, so it must not change.
@@ -91,18 +110,10 @@ export function contentKey(bytes: Uint8Array): string {
   // The last bytes, and then zeros that spread them over all four hashes.
   const tail = new Uint8Array(48);
   tail.set(bytes.subarray(whole));
-  let [a, b, c, d] = [1, 2, 3, 4];
-  for (const view of [viewOf(bytes.subarray(0, whole)), viewOf(tail)]) {
-    for (let at = 0, end = view.byteLength; at < end; at += 16) {
-      // Each also takes in its neighbour, so that a change in one column of an image reaches all 128 bits.
-      const first = mixed(a, view.getInt32(at, true)) + b;
-      b = (mixed(b, view.getInt32(at + 4, true)) + c) | 0;
-      c = (mixed(c, view.getInt32(at + 8, true)) + d) | 0;
-      d = (mixed(d, view.getInt32(at + 12, true)) + first) | 0;
-      a = first | 0;
-    }
-  }
-  return `${bytes.length}-${[a, b, c, d].map((hash) => (hash >>> 0).toString(16).padStart(8, '0')).join('')}`;
+  const hashes = Int32Array.of(1, 2, 3, 4);
+  mixBlocks(hashes, viewOf(bytes.subarray(0, whole)));
+  mixBlocks(hashes, viewOf(tail));
+  return `${bytes.length}-${Array.from(hashes, (hash) => (hash >>> 0).toString(16).padStart(8, '0')).join('')}`;
 }
 
 /** Hundreds of materials may show one file. */
