@@ -1,5 +1,5 @@
 // The open model: the stage, its controls and the inspector.
-import { type ClipRange, CORE, plural, SELECT, splitWrapper, stemOf } from 'relicmesh/toolkit';
+import { CORE, plural, SELECT, splitWrapper, stemOf } from 'relicmesh/toolkit';
 import { type Entry, formatsOfName } from './library/entries.js';
 import { pickedLibrary, shownPath } from './library/library.js';
 import { RecipeDraft, type Subject } from './library/recipe-draft.js';
@@ -30,7 +30,9 @@ export class Workspace {
   readonly notice = new Notice();
   /** What came of the user's last step. */
   readonly outcome = new Banner();
-  readonly timeline = new Timeline((name, range) => this.#addClip(name, range));
+  readonly timeline = new Timeline((name, range) =>
+    this.events.change({ clips: { ...this.model?.options.clips, [name]: range } }),
+  );
   readonly stage = new Stage({
     onPick: (picked) => this.inspector.select(picked),
     onFlightWanted: () => this.toolbar.setCamera('fly'),
@@ -164,13 +166,6 @@ export class Workspace {
       formats.some(({ options }) => options?.blitz3d),
       reading ?? undefined,
     );
-  }
-
-  #addClip(name: string, range: ClipRange): void {
-    const { clips, addClips } = this.model?.options ?? {};
-    const isTaken = Object.hasOwn({ ...addClips, ...clips }, name);
-    if (!isTaken || confirm(`There is already a clip called “${name}”. Replace it?`))
-      this.events.change({ clips: { ...clips, [name]: range } });
   }
 
   #showFailure({ name }: Entry, error: unknown): void {

@@ -144,6 +144,7 @@ describeWith(['chromium'], 'the recipe in the viewer', () => {
     page.once('dialog', (dialog) => questions.push(dialog.message()) && dialog.dismiss());
     await cut();
     expect(questions).toEqual([expect.stringContaining('rise')]);
+    expect(await page.getByRole('textbox', { name: 'Name of the clip' }).inputValue()).toBe('rise');
     writeFileSync(recipe, `// Edited meanwhile\n${readFileSync(recipe)}`);
     const text = String(await downloadRecipe(viewer));
     expect(text).toMatch(/^\/\/ Edited meanwhile.*a\.x.*b\.x.*rise/s);

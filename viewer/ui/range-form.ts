@@ -3,6 +3,7 @@ import { button, h } from './dom.js';
 interface RangeEvents {
   /** A frame was typed, or the range was put away. */
   onChange(frame?: number): void;
+  isTaken(name: string): boolean;
   onAdd(name: string, start: number, end: number): void;
 }
 
@@ -38,6 +39,8 @@ export class RangeForm {
     this.element.onsubmit = (event): void => {
       event.preventDefault();
       const name = this.#name.value.trim();
+      const isKept = events.isTaken(name) && !confirm(`There is already a clip called “${name}”. Replace it?`);
+      if (isKept) return void this.#name.select();
       this.close();
       events.onAdd(name, this.#start.valueAsNumber, this.#end.valueAsNumber);
     };

@@ -53,6 +53,7 @@ export class Timeline {
         if (frame !== undefined) this.#seekFrame(frame);
         this.#showBands();
       },
+      isTaken: (name) => this.#tracks.some((track) => track.isCut && track.name === name),
       onAdd: (name, start, end) => {
         const hasOneSource = this.#tracks.filter(({ isCut }) => !isCut).length === 1;
         this.#slider.focus();
