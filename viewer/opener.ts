@@ -1,6 +1,6 @@
 // Which library and which model are open, and how that follows the address, the disk and the files that arrive.
 
-import { fileNameOf } from 'relicmesh/toolkit';
+import { fileNameOf, plural } from 'relicmesh/toolkit';
 import { FileAdder } from './file-adder.js';
 import { type Address, readAddress, writeAddress } from './library/address.js';
 import { DraftStore } from './library/draft-store.js';
@@ -135,10 +135,19 @@ export class Opener {
     history.replaceState(library.key, '');
     const earlier = await this.#store.load(library.key);
     if (history.state !== library.key) return;
-    const draft = new RecipeDraft(library, earlier);
+    const isPicked = this.#picked.has(library.key);
+    // Files that are picked one by one are meant as they are, and not with the companions of an earlier visit.
+    const isNew = isPicked && library.root === '' && earlier?.edits.length === 0 && address === NO_ADDRESS;
+    const draft = new RecipeDraft(library, isNew ? undefined : earlier);
     // What the recipe on the disk has taken over must not come back if that is edited or deleted.
-    if (earlier && earlier.ownText !== library.recipe?.text) this.attempt(this.#store.save(library.key, draft.state));
+    if (earlier && (isNew || earlier.ownText !== library.recipe?.text))
+      this.attempt(this.#store.save(library.key, draft.state));
     await this.#show(draft, address);
+    // Picked files are known only by their names, which others may have too.
+    if (isPicked && draft.edits.length > 0 && !library.recipe?.fault) {
+      const title = `Your changes to ${plural(draft.edits.length, 'model')} are back.`;
+      this.workspace.outcome.tell(title, 'Recipe lists them, and can remove them.', undefined, 'file');
+    }
   }
 
   /** Lists the gallery anew, since the recipe gives it rows. */

@@ -221,7 +221,7 @@ function whyNoModel({ faults, entries }: MountedArchive): RelicmeshError {
   if (faults.length > 0) return faults[0];
   const cause = entries.map((name) => causeByName(name)).find(Boolean);
   if (!cause) return new RelicmeshError(PIPELINE.NO_MODEL, 'The archive holds no model.');
-  const kind = { ...PIPELINE.NO_MODEL, advice: cause.kind.advice };
+  const kind = { ...PIPELINE.NO_MODEL, advice: cause.kind.advice, command: undefined };
   return new RelicmeshError(kind, `The archive holds no model that can be converted: ${cause.message}`);
 }
 

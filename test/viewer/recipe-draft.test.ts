@@ -51,6 +51,15 @@ test('a change that takes back nothing leaves no rule', async () => {
   expect(draft.edits).toEqual([]);
 });
 
+test('an added file gives way to one that comes to the disk, unless it was added over that', async () => {
+  const draft = new RecipeDraft(await libraryOf({ 'a.x': '', 'old.png': '' }));
+  const paths = ['game/old.png', 'game/new.png'];
+  draft.addFiles(new Map(paths.map((path) => [path, new File(['x'], path)])));
+  draft.noteUse(new Set(paths));
+  const later = draft.on(await libraryOf({ 'a.x': '', 'old.png': '', 'new.png': '' }));
+  expect([...later.attachments.keys()]).toEqual(['game/old.png']);
+});
+
 test('a faulty recipe is not replaced by the download', async () => {
   const draft = new RecipeDraft(await libraryOf({ 'a.x': '', 'recipe.json': '{ "version": 1, "rules": [{' }));
   expect(draft.library.recipe.fault.place).toMatchObject({ line: 1 });

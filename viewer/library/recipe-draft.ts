@@ -38,6 +38,8 @@ export interface Edit
 
 interface AddedFile {
   file: File;
+  /** The library had a file at its path. */
+  isReplacement: boolean;
   /** A model has read it. */
   isUsed?: boolean;
   isDownloaded?: boolean;
@@ -87,7 +89,9 @@ export class RecipeDraft {
     // A picked recipe stays as long as there are changes that no download has.
     const kept = earlier.ownText === ownText ? earlier : withoutDownloaded(earlier);
     const picked = kept === earlier || kept.edits.length > 0 ? earlier.picked : undefined;
-    this.#state = { edits: [...kept.edits], added: new Map(kept.added), picked, ownText };
+    // A file that has since come to the disk takes the place of the one that stood in for it.
+    const added = [...kept.added].filter(([path, { isReplacement }]) => isReplacement || !base.files.has(path));
+    this.#state = { edits: [...kept.edits], added: new Map(added), picked, ownText };
     this.library = this.#withWork();
   }
 
@@ -186,7 +190,7 @@ export class RecipeDraft {
   }
 
   addFiles(files: PickedFiles): void {
-    for (const [path, file] of files) this.#state.added.set(path, { file });
+    for (const [path, file] of files) this.#state.added.set(path, { file, isReplacement: this.base.files.has(path) });
     this.library = this.#withWork();
   }
 
