@@ -14,6 +14,7 @@ import { makeScene } from './scene.js';
 function buildOf(against, folder) {
   if (existsSync(join(against, 'dist'))) return resolve(against);
   const clone = join(folder, 'earlier');
+  if (existsSync(clone)) return clone;
   execFileSync('git', ['clone', '--quiet', fileURLToPath(new URL('..', import.meta.url)), clone]);
   execFileSync('git', ['checkout', '--quiet', against], { cwd: clone });
   execSync('npm ci --include=dev --ignore-scripts && npm run build', { cwd: clone, stdio: 'ignore' });
@@ -21,28 +22,53 @@ function buildOf(against, folder) {
 }
 
 const isX = (path) => /\.x$/i.test(path);
-const showWhole = (result) => `${show(result)}, ${result.processor.toFixed(2)} s of processor`;
+export const showWhole = (result) => `${show(result)}, ${result.processor.toFixed(2)} s of processor`;
+
+/** The earlier build's command. It reads no game's data, whether or not it has the flag for that. */
+export function earlierCommand(against, folder) {
+  const command = commandOf(buildOf(against, folder));
+  const [program, ...args] = command('convert', '--help');
+  const flags = execFileSync(program, args, { encoding: 'utf8' }).includes('--no-game-data') ? ['--no-game-data'] : [];
+  return (...given) => command(...given, ...flags);
+}
+
+const NO_INPUT = '\nNo --input names a game, so the games are left out.';
 
 export async function games({ inputs = [], against, folder, output, ...given }) {
-  if (inputs.length === 0) return console.log('\nNo --input names a game, so the games are left out.');
+  if (inputs.length === 0) return console.log(NO_INPUT);
   // A real game has a damaged file or two.
   const settings = { ...given, mayFail: true };
-  const earlier = against && commandOf(buildOf(against, folder));
+  const earlier = against && earlierCommand(against, folder);
   const compared = earlier ? [against, 'Processor time over theirs', 'Memory over theirs'] : [];
-  const row = table('Games, to GLB', 'Input', 'relicmesh', ...compared);
+  const row = table(
+    'Games, to GLB',
+    'Input',
+    'relicmesh, `--no-game-data`',
+    'Unchanged again: time over the first',
+    'With game data: processor time over that without',
+    ...compared,
+  );
   for (const input of inputs) {
-    const commands = [relicmesh, ...(earlier ? [earlier] : [])].map((command) =>
-      command('convert', input, '-o', output),
-    );
-    const [ours, theirs] = measure(commands, settings);
+    const args = ['convert', input, '-o', output];
+    const plain = relicmesh(...args, '--no-game-data');
+    // The plain run comes last, and leaves its output for the unchanged one.
+    const commands = [...(earlier ? [earlier(...args)] : []), relicmesh(...args), plain];
+    const [ours, withData, theirs] = measure(commands, settings).reverse();
+    const [again] = measure([plain], { runs: 1, mayFail: true });
     const ratios = theirs
       ? [showWhole(theirs), ratio(ours, theirs, 'processor'), ratio(ours, theirs, 'megabytes')]
       : [];
-    row(basename(input), showWhole(ours), ...ratios);
+    row(basename(input), showWhole(ours), ratio(again, ours), ratio(withData, ours, 'processor'), ...ratios);
   }
-  if (!ASSIMP) return;
+}
+
+/** Each game's .x models without its images, so many `copies` over. */
+export async function bare({ inputs = [], copies, folder, output, ...given }) {
+  if (inputs.length === 0) return console.log(NO_INPUT);
+  const settings = { ...given, mayFail: true };
+  if (!ASSIMP) return console.log('\nassimp is not on PATH, so the models without images are left out.');
   const peerRow = table(
-    'Their .x models without images, beside `assimp export` on each, two at a time',
+    `Games' .x models without images, ${copies} times over, beside \`assimp export\` on each, two at a time`,
     'Input',
     'relicmesh',
     'assimp',
@@ -50,10 +76,11 @@ export async function games({ inputs = [], against, folder, output, ...given }) 
   );
   for (const [number, input] of inputs.entries()) {
     if (!statSync(input).isDirectory() || !readdirSync(input, { recursive: true }).some(isX)) continue;
-    const bare = join(folder, `bare${number}`);
-    cpSync(input, bare, { recursive: true, filter: (path) => isX(path) || statSync(path).isDirectory() });
+    const models = join(folder, `bare${number}`);
+    const filter = (path) => isX(path) || statSync(path).isDirectory();
+    for (let copy = 0; copy < copies; copy++) cpSync(input, join(models, String(copy)), { recursive: true, filter });
     const [ours, theirs] = measure(
-      [relicmesh('convert', bare, '-o', output), node('assimp-loop.js', bare, output)],
+      [relicmesh('convert', models, '-o', output, '--no-game-data'), node('assimp-loop.js', models, output)],
       settings,
     );
     peerRow(basename(input), `${ours.seconds.toFixed(2)} s`, `${theirs.seconds.toFixed(2)} s`, ratio(ours, theirs));

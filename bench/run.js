@@ -1,4 +1,5 @@
-// npm run bench [-- SECTION…] [--runs N] [--input GAME…] [--against COMMIT]. docs/internals/benchmark.md gives the method and the figures.
+// npm run bench [-- SECTION…] [--runs N] [--input GAME…] [--against COMMIT|FOLDER] [--copies N].
+// docs/internals/benchmark.md gives the method and the figures.
 
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, statSync } from 'node:fs';
@@ -9,7 +10,7 @@ import { parseArgs } from 'node:util';
 import { save } from '../dist/index.js';
 import { writeFiles } from '../dist/node/index.js';
 import { ASSIMP, TASKSET } from '../scripts/programs.js';
-import { archives, games } from './games.js';
+import { archives, bare, earlierCommand, games, showWhole } from './games.js';
 import { measure, node, ratio, relicmesh, show, table } from './measure.js';
 import { makeScene } from './scene.js';
 import { textures } from './textures.js';
@@ -76,6 +77,19 @@ async function peers(settings) {
   }
 }
 
+async function writer({ against, ...settings }) {
+  const units = 4;
+  const [{ bytes }] = (await save(makeScene({ units }), 'a.x')).files;
+  const input = await saved('writer.glb', makeScene({ units: Math.ceil((units * 60e6) / bytes.length) }));
+  const commands = [relicmesh, ...(against ? [earlierCommand(against, folder)] : [])];
+  const [ours, theirs] = measure(
+    commands.map((command) => command('convert', input, '-o', join(OUTPUT, 'result.x'))),
+    settings,
+  );
+  const row = table('GLB to 60 MB of text .x', 'relicmesh', ...(theirs ? [against, 'Processor time over theirs'] : []));
+  row(showWhole(ours), ...(theirs ? [showWhole(theirs), ratio(ours, theirs, 'processor')] : []));
+}
+
 const FORMATS = [
   ['text .x', 'x', []],
   ['binary .x', 'x', ['--encoding', 'binary']],
@@ -139,13 +153,14 @@ async function manyModels(settings) {
   for (const [i, [name]] of rows.entries()) row(name, show(results[i]), ratio(results[i], results[0]));
 }
 
-const SUITES = { games, archives, peers, formats, level, folder: manyModels, textures };
+const SUITES = { games, bare, archives, peers, writer, formats, level, folder: manyModels, textures };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     runs: { type: 'string', default: '3' },
     input: { type: 'string', multiple: true },
     against: { type: 'string' },
+    copies: { type: 'string', default: '7' },
   },
 });
 console.log(
@@ -158,6 +173,7 @@ try {
       before: clearOutput,
       inputs: values.input,
       against: values.against,
+      copies: Number(values.copies),
       folder,
       output: OUTPUT,
     });
