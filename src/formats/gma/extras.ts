@@ -1,4 +1,5 @@
-// What travels in `extras.relicmesh.gma`; docs/games/gma.md lists it. On the way back it is text that users may have edited.
+// What travels in `extras.relicmesh.gma`; docs/reference/extras.md lists it.
+// On the way back it is text that users may have edited.
 
 import * as v from 'valibot';
 import type { Fields } from '../../core/binary/layout.js';
