@@ -130,7 +130,8 @@ function optimiseLater(): void {
 /** `jobs` is the number of workers that the user asked for. */
 export function startWorkers(tasks: Task[], settings: WorkerSettings, jobs?: number): ReturnType<Threads['start']> {
   const sized = withSizes(tasks);
-  if (sumOf(sized, workOf) >= BYTES_TO_OPTIMISE_LATER) optimiseLater();
+  // One model leaves a core free for the compiler, and is done sooner with it.
+  if (sized.length > 1 && sumOf(sized, workOf) >= BYTES_TO_OPTIMISE_LATER) optimiseLater();
   const workers = workersFor(sized, jobs);
   return workers > 0 ? runOnWorkers(sized, workers, settings) : undefined;
 }
