@@ -128,7 +128,12 @@ const definitions = (): Definition[] => [
 
 function describeFormats(): string {
   const listed = FORMATS.filter((format) => !format.needsExtension || format.id === format.extensions[0].slice(1));
-  return `\nFormats:\n${listed.map(({ id, title, extensions }) => `  ${id.padEnd(7)}${title} (${extensions.join(', ')})`).join('\n')}`;
+  const width = Math.max(...listed.map(({ id }) => id.length)) + 2;
+  const lines = listed.map(
+    ({ id, title, extensions }) =>
+      `  ${id.padEnd(width)}${title}${extensions.length > 0 ? ` (${extensions.join(', ')})` : ''}`,
+  );
+  return `\nFormats:\n${lines.join('\n')}`;
 }
 
 function addCommand(program: Command, { usage: [name, argument], summary, flags, examples, load }: Definition): void {

@@ -25,7 +25,12 @@ export const B3D = defineCodes('B3D', {
     'A brush blends or places a texture in a way that glTF lacks, or the other way round.',
     'Look at the material in the program that will use it.',
   ],
-  CLIP_RANGES: ['info', 'The clips lie end to end on one timeline.', 'Play each by its range of frames.'],
+  CLIP_RANGES: [
+    'info',
+    'The clips lie end to end on one timeline.',
+    'Play each by its range of frames.',
+    { isImportant: true },
+  ],
   KEYS_RESAMPLED: [
     'info',
     'Keys were put on whole frames, with straight lines between.',

@@ -91,5 +91,6 @@ export const X = defineCodes('X', {
     'info',
     'Blitz3D reads all clips as one, so they were put end to end.',
     'Cut them apart with ExtractAnimSeq.',
+    { isImportant: true },
   ],
 });

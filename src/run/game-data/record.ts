@@ -1,4 +1,4 @@
-// What the readers gave, kept beside the ledger with the scripts' hashes. docs/ledger.md describes it.
+// What the readers gave, kept beside the ledger with the scripts' hashes. docs/internals/ledger.md describes it.
 
 import * as v from 'valibot';
 import { contentKey } from '../../core/binary/bytes.js';

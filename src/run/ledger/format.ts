@@ -1,4 +1,4 @@
-// A ledger as a file. Its paths start at the folder that holds ".relicmesh". docs/ledger.md describes it.
+// A ledger as a file. Its paths start at the folder that holds ".relicmesh". docs/internals/ledger.md describes it.
 
 import * as v from 'valibot';
 import { getOrCreate } from '../../core/collections.js';

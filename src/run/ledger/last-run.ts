@@ -1,5 +1,5 @@
 // The last conversion into a folder, with a stamp of each file that it touched. While no stamp and no search has
-// changed, the same conversion gives its results again without opening a file or the ledger. docs/ledger.md has the rules.
+// changed, the same conversion gives its results again without opening a file or the ledger. docs/internals/ledger.md has the rules.
 
 import { concatBytes, contentKey, hasMagic } from '../../core/binary/bytes.js';
 import type { Lookup } from '../../core/files/cache.js';

@@ -16,6 +16,7 @@ export const IRRLICHT = defineCodes('X', {
     'info',
     'Irrlicht and Luanti play one range of frames, so the clips stand end to end.',
     'Give the frames and the rate to setFrameLoop and setAnimationSpeed, or to set_animation.',
+    { isImportant: true },
   ],
 });
 
