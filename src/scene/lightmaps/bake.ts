@@ -29,6 +29,8 @@ interface Plan {
   field: LightField;
   blend?: TextureLayer;
   alphas?: MeanAlphas;
+  /** How often one triangle may have to be drawn. */
+  mostPasses: number;
   /** Those that the field does not hold. */
   layers: TextureLayer[];
 }
@@ -93,8 +95,9 @@ class Baker {
       mask && material.alphaMode !== 'opaque'
         ? [await alphaOf(material.textures.baseColor), await alphaOf(blend)]
         : undefined;
+    const mostPasses = mask?.pixels.data.some((level, at) => at % 4 < 3 && level > 0) ? 2 : 1;
     const field = new LightField(found, scale, mask, alphas !== undefined);
-    return { material, uvSet, field, blend: mask && blend, alphas, layers };
+    return { material, uvSet, field, blend: mask && blend, alphas, mostPasses, layers };
   }
 
   partsOf(surface: Surface, plan: Plan): BakedPart[] {
@@ -187,7 +190,7 @@ async function surfacesOf(scene: Scene, baker: Baker): Promise<Surface[]> {
         primitive,
         original: primitive,
         world: worlds.get(nodes[0]) as Mat4,
-        cost: nodes.length * (plan?.blend ? 2 : 1),
+        cost: nodes.length * (plan?.mostPasses ?? 1),
         measure: measure && { uvSet: measure.uvSet, errorOf: measure.field.errorOf.bind(measure.field) },
       });
     }
@@ -202,7 +205,7 @@ export async function bakeLightmaps(scene: Scene, context: DerivingContext): Pro
   const rigid = surfaces.filter(({ primitive }) => !primitive.influences);
   // Counted once however often its mesh is used, while each new triangle is counted at every use.
   const allowance = sumOf(rigid, ({ primitive, measure, plan }) =>
-    measure ? triangleCount(primitive) * (MOST_GROWTH - (plan?.blend ? 2 : 1)) : 0,
+    measure ? triangleCount(primitive) * (MOST_GROWTH - (plan?.mostPasses ?? 1)) : 0,
   );
   if (allowance > 0) {
     for (const [i, primitive] of divideFaces(rigid, allowance, context.budget).entries())
