@@ -51,7 +51,7 @@ export class App {
   });
   readonly #opener: Opener = new Opener(this.#workspace, this.#gallery, (title) => this.#invite(title));
   readonly #converter = new Converter({
-    source: () => ({ library: this.#workspace.draft.library, recipe: this.#workspace.draft.recipe }),
+    draft: () => this.#workspace.draft,
     filtered: () => this.#gallery.filtered,
     isServerLost: () => this.#connection.isLost(),
     banner: this.#workspace.outcome,

@@ -1,7 +1,8 @@
 // Convert all, in Chromium on a static host, against what the command makes of the same files.
 import { createHash } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
+import { cpSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { inflateSync } from 'node:zlib';
 import { unzipSync, zipSync } from 'fflate';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
@@ -9,6 +10,7 @@ import { filesIn, ROOT, relicmesh, scratchFolder } from '../support/command.js';
 import { glbJson } from '../support/gltf.js';
 import { corpusPath, describeWith } from '../support/outside.js';
 import { staticHost } from '../three/host.js';
+import { startViewer } from './command.js';
 import { eventually, useBrowser, type ViewerPage } from './page.js';
 
 const filesOf = (folder: string) =>
@@ -23,7 +25,7 @@ async function hostViewer(beforeWorker = '') {
 const hashOf = (bytes: Uint8Array) => createHash('sha1').update(bytes).digest('hex');
 const pixelsOf = (png: Uint8Array) => hashOf(PNG.sync.read(Buffer.from(png)).data);
 
-/** All of a file, but for what differs between engines: how PNGs are deflated, and the last digit of a power. */
+/** All of a file, but for what differs between engines: how bytes are deflated, and the last digit of a power. */
 function contentOf(path: string, given: Uint8Array) {
   if (path.endsWith('.png')) return pixelsOf(given);
   if (!path.endsWith('.glb')) return hashOf(given);
@@ -33,7 +35,9 @@ function contentOf(path: string, given: Uint8Array) {
     const isPng = json.images?.some((image) => image.bufferView === index && image.mimeType === 'image/png');
     return (isPng ? pixelsOf : hashOf)(binary.subarray(byteOffset, byteOffset + byteLength));
   });
-  return { json: JSON.stringify(json, (_, value) => (value % 1 ? Math.fround(value) : value), 1), views };
+  const text = JSON.stringify(json, (_, value) => (value % 1 ? Math.fround(value) : value), 1);
+  const inflated = (base64: string) => hashOf(inflateSync(Buffer.from(base64, 'base64')));
+  return { json: text.replace(/(?<=")eJ[\w+/]{40,}=*/g, inflated), views };
 }
 
 async function startZip(viewer: ViewerPage) {
@@ -91,10 +95,24 @@ describeWith(['chromium'], 'Convert all', () => {
     await dropAndAsk(viewer, zip, 'mod.zip');
     await expectAsCommand(viewer, await (await startZip(viewer)).files, zip);
     await viewer.page.keyboard.press('Escape');
-    await viewer.page.getByRole('searchbox', { name: 'Search the models' }).fill('fish/ca');
+    await viewer.page.getByRole('searchbox', { name: 'Search the models' }).fill('fish\\ca');
     await viewer.entry('carp.x').waitFor();
     await viewer.button('Convert all').click();
     expect(Object.keys(await (await startZip(viewer)).files)).toEqual(['fish/carp.glb']);
+  });
+
+  test('a served folder gets its textures from outside, and a model that is picked from a file comes alone', async () => {
+    const game = gameFolder();
+    cpSync(join(ROOT, 'examples/totemtech'), join(game, 'fish'), { recursive: true });
+    const viewer = await visit(await startViewer(join(game, 'fish'), '--root', game));
+    await viewer.button('Convert all').click();
+    await expectAsCommand(viewer, await (await startZip(viewer)).files, join(game, 'fish'), '--root', game);
+    await viewer.page.keyboard.press('Escape');
+    await viewer.page.getByRole('searchbox', { name: 'Search the models' }).fill('coral.tlod');
+    await viewer.entry('CORAL.TLOD').waitFor();
+    await viewer.button('Convert all').click();
+    const files = Object.values(await (await startZip(viewer)).files);
+    expect(files.map((glb) => glbJson(glb).meshes.length)).toEqual([1]);
   });
 
   test("into a folder, it keeps the user's files and what is up to date, and Cancel leaves whole files", async () => {

@@ -3,6 +3,7 @@
 import type { Recipe } from 'relicmesh';
 import { safeFileName, stemOf } from 'relicmesh/toolkit';
 import type { Library } from '../library/library.js';
+import type { RecipeDraft } from '../library/recipe-draft.js';
 import type { Banner } from '../ui/banner.js';
 import { button, type Child, dialog, fill, h, note, withPathBreaks } from '../ui/dom.js';
 import { download } from '../ui/download.js';
@@ -21,7 +22,7 @@ declare global {
 }
 
 interface Surroundings {
-  source(): { library: Library; recipe: Recipe };
+  draft(): RecipeDraft;
   filtered(): Filtered | undefined;
   isServerLost(): Promise<boolean>;
   /** Tells of the end while the dialog is closed. */
@@ -41,6 +42,11 @@ async function pickFolder(): Promise<FileSystemDirectoryHandle | undefined> {
 /** A lone file, such as a disc, names the library better than "Your files" does. */
 function nameOf({ name, files }: Library): string {
   return files.size === 1 ? stemOf([...files.keys()][0]) : name;
+}
+
+/** Without the page's own defaults, such as showing a room's props, which the command does not have. */
+function usersRecipe({ folder, library, additions: { flags, changes } }: RecipeDraft): Recipe {
+  return { folder, rules: [...(library.recipe?.rules ?? []), ...flags, ...changes] };
 }
 
 export class Converter {
@@ -70,7 +76,7 @@ export class Converter {
 
   /** The last outcome stays until the next conversion. */
   open(): void {
-    const { library } = this.surroundings.source();
+    const { library } = this.surroundings.draft();
     if (library.files.size === 0 && !this.#isWorking) return;
     if (!this.#isWorking) this.#form.offer(nameOf(library), this.surroundings.filtered());
     this.element.showModal();
@@ -78,11 +84,12 @@ export class Converter {
   }
 
   async #convert(destination: Destination): Promise<void> {
-    const { source, isServerLost } = this.surroundings;
+    const { draft, isServerLost } = this.surroundings;
     try {
       const folder = destination === 'folder' ? await pickFolder() : undefined;
       if (destination === 'folder' && !folder) return;
-      const { library, recipe } = source();
+      const { library } = draft();
+      const recipe = usersRecipe(draft());
       this.#setWorking(true);
       this.#cancel.focus();
       this.#worker.setLibrary(library, true);

@@ -92,7 +92,7 @@ export function modelEntries(file: Entry, models: InnerModel[]): Entry[] {
     ref: { path: file.ref.path, select },
     name,
     place: place || file.name,
-    searchText: `${file.searchText} ${select} ${name}`.toLowerCase(),
+    searchText: `${file.searchText} ${select} ${name}`.toLowerCase().replaceAll('\\', '/'),
     format: format ?? file.format,
     models: [],
   }));
@@ -100,7 +100,8 @@ export function modelEntries(file: Entry, models: InnerModel[]): Entry[] {
 }
 
 export function matcherFor({ query, format, trait }: Filter): (entry: Entry) => boolean {
-  const words = query.toLowerCase().split(/\s+/);
+  // Windows and many games write paths with backslashes.
+  const words = query.toLowerCase().replaceAll('\\', '/').split(/\s+/);
   return (entry) =>
     words.every((word) => entry.searchText.includes(word)) &&
     (!format || entry.format === format) &&

@@ -1,15 +1,16 @@
 // A whole library, through the run that the command uses.
 
-import type { Diagnostic, OutputTarget, Recipe, RunConvertOptions } from 'relicmesh';
+import type { Asset, Diagnostic, FileSource, OutputTarget, Recipe, Run, RunConvertOptions } from 'relicmesh';
 import { openRun } from 'relicmesh';
 import type { ModelRef } from 'relicmesh/toolkit';
 import { describeEngines, folderOf, joinPath, nameOfResult, Summary, warningKindsOf } from 'relicmesh/toolkit';
 import { type Library, shownPath } from '../../library/library.js';
 import { libraryFiles } from '../library-files.js';
+import { ModelReader } from '../model-reader.js';
 import type { OnProgress } from '../progress.js';
 import type { SaveRequest } from '../saving.js';
 import { folderTarget } from './folder-target.js';
-import { pickerOf } from './picks.js';
+import { pickRows } from './picks.js';
 
 export interface ConvertRequest {
   recipe: Recipe;
@@ -36,6 +37,13 @@ export interface ConvertReport {
   zip?: Blob;
 }
 
+/** What the worker gives a conversion. */
+interface Setting {
+  library: Library;
+  signal: AbortSignal;
+  onProgress: OnProgress;
+}
+
 /** No file of a library lies in a folder whose name starts with a dot, so no output has the path of an input. */
 const OUTPUT_FOLDER = '.converted';
 
@@ -43,6 +51,26 @@ const OUTPUT_FOLDER = '.converted';
 function rootOf({ only, files, added, root }: Library): string {
   const own = [...files.keys()].filter((path) => !added.has(path));
   return only ?? (root === '' && own.length === 1 ? own[0] : root);
+}
+
+function refOf({ path, entry, variant }: Asset): ModelRef {
+  const parts = [entry, variant && `(look ${variant})`].filter(Boolean);
+  return { path, select: parts.join('#') || undefined };
+}
+
+const ignore = (): void => {};
+
+/** The files as the library has them at this time. */
+const filesOf = (library: Library): FileSource => libraryFiles(library, ignore, ignore);
+
+/** The server gives out a file beyond its list only once a model has asked for it. The reader adds those to the library. */
+async function askServer(refs: ModelRef[], recipe: Recipe, { library, signal, onProgress }: Setting): Promise<void> {
+  const reader = new ModelReader(library, ignore);
+  for (const [done, ref] of refs.entries()) {
+    signal.throwIfAborted();
+    onProgress({ text: 'Looking for textures', fraction: done / refs.length });
+    await reader.pathsReadBy(ref, recipe);
+  }
 }
 
 function reportOf(summary: Summary, wasStopped: boolean): ConvertReport {
@@ -60,19 +88,13 @@ function reportOf(summary: Summary, wasStopped: boolean): ConvertReport {
   return { wasStopped, lines: [...describeEngines(summary.engines), ...lines], findings };
 }
 
-/** What the worker gives a conversion. */
-interface Setting {
-  library: Library;
-  signal: AbortSignal;
-  onProgress: OnProgress;
-}
-
 async function convertInto(
   target: OutputTarget,
   output: string,
   { recipe, rows, saving: { to, ...saving } }: ConvertRequest,
-  { library, signal, onProgress }: Setting,
+  setting: Setting,
 ): Promise<ConvertReport> {
+  const { library, signal, onProgress } = setting;
   const summary = new Summary();
   const onResult: RunConvertOptions['onResult'] = (result, { done, total }) => {
     const name = nameOfResult(shownPath(library, result.input), result.entry);
@@ -80,13 +102,15 @@ async function convertInto(
     summary.count(name, result.diagnostics, result);
     if (total > 0) onProgress({ text: `${done} of ${total}: ${name}`, fraction: done / total });
   };
-  const ignore = (): void => {};
-  const files = libraryFiles(library, ignore, ignore);
   const options = { ...saving, limits: library.options.limits, signal };
-  const run = openRun({ files, root: rootOf(library), recipe, options });
+  const runWith = (rules: Recipe): Run =>
+    openRun({ files: filesOf(library), root: rootOf(library), recipe: rules, options });
   try {
+    const assets = rows || library.needsUrl ? await runWith(recipe).assets() : [];
+    if (library.needsUrl) await askServer(rows ?? assets.map(refOf), recipe, setting);
     // With `picks`, a run removes no earlier model. It may be another game's, since a browser tells no file's whole path.
-    summary.addRun(await run.convert({ target, output, to, picks: pickerOf(rows), onResult }));
+    const picked = rows ? await pickRows(rows, assets, filesOf(library), recipe) : { recipe, picks: () => true };
+    summary.addRun(await runWith(picked.recipe).convert({ target, output, to, picks: picked.picks, onResult }));
     return reportOf(summary, false);
   } catch (error) {
     if (!signal.aborted) throw error;
