@@ -208,3 +208,51 @@ test("a sparse accessor's offset does not apply to its indices and values", asyn
   );
   expect([...primitive.positions]).toEqual([1, 0, 0, 0, 1, 0, 7, 8, 9]);
 });
+
+describe('the accessors of keys', () => {
+  const TIMES = Float32Array.of(0, 1, 2, 3);
+  const clip = (input: number, output: number, path = 'translation') => ({
+    animations: [{ samplers: [{ input, output }], channels: [{ sampler: 0, target: { node: 0, path } }] }],
+  });
+
+  test('may be shared with a mesh, or come before its own', async () => {
+    const arrays: Parameters<typeof gltf>[0] = [
+      [TIMES, 'SCALAR'],
+      [CORNERS, 'VEC3'],
+    ];
+    const { scene } = await load(fileOf(gltf(arrays, clip(0, 1), { attributes: { POSITION: 1 } })), { path: 'a.gltf' });
+    expect(scene.clips[0].channels[0]).toMatchObject({ times: TIMES, values: CORNERS });
+    expect(allPrimitives(scene)[0].positions).toEqual(CORNERS);
+  });
+
+  test('may be integers between plain floats', async () => {
+    const turns = Int8Array.of(0, 0, 0, 127, 127, 0, 0, 0, 0, 127, 0, 0, 0, 0, 127, 0);
+    const arrays: Parameters<typeof gltf>[0] = [
+      [CORNERS, 'VEC3'],
+      [turns, 'VEC4', { normalized: true }],
+      [TIMES, 'SCALAR'],
+    ];
+    const { scene } = await load(fileOf(gltf(arrays, clip(2, 1, 'rotation'))), { path: 'a.gltf' });
+    expect(scene.clips[0].channels[0]).toMatchObject({
+      times: TIMES,
+      values: Float32Array.from(turns, (n) => n / 127),
+    });
+  });
+
+  test.each([
+    ['an accessor that is missing', clip(1, 2)],
+    ['a channel without a target', { animations: [{ samplers: [], channels: [{ sampler: 0 }] }] }],
+    ['samplers that are no list', { animations: [{ samplers: 3, channels: [] }] }],
+  ])('%s is refused', async (_, parts) => {
+    const file = fileOf(
+      gltf(
+        [
+          [CORNERS, 'VEC3'],
+          [TIMES, 'SCALAR'],
+        ],
+        parts,
+      ),
+    );
+    await expect(load(file, { path: 'a.gltf' })).rejects.toMatchObject({ code: 'GLTF_DAMAGED' });
+  });
+});

@@ -13,7 +13,7 @@ const COMPONENT_SIZES = new Map<unknown, number>([
   [5125, 4],
   [5126, 4],
 ]);
-const COMPONENT_COUNTS = new Map<unknown, number>(
+export const COMPONENT_COUNTS: ReadonlyMap<unknown, number> = new Map(
   Object.entries({ SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 }),
 );
 const LISTS = [

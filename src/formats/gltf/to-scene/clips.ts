@@ -1,5 +1,5 @@
 // From the JSON: glTF-Transform would make two objects of its graph for each channel, and a file may have thousands.
-import type { Accessor, GLTF as Schema } from '@gltf-transform/core';
+import type { GLTF as Schema } from '@gltf-transform/core';
 import { isRecord } from '../../../core/collections.js';
 import { quote, type Reporter } from '../../../core/diagnostics.js';
 import { CHANNEL_PATHS, valueWidth } from '../../../scene/animation/pose.js';
@@ -9,12 +9,13 @@ import type { Channel, Clip, MorphChannel } from '../../../scene/types.js';
 import { GLTF } from '../codes.js';
 import { damaged, isSize } from '../document/precheck.js';
 import { INTERPOLATIONS, keyOf } from '../document/types.js';
+import type { AccessorData } from './key-accessors.js';
 import { floatsOf, textOf } from './values.js';
 
 /** The parts of the file that channels name by their numbers. */
 export interface ClipParts {
   frames: FrameNodes[];
-  accessors: Accessor[];
+  accessors: AccessorData[];
 }
 
 function listsOf(source: Schema.IAnimation, field: string): Pick<Schema.IAnimation, 'channels' | 'samplers'> {

@@ -17,7 +17,6 @@ import { targetCount } from '../../../scene/geometry/morphs.js';
 import type { Material, Mesh, Scene, SceneNode, Skin } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
 import { GLTF } from '../codes.js';
-import { checkLists } from '../document/precheck.js';
 import type { GltfDocument } from '../document/types.js';
 import { propertiesIn, unlessEmpty, unpackExtras } from '../extras.js';
 import { restoreAdditive } from '../rules/additive.js';
@@ -96,9 +95,7 @@ function hintAtBlender({ asset, scenes = [], nodes = [], materials = [] }: Schem
 
 export async function gltfToScene(source: GltfDocument, job: Job): Promise<Scene> {
   const { report } = job;
-  checkLists(source.json);
-  const { animations, ...json } = source.json;
-  const { document, images } = await openGltf({ ...source, json }, job);
+  const { document, images, accessors } = await openGltf(source, job);
   const root = document.getRoot();
   const readMesh = createMeshReader(
     new MaterialReader(
@@ -147,10 +144,10 @@ export async function gltfToScene(source: GltfDocument, job: Job): Promise<Scene
   hintAtBlender(source.json, job);
   const looseMeshes = (): SceneNode[] =>
     root.listMeshes().map((mesh) => createNode(textOf(mesh.getName()), { mesh: readMesh(mesh) }));
-  const parts = { frames: [...frames.values()], accessors: root.listAccessors() };
+  const parts = { frames: [...frames.values()], accessors };
   const scene = createScene(name, {
     roots: frames.size > 0 ? findRoots(root, frames) : looseMeshes(),
-    clips: (animations ?? []).map((animation, number) => readClip(animation, number, parts, report)),
+    clips: (source.json.animations ?? []).map((animation, number) => readClip(animation, number, parts, report)),
     extras: unlessEmpty(unpackExtras(main?.getExtras(), name, report)),
     ...propertiesIn(main?.getExtras()),
   });

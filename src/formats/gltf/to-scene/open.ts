@@ -17,6 +17,7 @@ import { checkAccessors, checkLists, checkNodes, damaged } from '../document/pre
 import { chooseSources, IMAGE_KIND_EXTENSIONS } from '../document/texture-sources.js';
 import type { GltfDocument } from '../document/types.js';
 import { checkUnpacked, createDracoDecoder, DRACO_EXTENSION, dracoAccessorsOf } from './draco.js';
+import { type AccessorData, readKeyAccessors } from './key-accessors.js';
 
 function decodeDataUri(uri: string, field: string): Uint8Array {
   let text: string;
@@ -120,8 +121,16 @@ function withSparseOffsets(accessor: Schema.IAccessor): Schema.IAccessor {
   return { ...accessor, sparse: { ...sparse, indices, values } };
 }
 
-/** The images are in the order of the document's textures. */
-export async function openGltf(source: GltfDocument, job: Job): Promise<{ document: Document; images: SceneImage[] }> {
+export interface OpenedGltf {
+  /** Without the clips, which `readClip` takes from the JSON. */
+  document: Document;
+  /** In the order of the document's textures. */
+  images: SceneImage[];
+  /** All of the file's, by their numbers. */
+  accessors: AccessorData[];
+}
+
+export async function openGltf(source: GltfDocument, job: Job): Promise<OpenedGltf> {
   checkLists(source.json);
   checkExtensions(source.json, job);
   checkNodes(source.json, job.limits);
@@ -131,11 +140,13 @@ export async function openGltf(source: GltfDocument, job: Job): Promise<{ docume
   const packed = dracoAccessorsOf(json);
   checkAccessors(json, buffers, packed, job.limits);
   const images = await loadImages(json, buffers, spare, job);
+  const keys = readKeyAccessors(json, buffers);
 
   const resolved = {
     ...json,
     asset: { version: '2.0' },
-    accessors: json.accessors?.map(withSparseOffsets),
+    accessors: json.accessors?.slice(0, json.accessors.length - keys.length).map(withSparseOffsets),
+    animations: [],
     extensionsUsed: [...(json.extensionsUsed ?? []), DRACO_EXTENSION],
     extensionsRequired: [],
     buffers: buffers.map(({ byteLength }, i) => ({ uri: `${i}.bin`, byteLength })),
@@ -154,5 +165,5 @@ export async function openGltf(source: GltfDocument, job: Job): Promise<{ docume
     throw new RelicmeshError(GLTF.DAMAGED, `A part is missing, damaged or of the wrong type (${error.message}).`);
   });
   checkUnpacked(document, packed);
-  return { document, images };
+  return { document, images, accessors: [...document.getRoot().listAccessors(), ...keys] };
 }

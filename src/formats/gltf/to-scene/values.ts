@@ -1,5 +1,5 @@
 // Values from a glTF, whose types nothing has checked yet.
-import type { Accessor } from '@gltf-transform/core';
+import type { AccessorData } from './key-accessors.js';
 
 export function textOf(value: unknown): string {
   return typeof value === 'string' ? value : '';
@@ -19,7 +19,7 @@ export function numbersOr<Numbers extends number[]>(value: unknown, fallback: Nu
 const NORMALIZED_RANGES: Record<number, number> = { 5120: 127, 5121: 255, 5122: 32_767, 5123: 65_535 };
 
 /** An accessor's elements as floats, cut or padded to `width` numbers each. A missing fourth number is 1. */
-export function floatsOf(accessor: Accessor, width: number): Float32Array {
+export function floatsOf(accessor: AccessorData, width: number): Float32Array {
   const stored = accessor.getArray() ?? new Float32Array();
   const storedWidth = accessor.getElementSize();
   if (stored instanceof Float32Array && storedWidth === width) return stored;
