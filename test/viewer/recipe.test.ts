@@ -158,7 +158,7 @@ describeWith(['chromium'], 'the recipe in the viewer', () => {
     await viewer.entry('Guard.X').first().click();
     await viewer.settled('Guard.X');
     const panel = await viewer.panel('Recipe');
-    expect(await panel.innerText()).toMatch(/Texture: guard_1_D\.tga\s+\S+\.fpe:\d+/);
+    expect(await panel.innerText()).toMatch(/\.fpe:\d+.*Texture: guard_1_D\.tga/s);
     await toggle(viewer, 'Texture from the game');
     expect(await panel.innerText()).not.toContain('For every material');
     await toggle(viewer, 'Texture from the game');

@@ -6,14 +6,11 @@ import { recipeNameOf } from '../library/recipe-download.js';
 import type { Edit, RecipeDraft } from '../library/recipe-draft.js';
 import { button, type Child, h, note, section } from '../ui/dom.js';
 import { faultText } from '../ui/fault-text.js';
-import { item, lines, optionsText, type RecipeActions } from './recipe-controls.js';
-
-/** A generated recipe has thousands. */
-const MOST_RULES_UNFOLDED = 12;
+import { folded, item, lines, optionsText, type RecipeActions } from './recipe-controls.js';
 
 function modelsText({ match, archive, as, variants }: RecipeRule): string {
   const parts = [
-    [match].flat().join(', '),
+    match === '**' ? 'Every model' : [match].flat().join(', '),
     archive && `in ${archive}`,
     as && `as ${as}`,
     variants === false && 'alone',
@@ -30,22 +27,7 @@ function ownRules({ library: { recipe } }: RecipeDraft): Child {
   if (!recipe) return false;
   const name = fileNameOf(recipe.path);
   if (recipe.fault) return note(`${name} is not in force, and not in the download. ${faultText(recipe.fault)}`);
-  const { rules } = recipe;
-  const list = h('details', {}, h('summary', {}, `${plural(rules.length, 'rule')} of ${name}`));
-  const unfold = (): void => {
-    if (list.childElementCount === 1)
-      list.append(
-        h(
-          'div',
-          'rules',
-          rules.map((rule) => ruleRow(rule)),
-        ),
-      );
-  };
-  list.ontoggle = unfold;
-  list.open = rules.length <= MOST_RULES_UNFOLDED;
-  if (list.open) unfold();
-  return list;
+  return folded(`${plural(recipe.rules.length, 'rule')} of ${name}`, recipe.rules, ruleRow);
 }
 
 export function downloadSection(draft: RecipeDraft, actions: RecipeActions): HTMLElement {
@@ -68,7 +50,7 @@ export function downloadSection(draft: RecipeDraft, actions: RecipeActions): HTM
     edits.map(editRow),
     [...attachments.keys()].map(fileRow),
     additions.flags.map((rule) => ruleRow(rule, "From the command's flags")),
-    additions.defaults.map((rule) => ruleRow(rule, 'As the page reads every model')),
+    additions.defaults.map((rule) => ruleRow(rule, "The page's default")),
     ownRules(draft),
   );
 }

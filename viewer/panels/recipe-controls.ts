@@ -4,7 +4,7 @@ import { fileNameOf, mapOptionPaths } from 'relicmesh/toolkit';
 import type { MapOption } from '../library/material-images.js';
 import type { Changes, Edit } from '../library/recipe-draft.js';
 import { button, type Child, h } from '../ui/dom.js';
-import { labelOf } from '../ui/text.js';
+import { labelOf, namesText } from '../ui/text.js';
 
 export interface RecipeActions {
   change(changes: Changes): void;
@@ -19,6 +19,8 @@ export interface RecipeActions {
   openRecipe(): void;
   downloadRecipe(): void;
 }
+
+const MOST_UNFOLDED = 8;
 
 /** The entries without one; null when none is left. */
 export function without<Value>(entries: Record<string, Value>, key: string): Record<string, Value> | null {
@@ -50,8 +52,31 @@ export function checkbox(
   return h('label', 'switch', box, text);
 }
 
+/** A long list is folded, and has no rows until it is unfolded. */
+export function folded<Item>(
+  title: string,
+  items: Item[],
+  row: (item: Item) => HTMLElement,
+  isOpen = false,
+): HTMLElement {
+  const list = h('details', { open: isOpen || items.length <= MOST_UNFOLDED }, h('summary', {}, title));
+  const unfold = (): void => {
+    if (list.childElementCount === 1)
+      list.append(
+        h(
+          'div',
+          'rows',
+          items.map((each) => row(each)),
+        ),
+      );
+  };
+  list.ontoggle = unfold;
+  if (list.open) unfold();
+  return list;
+}
+
 function plainText(value: unknown): string {
-  if (value === null || value === undefined) return 'none';
+  if (value === null || value === undefined) return 'as the file has it';
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   if (typeof value === 'number') return String(Number(value.toPrecision(6)));
   if (Array.isArray(value)) return value.map(plainText).join(', ');
@@ -63,7 +88,7 @@ function plainText(value: unknown): string {
 
 /** An option's value in short: files without their folders, and clips by their names. */
 export function valueText(name: string, value: unknown): string {
-  if (value && /clips$/i.test(name)) return Object.keys(value).join(', ');
+  if (value && /clips$/i.test(name)) return namesText(Object.keys(value));
   return plainText(mapOptionPaths({ [name]: value }, (path) => fileNameOf(path) || path)[name]).replaceAll('./', '');
 }
 

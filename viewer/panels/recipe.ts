@@ -1,7 +1,7 @@
 // What the game's code does to the open model, as options that the user sets by eye.
 
 import { allMaterials } from 'relicmesh/scene';
-import type { OptionSpec } from 'relicmesh/toolkit';
+import type { ClipRange, OptionSpec } from 'relicmesh/toolkit';
 import {
   COMMON_OPTIONS,
   cutOf,
@@ -11,6 +11,7 @@ import {
   fileNameOf,
   isInForce,
   pathsInOptions,
+  plural,
   texturesByTarget,
 } from 'relicmesh/toolkit';
 import { MAP_OPTIONS } from '../library/material-images.js';
@@ -21,7 +22,7 @@ import { tracksOf } from '../ui/tracks.js';
 import type { OpenedModel } from '../worker/service.js';
 import { bearingSection } from './recipe-bearing.js';
 import { downloadSection } from './recipe-contents.js';
-import { checkbox, item, lines, type RecipeActions, valueText, without } from './recipe-controls.js';
+import { checkbox, folded, item, lines, type RecipeActions, valueText, without } from './recipe-controls.js';
 
 export type { RecipeActions };
 
@@ -35,29 +36,36 @@ const USUAL_KEY = 'ff00ff';
 
 function learntSection({ target: { learnt } }: OpenedModel, { change, restoreLearnt }: RecipeActions): Child {
   if (learnt.length === 0) return false;
-  const rows = learnt.map(({ name, value, source, isOverridden }) =>
+  const rows = learnt.map(({ name, value, isOverridden }) =>
     checkbox(
       `${labelOf(name)} from the game`,
       !isOverridden,
       (isOn) => (isOn ? restoreLearnt(name) : change({ [name]: null })),
-      lines(`${labelOf(name)}: ${valueText(name, value)}`, isOverridden ? `${source} · overridden` : source),
+      lines(`${labelOf(name)}: ${valueText(name, value)}`, isOverridden ? 'Overridden' : ''),
     ),
   );
-  return section('From the game', rows);
+  return section('From the game', note(`As ${learnt[0].source} has it.`), rows);
 }
 
 function clipsSection(model: OpenedModel, { change, playClip }: RecipeActions): Child {
   const { clips = {}, addClips = {}, ticksPerSecond } = model.options;
   const tracks = tracksOf(model);
   if (tracks.length === 0 && Object.keys({ ...clips, ...addClips }).length === 0) return false;
-  const rows = Object.entries({ ...addClips, ...clips }).map(([name, range]) => {
+  const row = ([name, range]: [string, ClipRange]): HTMLElement => {
     const { start, end, source } = cutOf(range);
     const index = tracks.findIndex((track) => track.isCut && track.name === name);
     const play = button(`Play ${name}`, () => playClip(index), { icon: 'play', kind: 'icon outlined' });
     const remark = `${typeof start === 'number' ? 'Frames ' : ''}${start} – ${end}${source ? ` of ${source}` : ''}`;
     const rest = Object.hasOwn(clips, name) ? { clips: without(clips, name) } : { addClips: without(addClips, name) };
     return item(name, remark, () => change(rest), play);
-  });
+  };
+  const added = Object.entries(addClips).filter(([name]) => !Object.hasOwn(clips, name));
+  // A game gives dozens. They stay unfolded while the user is removing some.
+  const isOpen = model.target.learnt.some(({ name, isOverridden }) => name === 'addClips' && isOverridden);
+  const rows = [
+    ...Object.entries(clips).map(row),
+    ...(added.length > 0 ? [folded(plural(added.length, 'added clip'), added, row, isOpen)] : []),
+  ];
   const rate = h('input', {
     type: 'number',
     min: '0.001',
