@@ -1,5 +1,5 @@
 // The page's recipe, without a browser.
-import { unzipSync } from 'fflate';
+import { unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { memoryFiles, readRecipe, variantsOf } from '../../src/index.js';
 import { ModelBrowser } from '../../src/toolkit.js';
@@ -74,6 +74,23 @@ test('a companion beside a model is in the ZIP of a recipe that lies elsewhere',
   const { name, blob } = await recipeDownload(draft);
   expect(name).toBe('mine.zip');
   expect(Object.keys(unzipSync(new Uint8Array(await blob.arrayBuffer())))).toEqual(['ports/mine.json', 'game/a.tpl']);
+});
+
+test("a loose file's change leaves an archive's namesake alone, and an entry's variant is a row that selects", async () => {
+  const town = await filesOf(sceneOf(redSquare('GATE'), redSquare('TOWER')), 'town.gma');
+  const own = recipeText({ match: 'town.gma', archive: 'mod.zip', as: 'high', select: ['TOWER'], scale: 3 });
+  const files = { ...town, 'mod.zip': zipSync(town), 'recipe.json': Buffer.from(own) };
+  const browser = new ModelBrowser(memoryFiles(Object.entries(files).map(([path, bytes]) => [`game/${path}`, bytes])));
+  const draft = new RecipeDraft(await libraryOf(files));
+  const open = (path: string, select?: string) => browser.open({ path: `game/${path}`, select }, draft.recipe);
+  draft.change({ ...(await open('town.gma')).target, ref: { path: 'game/town.gma' } }, { nearest: true });
+  expect((await open('town.gma')).file.job.options.nearest).toBe(true);
+  expect((await open('mod.zip')).file.job.options.nearest).toBeUndefined();
+  const [row, ...others] = await browser.modelsIn('game/mod.zip', draft.recipe);
+  expect([row, ...others].map(({ name }) => name)).toEqual(['high', 'GATE', 'TOWER']);
+  const { file, target } = await open('mod.zip', row.select);
+  expect(file.job.options).toMatchObject({ select: ['TOWER'], scale: 3 });
+  expect(target).toMatchObject({ path: 'game/town.gma', archive: 'game/mod.zip', as: 'high' });
 });
 
 test("a file's model keeps the look that it is shown with when it gets a change of its own", async () => {

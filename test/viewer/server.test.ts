@@ -241,6 +241,15 @@ test("a recipe's texture is served only if it is an image", async () => {
   expect(await Promise.all(['secret.txt', 'port.json'].map(statusOf))).toEqual([404, 404]);
 });
 
+test("a folder's own recipe opens nothing outside the folder", async () => {
+  const rules = [{ match: 'a.x', texture: '../skin.png', animations: ['../secret.txt'] }];
+  const recipe = JSON.stringify({ version: 1, rules });
+  const files = { 'game/a.x': naming('a.png'), 'game/recipe.json': recipe, 'skin.png': await redPng() };
+  const { needed, statusOf } = await serve(files, 'game');
+  expect(await needed('game/a.x')).toEqual(['game/a.x']);
+  expect(await Promise.all(['game/recipe.json', 'skin.png', 'secret.txt'].map(statusOf))).toEqual([200, 404, 404]);
+});
+
 test('a lone model that names no texture is offered the images beside it', async () => {
   const files = {
     ...(await filesOf(sceneOf(square('plain')), 'a.glb')),

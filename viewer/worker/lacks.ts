@@ -1,10 +1,9 @@
 // What a model was read without.
 
 import { allImages, isMissing } from 'relicmesh/scene';
-import { FORMATS, splitWrapper, withoutExtension } from 'relicmesh/toolkit';
+import { type BrowsedModel, FORMATS, splitWrapper, withoutExtension } from 'relicmesh/toolkit';
 import { formatsOfName } from '../library/entries.js';
 import { namesakeOf } from '../library/placing.js';
-import type { ReadModel } from './model-reader.js';
 
 export interface Lacks {
   kind: 'texture' | 'file';
@@ -26,7 +25,7 @@ function withCompanions(name: string): string[] {
  * The files to ask the user for. `listed` are the library's. Without a companion, the images that it would have held are
  * no files that anyone has.
  */
-export function lacksOf({ file: { job }, scene }: ReadModel, listed: Iterable<string>): Lacks {
+export function lacksOf({ file: { job }, scene }: BrowsedModel, listed: Iterable<string>): Lacks {
   const warnings = job.report.diagnostics.filter(({ severity }) => severity === 'warning');
   const named = warnings.flatMap(({ subjects }) => subjects).filter((name) => formatsOfName(name).length > 0);
   const present = named.length > 0 ? [...listed, ...(job.archive?.entries ?? [])] : [];
