@@ -1,7 +1,7 @@
 // What the game's code does to the open model, as options that the user sets by eye.
 
 import { allMaterials } from 'relicmesh/scene';
-import type { ClipRange, OptionSpec } from 'relicmesh/toolkit';
+import type { OptionSpec } from 'relicmesh/toolkit';
 import {
   COMMON_OPTIONS,
   cutOf,
@@ -51,7 +51,7 @@ function clipsSection(model: OpenedModel, { change, playClip }: RecipeActions): 
   const { clips = {}, addClips = {}, ticksPerSecond } = model.options;
   const tracks = tracksOf(model);
   if (tracks.length === 0 && Object.keys({ ...clips, ...addClips }).length === 0) return false;
-  const row = ([name, range]: [string, ClipRange]): HTMLElement => {
+  const row = ([name, range]: [string, (typeof clips)[string]]): HTMLElement => {
     const { start, end, source } = cutOf(range);
     const index = tracks.findIndex((track) => track.isCut && track.name === name);
     const play = button(`Play ${name}`, () => playClip(index), { icon: 'play', kind: 'icon outlined' });
