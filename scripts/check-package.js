@@ -6,7 +6,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, 
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { zipSync } from 'fflate';
+import { unzipSync, zipSync } from 'fflate';
 import { build, createLogger, preview } from 'vite';
 import { compressGlb } from '../test/formats/gltf/compressed.js';
 import { LUANTI_FILES } from '../test/games/luanti/mods.js';
@@ -49,6 +49,8 @@ async function checkCommand(project) {
   const command = commandOf(project, 'relicmesh');
   run(project, npm, 'exec', '--no', '--', 'relicmesh', 'convert', 'examples', '-o', 'out', '--jobs', '2', '--quiet');
   assert(existsSync(join(project, 'out/directx/koi.glb')));
+  run(project, command, 'blender-addon', '--quiet');
+  assert('relicmesh/__init__.py' in unzipSync(readFileSync(join(project, 'relicmesh.zip'))));
   writeFileSync(join(project, 'mods.zip'), zipSync(LUANTI_FILES));
   run(project, command, 'convert', 'mods.zip', '-o', 'mods', '--quiet');
   assert(readdirSync(join(project, 'mods'), { recursive: true }).some((path) => path.endsWith('cow_spots.glb')));

@@ -1,4 +1,4 @@
-"""A GLB's JSON and images, for what Blender's glTF add-on leaves out; and that add-on's operators."""
+"""A GLB's JSON and data, for what Blender's glTF add-on leaves out; and that add-on's operators."""
 
 import json
 import struct
@@ -14,6 +14,8 @@ from .command import failure
 
 HEADER_SIZE = 12
 CHUNK_HEADER_SIZE = 8
+FLOAT = 5126
+COMPONENT_TYPES = {5121: "u1", 5123: "<u2", 5125: "<u4", FLOAT: "<f4"}
 
 
 def padded(data: bytes, filler: bytes) -> bytes:
@@ -31,18 +33,35 @@ class Glb:
     def items(self, kind: str) -> list[Json]:
         return list(self.json.get(kind, []))
 
-    def image_bytes(self, image: Json) -> bytes:
-        view = self.json["bufferViews"][image["bufferView"]]
+    def bytes_of(self, part: Json) -> bytes:
+        """Those of an image or an accessor, to the end of its view."""
+        view = self.json["bufferViews"][part["bufferView"]]
         start = view.get("byteOffset", 0)
-        return bytes(self.binary[start : start + view["byteLength"]])
+        return bytes(self.binary[start + part.get("byteOffset", 0) : start + view["byteLength"]])
 
-    def add_image(self, name: str, data: bytes) -> None:
+    def values(self, number: int) -> Any:
+        """The indices or the 3D vectors of an accessor. Neither relicmesh nor Blender interleaves them."""
+        accessor = self.json["accessors"][number]
+        width = 3 if accessor["type"] == "VEC3" else 1
+        kind = COMPONENT_TYPES[accessor["componentType"]]
+        return numpy.frombuffer(self.bytes_of(accessor), kind, accessor["count"] * width).reshape(-1, width)
+
+    def add_view(self, data: bytes) -> int:
         views = self.json.setdefault("bufferViews", [])
         views.append({"buffer": 0, "byteOffset": len(self.binary), "byteLength": len(data)})
         self.binary += padded(data, b"\0")
         self.json["buffers"] = [{"byteLength": len(self.binary)}]
+        return len(views) - 1
+
+    def add_vectors(self, vectors: Any) -> int:
+        view = self.add_view(vectors.astype(COMPONENT_TYPES[FLOAT]).tobytes())
+        accessors = self.json["accessors"]
+        accessors.append({"bufferView": view, "componentType": FLOAT, "count": len(vectors), "type": "VEC3"})
+        return len(accessors) - 1
+
+    def add_image(self, name: str, data: bytes) -> None:
         kind = "image/jpeg" if data.startswith(b"\xff\xd8") else "image/png"
-        self.json.setdefault("images", []).append({"name": name, "mimeType": kind, "bufferView": len(views) - 1})
+        self.json.setdefault("images", []).append({"name": name, "mimeType": kind, "bufferView": self.add_view(data)})
 
     def write(self, path: Path) -> None:
         chunks = [(b"JSON", padded(json.dumps(self.json).encode(), b" ")), (b"BIN\0", bytes(self.binary))]

@@ -7,12 +7,12 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from . import scene_in
-from .catalog import FORMATS, Json, file_filter, formats_of, game_folder_of
+from .catalog import EDITORS, FORMATS, Json, file_filter, formats_of, game_folder_of
 from .command import Failure, diagnostics_of, failure, run
 from .options import draw_options, flags_of, given_to, properties_for
 from .properties import HIDDEN, ONCE, with_properties
 from .reports import publish
-from .stored import set_record
+from .stored import extras_of, holds, set_record
 
 WHOLE_FILE = "(The whole file)"
 
@@ -38,15 +38,22 @@ def show_own_scene(context: bpy.types.Context) -> None:
 
 def show_imported(context: bpy.types.Context) -> None:
     """Fits each 3D view to the imported objects, since the games' units vary greatly."""
+    objects = list(context.view_layer.objects)
+    for item in objects:
+        item.select_set(not any(holds(editor["backdrop"], extras_of(item)) for editor in EDITORS))
+    widest = max((item.dimensions.length for item in objects), default=0)
     for area in context.screen.areas if context.screen else []:
         if area.type == "VIEW_3D":
             view = area.spaces.active
             with context.temp_override(area=area, region=next(each for each in area.regions if each.type == "WINDOW")):
                 bpy.ops.view3d.view_selected()
-            view.clip_end = max(view.clip_end, 4 * view.region_3d.view_distance)
+            view.clip_end = max(view.clip_end, 2 * widest, 4 * view.region_3d.view_distance)
+            # A sky or a ceiling is then no obstacle from outside.
+            view.shading.show_backface_culling = True
             if view.shading.type == "SOLID":
                 view.shading.type = "MATERIAL"
-    bpy.ops.object.select_all(action="DESELECT")
+    for item in objects:
+        item.select_set(False)
 
 
 @with_properties(

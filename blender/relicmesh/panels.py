@@ -43,6 +43,8 @@ def draw_values(layout: bpy.types.UILayout, on: str) -> None:
             draw_row(layout, label, list(row))
         if "table" in spec:
             layout.operator(AddValue.bl_idname, icon="ADD").spec = number
+        if "help" in spec:
+            reports.draw_text(layout.column(align=True), spec["help"], width_of(bpy.context), "INFO")
 
 
 def has_values(on: str) -> bool:

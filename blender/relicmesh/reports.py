@@ -51,7 +51,7 @@ def draw_remedies(layout: bpy.types.UILayout, diagnostic: Json, refused: Json) -
 
 
 def draw_report(layout: bpy.types.UILayout, width: float) -> None:
-    draw_text(layout.column(align=True), last.title, width, "NONE")
+    draw_text(layout.column(align=True), last.title, width, "DOT")
     for diagnostic in last.diagnostics[:MOST_SHOWN]:
         box = layout.box()
         column = box.column(align=True)

@@ -10,6 +10,7 @@ import bpy
 
 from .catalog import Json
 from .glb import Glb, call_gltf
+from .normals import note_bent
 from .stored import EXTRAS, extras_of, parse
 from .wiring import wire
 
@@ -32,6 +33,8 @@ NAMED = {"scenes": "scenes", "nodes": "objects", "meshes": "meshes", "materials"
 # A clip with a higher rate counts in ticks, such as the 4,800 a second of a .x.
 HIGHEST_RATE = 240
 RATE_OF_TICKS = 60
+# Blender cuts a name off at 63 bytes, with its number.
+SURE_NAME_LENGTH = 59
 HELPERS = "Helpers"
 
 Names = dict[str, dict[str, str]]
@@ -44,7 +47,8 @@ def set_frames(scene: bpy.types.Scene, glb: Glb) -> None:
     if rates:
         scene.render.fps = max(RATE_OF_TICKS if rate > HIGHEST_RATE else max(1, round(rate)) for rate in rates)
         scene.render.fps_base = 1
-    samplers = [sampler for clip in glb.items("animations") for sampler in clip["samplers"]]
+    # The importer makes the first clip the one that plays.
+    samplers = [sampler for clip in glb.items("animations")[:1] for sampler in clip["samplers"]]
     if samplers:
         seconds = max(glb.json["accessors"][sampler["input"]]["max"][0] for sampler in samplers)
         scene.frame_start = 0
@@ -84,7 +88,7 @@ def wire_materials(materials: list[bpy.types.Material], images: list[bpy.types.I
         stored = next((each for each in glb.items("images") if each.get("name") == name), None)
         if not stored:
             return None
-        data = glb.image_bytes(stored)
+        data = glb.bytes_of(stored)
         for image in images:
             if image.name.startswith(name) and image.packed_file and image.packed_file.data == data:
                 return image
@@ -97,10 +101,22 @@ def wire_materials(materials: list[bpy.types.Material], images: list[bpy.types.I
         wire(material, image_named)
 
 
+def stem_of(name: str) -> str:
+    return re.sub(r"\.\d{3,}$", "", name)
+
+
+def note_normals(meshes: list[bpy.types.Mesh], glb: Glb) -> None:
+    sources: dict[str, list[Json]] = {}
+    for number, source in enumerate(glb.items("meshes")):
+        sources.setdefault(stem_of(source.get("name") or f"Mesh_{number}")[:SURE_NAME_LENGTH], []).append(source)
+    for mesh in meshes:
+        note_bent(mesh, glb, sources.get(stem_of(mesh.name)[:SURE_NAME_LENGTH], []))
+
+
 def names_in_file(made: list[bpy.types.ID], taken: set[str], wanted: list[Json]) -> dict[str, str]:
     """The file's name for each that Blender has numbered because something else in the .blend had it."""
     names = {item.get("name") for item in wanted}
-    stems = {item.name: re.sub(r"\.\d{3,}$", "", item.name) for item in made if item.name not in names}
+    stems = {item.name: stem_of(item.name) for item in made if item.name not in names}
     return {name: stem for name, stem in stems.items() if stem in taken and stem in names}
 
 
@@ -123,6 +139,7 @@ def load(path: Path, is_own_scene: bool) -> Names:
                 scene[EXTRAS] = former_extras
     made = {kind: [item for item in getattr(bpy.data, kind) if item not in before[kind]] for kind in lists}
     gather_helpers(scene, made["objects"])
+    note_normals(made["meshes"], glb)
     wire_materials(made["materials"], made["images"], glb)
     if not is_own_scene:
         return {}

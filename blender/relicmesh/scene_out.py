@@ -9,6 +9,7 @@ import bpy
 import numpy
 
 from .glb import Glb, call_gltf
+from .normals import restore_bent
 from .stored import RECORD, record_of
 from .wiring import layer_images, wiring_off
 
@@ -17,7 +18,7 @@ ARGUMENTS = {
     "use_active_scene": True,
     **dict.fromkeys(["use_selection", "use_visible", "use_renderable", "use_active_collection"], False),
     **dict.fromkeys(["export_extras", "export_lights", "export_cameras", "export_all_influences"], True),
-    **dict.fromkeys(["export_animations", "export_force_sampling", "export_yup", "export_colors"], True),
+    **dict.fromkeys(["export_animations", "export_yup", "export_colors"], True),
     **dict.fromkeys(["export_frame_range", "export_optimize_animation_size", "export_current_frame"], False),
     "export_draco_mesh_compression_enable": False,
     "export_animation_mode": "ACTIONS",
@@ -90,6 +91,28 @@ def colors_to_vertices(stack: ExitStack, mesh: bpy.types.Mesh) -> None:
     layers.render_color_index = layers.find(name)
 
 
+def has_plain_keys(action: bpy.types.Action) -> bool:
+    """Whether glTF can take its keys as they are."""
+    # The layered actions of Blender 4.4 and later are not looked into.
+    if hasattr(action, "layers"):
+        return False
+    return all(
+        curve.data_path in ("location", "rotation_quaternion", "scale")
+        and not curve.modifiers
+        and all(key.interpolation in ("LINEAR", "CONSTANT") for key in curve.keyframe_points)
+        for curve in action.fcurves
+    )
+
+
+def needs_sampling(item: bpy.types.Object) -> bool:
+    """Sampling takes in constraints and any curve, but is slow for the long loops of a stage's scenery."""
+    data = item.animation_data
+    if item.pose or item.constraints or getattr(item.data, "shape_keys", None) or (data and data.drivers):
+        return True
+    actions = [data.action, *(strip.action for track in data.nla_tracks for strip in track.strips)] if data else []
+    return not all(has_plain_keys(action) for action in set(actions) if action)
+
+
 def bytes_of(image: bpy.types.Image, folder: Path) -> bytes:
     """As a PNG or a JPEG, with any paint that is not saved yet."""
     packed = image.packed_file and bytes(image.packed_file.data)
@@ -108,7 +131,7 @@ def bytes_of(image: bpy.types.Image, folder: Path) -> bytes:
 
 
 def complete(path: Path, materials: set[bpy.types.Material]) -> None:
-    """Gives the GLB the file's own names and the images of layers, and takes the add-on's record out."""
+    """Gives the GLB the file's own names and normals and the images of layers, and takes the add-on's notes out."""
     glb = Glb(path)
     for kind, names in record_of(bpy.context.scene).get("names", {}).items():
         present = {item.get("name") for item in glb.items(kind)}
@@ -117,6 +140,7 @@ def complete(path: Path, materials: set[bpy.types.Material]) -> None:
                 item["name"] = names[item["name"]]
     for scene in glb.items("scenes"):
         scene.get("extras", {}).pop(RECORD, None)
+    restore_bent(glb)
     exported = {image.get("name") for image in glb.items("images")}
     images = {name: image for material in materials for name, image in layer_images(material).items()}
     for name, image in sorted(images.items()):
@@ -141,6 +165,7 @@ def save(path: Path) -> None:
                 colors_to_vertices(stack, mesh)
         chosen = {
             "filepath": str(path),
+            "export_force_sampling": any(needs_sampling(item) for item in objects),
             # Applying modifiers drops shape keys, so it is done only where there are any to apply.
             "export_apply": any(modifier.type != "ARMATURE" for item in objects for modifier in item.modifiers),
             # This takes every action of the .blend, which may be another model's.

@@ -11,6 +11,22 @@ EXTRAS = "relicmesh"
 # On a scene: `source`, its `format`, whether that `isWritable`, the import's `options`, and Blender's `names`.
 RECORD = "relicmesh_import"
 
+# Keys and indices that lead from the top of the extras to a value.
+Keys = list[str | int]
+
+
+def value_at(value: Any, keys: Keys) -> Any:
+    try:
+        for key in keys:
+            value = value[key]
+    except (KeyError, IndexError, TypeError):
+        return None
+    return value
+
+
+def holds(condition: Json, extras: Json) -> bool:
+    return value_at(extras, condition["path"]) in condition["is"]
+
 
 def parse(text: Any) -> Json:
     try:

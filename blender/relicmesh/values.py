@@ -11,24 +11,12 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 
 from .catalog import EDITORS, Json
 from .properties import with_properties
-from .stored import EXTRAS, extras_of, parse, set_extras
-
-# Keys and indices that lead from the top of the extras to a value.
-Keys = list[str | int]
+from .stored import EXTRAS, Keys, extras_of, holds, parse, record_of, set_extras, value_at
 
 SPECS: list[Json] = [spec for editor in EDITORS for spec in editor["values"]]
 # Blender needs the items of a menu to outlive the call that lists them.
 CHOICES = [[(choice, choice, "") for choice in spec.get("choices", [])] for spec in SPECS]
 SAMPLES = [[(title, title, "") for title in spec.get("table", {}).get("samples", {})] for spec in SPECS]
-
-
-def value_at(value: Any, keys: Keys) -> Any:
-    try:
-        for key in keys:
-            value = value[key]
-    except (KeyError, IndexError, TypeError):
-        return None
-    return value
 
 
 def owner_of(on: str) -> bpy.types.ID:
@@ -47,8 +35,12 @@ def extras_shown(on: str) -> Json:
 
 
 def applies(spec: Json, extras: Json) -> bool:
-    when = spec.get("when")
-    return bool(value_at(extras, when["path"]) in when["is"]) if when else value_at(extras, spec["path"]) is not None
+    return holds(spec["when"], extras) if "when" in spec else value_at(extras, spec["path"]) is not None
+
+
+def is_overruled(spec: Json, extras: Json, key: str) -> bool:
+    rules = [rule for rule in spec.get("table", {}).get("overruled", []) if re.split(r"\W", key)[0] in rule["keys"]]
+    return any("when" not in rule or holds(rule["when"], extras) for rule in rules)
 
 
 def change(spec: Json, keys: Keys, value: Any) -> None:
@@ -70,12 +62,19 @@ def change(spec: Json, keys: Keys, value: Any) -> None:
     set_extras(owner, extras)
 
 
+def names_in_file() -> dict[str, str]:
+    """For the objects that Blender has numbered, and that an export calls by the file's names again."""
+    return dict(record_of(bpy.context.scene).get("names", {}).get("nodes", {}))
+
+
 def shown_value(field: "Field") -> Any:
     spec = SPECS[field.spec]
     value = value_at(extras_shown(spec["on"]), spec["path"])
     value = value_at(spec.get("usual") if value is None else value, json.loads(field.path))
     if field.kind == "choice":
         return spec["choices"].index(value) if value in spec["choices"] else 0
+    if field.kind == "link":
+        value = next((ours for ours, theirs in names_in_file().items() if theirs == value), value)
     return value or ("" if field.kind in ("text", "link") else False)
 
 
@@ -83,6 +82,8 @@ def store(field: "Field", value: Any) -> None:
     spec = SPECS[field.spec]
     if field.kind == "choice":
         value = spec["choices"][value]
+    elif field.kind == "link":
+        value = names_in_file().get(value, value)
     elif field.kind == "number":
         # Without the digits that a 32-bit float makes up.
         value = float(f"{value:.7g}")
@@ -163,11 +164,10 @@ def wanted_fields(number: int, on: str, extras: Json) -> list[tuple[int, str, st
     value = spec.get("usual") if value is None else value
     if spec.get("namesNodes") and isinstance(value, list):
         value = [*value, ""]
-    hidden = spec.get("table", {}).get("hidden", [])
     return [
         (number, json.dumps(keys), label, kind_of(spec, leaf), leaf)
         for keys, label, leaf in leaves_of(value, [], spec["title"])
-        if not (keys and str(keys[0]).partition(".")[0].partition("[")[0] in hidden)
+        if not (keys and is_overruled(spec, extras, str(keys[0])))
     ]
 
 
@@ -190,9 +190,9 @@ class AddValue(bpy.types.Operator):
         table = spec["table"]
         if not re.fullmatch(table["key"], key):
             problem = f'"{key}" is not a name that the game can have.'
-        elif key in table["hidden"]:
-            problem = f'"{key}" follows from where the object is.'
-        elif value_at(extras_of(owner_of(spec["on"])), [*spec["path"], key]) is not None:
+        elif is_overruled(spec, extras_shown(spec["on"]), key):
+            problem = f'"{key}" cannot be set here. {spec.get("help", "")}'
+        elif value_at(extras_shown(spec["on"]), [*spec["path"], key]) is not None:
             problem = f'There is a value "{key}" already.'
         else:
             change(spec, [key], table["samples"][self.sample])

@@ -15,6 +15,8 @@ import type { CommandFlags } from './command-flags.js';
 import { commit } from './commit.js';
 import { UsageError } from './status.js';
 
+const SOURCES = builtFile('../blender/relicmesh/');
+
 /** With this file, Blender 4.2 and later install the add-on as an extension. */
 const manifestOf = (version: string): string => `schema_version = "1.0.0"
 id = "relicmesh"
@@ -33,12 +35,11 @@ files = "Reads and writes game files through the relicmesh command"
 
 async function addonFiles(): Promise<[name: string, bytes: Uint8Array][]> {
   const { version } = JSON.parse(readFileSync(builtFile('../package.json'), 'utf8'));
-  const folder = builtFile('../blender/relicmesh/');
-  const modules = readdirSync(folder).filter((name) => extensionOf(name) === '.py');
+  const modules = readdirSync(SOURCES).filter((name) => extensionOf(name) === '.py');
   const command = fileURLToPath(builtFile('command/relicmesh.cjs'));
   const catalog = { node: process.execPath, command, ...(await blenderCatalog()) };
   return [
-    ...modules.sort().map((name): [string, Uint8Array] => [name, readFileSync(new URL(name, folder))]),
+    ...modules.sort().map((name): [string, Uint8Array] => [name, readFileSync(new URL(name, SOURCES))]),
     ['catalog.json', encodeText(JSON.stringify(catalog, undefined, 1))],
     ['blender_manifest.toml', encodeText(manifestOf(version))],
   ];
@@ -53,7 +54,7 @@ export async function run(_: undefined, flags: CommandFlags): Promise<number> {
   };
   const batch = new Batch(flags);
   const { files, replaced, diagnostics } = await commit(make, new FileWriter({}), { output, replaceFirst: true });
-  batch.add(output, diagnostics, { outputs: files.map(({ path }) => path), replaced });
+  batch.add(toSourcePath(fileURLToPath(SOURCES)), diagnostics, { outputs: files.map(({ path }) => path), replaced });
   if (files.length > 0)
     batch.tell(`Install ${displayPath(output)} in Blender's Edit > Preferences > Add-ons, and tick relicmesh.`);
   return batch.finish('done');

@@ -2,10 +2,8 @@
 
 import { flagOf } from '../core/options.js';
 import type { Format } from '../formats/format.js';
-import { stageEditor } from '../games/monkey-ball/stage/editor.js';
-import { levelEditor } from '../games/painkiller/level/editor.js';
 import { type DeclaredOption, declaredOptions } from '../pipeline/options.js';
-import { FORMATS } from '../pipeline/table.js';
+import { FORMATS, GAMES } from '../pipeline/table.js';
 
 interface CatalogOption {
   /** In the library, and so in a diagnostic's `options`. */
@@ -82,7 +80,7 @@ export async function blenderCatalog(): Promise<object> {
   return {
     formats: FORMATS.map(describeFormat),
     options: [...declared.map(describeOption), ...commandOptions()],
-    gameFolderHas: [],
-    editors: [levelEditor, stageEditor],
+    gameFolderHas: GAMES.flatMap(({ folderHas = [] }) => folderHas),
+    editors: await Promise.all(GAMES.flatMap((game) => game.editor?.() ?? [])),
   };
 }

@@ -8,6 +8,14 @@ export interface GameEditor {
   formats: string[];
   objects: AddedObject[];
   values: EditedValue[];
+  /** The nodes that surround the rest, such as a sky, and that a view of the whole leaves out. */
+  backdrop: Condition;
+}
+
+/** It holds for extras that have one of these values at that path. */
+export interface Condition {
+  path: string[];
+  is: string[];
 }
 
 /** An empty node that means something to the game. */
@@ -27,8 +35,9 @@ export interface EditedValue {
   on: 'node' | 'scene';
   path: string[];
   title: string;
-  /** It is offered where the extras have one of these at that path. Without this, wherever they have the value. */
-  when?: { path: string[]; is: string[] };
+  help?: string;
+  /** Where it is offered. Without this, wherever the extras have the value. */
+  when?: Condition;
   /** What is shown while the extras lack it. */
   usual?: Json;
   choices?: readonly string[];
@@ -39,8 +48,8 @@ export interface EditedValue {
   table?: {
     /** The pattern of a key. */
     key: string;
-    /** The keys that the scene overrules, such as a position. */
-    hidden: string[];
+    /** The keys that the scene overrules, such as a position, with all their members. */
+    overruled: { keys: string[]; when?: Condition }[];
     /** A first value of each type, by the type's title. */
     samples: Record<string, Json>;
   };

@@ -4,6 +4,7 @@ import type { OptionSpecs } from '../core/options.js';
 import type { Format, ModelCodec } from '../formats/format.js';
 import type { Presentation } from '../scene/presentation.js';
 import type { Scene } from '../scene/types.js';
+import type { GameEditor } from './editor.js';
 import type { GameData } from './game-data.js';
 
 /** It stays light, because every command loads it; its readers are loaded on use. */
@@ -20,6 +21,10 @@ export interface Game {
   assetsIn?(format: Format, path: string): GameAsset[];
   /** The reader of the scripts that dress its models. */
   data?: GameData;
+  /** The top of the game's folder has one of these names, in lower case; `*` is any text. An editor finds its root so. */
+  folderHas?: readonly string[];
+  /** The objects that a 3D editor offers to add, and the values that it offers to change. */
+  editor?(): Promise<GameEditor>;
   /** How the game shows a scene, by its extras. Undefined for a scene that is not the game's. */
   present?(scene: Scene): Promise<Presentation | undefined>;
 }

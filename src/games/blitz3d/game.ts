@@ -29,4 +29,5 @@ export const BLITZ3D_GAME = {
     isScript: (fileName) => fileName.endsWith('.bb'),
     load: async () => (await import('./source/index.js')).readLooks,
   },
+  folderHas: ['*.bb'],
 } as const satisfies Game;

@@ -25,4 +25,5 @@ export const FPS_CREATOR_GAME = {
     isScript: (name) => name.endsWith('.fpe'),
     load: async () => (await import('./entities.js')).readEntities,
   },
+  folderHas: ['entitybank'],
 } as const satisfies Game;

@@ -8,4 +8,5 @@ export const LUANTI_GAME = {
     isScript: (fileName) => fileName === 'init.lua',
     load: async () => (await import('./looks.js')).readLooks,
   },
+  folderHas: ['init.lua'],
 } as const satisfies Game;

@@ -54,6 +54,8 @@ export const MONKEY_BALL_GAME = {
   },
   present: async (scene) =>
     scene.extras?.gma || scene.extras?.stage ? (await import('./presentation.js')).present(scene) : undefined,
+  folderHas: ['motskl.bin'],
+  editor: async () => (await import('./stage/editor.js')).stageEditor,
   assetsIn({ options }, path): GameAsset[] {
     const monkey = options?.character && monkeyOfPath(path);
     return monkey ? [{ name: monkey.name, option: 'character' }] : [];

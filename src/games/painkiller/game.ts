@@ -98,6 +98,7 @@ const FORMATS = [
 
 export const PAINKILLER_GAME = {
   formats: FORMATS,
+  editor: async () => (await import('./level/editor.js')).levelEditor,
   present: async (scene) =>
     scene.extras?.painkiller ? (await import('./level/presentation.js')).presentLevel(scene) : undefined,
 } as const satisfies Game;

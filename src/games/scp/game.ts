@@ -16,4 +16,5 @@ export const SCP_GAME = {
     isScript: (name) => name.endsWith('.rmesh'),
     load: async () => (await import('./rooms.js')).readRooms,
   },
+  folderHas: ['gfx'],
 } as const satisfies Game;

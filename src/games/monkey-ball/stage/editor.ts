@@ -54,7 +54,7 @@ export const stageEditor: GameEditor = {
     ifPresent('shadow', 'Casts a shadow'),
     ifPresent('playback', 'Playback', { choices: PLAYBACKS }),
     ifPresent('state', 'At the start', { choices: STATES }),
-    ifPresent('loop', 'Loop (seconds)'),
+    ifPresent('loop', 'Loop (s)'),
     forRoles(['group'], 'conveyor', 'Conveyor', { usual: [0, 0, 0] }),
     {
       ...ifPresent('scroll', 'Scrolling', { usual: [0, 0] }),
@@ -68,4 +68,5 @@ export const stageEditor: GameEditor = {
     forRoles(['wormholes'], 'to', 'Leads to', { usual: '', namesNodes: true }),
     { on: 'scene', path: ['stage', 'fog'], title: 'Fog', choices: FOG_NAMES },
   ],
+  backdrop: { path: ['stage', 'role'], is: ['scenery', 'background', 'fallOutHeight'] },
 };

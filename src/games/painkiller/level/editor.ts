@@ -25,10 +25,12 @@ function ofTeams(name: string, title: string, base: string, help?: string): Adde
   return ['blue', 'red'].map((team, Team) => entity(`${name}_${team}`, `${title}, ${team}`, base, { Team }, help));
 }
 
-function table(hidden: string[]): EditedValue['table'] {
+type Table = NonNullable<EditedValue['table']>;
+
+function table(...overruled: Table['overruled']): Table {
   return {
     key: String.raw`[A-Za-z_]\w*(\.[A-Za-z_]\w*|\[\d+\])*`,
-    hidden,
+    overruled,
     samples: { Number: 0, Text: '', Switch: true, Vector: ['Vector', 0, 0, 0], Colour: ['Color', 255, 255, 255, 0] },
   };
 }
@@ -57,8 +59,22 @@ export const levelEditor: GameEditor = {
       on: 'node',
       path: ['painkiller', 'entity', 'values'],
       title: 'Entity',
-      table: table(['Pos', 'Rot', 'Points', 'angle']),
+      help: "Its place, size and light are the object's.",
+      table: table(
+        { keys: ['Pos', 'Rot', 'Points', 'angle', 'SpawnAngle', 'Scale', 'Size'] },
+        {
+          keys: ['Type', 'Color', 'Intensity', 'Direction', 'ConeAngle'],
+          when: { path: ['painkiller', 'entity', 'class'], is: ['CLight'] },
+        },
+      ),
     },
-    { on: 'scene', path: ['painkiller', 'levelFile', 'values'], title: 'Level', table: table(['Pos', 'Ang']) },
+    {
+      on: 'scene',
+      path: ['painkiller', 'levelFile', 'values'],
+      title: 'Level',
+      help: `Its start and sun are the objects ${PART_NAMES.start} and ${PART_NAMES.sun}.`,
+      table: table({ keys: ['Pos', 'Ang', 'DirLight'] }),
+    },
   ],
+  backdrop: { path: ['painkiller', 'part'], is: ['sky'] },
 };
