@@ -113,8 +113,14 @@ describeWith(['blender'], 'the Blender add-on', () => {
       materials.map(({ name, textures }) => [name, textures]),
     ];
     expect(outline(is)).toEqual(outline(was));
-    for (const frame of [0, 11, 23, 40]) {
-      const [ours, theirs] = [after, before].map((scene) => measureScene(scene, frame / 30));
+    for (const [clip, frame] of [
+      [0, 0],
+      [0, 11],
+      [0, 36],
+      [1, 23],
+      [1, 60],
+    ]) {
+      const [ours, theirs] = [after, before].map((scene) => measureScene(scene, frame / 30, clip));
       expect(ours.box).toEqual(theirs.box.map((x) => expect.closeTo(x, 3)));
     }
   });
@@ -122,7 +128,7 @@ describeWith(['blender'], 'the Blender add-on', () => {
   test("an import has the game's frames, and its helpers apart as wireframes", () => {
     expect([seen.first.frames, seen.mob.frames, seen.lod.frames]).toEqual([
       [60, 0, 480],
-      [30, 0, 72],
+      [30, 0, 36],
       [60, 0, 96],
     ]);
     expect(seen.level.helpers).toEqual(

@@ -81,6 +81,9 @@ for key, (path, options) in SOURCES.items():
     for layer in bpy.context.view_layer.layer_collection.children:
         layer.exclude = True
     scene.frame_set(7)
+    if key == "lod":
+        bpy.context.view_layer.objects.active = next(item for item in scene.objects if item.type == "MESH")
+        bpy.ops.object.mode_set(mode="EDIT")
     before = state()
     store(path)
     seen[key]["isAsItWas"] = state() == before

@@ -96,7 +96,7 @@ function mendSampling(clip: Clip, { rate, last, loops }: KeptClip, delayed: Set<
   }
 }
 
-/** Gives the clips their rate again, and after Blender their length. */
+/** Gives the clips their rate again, and after Blender their length and their order. */
 export function restoreClipFrames(scene: Scene, generator: string, report: Reporter): void {
   const { frames, ...others } = scene.extras ?? {};
   if (frames === undefined) return;
@@ -107,6 +107,8 @@ export function restoreClipFrames(scene: Scene, generator: string, report: Repor
   const isFromBlender = /blender/i.test(generator);
   const delaysBones = /Blender I\/O v([12]\.|3\.[0-5]\.)/.test(generator);
   const delayed = new Set(delaysBones ? allSkins(scene).flatMap(({ joints }) => joints) : []);
+  const places = new Map(clips.map((kept, place) => [kept, place]));
+  const order = new Map<Clip, number | undefined>();
   for (const clip of scene.clips) {
     const kept =
       byName.get(clip.name)?.pop() ??
@@ -114,5 +116,9 @@ export function restoreClipFrames(scene: Scene, generator: string, report: Repor
     // A clip that the user has added or renamed counts as the model's others do.
     clip.frameRate = (kept ?? clips[0])?.rate;
     if (kept && isFromBlender) mendSampling(clip, kept, delayed, report);
+    order.set(clip, kept && places.get(kept));
   }
+  // Blender sorts clips by name, and a game's code finds them by number.
+  const placeOf = (clip: Clip): number => order.get(clip) ?? clips.length;
+  if (isFromBlender) scene.clips.sort((a, b) => placeOf(a) - placeOf(b));
 }
