@@ -151,7 +151,7 @@ export class Converter {
     else {
       const show = (): void => {
         this.surroundings.banner.hide();
-        this.open();
+        this.element.showModal();
         this.#showOutcome();
       };
       this.surroundings.banner.tell(`${TITLE}:`, title, button('Summary', show, { kind: 'outlined' }), 'archive');
