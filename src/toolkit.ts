@@ -45,6 +45,7 @@ export { declaredOptions, mapOptionPaths, pathsInOptions } from './pipeline/opti
 export { OUTPUT } from './pipeline/output-codes.js';
 export { FORMATS } from './pipeline/table.js';
 export {
+  assembledModels,
   type BrowsedModel,
   ModelBrowser,
   mayHoldSeveral,

@@ -31,6 +31,7 @@ export class App {
     isServerLost: () => this.#connection.isLost(),
     onUse: () => this.#opener.keepWork(),
     addFiles: () => this.#receive(pickFiles('files'), true),
+    openModel: (ref) => this.#opener.attempt(this.#opener.chooseInner(ref)),
     openRecipe: () => this.#receive(pickFiles('files'), true),
     change: (changes) => this.#opener.editor.change(changes),
     chooseImage: (material, option) => this.#opener.editor.chooseImage({ material, option }),

@@ -1,6 +1,6 @@
 // Which library and which model are open, and how that follows the address, the disk and the files that arrive.
 
-import { fileNameOf, plural } from 'relicmesh/toolkit';
+import { fileNameOf, type ModelRef, plural } from 'relicmesh/toolkit';
 import { FileAdder } from './file-adder.js';
 import { type Address, readAddress, writeAddress } from './library/address.js';
 import { DraftStore } from './library/draft-store.js';
@@ -101,6 +101,12 @@ export class Opener {
     const { draft } = this.workspace;
     await this.#refresh();
     if (isInDoubt && draft === this.workspace.draft) this.gallery.repaint(entry);
+  }
+
+  /** As if the user had chosen the row of this model, which lies inside a file. */
+  async chooseInner({ path, select }: ModelRef): Promise<void> {
+    const file = this.gallery.files.find(({ ref }) => ref.path === path);
+    if (file) await this.choose(await this.gallery.modelIn(file, select));
   }
 
   /** Files with no model among them join the model that is open. */

@@ -1,5 +1,16 @@
 // The open model: the stage, its controls and the inspector.
-import { CORE, plural, SELECT, splitWrapper, stemOf } from 'relicmesh/toolkit';
+import {
+  assembledModels,
+  CORE,
+  FORMATS,
+  type InnerModel,
+  type ModelRef,
+  plural,
+  SELECT,
+  splitWrapper,
+  stemOf,
+  switchOf,
+} from 'relicmesh/toolkit';
 import { type Entry, formatsOfName } from './library/entries.js';
 import { pickedLibrary, shownPath } from './library/library.js';
 import { RecipeDraft, type Subject } from './library/recipe-draft.js';
@@ -23,7 +34,15 @@ interface WorkspaceEvents extends Omit<RecipeActions, 'playClip'> {
   /** A model has read a file that the user added. */
   onUse(): void;
   addFiles(): void;
+  openModel(ref: ModelRef): void;
   isServerLost(): Promise<boolean>;
+}
+
+/** What its game makes of a file that is shown whole, and so in parts. */
+function assembledFrom({ format, target, options }: OpenedModel): InnerModel | undefined {
+  const row = FORMATS.find(({ id }) => id === format.id);
+  const models = row && target.select === undefined ? assembledModels(row, target.path) : [];
+  return models.find(({ select }) => !Reflect.get(options, switchOf(select) ?? ''));
 }
 
 export class Workspace {
@@ -137,20 +156,26 @@ export class Workspace {
     if (counts.triangles > 0 || exhibit.has('skeleton')) this.notice.hide();
     else
       this.notice.tell('cube', 'Nothing to draw', note('The model has no triangles. The panels show what it holds.'));
-    this.#showNeeds(model);
+    this.#showNeeds(ref, model);
     this.#showReading();
     this.#setBusy(false);
   }
 
-  #showNeeds({ lacks: { kind, names }, hasImagesOnOffer }: OpenedModel): void {
-    const { addFiles, chooseImage } = this.events;
+  #showNeeds(ref: ModelRef, model: OpenedModel): void {
+    const { kind, names } = model.lacks;
+    const { addFiles, chooseImage, openModel } = this.events;
+    const whole = assembledFrom(model);
     if (names.length > 0) {
       const title =
         kind === 'file'
           ? `It needs ${names.length > 1 ? 'files that are' : 'a file that is'} missing:`
           : `It lacks ${plural(names.length, kind)}:`;
       this.#needs.tell(title, namesText(names), button('Add files', addFiles, { kind: 'outlined' }));
-    } else if (hasImagesOnOffer) {
+    } else if (whole) {
+      const select = ref.select ? `${ref.select}#${whole.select}` : whole.select;
+      const show = button(`Show ${whole.name}`, () => openModel({ path: ref.path, select }), { kind: 'outlined' });
+      this.#needs.tell(`These are the parts of ${whole.name}.`, 'The game puts them together.', show, 'cube');
+    } else if (model.hasImagesOnOffer) {
       const choose = button('Choose an image', () => chooseImage(), { kind: 'outlined' });
       this.#needs.tell('It names no texture.', 'There are images that may be meant for it.', choose, 'image');
     } else this.#needs.hide();

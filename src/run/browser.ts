@@ -48,14 +48,19 @@ function entryOf({ models, main }: Archive, select: string | undefined): string 
 /** Whether a file is worth reading just to list it. */
 export const mayHoldSeveral = (format: Format | undefined): boolean => format?.options?.select !== undefined;
 
+/** The models that a game assembles from a file's parts. */
+export function assembledModels(format: Format, path: string): InnerModel[] {
+  const assets = GAMES.flatMap((game) => game.assetsIn?.(format, path) ?? []);
+  return assets.map(({ name, option }) => ({ select: `(${option})`, name, place: '' }));
+}
+
 async function modelsOfDocument(file: OpenFile): Promise<InnerModel[]> {
   const names = await modelNamesOf(file);
   const { nameSeparator } = file.format;
   // The only model of a file is the file itself, unless names are paths into a larger whole.
   if (!nameSeparator) {
-    const assembled = GAMES.flatMap((game) => game.assetsIn?.(file.format, file.job.path) ?? []);
     const parts = names.length === 1 ? [] : names.map((name) => ({ select: name, name, place: '' }));
-    return [...assembled.map(({ name, option }) => ({ select: `(${option})`, name, place: '' })), ...parts];
+    return [...assembledModels(file.format, file.job.path), ...parts];
   }
   return names.map((select) => {
     const parts = select.split(nameSeparator);

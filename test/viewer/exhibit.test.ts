@@ -124,7 +124,7 @@ test("a level's nearest lights are on, and its fog draws back as the camera leav
     return [lit.at(0), lit.length, exhibit.atmosphere.fog?.near];
   };
   expect(seenFrom(0)).toEqual([0, 8, 1]);
-  expect(seenFrom(40)).toEqual([22, 8, 81]);
+  expect(seenFrom(40)).toEqual([22, 8, 201]);
   exhibit.show('lights', false);
   exhibit.show('fog', false);
   expect(seenFrom(0)).toEqual([undefined, 0, undefined]);

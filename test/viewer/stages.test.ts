@@ -12,6 +12,9 @@ describeWith(['chromium'], 'a game in the viewer', () => {
     const viewer = await view({ ...GAME, ...COURSE_GAME, ...MONKEY_FILES }, '', {
       viewport: { width: 1100, height: 1000 },
     });
+    await viewer.entry('gor_l.gma').first().click();
+    await viewer.button('Show GonGon').click();
+    await viewer.settled('GonGon');
     for (const name of ['GonGon', 'COLI_COURSE24.lz', 'STAGE013.lz']) {
       await viewer.open(name);
       expect(await viewer.banner()).toBe('');

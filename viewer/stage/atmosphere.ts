@@ -3,7 +3,7 @@ import type { Box3, Fog, Vector3 } from 'three';
 import { OwnLights } from './lamps.js';
 
 /** Outside a level the fog draws back this much faster than the camera, so that an overview shows the level. */
-const FOG_RETREAT = 2;
+const FOG_RETREAT = 5;
 
 /** A level's fog and lights, which both depend on where the camera is. */
 export class Atmosphere {
