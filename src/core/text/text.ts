@@ -90,7 +90,10 @@ function succeeds(work: () => unknown): boolean {
 }
 
 export function encodeLatin1(text: string, report?: Reporter): Uint8Array {
-  return isAscii(text) ? encodeText(text) : encodeLossily(text, 'Latin-1', codePages().latin1fromString, report);
+  if (/[^\0-\xff]/.test(text)) return encodeLossily(text, 'Latin-1', codePages().latin1fromString, report);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
 }
 
 export function decodeText(bytes: Uint8Array, label: TextEncoding): string {
