@@ -1,6 +1,5 @@
 // Workers only convert. The main thread writes, so that a worker's end can leave no partial file.
 
-import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import type { Tinypool } from 'tinypool';
 import { groupBy, maxOf, sumOf } from '../core/collections.js';
@@ -12,6 +11,7 @@ import { failureOf } from '../run/workspace.js';
 import { builtFile } from './built-files.js';
 import { WORKER } from './codes.js';
 import { statOf } from './stat.js';
+import { setV8Flags } from './v8-flags.js';
 
 // A worker needs about as long to start and warm up as this much input takes to convert.
 const BYTES_PER_WORKER = 4 * 2 ** 20;
@@ -23,7 +23,6 @@ const BYTES_PER_FILE = 20_000;
 const MOST_ARCHIVE_BYTES = 2 ** 30;
 // Most of a disc is padding, sound and video, which no worker reads.
 const MOST_BYTES_PER_DISC_ENTRY = 2 ** 19;
-const BYTES_TO_OPTIMISE_LATER = 2 * 2 ** 20;
 const MOST_TASKS_IN_A_SHARE = 12;
 const MOST_BYTES_IN_A_SHARE = 2 * 2 ** 20;
 const SHARES_AHEAD_PER_WORKER = 3;
@@ -116,22 +115,10 @@ async function* runOnWorkers(
   }
 }
 
-/**
- * Node 20 optimises a function very early. Over many models hundreds get that warm, and compiling them takes a third of
- * the processor time. The flag holds for workers too. It also makes Node load its own modules more slowly, so a small
- * run goes without. Later versions of V8 have another rule, and print an error for this flag.
- */
-function optimiseLater(): void {
-  if (!process.versions.v8.startsWith('11.3.')) return;
-  const v8: typeof import('node:v8') = createRequire(import.meta.url)('node:v8');
-  v8.setFlagsFromString('--interrupt-budget=700000');
-}
-
 /** `jobs` is the number of workers that the user asked for. */
 export function startWorkers(tasks: Task[], settings: WorkerSettings, jobs?: number): ReturnType<Threads['start']> {
   const sized = withSizes(tasks);
-  // One model leaves a core free for the compiler, and is done sooner with it.
-  if (sized.length > 1 && sumOf(sized, workOf) >= BYTES_TO_OPTIMISE_LATER) optimiseLater();
+  setV8Flags(sized.length, sumOf(sized, workOf));
   const workers = workersFor(sized, jobs);
   return workers > 0 ? runOnWorkers(sized, workers, settings) : undefined;
 }
