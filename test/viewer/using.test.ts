@@ -146,7 +146,11 @@ describeWith(['chromium'], 'using the viewer', () => {
   });
 
   test("the document unfolds down to the file's numbers", async () => {
-    const viewer = await view({ 'a.x': 'xof 0303txt 0032\nMesh tri { 3; 0.1;0;0;, 0;7.25;0;, 1;0;0;; 1; 3;0,1,2;; }' });
+    const viewer = await view(
+      { 'a.x': 'xof 0303txt 0032\nMesh tri { 3; 0.1;0;0;, 0;7.25;0;, 1;0;0;; 1; 3;0,1,2;; }' },
+      '',
+      { viewport: { width: 1100, height: 700 } },
+    );
     const panel = await viewer.panel('Document');
     for (const text of ['items', 'Mesh tri', 'members', 'vertices'])
       await panel.getByRole('treeitem').filter({ hasText: text }).last().click();
