@@ -17,14 +17,14 @@ import { RecipeDraft, type Subject } from './library/recipe-draft.js';
 import { Inspector } from './panels/inspector.js';
 import type { RecipeActions } from './panels/recipe.js';
 import { Stage } from './stage/stage.js';
+import { Timeline } from './timeline/timeline.js';
+import { tracksOf } from './timeline/tracks.js';
 import { Banner } from './ui/banner.js';
 import { button, h, note } from './ui/dom.js';
 import { explain, Notice } from './ui/notice.js';
 import { SaveDialog } from './ui/save-dialog.js';
 import { namesText } from './ui/text.js';
-import { Timeline } from './ui/timeline.js';
 import { Toolbar } from './ui/toolbar.js';
-import { tracksOf } from './ui/tracks.js';
 import { Cancelled, WorkerClient, WorkerError } from './worker/client.js';
 import type { OpenedModel } from './worker/service.js';
 

@@ -16,9 +16,9 @@ import {
 } from 'relicmesh/toolkit';
 import { MAP_OPTIONS } from '../library/material-images.js';
 import type { RecipeDraft } from '../library/recipe-draft.js';
+import { tracksOf } from '../timeline/tracks.js';
 import { button, type Child, h, note, section } from '../ui/dom.js';
 import { labelOf } from '../ui/text.js';
-import { tracksOf } from '../ui/tracks.js';
 import type { OpenedModel } from '../worker/service.js';
 import { bearingSection } from './recipe-bearing.js';
 import { downloadSection } from './recipe-contents.js';

@@ -1,7 +1,7 @@
 // The dialog in which one of many clips is found by its name.
-import { dialog, h } from './dom.js';
+import { dialog, h } from '../ui/dom.js';
+import { Tree } from '../ui/tree.js';
 import type { Track } from './tracks.js';
-import { Tree } from './tree.js';
 
 /** Enter in the search box takes the first clip that fits, and the down arrow goes to the list. */
 export function findClip(tracks: Track[], onChoose: (track: Track) => void): void {

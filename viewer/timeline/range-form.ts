@@ -1,4 +1,4 @@
-import { button, h } from './dom.js';
+import { button, h } from '../ui/dom.js';
 
 interface RangeEvents {
   /** A frame was typed, or the range was put away. */

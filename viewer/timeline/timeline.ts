@@ -1,7 +1,7 @@
 import type { ClipRange } from 'relicmesh/toolkit';
 import type { Player } from '../stage/player.js';
+import { button, fill, h } from '../ui/dom.js';
 import { findClip } from './clip-finder.js';
-import { button, fill, h } from './dom.js';
 import { RangeForm } from './range-form.js';
 import type { Track } from './tracks.js';
 
