@@ -68,6 +68,7 @@ def write(operator: bpy.types.Operator, path: Path, given: Json) -> set[str]:
     check_existing=BoolProperty(default=True, options={"HIDDEN"}),
     shows_all=BoolProperty(name="More Options"),
     shows_dialog=BoolProperty(options=HIDDEN),
+    is_retry=BoolProperty(options=HIDDEN),
     **properties_for("export"),
 )
 class Export(bpy.types.Operator):

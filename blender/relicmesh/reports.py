@@ -21,6 +21,8 @@ class Report:
     diagnostics: list[Json] = field(default_factory=list)
     # The properties of an export that was refused, for trying it again.
     refused: Json | None = None
+    # The name of its scene. No other may be forced over that file.
+    scene: str = ""
 
 
 last = Report()
@@ -46,7 +48,8 @@ def draw_remedies(layout: bpy.types.UILayout, diagnostic: Json, refused: Json) -
             if option["key"] in refused:
                 continue
             again = row.operator("export_scene.relicmesh", text=f"Write with {option['flag']}")
-            for key, value in {**refused, option["key"]: not option.get("usual"), "shows_dialog": True}.items():
+            again.shows_dialog = again.is_retry = True
+            for key, value in {**refused, option["key"]: not option.get("usual")}.items():
                 setattr(again, key, value)
 
 
@@ -60,7 +63,7 @@ def draw_report(layout: bpy.types.UILayout, width: float) -> None:
         for other in diagnostic.get("others", [])[:MOST_OTHERS]:
             draw_text(column, other, width)
         draw_text(column, diagnostic["advice"], width, "FORWARD")
-        if last.refused is not None and diagnostic["severity"] == "error":
+        if last.refused is not None and last.scene == bpy.context.scene.name and diagnostic["severity"] == "error":
             draw_remedies(box, diagnostic, last.refused)
     if len(last.diagnostics) > MOST_SHOWN:
         layout.label(text=f"And {len(last.diagnostics) - MOST_SHOWN} more, in the Info editor.")
@@ -84,20 +87,20 @@ class ShowReport(bpy.types.Operator):
 
 def publish(operator: bpy.types.Operator, title: str, diagnostics: list[Json], refused: Json | None = None) -> None:
     """A user gets a dialog for warnings and errors. A script gets reports, of which an error raises an exception."""
-    last.title, last.refused = title, refused
+    last.title, last.refused, last.scene = title, refused, bpy.context.scene.name
     last.diagnostics = sorted(diagnostics, key=lambda each: list(ICONS).index(each["severity"]))
     has_dialog = operator.shows_dialog and not bpy.app.background
     for diagnostic in reversed(last.diagnostics):
-        level = diagnostic["severity"].upper()
-        # Blender would open a second dialog for an error.
-        level = "WARNING" if has_dialog and level == "ERROR" else level
+        # For a warning or an error, Blender would open its own dialog on top.
+        level = "INFO" if has_dialog else diagnostic["severity"].upper()
         operator.report({level}, f"{heading_of(diagnostic)} {diagnostic['advice']}".strip())
-    has_failed = any(each["severity"] == "error" for each in diagnostics)
-    operator.report({"WARNING" if has_failed else "INFO"}, title)
+    operator.report({"INFO"}, title)
     for window in bpy.context.window_manager.windows:
         for area in window.screen.areas:
             area.tag_redraw()
-    if has_dialog and any(each["severity"] != "info" for each in diagnostics):
+    # The report from which a write is tried again is still in view.
+    is_in_view = getattr(operator, "is_retry", False)
+    if has_dialog and not is_in_view and any(each["severity"] != "info" for each in diagnostics):
         bpy.ops.relicmesh.show_report("INVOKE_DEFAULT")
 
 

@@ -109,7 +109,7 @@ IN_EXTRAS = {"name": "Value", "get": shown_value, "set": store, "update": push_u
     # The key in a table, or the spec's title. Fields that share one are drawn in a row.
     label=StringProperty(),
     kind=StringProperty(),
-    number=FloatProperty(precision=3, **IN_EXTRAS),
+    number=FloatProperty(precision=3, step=100, **IN_EXTRAS),
     whole=IntProperty(min=0, **IN_EXTRAS),
     switch=BoolProperty(**IN_EXTRAS),
     text=StringProperty(**IN_EXTRAS),

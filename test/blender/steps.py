@@ -87,6 +87,7 @@ for key, (path, options) in SOURCES.items():
     before = state()
     store(path)
     seen[key]["isAsItWas"] = state() == before
+bpy.ops.object.mode_set(mode="OBJECT")
 seen["images"] = bpy.data.images.keys()
 shutil.copytree(GAME, FOLDER / "unedited")
 
