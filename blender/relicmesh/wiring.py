@@ -82,6 +82,8 @@ def apply_layers(build: Builder, surface: Surface, layers: list[Layer]) -> None:
             change = build.vectors("SUBTRACT", displayed(build, texel), below)
             mixed = build.vectors("MULTIPLY_ADD", change, displayed(build, mask.outputs["Color"]), below)
             surface.color = build.make("Gamma", mixed, DISPLAY_GAMMA)
+            fade = build.math("SUBTRACT", node.outputs["Alpha"], surface.alpha)
+            surface.alpha = build.math("MULTIPLY_ADD", fade, mask.outputs["Alpha"], surface.alpha)
 
 
 def apply_lightmap(build: Builder, surface: Surface, scale: float) -> None:
