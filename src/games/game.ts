@@ -1,4 +1,4 @@
-// What a game gives the pipeline. docs/architecture.md says how to add one.
+// What a game gives the pipeline. docs/internals/architecture.md says how to add one.
 
 import type { OptionSpecs } from '../core/options.js';
 import type { Format, ModelCodec } from '../formats/format.js';
