@@ -1,5 +1,6 @@
 """Writes the current scene as a GLB that has all that the game needs, and leaves the scene as it was."""
 
+import json
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -10,7 +11,7 @@ import numpy
 
 from .glb import Glb, call_gltf
 from .normals import restore_bent
-from .stored import RECORD, record_of
+from .stored import EXTRAS, RECORD, parse, record_of
 from .wiring import layer_images, wiring_off
 
 ARGUMENTS = {
@@ -130,7 +131,7 @@ def bytes_of(image: bpy.types.Image, folder: Path) -> bytes:
     return (folder / "layer.png").read_bytes()
 
 
-def complete(path: Path, materials: set[bpy.types.Material]) -> None:
+def complete(path: Path, materials: set[bpy.types.Material], is_sampled: bool) -> None:
     """Gives the GLB the file's own names and normals and the images of layers, and takes the add-on's notes out."""
     glb = Glb(path)
     for kind, names in record_of(bpy.context.scene).get("names", {}).items():
@@ -140,6 +141,10 @@ def complete(path: Path, materials: set[bpy.types.Material]) -> None:
                 item["name"] = names[item["name"]]
     for scene in glb.items("scenes"):
         scene.get("extras", {}).pop(RECORD, None)
+        extras = parse(scene.get("extras", {}).get(EXTRAS))
+        if "frames" in extras and not is_sampled:
+            extras["frames"]["sampled"] = False
+            scene["extras"][EXTRAS] = json.dumps(extras)
     restore_bent(glb)
     exported = {image.get("name") for image in glb.items("images")}
     images = {name: image for material in materials for name, image in layer_images(material).items()}
@@ -152,6 +157,7 @@ def complete(path: Path, materials: set[bpy.types.Material]) -> None:
 def save(path: Path) -> None:
     objects = list(bpy.context.scene.objects)
     materials = {slot.material for item in objects for slot in item.material_slots if slot.material}
+    is_sampled = any(needs_sampling(item) for item in objects)
     with ExitStack() as stack:
         if bpy.context.object and bpy.context.object.mode != "OBJECT":
             stack.callback(bpy.ops.object.mode_set, mode=bpy.context.object.mode)
@@ -165,11 +171,11 @@ def save(path: Path) -> None:
                 colors_to_vertices(stack, mesh)
         chosen = {
             "filepath": str(path),
-            "export_force_sampling": any(needs_sampling(item) for item in objects),
+            "export_force_sampling": is_sampled,
             # Applying modifiers drops shape keys, so it is done only where there are any to apply.
             "export_apply": any(modifier.type != "ARMATURE" for item in objects for modifier in item.modifiers),
             # This takes every action of the .blend, which may be another model's.
             "export_anim_single_armature": len(bpy.data.armatures) == 1,
         }
         call_gltf("export_scene", {**ARGUMENTS, **chosen})
-    complete(path, materials)
+    complete(path, materials, is_sampled)

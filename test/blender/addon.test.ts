@@ -53,7 +53,9 @@ function swatches() {
     ],
   });
   const glow = square('glow', 0, 1, { textures: { baseColor: texture('flame', 0, 0, 160) }, additive: true });
-  return createScene('swatches', { roots: [floor, glow] });
+  const keys = { times: Float32Array.of(0, 1, 2), values: Float32Array.of(0, 0, 0, 0, 1, 0, 0, 0, 0) };
+  const channels = [{ node: glow, path: 'translation', interpolation: 'linear', ...keys }];
+  return createScene('swatches', { roots: [floor, glow], clips: [{ name: 'rise', frameRate: 60, channels }] });
 }
 
 describeWith(['blender'], 'the Blender add-on', () => {
@@ -201,6 +203,12 @@ describeWith(['blender'], 'the Blender add-on', () => {
     expect(reds).toEqual([200, 128, 100, 128]);
     expect(floor).toMatchObject({ unlit: false, emissive: [0, 0, 0], lightmapScale: 2 });
     expect(bytesOf(GAME, 'swatches-back.glb').includes('relicmesh_import')).toBe(false);
+  });
+
+  test('plain keys come back as they are, and do not count as skipped frames', async () => {
+    const [{ channels }] = (await open(GAME, 'swatches-back.glb')).clips;
+    expect([...channels[0].times]).toEqual([0, 1, 2]);
+    expect(seen.swatchCodes).not.toContain('GLTF_FRAMES_SKIPPED');
   });
 
   test('a failure names its cause', () => {

@@ -156,6 +156,7 @@ scene.render.resolution_x, scene.render.resolution_y, scene.render.dither_intens
 scene.render.filepath = str(FOLDER / "swatches.png")
 bpy.ops.render.render(write_still=True)
 store("swatches-back.glb")
+seen["swatchCodes"] = [each["code"] for each in reports.last.diagnostics]
 
 bpy.context.preferences.addons["relicmesh"].preferences.command = str(FOLDER / "absent.cjs")
 seen["noCommand"] = error_of(lambda: load("chapel.pkm"))

@@ -22,7 +22,11 @@ const CLIP = v.object({
   loops: v.optional(v.boolean()),
 });
 type KeptClip = v.InferOutput<typeof CLIP>;
-const framesExtras = extrasReader('frames', { clips: v.optional(v.array(CLIP), []) });
+const framesExtras = extrasReader('frames', {
+  clips: v.optional(v.array(CLIP), []),
+  /** False where Blender exported the keys as they are, which may be evenly spaced all the same. */
+  sampled: v.optional(v.boolean(), true),
+});
 
 const keysOf = ({ channels, morphs = [] }: Clip): (Keys & { node: SceneNode })[] => [...channels, ...morphs];
 
@@ -100,7 +104,7 @@ function mendSampling(clip: Clip, { rate, last, loops }: KeptClip, delayed: Set<
 export function restoreClipFrames(scene: Scene, generator: string, report: Reporter): void {
   const { frames, ...others } = scene.extras ?? {};
   if (frames === undefined) return;
-  const { clips } = framesExtras(scene, report);
+  const { clips, sampled } = framesExtras(scene, report);
   scene.extras = unlessEmpty(others);
   const byName = new Map<string, KeptClip[]>();
   for (const kept of clips.toReversed()) getOrCreate(byName, kept.name, () => []).push(kept);
@@ -115,7 +119,7 @@ export function restoreClipFrames(scene: Scene, generator: string, report: Repor
       (isFromBlender ? clips.find(({ name }) => isSameAfterBlender(clip.name, name)) : undefined);
     // A clip that the user has added or renamed counts as the model's others do.
     clip.frameRate = (kept ?? clips[0])?.rate;
-    if (kept && isFromBlender) mendSampling(clip, kept, delayed, report);
+    if (kept && isFromBlender && sampled) mendSampling(clip, kept, delayed, report);
     order.set(clip, kept && places.get(kept));
   }
   // Blender sorts clips by name, and a game's code finds them by number.
