@@ -34,7 +34,7 @@ function exportsOf(file) {
 
 function describeEntry(name, path) {
   const all = exportsOf(typingsOf(path, root));
-  const sourceOf = (file) => `../src/${file.href.slice(new URL('dist/', root).href.length).replace('.d.ts', '.ts')}`;
+  const sourceOf = (file) => `../../src/${file.href.slice(new URL('dist/', root).href.length).replace('.d.ts', '.ts')}`;
   const types = new Map();
   for (const { name, file } of all.filter(({ code }) => !code))
     types.set(sourceOf(file), [...(types.get(sourceOf(file)) ?? []), `\`${name}\``]);
