@@ -96,7 +96,8 @@ export class Workspace {
     return this.cache.replay(file);
   }
 
-  async open({ path, entry, options, archiveEncoding }: Asset): Promise<OpenFile> {
+  async open(asset: Asset): Promise<OpenFile> {
+    const { path, entry, options, archiveEncoding } = asset;
     if (entry === undefined) return openInput(path, this.#optionsWith(options));
     const file = await this.openFile(path, archiveEncoding);
     checkOptions(options);

@@ -40,6 +40,7 @@ export class CachedFiles implements FileSource {
   readonly list?: FileSource['list'];
   readonly entries?: FileSource['entries'];
   readonly isHomeOrAbove?: FileSource['isHomeOrAbove'];
+  /** @internal */
   readonly isOutput?: FileSource['isOutput'];
   readonly #listings = new Map<string, Promise<Listing>>();
   readonly #found = new Map<string, Promise<[names: string[], lookup: Lookup]>>();

@@ -98,7 +98,7 @@ export function memoryFiles(files: Iterable<[string, FileContent]> | Record<stri
   };
 }
 
-/** What a source knows about its paths, for another that shows the same files. */
+/** @internal What a source knows about its paths, for another that shows the same files. */
 export function factsOf(files: FileSource): Pick<FileSource, 'isHomeOrAbove' | 'isOutput'> {
   return { isHomeOrAbove: files.isHomeOrAbove?.bind(files), isOutput: files.isOutput?.bind(files) };
 }
