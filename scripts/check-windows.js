@@ -108,7 +108,7 @@ const JOBS = {
     assert(results.some(({ outputs }) => outputs[0] === 'ported\\models\\koi_still.glb'));
   },
 
-  'an input is known under another spelling, and other files need --force'() {
+  'an input is known under another spelling, and other files need --force and can be restored'() {
     const before = bytesAt(`${GAME}/models/koi.x`);
     const write = (output, ...flags) =>
       relicmesh(GAME, 'convert', 'models\\koi.x', '--scale', '2', '-o', output, ...flags);
@@ -117,7 +117,9 @@ const JOBS = {
     put('old/koi.glb', 'old');
     assert.match(write('R:\\old').stderr, /OUTPUT_EXISTS/);
     assert.equal(write('R:\\old', '--force').status, 0);
+    succeed('', 'undo', 'r:\\OLD');
     assert.deepEqual(fs.readdirSync(join(drive, 'old')), ['koi.glb']);
+    assert.equal(String(bytesAt('old/koi.glb')), 'old');
   },
 
   'a model goes back into each game'() {
