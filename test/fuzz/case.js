@@ -2,6 +2,7 @@
 import assert from 'node:assert';
 import validator from 'gltf-validator';
 import { groupBy } from '../../dist/core/collections.js';
+import { openRanges } from '../../dist/core/files/file-source.js';
 import {
   check,
   convert,
@@ -16,6 +17,7 @@ import {
   RelicmeshError,
   save,
 } from '../../dist/index.js';
+import { FORMATS } from '../../dist/pipeline/table.js';
 import { createRandom } from '../../scripts/random.js';
 import { checkScene } from './invariants.js';
 import { mutate } from './mutate.js';
@@ -23,19 +25,29 @@ import { mutate } from './mutate.js';
 // A sound file may unpack to a gigabyte; under these limits it fits the fuzzer's cap on memory.
 const LIMITS = { maxBytes: 2 ** 25, maxImageSize: 2048 };
 const TARGETS = formats.filter(({ holds }) => holds);
+const RANGED_KINDS = FORMATS.filter(({ sniffLarge }) => sniffLarge).map(({ id }) => id);
 
-/** Every kind of file gets the same share of cases. Within a kind, small files get more, since they are quick. */
+/** A case of these kinds reads or writes a whole game, and takes ten to thirty times as long as others. */
+const SLOW_KINDS = ['game-data', 'stage-edit', 'blitz-source'];
+const SHARE_OF_SLOW_KIND = 0.2;
+
+function pickWeighted(items, weights, random) {
+  let left = random() * weights.reduce((a, b) => a + b);
+  let number = 0;
+  for (; number < items.length - 1 && left > weights[number]; number++) left -= weights[number];
+  return items[number];
+}
+
+/** Kinds of file get equal shares of cases, the slow ones aside. Within a kind, small files get more, since they are quick. */
 export function createPicker(samples) {
-  const kinds = [...groupBy(samples, ({ kind }) => kind).values()];
   const weightOf = ({ files, input, target }) =>
     1 / (1000 + files.get(target).length + (files.get(input)?.length ?? 0)) ** 1.5;
-  const weights = kinds.map((kind) => kind.map(weightOf));
+  const byKind = groupBy(samples, ({ kind }) => kind);
+  const kinds = [...byKind.values()].map((members) => ({ members, weights: members.map(weightOf) }));
+  const shares = [...byKind.keys()].map((kind) => (SLOW_KINDS.includes(kind) ? SHARE_OF_SLOW_KIND : 1));
   return (random) => {
-    const kind = Math.floor(random() * kinds.length);
-    let left = random() * weights[kind].reduce((a, b) => a + b);
-    let number = 0;
-    for (; number < weights[kind].length - 1 && left > weights[kind][number]; number++) left -= weights[kind][number];
-    return kinds[kind][number];
+    const { members, weights } = pickWeighted(kinds, shares, random);
+    return pickWeighted(members, weights, random);
   };
 }
 
@@ -83,11 +95,19 @@ export function makeCase(pickSample, number) {
   return { sample, random, bytes: mutate(sample.files.get(sample.target), random) };
 }
 
+/** An archive that is larger than `maxBytes` is read in parts, as one of gigabytes would be. */
+function readByRange(files, archive) {
+  const limits = { ...LIMITS, maxBytes: Math.max(1, archive.length - 1) };
+  return { files: { ...files, open: (path) => openRanges(files, path) }, limits };
+}
+
 /** Returns "accepted" or "refused". Anything that it throws is a fault. */
 export async function runCase({ sample, random, bytes }) {
   try {
     const files = memoryFiles([...sample.files, [sample.target, bytes]]);
-    await use(sample, bytes, { ...sample.options, files, limits: LIMITS }, random);
+    const isRanged = RANGED_KINDS.includes(sample.kind) && random() < 0.5;
+    const given = isRanged ? readByRange(files, bytes) : { files, limits: LIMITS };
+    await use(sample, bytes, { ...sample.options, ...given }, random);
     return 'accepted';
   } catch (error) {
     if (error instanceof RelicmeshError) return 'refused';

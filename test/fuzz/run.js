@@ -45,15 +45,16 @@ function runWorker(from, state) {
     workerData,
     resourceLimits: { maxOldGenerationSizeMb: CAP.megabytes },
   });
-  let [seen, fault] = [-1, undefined];
+  let [seen, seconds, fault] = [-1, 0, undefined];
+  // Ticks are counted, so that time in which the machine slept is not held against a case.
   const watchdog = setInterval(() => {
     const current = Atomics.load(state, 0);
-    if (current >= 0 && current === seen) {
-      fault = `it took over ${CAP.seconds} s`;
-      worker.terminate();
-    }
+    seconds = current >= 0 && current === seen ? seconds + 1 : 0;
     seen = current;
-  }, CAP.seconds * 1000);
+    if (seconds < CAP.seconds) return;
+    fault = `it took over ${CAP.seconds} s`;
+    worker.terminate();
+  }, 1000);
   worker.on('message', record).on('error', (error) => {
     fault = String(error.stack);
   });
