@@ -4,7 +4,8 @@ import { encodeText } from '../core/text/text.js';
 const LONGEST_BYTES = 63;
 // It cuts further to make room for the number, and never within a character.
 const SHORTEST_CUT = 56;
-const NUMBER = /\.\d{3,}$/;
+
+export const withoutBlenderNumber = (name: string): string => name.replace(/\.\d{3,}$/, '');
 
 export function isTooLongForBlender(name: string): boolean {
   return encodeText(name).length > LONGEST_BYTES;
@@ -12,7 +13,7 @@ export function isTooLongForBlender(name: string): boolean {
 
 /** Whether `name` is `original`, or what Blender may have made of it. If not, the user has renamed the thing. */
 export function isSameAfterBlender(name: string, original: string): boolean {
-  const stem = name.replace(NUMBER, '');
+  const stem = withoutBlenderNumber(name);
   return (
     name === original || stem === original || (original.startsWith(stem) && encodeText(stem).length >= SHORTEST_CUT)
   );

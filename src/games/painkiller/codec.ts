@@ -25,12 +25,7 @@ function holds(box: Float32Array, positions: Float32Array): boolean {
 }
 
 /** Reports what the game would trip on, beyond the faults that making a scene brings to light. */
-export function checkMesh(
-  name: string,
-  { positions }: Vertices,
-  box: Float32Array | undefined,
-  report: Reporter,
-): void {
+function checkMesh(name: string, { positions }: Vertices, box: Float32Array | undefined, report: Reporter): void {
   const count = positions.length / 3;
   if (count > MAX_U16 + 1) {
     report.add(

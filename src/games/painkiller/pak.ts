@@ -36,7 +36,7 @@ const loadWriters = (): Promise<typeof import('../../formats/painkiller/document
 
 const asFolder = (name: string): string => `${joinPath(name)}/`;
 
-export function manifestOfPak(archive: OpenedArchive, paths: string[], job: Job): OutputFile {
+async function manifestOfPak(archive: OpenedArchive, paths: string[], job: Job): Promise<OutputFile> {
   const names = archive.entries.map(({ name }) => name);
   const unsafe = names.find((name) => !isContainedPath(name));
   if (unsafe !== undefined)
@@ -67,7 +67,7 @@ async function checkCaches(entries: PakEntry[], { limits, report }: Job): Promis
 }
 
 /** As the game's tools do it: an entry for every folder, and all in the order of their upper-cased names. */
-export async function packPak({ files, manifest = {} }: ExtractedFolder, job: Job): Promise<WrittenFiles> {
+async function packPak({ files, manifest = {} }: ExtractedFolder, job: Job): Promise<WrittenFiles> {
   const { compressed: isCompressed, emptyFolders } = checkJson(MANIFEST, manifest, MANIFEST_NAME);
   const entries = new Map<string, PakEntry>();
   const add = (given: string, data: Uint8Array): void => {
@@ -106,7 +106,7 @@ export const pakCodec: ArchiveCodec<OpenedArchive> = {
   open: openDirectory,
   rewrite: rewritePak,
   mount: mountPak,
-  manifest: async (...args) => manifestOfPak(...args),
+  manifest: manifestOfPak,
   entrySkipped: PAINKILLER.ENTRY_SKIPPED,
   pack: packPak,
   fromScene: async (scene, job) => (await import('./level/from-scene/mod.js')).sceneToMod(scene, job),

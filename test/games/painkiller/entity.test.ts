@@ -55,12 +55,23 @@ test.each([
 
 test('an edit changes only its lines', () => {
   const document = readEntity(bytesOf('o.A = 1.50\no.B = 2 -- two\no.C = 3\no.D = 4 -- four'));
-  setValue(document, 'B', 'a\\"\nb');
-  removeValue(document, 'C');
-  setValue(document, 'Points[1]', ['VectorA', 1, 2, 3, 0.5]);
+  setValue(document, 'Urn', 'B', 'a\\"\nb');
+  removeValue(document, 'Urn', 'C');
+  setValue(document, 'Urn', 'Points[1]', ['VectorA', 1, 2, 3, 0.5]);
   expect(textOf(writeEntity(document))).toBe(
     'o.A = 1.50\no.B = "a\\\\\\"\\010b" -- two\no.D = 4 -- four\no.Points[1] = VectorA:New(1,2,3,0.5)\n',
   );
+});
+
+test("an edit leaves other variables' lines alone", () => {
+  const document = readEntity(bytesOf('Urn.A = 1\nGame.A = 2\no.B = 3\nGame.B = 4\n'));
+  setValue(document, 'Urn', 'A', 5);
+  removeValue(document, 'Urn', 'B');
+  expect(textOf(writeEntity(document))).toBe('Urn.A = 5\nGame.A = 2\nGame.B = 4\n');
+});
+
+test('a key may lead through a nil', () => {
+  expect(withValues({}, { Fog: { Color: null }, 'Fog.Color.R': 1 })).toEqual({ Fog: { Color: { R: 1 } } });
 });
 
 test('a key that is code is not written', () => {

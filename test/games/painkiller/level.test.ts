@@ -173,6 +173,17 @@ describe('a level on its way back', () => {
     expect(textOf(files[LEVEL])).toBe(textOf(GAME[LEVEL]).replace('o.Fog.Mode = 3\r\n', '').replace('= 50', '= 75'));
   });
 
+  test.each(['O.Type = -1', 'o.Type = -1', 'o.Type = Types.Spot', 'o.Type.X = 1', 'Lev.Pos = 1', '', 'o.Type = ='])(
+    "gives the scene's light to a file that has since become %j",
+    async (line) => {
+      const scene = await exported(GAME);
+      const files = { ...GAME, [`${FOLDER}CLight/torch.CLight`]: lua(line) };
+      await writeBack(files, scene);
+      const [written, wanted] = [await exported(files), scene].map((each) => nodeNamed(each, 'torch'));
+      expect([written.light, written.translation]).toEqual([wanted.light, wanted.translation]);
+    },
+  );
+
   test('keeps the lights where an export lost them all, or gave them in other units', async () => {
     const scene = await exported(GAME);
     const lost = await writeBack({ ...GAME }, without(scene, 'torch', 'DirLight'));

@@ -23,7 +23,7 @@ export interface AniTrack {
   matrices: Float32Array;
 }
 
-export const ANI_MAGIC = 'skel';
+const ANI_MAGIC = 'skel';
 /** A time and a matrix. */
 export const KEY_FLOATS = 17;
 

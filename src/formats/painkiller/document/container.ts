@@ -58,7 +58,7 @@ export interface BodyMaterial {
   triangleCount: number;
 }
 
-export const TANGENT_FLOATS = 8;
+const TANGENT_FLOATS = 8;
 
 /** For each class that a format knows, the layout of what follows an object's name. */
 export type ContentLayouts<Content extends { kind: string }> = {

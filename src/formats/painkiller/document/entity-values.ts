@@ -9,12 +9,15 @@ export type OwnValues = Record<string, EntityValue>;
 const isInside = (key: string, outer: string): boolean =>
   key.startsWith(outer) && /^[.[]/.test(key.slice(outer.length));
 
-/** The known values that a file gives its object, which it calls `o` or by its `name`. */
+/** A file calls its object `o`, or by its `name`. It may assign into other variables too. */
+const isOwn = ({ root = 'o' }: EntityAssignment, name: string): boolean =>
+  root === 'o' || root.toLowerCase() === name.toLowerCase();
+
+/** The known values that a file gives its object. */
 export function ownValuesOf({ assignments }: EntityDocument, name: string): OwnValues {
   const values = new Map<string, EntityValue>();
   const outers = new Set<string>();
-  for (const { key, value, root = 'o' } of assignments) {
-    if (root !== 'o' && root.toLowerCase() !== name.toLowerCase()) continue;
+  for (const { key, value } of assignments.filter((each) => isOwn(each, name))) {
     if (outers.delete(key)) for (const other of values.keys()) if (isInside(other, key)) values.delete(other);
     for (const { index } of key.matchAll(/[.[]/g)) outers.add(key.slice(0, index));
     values.delete(key);
@@ -33,7 +36,7 @@ export function withValues(base: EntityTable, values: OwnValues): EntityTable {
     let table: EntityValue = object;
     for (const step of path) {
       if (!isRecord(table)) break;
-      if (!Object.hasOwn(table, step) || typeof table[step] !== 'object') table[step] = {};
+      if (!Object.hasOwn(table, step) || typeof table[step] !== 'object' || table[step] === null) table[step] = {};
       table = table[step];
     }
     if (Array.isArray(table)) setComponent(table, last, value);
@@ -62,9 +65,11 @@ export function valueAt(object: EntityTable, key: string): EntityValue | undefin
 }
 
 /** Changes the line that gives a key its value, or adds one at the end. */
-export function setValue(document: EntityDocument, key: string, value: EntityValue): void {
+export function setValue(document: EntityDocument, name: string, key: string, value: EntityValue): void {
   const { assignments, end } = document;
-  const last = assignments.findLast((each) => each.key === key || isInside(key, each.key) || isInside(each.key, key));
+  const last = assignments.findLast(
+    (each) => isOwn(each, name) && (each.key === key || isInside(key, each.key) || isInside(each.key, key)),
+  );
   if (last?.key === key) {
     if (!isSameValue(last.value, value)) last.value = value;
     return;
@@ -77,10 +82,10 @@ export function setValue(document: EntityDocument, key: string, value: EntityVal
 }
 
 /** Takes out the lines that assign to a key. The comments and functions around them stay. */
-export function removeValue(document: EntityDocument, key: string): void {
+export function removeValue(document: EntityDocument, name: string, key: string): void {
   const { assignments } = document;
   for (let at = assignments.length - 1; at >= 0; at--) {
-    if (assignments[at].key !== key) continue;
+    if (assignments[at].key !== key || !isOwn(assignments[at], name)) continue;
     const [{ before = '' }] = assignments.splice(at, 1);
     const next: EntityAssignment | undefined = assignments[at];
     const between = before + ((next ? next.before : document.end) ?? '').replace(/^[ \t]*;?[ \t]*(\r?\n)?/, '');

@@ -14,7 +14,7 @@ import { PAINKILLER } from '../codes.js';
 export type StoredName = string | null;
 
 export const MATRIX_FLOATS = 16;
-export const BOX_FLOATS = 6;
+const BOX_FLOATS = 6;
 export const MAX_U16 = 0xffff;
 
 /** The name as the game reads it, which is up to the first NUL. */

@@ -41,9 +41,9 @@ export interface MpkMaterial extends Slots {
   triangleCount: number;
 }
 
-export const MESH_MAGIC = 0xdeafbabe;
-export const VARIANT_MESH_MAGIC = 0xdeadbabe;
-export const END_MAGIC = 0xdeadbeef;
+const MESH_MAGIC = 0xdeafbabe;
+const VARIANT_MESH_MAGIC = 0xdeadbabe;
+const END_MAGIC = 0xdeadbeef;
 
 const SLOT = struct<Slot>({ name: NAME, transform: floats(SLOT_FLOATS) });
 const MATERIAL = struct<MpkMaterial>({

@@ -53,7 +53,7 @@ export interface PkmdlSkin {
 export const PKMDL_CLASS = 'AnimatedMesh';
 export const MAX_CHILDREN = 0xff;
 /** A bone and its weight. */
-export const WEIGHT_SIZE = 6;
+const WEIGHT_SIZE = 6;
 
 function readSkin(reader: RecordReader): PkmdlSkin {
   const counts = new Uint32Array(reader.count(4, 'weighted vertices'));

@@ -20,17 +20,14 @@ import { recover } from '../../../core/recover.js';
 import type { Job } from '../../../formats/format.js';
 import { PAINKILLER } from '../../../formats/painkiller/codes.js';
 
-function unlessUnreadable<Result>(
-  { report }: Job,
-  path: string,
-  read: () => Promise<Result>,
-): Promise<Result | undefined> {
-  const name = fileNameOf(path);
-  return recover(
-    read,
-    ({ message }) =>
-      void report.add(PAINKILLER.NEIGHBOUR_UNREADABLE, `${quote(name)}: ${message}`, { subjects: [name] }),
-  );
+/** A fallback for `recover`, which warns that the file of this name cannot be read. */
+export function warnUnreadable(report: Reporter, name: string): (error: Error) => undefined {
+  return ({ message }) =>
+    void report.add(PAINKILLER.NEIGHBOUR_UNREADABLE, `${quote(name)}: ${message}`, { subjects: [name] });
+}
+
+function unlessUnreadable<Result>(job: Job, path: string, read: () => Promise<Result>): Promise<Result | undefined> {
+  return recover(read, warnUnreadable(job.report, fileNameOf(path)));
 }
 
 /** What `parse` makes of a file; undefined, with a warning, if it cannot. */
@@ -49,22 +46,22 @@ export function readNeighbour<Result>(
 /** The folders of Data that an installed game keeps in archives. */
 export type PackedFolder = 'Textures' | 'Levels' | 'Maps' | 'Items' | 'Models' | 'LScripts';
 
-interface MountedFolder {
-  /** The entries of all its archives. */
+export interface MountedFiles {
+  /** The entries of the archives. Undefined if there are no archives. */
   files?: FileSource;
   /** The size of the archives, which stay in memory unless they are read by range. */
   bytes: number;
   diagnostics: Diagnostic[];
 }
 
-const MOUNTED_FOLDERS: BoundedKind<MountedFolder> = { mostBytes: 2 ** 30, sizeOf: ({ bytes }) => bytes };
+export const MOUNTED_FILES: BoundedKind<MountedFiles> = { mostBytes: 2 ** 30, sizeOf: ({ bytes }) => bytes };
 
-async function mountArchives(given: Job, data: string, folder: string): Promise<MountedFolder> {
+async function mountArchives(given: Job, data: string, folder: string): Promise<MountedFiles> {
   const job = { ...given, report: new Reporter() };
   const pattern = new RegExp(`^${folder}(\\d*)\\.pak$`, 'i');
   const rankOf = (name: string): number => Number(pattern.exec(name)?.[1]);
   const archives = (await listFolder(job.files, data, ['.pak'])).filter((name) => pattern.test(name));
-  const mounted: Omit<MountedFolder, 'diagnostics'> = { bytes: 0 };
+  const mounted: Omit<MountedFiles, 'diagnostics'> = { bytes: 0 };
   for (const name of archives.sort((a, b) => rankOf(b) - rankOf(a))) {
     const [{ openDirectory }, { filesOf }] = await Promise.all([
       import('../../../formats/painkiller/document/pak.js'),
@@ -88,7 +85,7 @@ async function mountArchives(given: Job, data: string, folder: string): Promise<
 /** The job's files over those of an installed game's archives for a folder: Textures2.pak, Textures1.pak, Textures.pak. */
 export async function withGameArchives(job: Job, data: string, folder: PackedFolder): Promise<FileSource> {
   const key = [job.limits.maxBytes, job.archive?.path, data, folder];
-  const { files, diagnostics } = await job.cache.bounded(MOUNTED_FOLDERS, key, () => mountArchives(job, data, folder));
+  const { files, diagnostics } = await job.cache.bounded(MOUNTED_FILES, key, () => mountArchives(job, data, folder));
   job.report.addAll(diagnostics);
   return files ? overlayFiles(job.files, files, job.files) : job.files;
 }

@@ -38,7 +38,7 @@ function hasLegalRuns(primitives: Primitive[]): boolean {
  * The parts of each piece, in their order. `hasShortRuns` says that a run's start and length have 16 bits too. A piece
  * then has at most 65,535 indices, which every reader takes, unless it `wasLong` in the file that it came from.
  */
-export function dividePieces<Of extends Part>(parts: Of[], hasShortRuns: boolean, wasLong = false): Of[][] {
+function dividePieces<Of extends Part>(parts: Of[], hasShortRuns: boolean, wasLong = false): Of[][] {
   const primitives = parts.map(({ primitive }) => primitive);
   const runsFit = wasLong ? hasLegalRuns(primitives) : sumOf(primitives, triangleCount) <= SAFE_TRIANGLES;
   if (sumOf(primitives, vertexCount) <= MAX_U16 && (runsFit || !hasShortRuns)) return [parts];

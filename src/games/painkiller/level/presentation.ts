@@ -7,11 +7,11 @@ import { allPrimitives, worldMatrices } from '../../../scene/traverse.js';
 import type { Scene, SceneNode, Texture } from '../../../scene/types.js';
 import { textureStemOf } from '../folders/layout.js';
 import { entityExtras, levelExtras, type ShownExtras, shownExtras } from './extras.js';
+import { isSpawn } from './rules/classes.js';
 
 /** In the game's units. A spawn point is at about the height of a player's eyes, but may also lie on the floor. */
 const EYES_ABOVE_SPAWN = 0.3;
 const LOOKS_AHEAD = 4;
-const PLAYER_SPAWN = 'PlayerRespawn';
 /** Where Direct3D's e^(-x) has fallen to 2^(-8), at which a `Fog` ends. */
 const FULL_FOG = 8 * Math.LN2;
 
@@ -63,7 +63,7 @@ export function presentLevel(scene: Scene): Presentation | undefined {
     if (entity) entities.set(node, { kind: entity.class ?? '', values: { ...entity.inherited, ...entity.values } });
   }
   // In a multiplayer level, the level file's own start is only where the editor's camera last was.
-  const spawn = [...entities].find(([{ name }, { kind }]) => kind === 'CArea' && name.startsWith(PLAYER_SPAWN))?.[0];
+  const spawn = [...entities].find(([{ name }, { kind }]) => isSpawn({ name, className: kind }))?.[0];
   const { sky, start } = parts;
   const place = spawn ?? start;
   return {

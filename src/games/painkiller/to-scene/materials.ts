@@ -109,7 +109,7 @@ export class SlotMaterials {
   }
 }
 
-export function slotToJson(slot: Slot, shows: string): Json {
+function slotToJson(slot: Slot, shows: string): Json {
   return {
     name: slot.name,
     transform: isTransformed(slot) ? [...slot.transform] : undefined,

@@ -1,9 +1,8 @@
 // A level's map, models, textures and templates may lie in any archive of the game's folder, or of the root.
 
 import { getOrCreate } from '../../../../core/collections.js';
-import { type Diagnostic, quote, Reporter } from '../../../../core/diagnostics.js';
+import { Reporter } from '../../../../core/diagnostics.js';
 import { isInReach } from '../../../../core/files/boundary.js';
-import type { BoundedKind } from '../../../../core/files/cache.js';
 import {
   type FileSource,
   type FoundFile,
@@ -25,36 +24,28 @@ import {
 } from '../../../../core/files/paths.js';
 import { attempt } from '../../../../core/recover.js';
 import type { Job } from '../../../../formats/format.js';
-import { PAINKILLER } from '../../../../formats/painkiller/codes.js';
 import { openDirectory } from '../../../../formats/painkiller/document/pak.js';
 import { spellFolder } from '../../folders/layout.js';
 import { filesOf, mountFolderOf } from '../../folders/mount.js';
-import { type PackedFolder, withGameArchives } from '../../folders/neighbours.js';
-
-interface MountedArchive {
-  files: FileSource;
-  bytes: number;
-  diagnostics: Diagnostic[];
-}
-
-const MOUNTED_ARCHIVES: BoundedKind<MountedArchive> = { mostBytes: 2 ** 30, sizeOf: ({ bytes }) => bytes };
+import {
+  MOUNTED_FILES,
+  type MountedFiles,
+  type PackedFolder,
+  warnUnreadable,
+  withGameArchives,
+} from '../../folders/neighbours.js';
 
 /** An archive that cannot be read has no files. It may be any mod in the folder, so it does not stop the level. */
-async function mountArchive(given: Job, path: string): Promise<MountedArchive> {
+async function mountArchive(given: Job, path: string): Promise<MountedFiles> {
   const [job, report] = [{ ...given, report: new Reporter() }, new Reporter()];
-  const open = async (): Promise<Omit<MountedArchive, 'diagnostics'> | undefined> => {
+  const open = async (): Promise<Omit<MountedFiles, 'diagnostics'> | undefined> => {
     const file = await openRanges(job.files, path);
     const entries = file ? [...filesOf(await openDirectory(file, job), job)] : [];
     const files = memoryFiles(entries.map(([name, content]) => [joinPath(mountFolderOf(path), name), content]));
     return { files, bytes: job.files.open && !job.archive ? 0 : (file?.size ?? 0) };
   };
-  const name = fileNameOf(path);
-  const mounted = await attempt(
-    open,
-    ({ message }) =>
-      void report.add(PAINKILLER.NEIGHBOUR_UNREADABLE, `${quote(name)}: ${message}`, { subjects: [name] }),
-  );
-  return { files: memoryFiles(), bytes: 0, ...mounted, diagnostics: report.diagnostics };
+  const mounted = await attempt(open, warnUnreadable(report, fileNameOf(path)));
+  return { bytes: 0, ...mounted, diagnostics: report.diagnostics };
 }
 
 /** What is below `from` in `files`, as if it were below `to`. */
@@ -134,11 +125,9 @@ export class GameFiles {
   #archive(path: string): Promise<FileSource> {
     return getOrCreate(this.#archives, path, async () => {
       const { cache, limits, report } = this.job;
-      const mounted = await cache.bounded(MOUNTED_ARCHIVES, [limits.maxBytes, path], () =>
-        mountArchive(this.job, path),
-      );
+      const mounted = await cache.bounded(MOUNTED_FILES, [limits.maxBytes, path], () => mountArchive(this.job, path));
       report.addAll(mounted.diagnostics);
-      return mounted.files;
+      return mounted.files ?? memoryFiles();
     });
   }
 }

@@ -73,20 +73,24 @@ export class EntityEditor {
   }
 
   set(key: string, value: EntityValue): void {
-    setValue(this.document, key, value);
+    setValue(this.document, this.name, key, value);
     this.#object = undefined;
   }
 
-  /** Takes the values of the extras. Of the file's other keys, only those go that the scene had `before`. */
+  #remove(key: string): void {
+    removeValue(this.document, this.name, key);
+    this.#object = undefined;
+  }
+
+  /** Sets the values of the extras, and removes the keys that the user has deleted: those that are only in `before`. */
   takeValues(values: OwnValues, before: OwnValues): void {
-    for (const key of Object.keys(before)) if (!Object.hasOwn(values, key)) removeValue(this.document, key);
+    for (const key of Object.keys(before)) if (!Object.hasOwn(values, key)) this.#remove(key);
     let own = this.values;
     for (const [key, value] of Object.entries(values)) {
       if (Object.hasOwn(own, key) && isSameValue(own[key], value)) continue;
       this.set(key, value);
       if (typeof value === 'object') own = this.values;
     }
-    this.#object = undefined;
   }
 
   /** The place in the game of a point of the scene, with each stored coordinate that still fits. */
@@ -111,10 +115,8 @@ export class EntityEditor {
     const isTurned = !isSameRotation(rotation, rotationOf(className, this.object));
     const heading = tidy(headingOf(world));
     if (className === 'CActor' && (isTurned || isNew)) this.set('angle', heading);
-    if (
-      className === 'CSpawnPoint' &&
-      !isSameHeading(heading, 2 * Math.atan2(...yawOf(rotationOf(className, this.object))))
-    ) {
+    const [, sine, , cosine] = rotationOf(className, this.object);
+    if (className === 'CSpawnPoint' && !isSameHeading(heading, 2 * Math.atan2(sine, cosine))) {
       this.set('SpawnAngle.Enabled', true);
       this.set('SpawnAngle.Value', heading);
     }
@@ -169,8 +171,7 @@ export class EntityEditor {
         this.set(key, ['VectorA', ...place, isTurned ? tidy(headingOf(world)) : angle]);
     }
     for (const key of keys.slice(points.length)) {
-      removeValue(this.document, key);
-      this.#object = undefined;
+      this.#remove(key);
       if (numbersAt(this.object, key)) this.set(key, null);
     }
     // The game ignores an area's Pos, but the editor shows the area there.
@@ -230,6 +231,3 @@ export class EntityEditor {
     if (!isNear(wanted, numberAt(this.object, 'Intensity'), 1e-3)) this.set('Intensity', tidy(wanted));
   }
 }
-
-/** The sine and cosine of half the heading of an upright rotation. */
-const yawOf = ([, y, , w]: Quat): [number, number] => [y, w];

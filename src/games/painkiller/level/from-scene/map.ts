@@ -38,7 +38,7 @@ export interface WrittenMap {
   stored: ReadonlySet<object>;
 }
 
-/** What the scene can be blamed for lacking: all that the map has, all but its helpers, or nothing that is known. */
+/** How much of the level's map the scene was made with. A mesh that it had and now lacks was deleted by the user. */
 export type MapOrigin = 'whole' | 'without helpers' | 'without map' | 'unknown';
 
 function comparedMpkMesh({ vertices, indices, materials }: MpkMesh): ComparedMesh {

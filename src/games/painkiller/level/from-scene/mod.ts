@@ -104,14 +104,8 @@ export async function sceneToMod(scene: Scene, job: LevelJob): Promise<WrittenFi
     memoryFiles(),
     job.files,
   );
-  const levelPath = joinPath(
-    data,
-    levelEntryOf(
-      scene,
-      entries.map(([name]) => name),
-      path,
-    ),
-  );
+  const entryNames = entries.map(([name]) => name);
+  const levelPath = joinPath(data, levelEntryOf(scene, entryNames, path));
   // A level that is new to the archive brings all that it has, whatever lies around the archive.
   const game = new GameFiles(job, data, { files: own, standsAlone: !(await own.read(levelPath)) });
 
@@ -141,7 +135,7 @@ export async function sceneToMod(scene: Scene, job: LevelJob): Promise<WrittenFi
     refuseLoss(job, path, [entryOf(map.path)], 'map', WITHOUT_MERGE);
   // The game builds the collision cache of a changed map again.
   const cache = map && `${foldPath(entryOf(joinPath(folderOf(map.path), 'MOPPCode', fileNameOf(map.path))))}/`;
-  for (const [name] of entries) if (cache && foldPath(name).startsWith(cache)) removed.push(name);
+  for (const name of entryNames) if (cache && foldPath(name).startsWith(cache)) removed.push(name);
 
   const changed: PakEntry[] = [];
   for (const file of files) {

@@ -8,7 +8,7 @@ import type { Mat4 } from '../../../../core/math/matrix.js';
 import { asciiName } from '../../../../core/text/ascii.js';
 import { decodeLatin1 } from '../../../../core/text/text.js';
 import { PAINKILLER } from '../../../../formats/painkiller/codes.js';
-import { isSameAfterBlender } from '../../../../scene/blender-names.js';
+import { isSameAfterBlender, withoutBlenderNumber } from '../../../../scene/blender-names.js';
 import { allNodes, allSkins, parentsOf, worldMatrices } from '../../../../scene/traverse.js';
 import type { Light, Scene, SceneNode } from '../../../../scene/types.js';
 import { showsEntity } from '../../from-scene/nodes.js';
@@ -21,7 +21,7 @@ export interface PlacedNode {
   node: SceneNode;
   world: Mat4;
   /** Its light, which may be on a child that only aims it. */
-  shine?: { light: Light; world: Mat4 };
+  placedLight?: { light: Light; world: Mat4 };
 }
 
 export interface EntityNode extends PlacedNode {
@@ -53,12 +53,11 @@ const COMMON_TEMPLATES = [
 
 /** Of these an entity is usually made without a template. */
 const PLAIN_CLASSES = ['CArea', 'CBox', 'CEnvironment', 'CAcousticEnv', 'CMusicEnv', 'CLight'];
-const BLENDER_NUMBER = /\.\d{3,}$/;
 const TEAM = /_(blue|red)(?=$|[_.\d])/i;
 
 /** The entity that an empty node's name asks for: "JumpPad", "Flag_red.001", or with a class, "Zombie_2.CActor". */
 function entityNamed(given: string, templates: Map<string, string>): EntityExtras | undefined {
-  const name = given.replace(BLENDER_NUMBER, '');
+  const name = withoutBlenderNumber(given);
   const className = name.includes('.') ? knownClass(name.slice(name.lastIndexOf('.') + 1)) : undefined;
   const whole = className ? name.slice(0, -className.length - 1) : name;
   const bare = whole.replace(/[_ ]\d+$/, '').replace(TEAM, '');
@@ -149,7 +148,7 @@ function placeNodes(scene: Scene): Map<SceneNode, PlacedNode> {
     const parent = parents.get(node);
     const onlyAims =
       parent && !parent.light && [`${parent.name}_aim`, `${parent.name}_Orientation`].includes(node.name);
-    (placed.get(onlyAims ? parent : node) as PlacedNode).shine = { light: node.light, world };
+    (placed.get(onlyAims ? parent : node) as PlacedNode).placedLight = { light: node.light, world };
     if (onlyAims) placed.delete(node);
   }
   return placed;
@@ -170,15 +169,15 @@ export function findLevelNodes(scene: Scene, around: Surroundings, report: Repor
   const hasGeometry = (node: SceneNode): boolean => nodesUnder([node]).some((each) => each.mesh && !showsEntity(each));
 
   /** For a node without extras. One with an entity's name is that entity, as after an export without custom properties. */
-  const guess = ({ node, shine }: PlacedNode): EntityExtras | undefined => {
-    const namesake = existing.get(node.name) ?? existing.get(node.name.replace(BLENDER_NUMBER, ''));
+  const guess = ({ node, placedLight }: PlacedNode): EntityExtras | undefined => {
+    const namesake = existing.get(node.name) ?? existing.get(withoutBlenderNumber(node.name));
     const isEmpty = !node.camera && !joints.has(node) && !hasGeometry(node);
-    const asked = shine
+    const asked = placedLight
       ? { class: 'CLight', values: { BaseObj: 'CLight', IsDynamic: true } }
       : isEmpty
         ? entityNamed(node.name, templates)
         : undefined;
-    if (!namesake || (shine ? namesake.className !== 'CLight' : !isEmpty)) return asked;
+    if (!namesake || (placedLight ? namesake.className !== 'CLight' : !isEmpty)) return asked;
     if (namesake.name === node.name) return { name: namesake.name, class: namesake.className, file: namesake.file };
     return asked ?? { class: namesake.className, source: decodeLatin1(namesake.bytes) };
   };
@@ -192,7 +191,7 @@ export function findLevelNodes(scene: Scene, around: Surroundings, report: Repor
     const isPart = (kind: keyof typeof PART_NAMES): boolean =>
       !entity && (part === kind || isSameAfterBlender(node.name, PART_NAMES[kind]));
     if (isPart('start') && !hasGeometry(node)) level.start ??= place;
-    else if (!level.sun && isPart('sun') && place.shine?.light.type === 'directional') level.sun = place;
+    else if (!level.sun && isPart('sun') && place.placedLight?.light.type === 'directional') level.sun = place;
     else if (part !== 'sky') {
       const extras = entity ?? guess(place);
       const named = extras?.class ?? classOfFile(extras?.file ?? `a.${extras?.values?.BaseObj}`);
@@ -213,7 +212,7 @@ export function findLevelNodes(scene: Scene, around: Surroundings, report: Repor
   }
   // In a scene without the level's own directional light, the first new one is that.
   const first = level.entities.findIndex(
-    ({ shine, extras }) => shine?.light.type === 'directional' && !extras.name && !extras.source,
+    ({ placedLight, extras }) => placedLight?.light.type === 'directional' && !extras.name && !extras.source,
   );
   if (!level.sun && first >= 0) [level.sun] = level.entities.splice(first, 1);
   assignFiles(

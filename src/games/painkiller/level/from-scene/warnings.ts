@@ -5,6 +5,7 @@ import { extensionOf, foldPath } from '../../../../core/files/paths.js';
 import type { Job } from '../../../../formats/format.js';
 import { PAINKILLER } from '../../../../formats/painkiller/codes.js';
 import type { EntityTable } from '../../../../formats/painkiller/document/lua-values.js';
+import { withoutBlenderNumber } from '../../../../scene/blender-names.js';
 import { allMeshes } from '../../../../scene/traverse.js';
 import type { Scene } from '../../../../scene/types.js';
 import { withGameArchives } from '../../folders/neighbours.js';
@@ -34,7 +35,7 @@ export async function warnOfAbsentModels(
   { report }: Job,
 ): Promise<void> {
   const shown = allMeshes(scene).flatMap(({ name }) =>
-    name.startsWith(SHOWN_MESH) ? name.slice(SHOWN_MESH.length).replace(/\.\d+$/, '') : [],
+    name.startsWith(SHOWN_MESH) ? withoutBlenderNumber(name.slice(SHOWN_MESH.length)) : [],
   );
   for (const name of new Set(shown.map((each) => (each === 'sky' ? textAt(level, 'SkyDome.Map') : each)))) {
     const folder = ({ '.pkmdl': 'Models', '.dat': 'Items', '.mpk': 'Maps' } as const)[extensionOf(name)];

@@ -18,7 +18,7 @@ const LEAST_SCALE = 1e-4;
 export const RADIANS: number = Math.PI / 180;
 
 /** A heading faces (sin a, 0, cos a), as a node does that faces +Z and is turned by it. */
-export const headingRotation = (heading: number): Quat => quatFromTurn([0, 1, 0], heading);
+const headingRotation = (heading: number): Quat => quatFromTurn([0, 1, 0], heading);
 
 /** For a light, which shines along its node's -Z. */
 export const shiningRotation = (direction: Vec3): Quat => aimedRotation(identityMatrix(), scaled(direction, -1));

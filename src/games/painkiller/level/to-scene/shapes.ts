@@ -22,6 +22,7 @@ import { isMissing } from '../../../../scene/materials/images.js';
 import { repairScene } from '../../../../scene/repair/index.js';
 import { worldMatrices } from '../../../../scene/traverse.js';
 import type { Mesh, Primitive, Scene } from '../../../../scene/types.js';
+import { warnUnreadable } from '../../folders/neighbours.js';
 import { type LevelJob, TextureSearch } from '../../folders/texture-search.js';
 import { SHOWN_MESH } from '../../rules/names.js';
 import { keysOf } from '../../to-scene/clips.js';
@@ -87,11 +88,7 @@ export async function loadPart<Part>(
       subjects: [name],
     });
   };
-  return recover(
-    load,
-    ({ message }) =>
-      void job.report.add(PAINKILLER.NEIGHBOUR_UNREADABLE, `${quote(name)}: ${message}`, { subjects: [name] }),
-  );
+  return recover(load, warnUnreadable(job.report, name));
 }
 
 export class Shapes {

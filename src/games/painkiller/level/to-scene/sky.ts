@@ -17,7 +17,7 @@ import {
 import { boundsOf, reversedWinding } from '../../../../scene/geometry/vertices.js';
 import { isMissing } from '../../../../scene/materials/images.js';
 import { allPrimitives } from '../../../../scene/traverse.js';
-import type { Extras, Material, Primitive, Scene, SceneImage, SceneNode, Texture } from '../../../../scene/types.js';
+import type { Extras, Material, Primitive, Scene, SceneNode, Texture } from '../../../../scene/types.js';
 import { textureStemOf } from '../../folders/layout.js';
 import type { TextureSearch } from '../../folders/texture-search.js';
 import { SHOWN_MESH } from '../../rules/names.js';
@@ -32,10 +32,10 @@ const MARGIN = 1.5;
 /** The name of the game's transparent image. */
 const CLEAR = '_alpha_zero';
 
-const clearImage = (): SceneImage => imageFromPixels(CLEAR, createImage(1, 1));
-
 type SkyImage = { name: string; tile: [number, number]; pan: [number, number]; turn: number };
 type SkyLayer = { textures: [SkyImage, SkyImage]; mask: string; lightmap: string };
+
+const isClear = ({ name }: SkyImage): boolean => name.toLowerCase() === CLEAR;
 
 function layerOf(level: EntityTable, number: number): SkyLayer {
   const key = (end: string): string => `SkyDome.Layer${number}.${end}`;
@@ -66,21 +66,21 @@ async function layerMaterial(
   { textures, mask }: SkyLayer,
   search: TextureSearch,
 ): Promise<Material | undefined> {
-  const textureOf = async ({ name: image, tile }: SkyImage): Promise<Texture> =>
-    createTexture(await search.find(image), { transform: { offset: [0, 0], rotation: 0, scale: tile } });
+  const textureOf = async (image: SkyImage): Promise<Texture> =>
+    isClear(image)
+      ? createTexture(imageFromPixels(CLEAR, createImage(1, 1)))
+      : createTexture(await search.find(image.name), { transform: { offset: [0, 0], rotation: 0, scale: image.tile } });
   // The mask mixes from the first image to the second.
   const plain = ['black', 'white'].indexOf(textureStemOf(mask).toLowerCase().replace(/^_/, ''));
-  const shown = (plain < 0 ? textures : [textures[plain]]).filter((image) => image.name.toLowerCase() !== CLEAR);
-  if (shown.length === 0) return undefined;
+  const shown = plain < 0 ? textures : [textures[plain]];
+  if (shown.every(isClear)) return undefined;
   const alphaMode = /trans/i.test(name) ? 'blend' : 'opaque';
   const material = createMaterial(`sky ${name}`, { unlit: true, alphaMode });
-  const [first, second] = plain < 0 ? textures : shown;
-  material.textures.baseColor =
-    first.name.toLowerCase() === CLEAR ? createTexture(clearImage()) : await textureOf(first);
+  const [first, second] = shown;
+  material.textures.baseColor = await textureOf(first);
   if (second) {
-    const blend = second.name.toLowerCase() === CLEAR ? createTexture(clearImage()) : await textureOf(second);
     material.layers.push(
-      { ...blend, role: 'blend' },
+      { ...(await textureOf(second)), role: 'blend' },
       { ...createTexture(await search.find(mask), { uvSet: 1 }), role: 'blend-mask' },
     );
   }
