@@ -9,7 +9,7 @@ import { attempt } from '../core/recover.js';
 import { stampOf } from '../node/disk.js';
 import { diskTarget } from '../node/target.js';
 import type { FileWriter } from '../node/write.js';
-import type { PackResult } from '../pipeline/pack.js';
+import type { SaveResult } from '../pipeline/save.js';
 import type { OutputTarget, UndoNote } from '../run/conversion.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -63,7 +63,7 @@ interface Committed {
 
 /** Writes what `make` gives, for a command whose -o is `output`. A failure of either is the result's one diagnostic. */
 export function commit(
-  make: () => Promise<PackResult>,
+  make: () => Promise<SaveResult>,
   writer: FileWriter,
   { output, replaceFirst }: { output: string; replaceFirst?: boolean },
 ): Promise<Committed> {
@@ -74,7 +74,7 @@ export function commit(
     const { replaced } = await guarded(() =>
       writer.write(made.files, { replaceFirst, undo, signal: interrupt.signal }),
     );
-    for (const path of made.obsolete ?? []) await writer.remove(path, undo);
+    for (const path of made.files.flatMap(({ removes = [] }) => removes)) await writer.remove(path, undo);
     writer.finish();
     return { ...made, replaced };
   };

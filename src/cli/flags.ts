@@ -68,7 +68,7 @@ export const FLAGS = {
     ].map((option) => option.helpGroup('Limits:')),
   reading: () => declaredFlags(({ on }) => on !== 'save'),
   writing: () => declaredFlags(({ on }) => on === 'save'),
-  of: (command: 'extract' | 'pack') => declaredFlags(({ alsoIn }) => alsoIn === command),
+  of: (command: 'extract' | 'pack') => declaredFlags(({ alsoIn }) => [alsoIn].flat().includes(command)),
 };
 
 /** The library's options for these flags, with absolute paths. */

@@ -39,7 +39,7 @@ export interface OptionSpec<Value = unknown> {
   /** Another option, without which it means nothing. */
   needs?: string;
   /** The command that takes it, beside those that read or write models. */
-  alsoIn?: 'extract' | 'pack';
+  alsoIn?: 'extract' | 'pack' | readonly ['extract', 'pack'];
 }
 
 export type OptionSpecs = Readonly<Record<string, OptionSpec>>;

@@ -1,6 +1,6 @@
 // What a format gives the pipeline. docs/internals/architecture.md says how to add one.
 
-import type { DiagnosticKind } from '../core/diagnostics.js';
+import type { DiagnosticKind, RelicmeshError } from '../core/diagnostics.js';
 import type { FileContent, FoundFile, OutputFile } from '../core/files/file-source.js';
 import type { RangedFile } from '../core/files/ranges.js';
 import type { Mat4 } from '../core/math/matrix.js';
@@ -23,6 +23,8 @@ export interface Job<Own = object> extends TextureContext {
   readonly archive?: MountedEntries;
   /** When writing, it receives the textures that the output needs. */
   readonly textureWishes: TextureWishes;
+  /** In a write whose files may never be used, `refuseLoss` puts its errors here and does not raise them. */
+  readonly refusals?: RelicmeshError[];
   readonly glb: GlbConverter;
   /** Works on a file of any format, so that what goes wrong there carries that file's name. */
   withOtherFile<Result>(this: Job, path: string, work: (file: OpenFile) => Promise<Result>): Promise<Result>;
@@ -99,8 +101,6 @@ export interface MainFile extends OutputFile {
   wrapperOptions?: object;
   /** What was stored although `holds` does not promise it: textures, colours, and materials whose meshes keep tangents. */
   stored?: ReadonlySet<object>;
-  /** For an output that is a folder: the files of its earlier version that it lacks. */
-  obsolete?: string[];
 }
 
 /** What can be done with any file but a wrapper. Documents are opaque to the pipeline. */

@@ -15,7 +15,7 @@ export const WITHOUT_MERGE = { advice: 'Give another output, or --force to lose 
  * `remedies` replace the usual advice, for a format that has no `merge`.
  */
 export function refuseLoss(
-  { options }: Pick<Job, 'options'>,
+  { options, refusals }: Pick<Job, 'options' | 'refusals'>,
   path: string,
   lost: string[],
   noun = 'model',
@@ -26,5 +26,6 @@ export function refuseLoss(
   const message = `${quote(fileNameOf(path))} would lose ${what}: ${listSome(lost.map(quote), MOST_NAMED)}.`;
   const error = new RelicmeshError({ ...CORE.OUTPUT_WOULD_LOSE, ...remedies }, message);
   error.diagnostic.subjects = [...new Set(lost)];
-  throw error;
+  if (!refusals) throw error;
+  refusals.push(error);
 }

@@ -7,21 +7,14 @@ import type { ExtractedFolder, Job } from '../formats/format.js';
 import { MANIFEST_NAME, parseManifest, toExtractedFolder } from '../formats/manifest.js';
 import { type StreamOptions, withoutStreams } from './archives/streams.js';
 import { targetOf } from './detect.js';
-import type { SourceOptions } from './input.js';
-import { createJob } from './input.js';
+import { createJob, type SourceOptions } from './input.js';
 import { readFile } from './open.js';
 import { finishJob, takeOptions } from './options.js';
 import { OUTPUT } from './output-codes.js';
 import { refuseLostEntries } from './replaced.js';
 import { type SaveResult, writeTarget } from './save.js';
-import type { SaveOptions } from './table.js';
-import { FORMATS } from './table.js';
+import { FORMATS, type SaveOptions } from './table.js';
 import { isWorkingFile } from './working-files.js';
-
-export interface PackResult extends SaveResult {
-  /** The files of an earlier patch in the same place that are no part of this one, and so should be removed. */
-  obsolete?: string[];
-}
 
 /** The files that the manifest asks for by name, and their folders. */
 async function keptPaths(root: string, { files }: Job): Promise<Set<string>> {
@@ -51,7 +44,7 @@ export async function pack(
   folder: string,
   output: string,
   { streams, ...options }: SaveOptions & Pick<SourceOptions, 'files'> & StreamOptions = {},
-): Promise<PackResult> {
+): Promise<SaveResult> {
   const job = createJob(output, options);
   const content = { ...(await readFolder(joinPath(folder), job)), root: joinPath(folder) };
   const extractedFrom = FORMATS.find(({ id }) => id === content.manifest?.format);
@@ -68,9 +61,8 @@ export async function pack(
     takeOptions(job, target.format, 'save');
     const wrapperExtension = target.wrapper?.extensions[0] ?? '';
     const options = { ...job.options, to: target.format.id };
-    const [{ obsolete, ...main }, ...rest] = await write(content, { ...job, options, wrapperExtension });
-    const files = streams ? [main, ...rest] : await withoutStreams([main, ...rest], job);
-    return { files, obsolete, diagnostics: finishJob(job) };
+    const files = await write(content, { ...job, options, wrapperExtension });
+    return { files: streams ? files : await withoutStreams(files, job), diagnostics: finishJob(job) };
   }
   // A manifest shows that the folder began as a whole archive, so a file that it lacks was deleted.
   if (!content.manifest) await refuseLostEntries([...content.files.keys()], job);

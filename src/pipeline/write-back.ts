@@ -3,9 +3,8 @@
 // A scene counts as unedited if it gives the same files as the replaced file's own scene does. So the rule holds for
 // every format, and never passes over an edit that the format can store.
 
-import { CORE } from '../core/codes.js';
 import { areEqual } from '../core/collections.js';
-import { type Diagnostic, RelicmeshError, Reporter } from '../core/diagnostics.js';
+import { type Diagnostic, type RelicmeshError, Reporter } from '../core/diagnostics.js';
 import type { OutputFile } from '../core/files/file-source.js';
 import { foldPath, withoutExtension } from '../core/files/paths.js';
 import { Budget } from '../core/limits.js';
@@ -18,7 +17,7 @@ import { hasLeftOut, namesLeftOut } from '../scene/left-out.js';
 import { equalPixels } from '../scene/materials/images.js';
 import { allImages } from '../scene/traverse.js';
 import type { Scene, SceneImage } from '../scene/types.js';
-import type { TextureWish } from '../textures/output.js';
+import type { TextureName, TextureWish } from '../textures/output.js';
 import type { Target } from './detect.js';
 import { sceneOf } from './load.js';
 import { openAmongOutputs } from './replaced.js';
@@ -31,10 +30,12 @@ interface Trial {
   files: OutputFile[];
   wishes: TextureWish[];
   diagnostics: Diagnostic[];
+  /** Why these files must not replace the ones that are there. */
+  refusals: RelicmeshError[];
 }
 
-/** The options of writers that say what a model is written among, and not in what form. */
-const SAYS_WHERE = ['merge', 'tpl', 'with'];
+/** The options of writers that name other files to write among. Any other asks for another form of the output. */
+const NAMES_OTHER_FILES = ['merge', 'tpl', 'with'];
 
 /** The file's scene, or that of the same models as `scene` has. Undefined if the file is not of the target's format. */
 async function formerScene(bytes: Uint8Array, scene: Scene, target: Target, job: Job): Promise<Scene | undefined> {
@@ -49,21 +50,25 @@ async function throughGltf(scene: Scene, job: Job): Promise<Scene> {
   return sceneOf(await openAmongOutputs(bytes, `${job.path}.glb`, job));
 }
 
-function trialJob(job: Job, changes: Partial<Job> = {}): Job {
+/** A job whose results do not reach `job`. */
+function trialJob(job: Job, names?: TextureName[]): Job & Pick<Trial, 'refusals'> {
   const budget = new Budget(job.limits, job.signal);
-  return { ...job, budget, report: new Reporter(), textureWishes: { wishes: [] }, ...changes };
+  return { ...job, budget, report: new Reporter(), textureWishes: { wishes: [], names }, refusals: [] };
 }
 
-async function tryWriter(write: SceneWriter, scene: Scene, job: Job): Promise<Trial> {
+async function tryWriter(write: SceneWriter, scene: Scene, given: Job, names?: TextureName[]): Promise<Trial> {
+  const job = trialJob(given, names);
   const files = await write(cloneScene(scene), job);
-  return { files, wishes: job.textureWishes.wishes, diagnostics: job.report.diagnostics };
+  return { files, wishes: job.textureWishes.wishes, diagnostics: job.report.diagnostics, refusals: job.refusals };
 }
 
 /** An option such as `game` or `imageFormat` asks for the file in another form, even of an unedited model. */
 function asksForOtherForm({ format, wrapper }: Target, { options }: Job): boolean {
   return Object.entries({ ...format.options, ...wrapper?.options }).some(
     ([name, spec]) =>
-      appliesTo(spec, 'save') && !SAYS_WHERE.includes(name) && isInForce(spec, options[name as keyof typeof options]),
+      appliesTo(spec, 'save') &&
+      !NAMES_OTHER_FILES.includes(name) &&
+      isInForce(spec, options[name as keyof typeof options]),
   );
 }
 
@@ -101,13 +106,13 @@ async function keptFiles(trial: Trial, unedited: Trial, wishes: TextureWish[], j
   }
   const isNew = ({ code, message, count }: Diagnostic): boolean =>
     !unedited.diagnostics.some((other) => other.code === code && other.message === message && other.count === count);
-  return { files, wishes, diagnostics: trial.diagnostics.filter(isNew) };
+  return { files, wishes, diagnostics: trial.diagnostics.filter(isNew), refusals: [] };
 }
 
 /** A scene on its way back into a file. */
-interface Return {
+interface WriteBack {
   scene: Scene;
-  /** Those of the file that is there. */
+  /** Of the file that is replaced. */
   bytes: Uint8Array;
   /** False for a scene that a program gives, which may or may not have been a glTF. */
   isFromGltf: boolean;
@@ -115,27 +120,19 @@ interface Return {
   placeholders: SceneImage[];
 }
 
-const withForce = ({ options }: Job): Partial<Job> => ({ options: { ...options, force: true } });
-
 /** Keeps the files if the scene is unedited, and otherwise writes it. */
-async function keepOrWrite({ scene, isFromGltf }: Return, former: Scene, write: SceneWriter, job: Job): Promise<Trial> {
-  const tryScene = (changes: Partial<Job> = {}): Promise<Trial> =>
-    tryWriter(write, scene, trialJob(job, { textureWishes: { ...job.textureWishes, wishes: [] }, ...changes }));
-  // A file that stays loses nothing, so a refusal waits until the scene is known to be edited.
-  const result = await attempt(tryScene, (error) => {
-    if (error.code === CORE.OUTPUT_WOULD_LOSE.code) return error;
-    throw error;
-  });
-  const trial = result instanceof RelicmeshError ? await tryScene(withForce(job)) : result;
-  for (const hasBeenGltf of isFromGltf ? [true] : [false, true]) {
+async function keepOrWrite(back: WriteBack, former: Scene, write: SceneWriter, job: Job): Promise<Trial> {
+  const trial = await tryWriter(write, back.scene, job, job.textureWishes.names);
+  for (const hasBeenGltf of back.isFromGltf ? [true] : [false, true]) {
     const unedited = await attempt(async () =>
-      tryWriter(write, hasBeenGltf ? await throughGltf(former, job) : former, trialJob(job, withForce(job))),
+      tryWriter(write, hasBeenGltf ? await throughGltf(former, job) : former, job),
     );
     const wishes = unedited && haveSameFiles(trial, unedited) && wishesOfKept(trial, unedited, former);
     if (unedited && wishes) return keptFiles(trial, unedited, wishes, job);
   }
-  if (result instanceof RelicmeshError) throw result;
-  return result;
+  // A file that stays loses nothing, so a refusal has waited until the scene is known to be edited.
+  if (trial.refusals.length > 0) throw trial.refusals[0];
+  return trial;
 }
 
 /** Refuses a file that lacks the helpers or clips of the former one, if options left those out of the scene. */
@@ -145,7 +142,7 @@ async function refuseLeftOut(scene: Scene, former: Scene, [main]: OutputFile[], 
     refuseLoss(job, job.path, names, noun, WITHOUT_MERGE);
 }
 
-export async function writeBack(back: Return, write: SceneWriter, target: Target, job: Job): Promise<OutputFile[]> {
+export async function writeBack(back: WriteBack, write: SceneWriter, target: Target, job: Job): Promise<OutputFile[]> {
   const { scene, bytes } = back;
   const mayKeep = !asksForOtherForm(target, job);
   const mayLose = hasLeftOut(scene) && !job.options.force;
@@ -154,11 +151,8 @@ export async function writeBack(back: Return, write: SceneWriter, target: Target
   const former =
     (mayKeep || mayLose || needed.length > 0) && (await attempt(() => formerScene(bytes, scene, target, job)));
   const formerImages = former && needed.length > 0 ? allImages(former) : [];
-  for (const image of needed)
-    Object.assign(
-      image,
-      formerImages.find(({ name }) => name === image.name),
-    );
+  const formerOf = (image: SceneImage): SceneImage | undefined => formerImages.find(({ name }) => name === image.name);
+  for (const image of needed) Object.assign(image, formerOf(image));
   const trial = former && mayKeep ? await keepOrWrite(back, former, write, job) : undefined;
   for (const wish of trial?.wishes ?? []) job.textureWishes.wishes.push(wish);
   job.report.addAll(trial?.diagnostics ?? []);

@@ -74,6 +74,11 @@ export function invert(m: Mat4): Mat4 | undefined {
   return matrixFromAxes(...axesOf(linear), scaled(transformVector(linear, vec3At(m, 12)), -1));
 }
 
+/** As `invert`, with the identity for a matrix that flattens space. */
+export function inverseOf(m: Mat4): Mat4 {
+  return invert(m) ?? identityMatrix();
+}
+
 /** Transforms packed x, y, z triples into a new array. */
 export function transformPoints(m: Mat4, points: ArrayLike<number>): Float32Array {
   const moved = new Float32Array(points.length);

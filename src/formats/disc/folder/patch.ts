@@ -117,12 +117,12 @@ export async function packPatch(folder: GameFolder, job: Job): Promise<WrittenFi
     ),
   ];
   const written = new Set(others.map(({ path }) => foldPath(path)));
-  const obsolete = (await earlierFiles(xml, name, folder, job)).filter((path) => !written.has(foldPath(path)));
+  const removes = (await earlierFiles(xml, name, folder, job)).filter((path) => !written.has(foldPath(path)));
   return [
     {
       path: joinPath(job.path, `${name}.json`),
       bytes: encodeText(`${JSON.stringify(descriptor, null, 2)}\n`),
-      obsolete,
+      removes,
     },
     ...others.map((file) => ({ ...file, attached: true })),
   ];
