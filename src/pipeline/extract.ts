@@ -1,15 +1,13 @@
 import { CORE } from '../core/codes.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
-import type { OutputFile } from '../core/files/file-source.js';
-import { bytesOfContent } from '../core/files/file-source.js';
+import { bytesOfContent, type OutputFile } from '../core/files/file-source.js';
 import { fileNameOf, isContainedPath, joinPath, portablePath, withoutExtension } from '../core/files/paths.js';
 import { UniqueNames } from '../core/text/names.js';
 import type { ArchiveCodec, Format, Job } from '../formats/format.js';
 import { MANIFEST_NAME, manifestFile, parseManifest } from '../formats/manifest.js';
 import { type StreamOptions, withoutStreams } from './archives/streams.js';
 import { PIPELINE } from './codes.js';
-import type { Input, SourceOptions } from './input.js';
-import { bareInput, jobFor } from './input.js';
+import { bareInput, type Input, jobFor, type SourceOptions } from './input.js';
 import { type BareFile, openBare } from './open.js';
 import { finishJob } from './options.js';
 import { OUTPUT } from './output-codes.js';

@@ -8,13 +8,13 @@ import { readZip } from './document/read.js';
 
 /** Only the file itself, since zip.js cannot read its directory synchronously. */
 interface ZipDocument {
-  bytes: Uint8Array | RangedFile;
+  file: Uint8Array | RangedFile;
 }
 
 /** A ZIP lies over the folder that it stands in, as if unpacked there. Of two entries that share a name, the later counts. */
-async function mountZip({ bytes }: ZipDocument, job: Job): Promise<Mount> {
+async function mountZip({ file }: ZipDocument, job: Job): Promise<Mount> {
   const entries: Mount['entries'] = new Map();
-  for (const { name, isLink, unpack } of await readZip(bytes, job, job.options.textEncoding)) {
+  for (const { name, isLink, unpack } of await readZip(file, job, job.options.textEncoding)) {
     const path = joinPath(name);
     // Some Windows tools end a folder's name with a backslash.
     if (name.endsWith('\\') || isLitter(path)) continue;
@@ -27,7 +27,7 @@ async function mountZip({ bytes }: ZipDocument, job: Job): Promise<Mount> {
 }
 
 export const zipCodec: ArchiveCodec<ZipDocument> = {
-  read: (bytes) => ({ bytes }),
-  open: async (bytes) => ({ bytes }),
+  read: (file) => ({ file }),
+  open: async (file) => ({ file }),
   mount: mountZip,
 };

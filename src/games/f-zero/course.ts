@@ -3,15 +3,16 @@ import { getOrCreate } from '../../core/collections.js';
 import { plural, Reporter } from '../../core/diagnostics.js';
 import { stemOf } from '../../core/files/paths.js';
 import { UniqueNames } from '../../core/text/names.js';
+import type { ModelCodec } from '../../formats/format.js';
 import { textOfName } from '../../formats/gma/rules/names.js';
 import { STAGE } from '../../formats/gma/stage/codes.js';
-import type { CourseDocument, CourseObject } from '../../formats/gma/stage/document/course.js';
+import { type CourseDocument, type CourseObject, readCourse } from '../../formats/gma/stage/document/course.js';
 import { isShown } from '../../formats/gma/stage/document/layout.js';
 import { createNode, createScene } from '../../scene/create.js';
 import { createHelperGroup, createHelperMaterial } from '../../scene/geometry/helper-geometry.js';
 import type { Mesh, Scene, SceneNode } from '../../scene/types.js';
 import type { StageJob } from '../monkey-ball/options.js';
-import { backgroundOfCourse } from '../monkey-ball/stage/rules/backgrounds.js';
+import { backgroundIn } from '../monkey-ball/stage/rules/backgrounds.js';
 import { digitsOf, gmaNames, modelStemOf } from '../monkey-ball/stage/rules/files.js';
 import { NODE_NAMES } from '../monkey-ball/stage/rules/objects.js';
 import { transformOf } from '../monkey-ball/stage/rules/places.js';
@@ -22,15 +23,33 @@ import {
   guessBackground,
   type ModelFile,
 } from '../monkey-ball/stage/to-scene/model-files.js';
+import { withRules } from './tpl-search.js';
 
 const FACES_CAMERA = 0x100;
+
+/** The numbers of the courses that have each background, as the game's program fixes them. */
+const VENUES = {
+  mut: '1 3 43',
+  tow: '5 21 31',
+  por: '7 13 33',
+  lig: '8 9 34 41',
+  for: '10 11 35',
+  big: '14 27',
+  fir: '15 17',
+  cas: '16 29 39',
+  ele: '24',
+  san: '25 26',
+  rai: '28 45',
+  met: '32',
+  com: '36',
+};
 
 const lacking = (names: string[], files: (ModelFile | undefined)[]): string[] =>
   names.filter((name) => !modelNamed(name, files));
 
 /** The venue's own, unless it lacks most of the names and another has more: mods swap them. */
 async function backgroundFor(names: string[], job: StageJob): Promise<ModelFile | undefined> {
-  const venue = backgroundOfCourse(digitsOf(job.path));
+  const venue = backgroundIn(VENUES, digitsOf(job.path));
   const usual = venue === undefined ? undefined : await findBackground({ ...job, report: new Reporter() }, venue);
   const isFitting = lacking(names, [usual]).length * 2 <= names.length;
   const stem = (isFitting ? undefined : await guessBackground(job, names)) ?? venue;
@@ -51,7 +70,7 @@ function reportStill(objects: CourseObject[], { report }: StageJob): void {
   report.add(STAGE.NOT_SHOWN, `The game moves ${plural(count, 'object')}, or turns them to the camera.`, { count });
 }
 
-export async function courseToScene(course: CourseDocument, job: StageJob): Promise<Scene> {
+async function courseToScene(course: CourseDocument, job: StageJob): Promise<Scene> {
   const objects = course.objects.filter(({ name }) => name !== '');
   const names = [...new Set(objects.map(({ name }) => name))];
   const own = await findModelFile(job, gmaNames(modelStemOf(job.path)).reverse(), false);
@@ -84,3 +103,9 @@ export async function courseToScene(course: CourseDocument, job: StageJob): Prom
   reportStill(objects, job);
   return createScene(stemOf(job.path), { roots: Object.values(groups).filter(({ children }) => children.length > 0) });
 }
+
+export const courseCodec: ModelCodec<CourseDocument> = {
+  read: readCourse,
+  toScene: (course, job) => courseToScene(course, withRules(job)),
+  describe: async ({ objects }) => ({ objects: objects.length }),
+};

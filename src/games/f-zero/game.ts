@@ -16,7 +16,7 @@ export const F_ZERO_GAME = {
       stem: /^coli_course\d+$/i,
       options: { ...STAGE_OPTIONS, textEncoding: SHARED_OPTIONS.textEncoding },
       sniff: (bytes) => courseObjectsAt(bytes) !== undefined,
-      load: async (): Promise<ModelCodec> => (await import('./codec.js')).courseCodec,
+      load: async (): Promise<ModelCodec> => (await import('./course.js')).courseCodec,
     },
   ],
   // A GMA does not say which game it is of, and these rules find nothing in another game's folders.

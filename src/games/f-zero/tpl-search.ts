@@ -2,7 +2,7 @@
 
 import { hashOfFile, hasMagic } from '../../core/binary/bytes.js';
 import { sumOf } from '../../core/collections.js';
-import { isInReach } from '../../core/files/boundary.js';
+import { isInReach, MOST_FOLDERS_ABOVE } from '../../core/files/boundary.js';
 import type { BoundedKind } from '../../core/files/cache.js';
 import { findFile, listFolder } from '../../core/files/file-source.js';
 import { folderOf, joinPath } from '../../core/files/paths.js';
@@ -39,14 +39,11 @@ function commonSlotOf({ texture }: GmaLayer): number | undefined {
   return run && run.slot + texture - run.first;
 }
 
-/** From "vehicle/bfalcon/bfalcon.gma" in an archive of the game's vehicle folder, this reaches the game's own. */
-const MOST_FOLDERS_UP = 3;
-
 /** The model's folder, those above it, and the game's. */
 function foldersAround(job: GmaJob): string[] {
   const { root } = job.options;
   const folders = [folderOf(job.path)];
-  while (folders.length <= MOST_FOLDERS_UP) folders.push(folderOf(folders[folders.length - 1]));
+  while (folders.length <= MOST_FOLDERS_ABOVE) folders.push(folderOf(folders[folders.length - 1]));
   const inReach = folders.filter((folder, i) => i === 0 || isInReach(job, folder));
   return [...new Set(root === undefined ? inReach : [...inReach, joinPath(root)])];
 }

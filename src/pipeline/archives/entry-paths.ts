@@ -16,11 +16,11 @@ function sharedEnd(one: string, other: string): number {
   return firstOther < 0 ? a.length : firstOther;
 }
 
-/** The entry whose path ends most as this one does. */
-function entryFor(path: string, entries: string[]): string | undefined {
+/** Of entries that have the file name of `path`, the one whose folders are most like its own. */
+function entryFor(path: string, entries: string[]): string {
   const most = maxOf(entries, (entry) => sharedEnd(entry, path));
-  const best = most > 0 ? entries.filter((entry) => sharedEnd(entry, path) === most) : [];
-  if (best.length <= 1) return best[0];
+  const best = entries.filter((entry) => sharedEnd(entry, path) === most);
+  if (best.length === 1) return best[0];
   const kind = { ...SELECT.AMBIGUOUS, advice: 'Give its folder in the archive too.', options: [] };
   throw new RelicmeshError(kind, `${quote(fileNameOf(path))} fits several entries: ${listNames(best)}.`);
 }
@@ -30,10 +30,9 @@ export async function withEntryPaths(job: Job, folder: string, entries: string[]
   const found = new Map<string, string>();
   const { root: _root, texturePaths: _texturePaths, ...options } = job.options;
   for (const path of inputsInOptions(options)) {
-    const isNamesake = (entry: string): boolean => foldPath(fileNameOf(entry)) === foldPath(fileNameOf(path));
-    const namesakes = entries.filter(isNamesake);
-    const entry = namesakes.length > 0 && !(await openRanges(job.files, path)) && entryFor(path, namesakes);
-    if (entry) found.set(path, joinPath(folder, entry));
+    const named = entries.filter((entry) => sharedEnd(entry, path) > 0);
+    if (named.length > 0 && !(await openRanges(job.files, path)))
+      found.set(path, joinPath(folder, entryFor(path, named)));
   }
   return found.size > 0 ? { ...job, options: mapOptionPaths(job.options, (path) => found.get(path) ?? path) } : job;
 }

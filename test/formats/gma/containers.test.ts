@@ -33,6 +33,13 @@ describe('.lz', () => {
     );
   });
 
+  test('content longer than the ring comes back, whatever the distance of its matches', () => {
+    const run = (i: number) =>
+      Array.from({ length: 1 + (i % 41) }, (_, at) => (i * i * 31 + (at % (1 + (i % 13))) * 57) % 251);
+    const content = Uint8Array.from(Array.from({ length: 2000 }, (_, i) => run(i)).flat());
+    expect(readLz(writeLz({ variant: 'smb', content })).content).toEqualBytes(content);
+  });
+
   test('matches are as long as they can be', () => {
     expect(writeLz({ variant: 'smb', content: zeros(144) })).toHaveLength(8 + 17);
   });

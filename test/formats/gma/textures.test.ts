@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { readGma, readTpl } from '../../../src/formats/gma/index.js';
+import { readArc, readGma, readTpl, writeArc } from '../../../src/formats/gma/index.js';
 import { load, memoryFiles, save } from '../../../src/index.js';
 import { imageFromPixels, missingImage } from '../../../src/scene/create.js';
 import { arcWith, packed } from '../../games/monkey-ball/game-fixtures.js';
@@ -60,6 +60,15 @@ describe('an archive of TPLs', () => {
     const { scene } = await load('face_gma.arc', {
       files: memoryFiles({ 'face_gma.arc': models, [name]: bytes }),
       ...options,
+    });
+    expect(pixelOf(scene)).toEqual([0, 0, 255, 255]);
+  });
+
+  test.each(['hero.tpl', 'ra/hero.tpl'])('gives the TPL of the model’s folder, and not %s', async (other) => {
+    const { entries } = readArc(textures);
+    const bytes = writeArc({ entries: [{ path: other, data: TPL.subarray(0, 40) }, ...entries] });
+    const { scene } = await load('face_gma.arc', {
+      files: memoryFiles({ 'face_gma.arc': models, 'face_tpl.arc': bytes }),
     });
     expect(pixelOf(scene)).toEqual([0, 0, 255, 255]);
   });

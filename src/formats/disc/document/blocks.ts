@@ -10,6 +10,7 @@ import { Memo } from '../../../core/memo.js';
 import { DISC } from '../codes.js';
 
 export const FULL_DISC_SIZE = 1_459_978_240;
+export const SECTOR_SIZE = 2 ** 15;
 /** Offsets on a disc have 32 bits. */
 export const LARGEST_IMAGE = 2 ** 32;
 /** Dolphin offers up to 32 MiB. */

@@ -9,8 +9,8 @@ import { checkDepth } from '../../../core/limits.js';
 import { decodeText } from '../../../core/text/text.js';
 import { damaged } from './blocks.js';
 
-export const ENTRY_SIZE = 12;
-export const LONGEST_NAME = 1024;
+const ENTRY_SIZE = 12;
+const LONGEST_NAME = 1024;
 /** About what an entry takes in memory once it is mounted, beside its path. */
 const ENTRY_COST = 2 ** 10;
 const NAME_OFFSET_MASK = 0xff_ffff;

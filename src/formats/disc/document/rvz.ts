@@ -8,7 +8,15 @@ import type { Context } from '../../../core/context.js';
 import { plural, RelicmeshError } from '../../../core/diagnostics.js';
 import { checkRange, type RangedFile, readRange } from '../../../core/files/ranges.js';
 import { DISC } from '../codes.js';
-import { type Block, checkBlockSize, checkImageSize, damaged, imageOfBlocks, readHeader } from './blocks.js';
+import {
+  type Block,
+  checkBlockSize,
+  checkImageSize,
+  damaged,
+  imageOfBlocks,
+  readHeader,
+  SECTOR_SIZE,
+} from './blocks.js';
 import { u64Big } from './fields.js';
 import { expandRuns } from './junk.js';
 
@@ -41,7 +49,6 @@ const VERSION = 0x0100_0000;
 const WII = 2;
 const [STORED, ZSTD] = [0, 5];
 const OTHER_METHODS = [undefined, 'purge', 'bzip2', 'LZMA', 'LZMA2'];
-const SECTOR_SIZE = 2 ** 15;
 /** Dolphin writes one range for a GameCube disc. */
 const MOST_RANGES = 256;
 

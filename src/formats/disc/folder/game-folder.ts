@@ -48,6 +48,7 @@ export async function openGameFolder(folder: ExtractedFolder, job: Job): Promise
     checkSize(part(path).size, quote(path), job.limits);
     return part(path).read(0, part(path).size);
   };
+  // A folder that is not a disc's is refused before each of its files gets a warning.
   part(`${SYSTEM}boot.bin`);
   for (const name of strays)
     job.report.add(DISC.FILE_SKIPPED, `${quote(name)} is not in "files".`, { subjects: [name] });

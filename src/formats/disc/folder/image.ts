@@ -27,7 +27,7 @@ import { writeFileTable } from '../document/file-table.js';
 import { isGameCube } from '../document/sniff.js';
 import type { GameFolder } from './game-folder.js';
 import { type Part, place } from './placement.js';
-import { SYSTEM } from './records.js';
+import { SYSTEM, SYSTEM_PARTS } from './records.js';
 import { entriesOf } from './tree.js';
 
 const STAMP = 'Packed by relicmesh';
@@ -79,9 +79,7 @@ async function* streamImage(parts: Placed[], size: number): AsyncGenerator<Uint8
 }
 
 export async function packImage(folder: GameFolder, job: Job): Promise<OutputFile> {
-  const [bootFile, bi2, apploader, program] = ['boot.bin', 'bi2.bin', 'apploader.img', 'main.dol'].map((name) =>
-    folder.part(SYSTEM + name),
-  );
+  const [bootFile, bi2, apploader, program] = SYSTEM_PARTS.map((name) => folder.part(SYSTEM + name));
   if (!isGameCube(await readStart(bootFile, BOOT.size)) || bootFile.size !== BOOT.size) {
     throw new RelicmeshError(DISC.BAD_FOLDER, '"sys/boot.bin" is not the header of a GameCube disc.');
   }

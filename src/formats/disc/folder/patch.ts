@@ -19,7 +19,7 @@ import { decodeText, encodeText } from '../../../core/text/text.js';
 import type { Job, WrittenFiles } from '../../format.js';
 import { DISC } from '../codes.js';
 import type { GameFolder } from './game-folder.js';
-import { FILES, HASHES, HASHES_NAME, hashOfPieces, SYSTEM } from './records.js';
+import { FILES, HASHES, HASHES_NAME, hashOfPieces, SYSTEM, SYSTEM_PARTS } from './records.js';
 import { entriesOf } from './tree.js';
 
 const PROGRAM = 'main.dol';
@@ -36,7 +36,7 @@ async function changesIn(folder: GameFolder, { report }: Job): Promise<Change[]>
   const differs = async (path: string, file: RangedFile): Promise<boolean> =>
     !hashes.has(path) || hashes.get(path) !== (await hashOfPieces(piecesOf(file, quote(path))));
   const changes: Change[] = [];
-  for (const name of ['boot.bin', 'bi2.bin', 'apploader.img', PROGRAM]) {
+  for (const name of SYSTEM_PARTS) {
     const [path, file] = [SYSTEM + name, folder.part(SYSTEM + name)];
     if (!(await differs(path, file))) continue;
     if (name === PROGRAM) changes.push({ disc: PROGRAM, file });

@@ -4,10 +4,8 @@ import { alignUp } from '../../../core/binary/bytes.js';
 import { maxOf } from '../../../core/collections.js';
 import { plural, RelicmeshError } from '../../../core/diagnostics.js';
 import { DISC } from '../codes.js';
-import { FULL_DISC_SIZE } from '../document/blocks.js';
+import { FULL_DISC_SIZE, SECTOR_SIZE } from '../document/blocks.js';
 
-/** Streamed audio must start on a multiple of this, so a part that is moved does wherever there is room. */
-export const SECTOR_SIZE = 2 ** 15;
 /** The drive reads from multiples of 4, and into memory in steps of 32. */
 const LEAST_ALIGNMENT = 4;
 const NEW_ALIGNMENT = 32;
@@ -18,6 +16,7 @@ export interface Part {
   size: number;
   /** The program and the file table stay where they are when they grow, and the files in their way move. */
   isSystem?: boolean;
+  /** Streamed audio must start on a sector. */
   isAudio?: boolean;
 }
 
@@ -28,7 +27,7 @@ function alignmentOf({ offset, isAudio }: Part): number {
   return offset === 0 ? NEW_ALIGNMENT : Math.max(LEAST_ALIGNMENT, (offset | SECTOR_SIZE) & -(offset | SECTOR_SIZE));
 }
 
-/** What still fits stays. The others go into the first gap that holds them, or to the end. */
+/** What still fits stays. The others start on a sector, in the first gap that holds them or at the end. */
 function placeInGaps(parts: Part[], start: number): Offsets {
   const offsets: Offsets = new Map();
   const gaps: { start: number; end: number }[] = [];

@@ -6,6 +6,8 @@ import { encodeText } from '../../../core/text/text.js';
 
 export const SYSTEM = 'sys/';
 export const FILES = 'files/';
+/** The files in "sys" that a disc is built from. Its file table is made anew. */
+export const SYSTEM_PARTS = ['boot.bin', 'bi2.bin', 'apploader.img', 'main.dol'];
 /** It is apart from the manifest, since it is known only once every file has been streamed. */
 export const HASHES_NAME = 'relicmesh-hashes.json';
 

@@ -37,8 +37,8 @@ export const ARC_HEADER = struct({
 });
 
 /** A folder has its parent's number for an offset, and for a size the number of the first node that it does not hold. */
-export const ARC_NODE = struct({ typeAndName: u32, offset: u32, size: u32 });
-export const FOLDER_TYPE = 0x01000000;
+const ARC_NODE = struct({ typeAndName: u32, offset: u32, size: u32 });
+const FOLDER_TYPE = 0x01000000;
 
 /** Reads a U8 archive (.arc). Unpack an .arc.lz with `readLz` first. */
 export function readArc(bytes: Uint8Array, options: DocumentOptions = {}): ArcDocument {

@@ -34,7 +34,7 @@ function usualNameTable(document: GmaDocument, report?: Reporter): GmaNameTable 
   return { bytes: writer.finish(), offsets, statedSize, modelsBefore: 0 };
 }
 
-export function isUsualNameTable(table: GmaNameTable, document: GmaDocument): boolean {
+function isUsualNameTable(table: GmaNameTable, document: GmaDocument): boolean {
   const usual = usualNameTable(document);
   const isPlacedAlike = table.statedSize === usual.statedSize && table.modelsBefore === 0;
   return isPlacedAlike && areEqual(table.bytes, usual.bytes) && table.offsets.every((at, i) => at === usual.offsets[i]);

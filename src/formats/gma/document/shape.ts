@@ -17,7 +17,7 @@ export const SHORT_VALUES = 1;
 // Besides those of DRAW, this takes the commands for lines and points.
 const isDrawOpcode = (opcode: number): boolean => (opcode & 0b1100_0110) === 0x80;
 
-export function readDisplayList(reader: RecordReader, size: number, attributes: number): GmaDisplayList {
+function readDisplayList(reader: RecordReader, size: number, attributes: number): GmaDisplayList {
   const layouts = inlineLayouts(attributes);
   const end = reader.offset + reader.checkCount(size, 1, 'display list bytes');
   const commands: GmaDisplayList['commands'] = [];

@@ -20,7 +20,7 @@ const DXT_FORMATS: ReadonlyMap<number, DxtFormat> = new Map([
 
 const undecodable = (message: string): RelicmeshError => new RelicmeshError(TPL.UNDECODABLE, message);
 
-export function xboxFormatName({ format }: XboxHeader): string | undefined {
+function xboxFormatName({ format }: XboxHeader): string | undefined {
   return format === INTENSITY_ALPHA ? 'ia8' : DXT_FORMATS.get(format)?.toLowerCase();
 }
 
@@ -63,7 +63,7 @@ function mortonOrder({ width, height }: RgbaImage): (pixel: number) => number {
   return (pixel) => columns[pixel % width] | rows[Math.floor(pixel / width)];
 }
 
-export function decodeXbox(header: XboxHeader, stored: Uint8Array): RgbaImage {
+function decodeXbox(header: XboxHeader, stored: Uint8Array): RgbaImage {
   const { format, width, height } = header;
   const dxt = DXT_FORMATS.get(format);
   if (!xboxFormatName(header)) throw undecodable(`The Xbox format 0x${format.toString(16)} is unknown.`);
@@ -191,12 +191,14 @@ export class TplDecoder {
     if (!format) {
       const isPaletted = PALETTE_FORMATS.includes(entry.format & FORMAT_BITS);
       const fault = isPaletted ? 'needs a palette, for which this TPL has no place' : 'is unknown';
-      throw new RelicmeshError(TPL.UNDECODABLE, `Format ${entry.format} ${fault}.`);
+      throw undecodable(`Format ${entry.format} ${fault}.`);
     }
     const size = levelSize(width, height, format);
-    const shortage = `has ${data.length} of its ${plural(size, 'byte')}.`;
-    if (data.length < size * LEAST_SHARE_STORED) throw new RelicmeshError(TPL.UNDECODABLE, `It ${shortage}`);
-    if (data.length < size) this.context.report.add(TPL.TEXTURE_SHORT, `Texture ${slot} ${shortage}`);
+    if (data.length < size) {
+      const shortage = `has ${data.length} of its ${plural(size, 'byte')}.`;
+      if (data.length < size * LEAST_SHARE_STORED) throw undecodable(`It ${shortage}`);
+      this.context.report.add(TPL.TEXTURE_SHORT, `Texture ${slot} ${shortage}`);
+    }
     this.reserve(width, height);
     return () => decodeTexels(data, width, height, format);
   }

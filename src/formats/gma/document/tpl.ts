@@ -50,7 +50,7 @@ export interface XboxHeader {
   unknown1c: number;
 }
 
-export const TPL_ENTRY = struct({
+const TPL_ENTRY = struct({
   format: u32,
   offset: u32,
   width: u16,
@@ -59,7 +59,7 @@ export const TPL_ENTRY = struct({
   mark: u16,
 });
 
-export const XBOX_HEADER = struct<XboxHeader>({
+const XBOX_HEADER = struct<XboxHeader>({
   format: u32,
   width: u32,
   height: u32,
@@ -71,7 +71,7 @@ export const XBOX_HEADER = struct<XboxHeader>({
 });
 
 /** On the GameCube the padding counts 0, 1, 2 and so on. */
-export function usualPadding(platform: TplDocument['platform'], tableEnd: number): Uint8Array {
+function usualPadding(platform: TplDocument['platform'], tableEnd: number): Uint8Array {
   return new Uint8Array(paddingAfter(tableEnd)).map((_, i) => (platform === 'xbox' ? 0 : i));
 }
 

@@ -49,8 +49,10 @@ const ATTRIBUTES: readonly Attribute[] = [
 const attributesNamed = (names: readonly string[]): Attribute[] =>
   names.flatMap((name) => ATTRIBUTES.filter((attribute) => attribute.name === name));
 
+const MASKS = new Map<string, number>(ATTRIBUTES.map(({ name, mask }) => [name, mask]));
+
 export function attributeMask(...names: string[]): number {
-  return attributesNamed(names).reduce((bits, { mask }) => bits | mask, 0);
+  return names.reduce((bits, name) => bits | (MASKS.get(name) ?? 0), 0);
 }
 
 export interface VertexLayout {

@@ -42,7 +42,7 @@ const MANIFEST = v.object({
 
 type SlotRow = v.InferOutput<typeof SLOT_ROW>;
 
-export async function extractTpl(document: TplDocument, job: Job): Promise<OutputFile[]> {
+async function extractTpl(document: TplDocument, job: Job): Promise<OutputFile[]> {
   const decoder = new TplDecoder(document, job);
   const files: OutputFile[] = [];
   const textures: (SlotRow | null)[] = [];
@@ -110,7 +110,7 @@ class TplPacker {
   }
 }
 
-export async function packTpl({ files, manifest = {} }: ExtractedFolder, job: Job): Promise<WrittenFiles> {
+async function packTpl({ files, manifest = {} }: ExtractedFolder, job: Job): Promise<WrittenFiles> {
   const { platform, textures: rows, lz } = checkJson(MANIFEST, manifest, MANIFEST_NAME);
   addUnlisted(rows, [...files.keys()], job.report);
   const stored = await files.get(ORIGINAL_NAME)?.();

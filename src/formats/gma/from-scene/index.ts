@@ -64,16 +64,16 @@ function losesMatrices({ model, kept }: BuiltModel, { matrices }: GmaModel): boo
     : matrices.length > 0 && String(model.matrices) !== String(matrices);
 }
 
-function reportLost(before: NamedModel[], models: BuiltModel[], { isMerge, kept }: GmaSite, job: GmaJob): void {
+function reportLost(before: NamedModel[], models: BuiltModel[], { isMerge, kept }: GmaTarget, job: GmaJob): void {
   const bySlot = new Map(models.map((built) => [built.slot, built]));
   const names = new Set(models.map(({ storedName }) => storedName));
   const removed: NamedModel[] = [];
   for (const old of before) {
-    const heir = bySlot.get(old.slot);
-    const isInherited = heir && (heir.storedName === old.entry.name || heir.kept.name === old.name);
+    const successor = bySlot.get(old.slot);
+    const isInherited = successor && (successor.storedName === old.entry.name || successor.kept.name === old.name);
     if (!isInherited && !isMerge && !names.has(old.entry.name)) removed.push(old);
-    if (isInherited && losesMatrices(heir, old.model)) {
-      const counts = `${plural(heir.model.matrices.length, 'matrix', 'matrices')} in place of its ${old.model.matrices.length}`;
+    if (isInherited && losesMatrices(successor, old.model)) {
+      const counts = `${plural(successor.model.matrices.length, 'matrix', 'matrices')} in place of its ${old.model.matrices.length}`;
       job.report.add(GMA.MATRICES_REPLACED, `${quote(old.name)} gets ${counts}.`);
     }
   }
@@ -98,8 +98,8 @@ function storedOf(plan: MaterialPlan): object[] {
   return [...(had(plan, 'normalFrame') ? [material] : []), ...(base ? [base] : [])];
 }
 
-/** What is there before a scene's models come. */
-export interface GmaSite {
+/** The GMA and the TPL that a scene is written into. */
+export interface GmaTarget {
   kept: SceneExtras;
   replaced?: GmaDocument;
   /** The models of `replaced` stay, but for those that the scene has too. */
@@ -119,24 +119,29 @@ export interface BuiltGma {
   stored: Set<object>;
 }
 
-export async function buildGma(scene: Scene, container: 'gma' | 'gml', site: GmaSite, job: GmaJob): Promise<BuiltGma> {
-  const { kept, replaced, isMerge } = site;
+export async function buildGma(
+  scene: Scene,
+  container: 'gma' | 'gml',
+  target: GmaTarget,
+  job: GmaJob,
+): Promise<BuiltGma> {
+  const { kept, replaced, isMerge } = target;
   const base = isMerge ? replaced : undefined;
   const before = replaced ? namedModels(replaced, job) : [];
   const slotCount = base?.entries.length ?? kept.slots ?? 0;
   const formers = [...before.map(formerOf), ...(isMerge ? [] : (kept.models ?? []))];
-  const sceneModels = new SceneModels(scene, { ...job, options: { ...job.options, game: site.namedGame } });
+  const sceneModels = new SceneModels(scene, { ...job, options: { ...job.options, game: target.namedGame } });
   const slotted = giveSlots(sceneModels.candidates, { formers, slotCount, isMerge }, job);
   const sources = slotted.map((model) => sceneModels.sourceOf(model));
 
   const plans = await planMaterials(sources, job);
-  for (const plan of plans.values()) site.adjust?.(plan);
+  for (const plan of plans.values()) target.adjust?.(plan);
   const layers = [
     ...[...plans.values()].flatMap((plan) => plan.layers),
     ...slotted.flatMap((each) => sparePlans(each.kept)),
   ];
   const littleEndian = base ? base.byteOrder === 'little' : kept.littleEndian;
-  const existing = site.tpl ?? { platform: littleEndian ? 'xbox' : 'gamecube', entries: [] };
+  const existing = target.tpl ?? { platform: littleEndian ? 'xbox' : 'gamecube', entries: [] };
   const tpl = await placeTextures(layers, existing, base ? {} : kept, job, base && slotsInUse(before, slotted));
   const planOf = ({ material }: Primitive): MaterialPlan => plans.get(material) as MaterialPlan;
   const models = slotted.map((model, i) => ({ ...model, model: buildModel(sources[i], planOf, job) }));
@@ -163,9 +168,9 @@ export async function sceneToGma(scene: Scene, container: 'gma' | 'gml', given: 
   const job = await withGame(given, isMerge ? undefined : kept.lz);
   const stem = await tplStemFor(kept, isMerge, job);
   const file = (await namedTpl(job)) ?? (await tplBeside(job, stem));
-  const site = { kept, replaced, isMerge, tpl: file && parseTpl(file, job), namedGame: options.game };
-  const { document, tpl, models, stored } = await buildGma(scene, container, site, job);
-  reportLost(replaced ? namedModels(replaced, job) : [], models, site, job);
+  const target = { kept, replaced, isMerge, tpl: file && parseTpl(file, job), namedGame: options.game };
+  const { document, tpl, models, stored } = await buildGma(scene, container, target, job);
+  reportLost(replaced ? namedModels(replaced, job) : [], models, target, job);
 
   const bytes = writeGma(options.game === 'fzero' ? withFzeroPools(document, report) : document, job);
   const textures = tpl ? await tplOutput(job, stem, writeTpl(tpl), file?.variant) : [];

@@ -3,7 +3,7 @@
 
 import { groupBy } from '../../../core/collections.js';
 import { plural, quote, RelicmeshError, type Reporter } from '../../../core/diagnostics.js';
-import { identityMatrix, invert, isIdentity, type Mat4, multiply } from '../../../core/math/matrix.js';
+import { identityMatrix, inverseOf, invert, isIdentity, type Mat4, multiply } from '../../../core/math/matrix.js';
 import { areAlike, bindSkin, weightedJoints } from '../../../scene/animation/rig.js';
 import { jointMatrices, moveVertices, skinPrimitive } from '../../../scene/geometry/bake.js';
 import { rigidInfluences, withJoints } from '../../../scene/geometry/influences.js';
@@ -118,7 +118,7 @@ export function rigOf(source: SkinnedSource, hasModelSpace: boolean, tree: Scene
     let above = tree.parents.get(node);
     while (above && !boneOfNode.has(above)) above = tree.parents.get(above);
     const parent = above && boneOfNode.get(above);
-    return { matrix, inverse: invert(matrix) ?? identityMatrix(), parent: parent ?? -1 };
+    return { matrix, inverse: inverseOf(matrix), parent: parent ?? -1 };
   });
   if (kept.bones.length === 0)
     report.add(GMA.BONES_BY_NUMBER, `${quote(name)} has ${plural(bones.length, 'bone')}, in the order of its joints.`);

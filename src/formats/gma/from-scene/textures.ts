@@ -86,12 +86,12 @@ class TplBuilder {
 
     // First come images that are still where they were, then those that replace one, and then new ones.
     const moved = await this.#claim(uses, true);
-    const strangers: Use[] = [];
+    const foreign: Use[] = [];
     for (const plan of absent) {
-      if (this.#isStranger(plan)) strangers.push(...(await this.#recovered(plan)));
+      if (this.#isForeign(plan)) foreign.push(...(await this.#recovered(plan)));
       else await this.#leaveAsItIs(plan);
     }
-    const added = [...(await this.#claim(moved, false)), ...strangers];
+    const added = [...(await this.#claim(moved, false)), ...foreign];
     for (const { layer } of common) this.#taken.add(layer.texture);
     for (const slot of this.inUse?.byOthers ?? []) this.#taken.add(slot);
     for (const use of added) await this.#append(use);
@@ -127,7 +127,7 @@ class TplBuilder {
   }
 
   /** In a merge, a layer of a model from another file names a slot that has some other picture here. */
-  #isStranger({ layer, texture }: LayerPlan): boolean {
+  #isForeign({ layer, texture }: LayerPlan): boolean {
     return texture !== undefined && this.#isGuarded(layer.texture) && !this.inUse?.byReplaced.has(layer.texture);
   }
 

@@ -64,11 +64,15 @@ export function readTplArchive({ path, bytes }: FoundFile, job: GmaJob): TplArch
   return { path, byName: groupBy(tpls, nameOf) };
 }
 
-/** The first of these stems that the archive has a TPL for. Of namesakes, one in the model's folder wins. */
+/** The first of these stems that the archive has a TPL for. Of several, one in the model's folder wins, then one at the top. */
 export function tplOfArchive({ path, byName }: TplArchive, stems: string[], job: GmaJob): TplFile | undefined {
+  const fitOf = (entry: ArcEntry): number => {
+    const folder = joinPath('/', folderOf(entry.path));
+    return folder === '/' || foldName(`/${folderOf(job.path)}`).endsWith(foldName(folder)) ? folder.length : 0;
+  };
   for (const stem of stems) {
-    const namesakes = byName.get((stem + TPL_EXTENSION).toLowerCase()) ?? [];
-    const entry = namesakes.find((each) => folderOf(job.path).endsWith(folderOf(each.path))) ?? namesakes.at(0);
+    const entries = byName.get((stem + TPL_EXTENSION).toLowerCase()) ?? [];
+    const entry = entries.toSorted((a, b) => fitOf(b) - fitOf(a)).at(0);
     if (entry?.data) return unpackTpl({ path: joinPath(path, entry.path), bytes: entry.data }, job);
   }
   return undefined;

@@ -13,7 +13,7 @@ import { variantAt } from '../rules/lz.js';
 import { type NamedModel, namedModels, selectModels } from '../rules/names.js';
 import type { TplSearch } from '../rules/tpl-search.js';
 import { ShapeMaterials } from './materials.js';
-import { inlinePrimitives, pooledPrimitives } from './meshes.js';
+import { primitivesOfShapes } from './meshes.js';
 import { bindMatricesOf, buildSkeleton } from './skeleton.js';
 import { TextureBank } from './textures.js';
 
@@ -85,9 +85,7 @@ class ModelConverter {
 
   #primitives({ name, model }: NamedModel, matrices: Mat4[] | undefined, usedLayers: Set<GmaLayer>): Primitive[] {
     const { job } = this;
-    const geometry = model.pool
-      ? pooledPrimitives(model, model.pool, name, matrices, job)
-      : inlinePrimitives(model, name, matrices, job.report);
+    const geometry = primitivesOfShapes(model, name, matrices, job);
     return shapesOf(model).flatMap((shape, number) => {
       const primitive = geometry[number];
       if (!primitive?.indices.length) {

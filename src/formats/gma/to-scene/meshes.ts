@@ -40,7 +40,7 @@ function splitFrames(frames: Float32Array): Pick<Primitive, 'normals' | 'tangent
 }
 
 /** The vertices as a primitive whose indices just count them. A UV set that is skipped is filled with zeros. */
-export function primitiveOf(vertices: GmaVertices): Primitive {
+function primitiveOf(vertices: GmaVertices): Primitive {
   const { position = new Float32Array(), normal, normalFrame, color0, color1 } = vertices;
   const count = position.length / 3;
   const uvNames = UV_NAMES.slice(0, UV_NAMES.findLastIndex((name) => vertices[name]) + 1);
@@ -138,17 +138,6 @@ class InlineShapeReader {
   }
 }
 
-/** A primitive for each shape that has vertices, at rest. */
-export function inlinePrimitives(
-  model: GmaModel,
-  name: string,
-  matrices: Mat4[] | undefined,
-  report: Reporter,
-): (Primitive | undefined)[] {
-  const reader = new InlineShapeReader(model, name, matrices, report);
-  return shapesOf(model).map((shape) => reader.read(shape));
-}
-
 /** A pool has room for every attribute; a shape says which of them mean anything. */
 function withAttributes(pool: Primitive, attributes: number): Primitive {
   const lastUvSet = UV_NAMES.findLastIndex((name) => attributes & attributeMask(name));
@@ -159,8 +148,7 @@ function withAttributes(pool: Primitive, attributes: number): Primitive {
   };
 }
 
-/** A primitive for each shape, at rest. `matrices` is given for a skin model. */
-export function pooledPrimitives(
+function pooledPrimitives(
   model: GmaModel,
   pool: GmaPool,
   name: string,
@@ -179,4 +167,16 @@ export function pooledPrimitives(
     context.budget.spend(weights * BYTES_PER_WEIGHT, `The skin of ${quote(name)}`);
     return withTriangles(withAttributes(all, shape.attributes), triangles);
   });
+}
+
+/** A primitive for each shape that has vertices, at rest. `matrices` is given for a model that has bones. */
+export function primitivesOfShapes(
+  model: GmaModel,
+  name: string,
+  matrices: Mat4[] | undefined,
+  context: Context,
+): (Primitive | undefined)[] {
+  if (model.pool) return pooledPrimitives(model, model.pool, name, matrices, context);
+  const reader = new InlineShapeReader(model, name, matrices, context.report);
+  return shapesOf(model).map((shape) => reader.read(shape));
 }

@@ -141,7 +141,7 @@ class NodeMaker {
 }
 
 /** Makes the NODEs of a scene, and through `models` all that they show. */
-export function makeNodes(scene: Scene, models: ModelMaker, made: NewResources): void {
+function makeNodes(scene: Scene, models: ModelMaker, made: NewResources): void {
   new NodeMaker(scene, models, made).makeAll();
 }
 

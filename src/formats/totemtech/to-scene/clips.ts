@@ -78,7 +78,7 @@ export function motionOf({ translation, rotation, scale }: BoneTrack): Motion {
 }
 
 /** The channel with one more key, which holds its last value until `time`. */
-export function heldUntil(channel: Channel, time: number): Channel {
+function heldUntil(channel: Channel, time: number): Channel {
   const width = valueWidth(channel.path);
   const lastKey = channel.values.slice(channel.interpolation === 'cubic' ? -3 * width : -width);
   if (channel.interpolation === 'cubic') lastKey.fill(0, 0, width);

@@ -1,4 +1,4 @@
-// The one module that calls zip.js.
+// Reading a ZIP with zip.js, within the limits.
 
 import * as zip from '@zip.js/zip.js';
 import { CORE } from '../../../core/codes.js';

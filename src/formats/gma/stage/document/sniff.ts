@@ -1,7 +1,7 @@
 // Neither a stage definition nor a course has a signature, but each has offsets that never vary.
 import { viewOf } from '../../../../core/binary/bytes.js';
 
-export const STAGE_HEADER_SIZE = 0xa0;
+const STAGE_HEADER_SIZE = 0xa0;
 export const SECOND_GAME_HEADER_SIZE = 0x89c;
 const COURSE_HEADER_SIZE = 0xf8;
 const LATEST_SECOND = 2 ** 20;

@@ -15,7 +15,7 @@ import { readReplaced } from '../../../../formats/gma/rules/replaced.js';
 import { STAGE } from '../../../../formats/gma/stage/codes.js';
 import type { StageDocument } from '../../../../formats/gma/stage/document/types.js';
 import { namesIn } from '../../../../formats/gma/stage/document/write-shared.js';
-import { inlinePrimitives, pooledPrimitives } from '../../../../formats/gma/to-scene/meshes.js';
+import { primitivesOfShapes } from '../../../../formats/gma/to-scene/meshes.js';
 import { bindMatricesOf } from '../../../../formats/gma/to-scene/skeleton.js';
 import { gather } from '../../../../scene/geometry/vertices.js';
 import type { Primitive } from '../../../../scene/types.js';
@@ -38,9 +38,7 @@ interface Face {
 export function primitivesOf(model: GmaModel, job: GmaJob): (Primitive | undefined)[] {
   const report = new Reporter();
   const matrices = ['skin', 'stitching'].includes(kindOf(model)) ? bindMatricesOf(model, '', report) : undefined;
-  return model.pool
-    ? pooledPrimitives(model, model.pool, '', matrices, { ...job, report })
-    : inlinePrimitives(model, '', matrices, report);
+  return primitivesOfShapes(model, '', matrices, { ...job, report });
 }
 
 function lookOf(shape: GmaShape, { layers, translucentShapes }: GmaModel): string {

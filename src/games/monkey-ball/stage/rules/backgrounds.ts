@@ -1,6 +1,7 @@
 // Which background goes with a number is fixed in each game's program.
 import type { StageGame } from './games.js';
 
+/** For each background, without its "bg_", the numbers that have it. */
 type Table = Record<string, string>;
 
 const STAGES: Table = {
@@ -34,22 +35,6 @@ const SECOND_GAME_STAGES: Table = {
   gol2: '161-178',
 };
 
-const COURSES: Table = {
-  mut: '1 3 43',
-  tow: '5 21 31',
-  por: '7 13 33',
-  lig: '8 9 34 41',
-  for: '10 11 35',
-  big: '14 27',
-  fir: '15 17',
-  cas: '16 29 39',
-  ele: '24',
-  san: '25 26',
-  rai: '28 45',
-  met: '32',
-  com: '36',
-};
-
 /** `ranges` are such as "1-4 99". */
 export function coversNumber(ranges: string, digits: string | undefined): boolean {
   const number = Number(digits);
@@ -59,12 +44,11 @@ export function coversNumber(ranges: string, digits: string | undefined): boolea
   });
 }
 
-function lookUp(table: Table, digits: string | undefined): string | undefined {
+/** The stem of a GMA in the game's "bg" folder. */
+export function backgroundIn(table: Table, digits: string | undefined): string | undefined {
   const name = Object.keys(table).find((key) => coversNumber(table[key], digits));
   return name && `bg_${name}`;
 }
 
-/** Both give the stem of a GMA in the game's "bg" folder. */
 export const backgroundOfStage = (digits: string | undefined, game: StageGame): string | undefined =>
-  lookUp(game === 'smb2' ? SECOND_GAME_STAGES : STAGES, digits);
-export const backgroundOfCourse = (digits: string | undefined): string | undefined => lookUp(COURSES, digits);
+  backgroundIn(game === 'smb2' ? SECOND_GAME_STAGES : STAGES, digits);

@@ -15,7 +15,7 @@ export type Loop = Pick<StageAnimation, 'firstSecond' | 'lastSecond'>;
 
 /** Where each quantity stands among the key lists of scenery. A group has those of rotation and position. */
 export const LIST_AT = { SCALE: 0, ROTATION: 3, POSITION: 6, VISIBLE: 9, TRANSPARENCY: 10 } as const;
-export const KEY_KIND = { HOLD: 0, LINEAR: 1 } as const;
+const KEY_KIND = { HOLD: 0, LINEAR: 1 } as const;
 export const RADIANS_PER_DEGREE = Math.PI / 180;
 
 /** Ten minutes. A longer loop is sampled more thinly. */

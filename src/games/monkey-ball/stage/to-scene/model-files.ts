@@ -123,7 +123,9 @@ export async function drawModels(file: ModelFile, wanted: Iterable<NamedModel>):
   const slots = models.map(({ slot }) => slot);
   const scene = await keptForRun(file, slots, async (job): Promise<[Scene, number]> => {
     const made = await modelsToScene(file.document, models, job, file.search);
-    return [made, sumOf(allImages(made), ({ pixels }) => pixels?.data.length ?? 0) + file.bytes.length * GROWTH];
+    // Reading `data` would decode pixels whose PNG the run has already.
+    const imageBytes = sumOf(allImages(made), ({ pixels }) => (pixels ? pixels.width * pixels.height * 4 : 0));
+    return [made, imageBytes + file.bytes.length * GROWTH];
   });
   return cloneScene(scene);
 }
