@@ -13,6 +13,7 @@ import { archiveFiles, findNameTable, openLibrary } from './rules/library.js';
 import { lodToJson } from './rules/lod-json.js';
 import { findModel, listModels } from './rules/models.js';
 import { refuseLostResources } from './rules/replaced.js';
+import { addSharedArchives } from './rules/shared-archives.js';
 import { dgcToScene } from './to-scene/index.js';
 
 async function describeArchive(document: DgcDocument, job: Job): Promise<Record<string, Json>> {
@@ -74,7 +75,11 @@ export const dgcCodec: ModelCodec<DgcDocument> = {
       ? undefined
       : (await import('./rules/lod-details.js')).describeLod(document, select, job);
   },
-  check: async (document, job) => checkArchive(await openLibrary(document, job)),
+  async check(document, job): Promise<void> {
+    const library = await openLibrary(document, job);
+    await addSharedArchives(library, library.own, job);
+    checkArchive(library);
+  },
 };
 
 export const ngcCodec: FileCodec<NgcDocument> = {

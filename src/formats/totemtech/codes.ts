@@ -35,6 +35,12 @@ export const TOTEM = defineCodes('TOTEM', {
     'Name the archive that has it, such as SPONGE.DGC, with --with.',
     { options: ['with'] },
   ],
+  ARCHIVE_FOUND: [
+    'info',
+    'Records that the archive lacks were taken from another, in its folder or the one above.',
+    'To take them from a different archive, name that with --with.',
+    { options: ['with'] },
+  ],
   PARENT_CYCLE: ['warning', 'Nodes or bones are their own ancestors. One of them became a root.', LOOK],
   MATRIX_MISMATCH: [
     'warning',

@@ -10,7 +10,7 @@ export const DGC_OPTIONS = {
     type: listOf(filePath),
     on: 'both',
     argument: 'archive',
-    alsoIn: 'extract',
+    alsoIn: ['extract', 'pack'],
     help: 'a further archive for references',
   },
   /** TotemTech: the scene replaces the LOD of its name in the archive that is there. */
@@ -23,7 +23,7 @@ export const DGC_OPTIONS = {
 
 export type DgcJob = Job<typeof DGC_OPTIONS>;
 
-/** What a MESH and its MATERIALs keep of a Scene.  */
+/** What a MESH and its MATERIALs keep of a Scene. */
 export const MESH_HOLDS: Feature[] = [
   'baseColor',
   'emission',

@@ -238,7 +238,9 @@ describe('an edited record', () => {
   test('keeps a shared material that the scene was exported without', async () => {
     const isShared = ([, name]) => name.startsWith('RED');
     const game = { ...levelFiles(HERO.filter((each) => !isShared(each))), ...levelFiles(HERO.filter(isShared), 'S') };
-    const { changed, added, bytes } = await edited(game, widen);
+    const scene = await modelIn(levelFiles(HERO.filter((each) => !isShared(each))));
+    widen(scene);
+    const { changed, added, bytes } = await write(game, scene);
     expect([changed, added, walk(bytes, 'BODY.TMESH').materials]).toEqual([RESHAPED, [], [idOf('RED.TMATERIAL')]]);
   });
 

@@ -40,12 +40,15 @@ export class Names {
   readonly entered: NameEntry[] = [];
 
   constructor(entries: readonly NameEntry[] = []) {
-    for (const entry of entries) this.#learn(entry);
+    this.add(entries);
   }
 
-  #learn({ id, name }: NameEntry): void {
-    if (!this.#names.has(id)) this.#names.set(id, name);
-    if (!this.#ids.has(name)) this.#ids.set(name, id);
+  /** Of two names for one id, the first counts. */
+  add(entries: readonly NameEntry[]): void {
+    for (const { id, name } of entries) {
+      if (!this.#names.has(id)) this.#names.set(id, name);
+      if (!this.#ids.has(name)) this.#ids.set(name, id);
+    }
   }
 
   has(id: number): boolean {
@@ -68,7 +71,7 @@ export class Names {
   enter(name: string): number {
     const entry = { id: this.idOf(name), name };
     if (!this.has(entry.id) && !HEX_ID.test(name) && entry.id !== 0 && !/[\0\r\n]/.test(name)) {
-      this.#learn(entry);
+      this.add([entry]);
       this.entered.push(entry);
     }
     return entry.id;

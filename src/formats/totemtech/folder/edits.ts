@@ -1,7 +1,7 @@
 // Taking a changed PNG, JSON, WAV or GLB into its record.
 
 import { areEqual } from '../../../core/collections.js';
-import { plural, quote, RelicmeshError } from '../../../core/diagnostics.js';
+import { plural, quote } from '../../../core/diagnostics.js';
 import { extensionOf } from '../../../core/files/paths.js';
 import { parseJsonFile } from '../../../core/json.js';
 import { decodeImage } from '../../../image/codec.js';
@@ -28,6 +28,7 @@ import type { Library } from '../rules/library.js';
 import { lodFromJson } from '../rules/lod-json.js';
 import { decodeBitmap, decodeSamples } from '../rules/media.js';
 import { skinnedMeshIds } from '../rules/models.js';
+import { refuseEdit } from '../write-back/changes.js';
 import { encodeSound } from './adpcm.js';
 import { readWav } from './wav.js';
 
@@ -38,10 +39,6 @@ export interface Edit {
   library: Library;
   made: NewResources;
   job: Job;
-}
-
-function refuse(reason: string): never {
-  throw new RelicmeshError(TOTEM.EDIT_REFUSED, reason);
 }
 
 function editLod(original: Lod, { path, bytes, library, job }: Edit): Lod {
@@ -96,8 +93,8 @@ export async function sceneOf({ bytes, path, job }: Edit, title: string, holds: 
 function editSound(original: Sound, { path, bytes, library, job }: Edit): Sound {
   const wave = readWav(bytes);
   if (wave.sampleRate === original.sampleRate && areEqual(wave.samples, decodeSamples(original))) return original;
-  if (wave.samples.length === 0) refuse('It has no samples.');
-  if (library.archives[0].byteOrder === 'little') refuse("Only the GameCube's sounds can be written.");
+  if (wave.samples.length === 0) refuseEdit('It has no samples.');
+  if (library.archives[0].byteOrder === 'little') refuseEdit("Only the GameCube's sounds can be written.");
   if (wave.channels > 1) job.report.add(TOTEM.SOUND_MIXED, `${quote(path)} has ${wave.channels} channels.`);
   return encodeSound(wave, original);
 }
@@ -105,14 +102,14 @@ function editSound(original: Sound, { path, bytes, library, job }: Edit): Sound 
 async function editMesh({ id, data }: TypedResource<'MESH'>, edit: Edit): Promise<Mesh> {
   const { job, library } = edit;
   if (skinnedMeshIds(library).has(id))
-    refuse(`${library.label(id)} is skinned, and only a static mesh can be replaced.`);
+    refuseEdit(`${library.label(id)} is skinned, and only a static mesh can be replaced.`);
   const scene = await sceneOf(edit, 'A TotemTech MESH', MESH_HOLDS);
   const primitives = flattenScene(scene).flatMap((placed) => placed.primitives);
   const known = await findMaterials(primitives, data, edit);
   const batches = toBatches(primitives.map((part) => ({ ...withStoredUvs(part, known), influences: undefined })));
-  if (batches.length === 0) refuse('It has no triangles.');
+  if (batches.length === 0) refuseEdit('It has no triangles.');
   if (batches.length > 1)
-    refuse(`A MESH holds at most ${plural(MOST_ITEMS, 'vertex', 'vertices')} and as many triangles.`);
+    refuseEdit(`A MESH holds at most ${plural(MOST_ITEMS, 'vertex', 'vertices')} and as many triangles.`);
   const unknown = primitives.filter(({ material }) => !known.has(material));
   const mesh = batchToMesh(batches[0], new Map([...known, ...(await makeMaterials(unknown, edit.made, job))])).data;
   return { ...mesh, header: { ...mesh.header, subtype: data.header.subtype }, collision: data.collision };
@@ -127,5 +124,5 @@ export async function applyEdit(resource: Resource, edit: Edit): Promise<Resourc
   if (resource.type === 'BITMAP' && extension === '.png') {
     return { ...resource, data: imageToBitmap(await decodeImage(bytes, job.limits), path, job, resource.data) };
   }
-  return refuse(`A ${typeNameOf(resource)} cannot be made from this file; only its raw record can be changed.`);
+  return refuseEdit(`A ${typeNameOf(resource)} cannot be made from this file; only its raw record can be changed.`);
 }

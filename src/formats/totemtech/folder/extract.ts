@@ -16,6 +16,7 @@ import { findNameTable, type Library, ofType, openLibrary } from '../rules/libra
 import { lodToJson } from '../rules/lod-json.js';
 import { soundToWav } from '../rules/media.js';
 import { skinnedMeshIds } from '../rules/models.js';
+import { addSharedArchives } from '../rules/shared-archives.js';
 import { modelToScene } from '../to-scene/index.js';
 import { SharedParts } from '../to-scene/models.js';
 import {
@@ -107,7 +108,9 @@ class Extraction {
 
 export async function extractDgc(document: DgcDocument, job: DgcJob): Promise<OutputFile[]> {
   const inner = { ...job, report: new Reporter() };
-  const extraction = new Extraction(await openLibrary(document, inner), inner);
+  const library = await openLibrary(document, inner);
+  await addSharedArchives(library, library.own, inner);
+  const extraction = new Extraction(library, inner);
   await extraction.encodeImages();
   const { byteOrder, banner, chunkSize, junk, missingPadding } = document;
   const manifest: Manifest = { byteOrder, banner, chunkSize, headerPadding: junk.length, missingPadding, chunks: [] };

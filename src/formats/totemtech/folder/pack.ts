@@ -1,18 +1,17 @@
 import { CORE } from '../../../core/codes.js';
 import { aboutFile, quote, RelicmeshError } from '../../../core/diagnostics.js';
-import { extensionOf, joinPath, stemOf } from '../../../core/files/paths.js';
+import { extensionOf, foldPath } from '../../../core/files/paths.js';
 import { checkJson } from '../../../core/json.js';
 import type { ExtractedFolder, Job, WrittenFiles } from '../../format.js';
 import { MANIFEST_NAME } from '../../manifest.js';
 import { TOTEM } from '../codes.js';
-import { resourcesOf } from '../document/container.js';
 import { idOfName, Names } from '../document/names.js';
 import { readNgc, writeNgc } from '../document/ngc.js';
-import { parseRecord, reportOpaque } from '../document/read.js';
+import { parseRecord } from '../document/read.js';
 import type { Chunk, DgcDocument, Resource } from '../document/types.js';
-import { folderNamed, NewResources } from '../from-scene/new-resources.js';
 import { ARCHIVE_HOLDS } from '../options.js';
-import { archiveFiles, Library, ofType } from '../rules/library.js';
+import { archiveFiles, createLibrary, ofType } from '../rules/library.js';
+import { addSharedArchives } from '../rules/shared-archives.js';
 import { withBounds } from '../write-back/bounds.js';
 import { ArchiveChanges } from '../write-back/changes.js';
 import { replaceModel } from '../write-back/replace.js';
@@ -34,11 +33,11 @@ class FolderFiles {
 
   constructor(private readonly files: ExtractedFolder['files']) {
     this.unread = new Set(files.keys());
-    this.#paths = new Map([...files.keys()].map((path) => [path.normalize().toLowerCase(), path]));
+    this.#paths = new Map([...files.keys()].map((path) => [foldPath(path), path]));
   }
 
   async read(wanted: string): Promise<Uint8Array | undefined> {
-    const path = this.files.has(wanted) ? wanted : (this.#paths.get(joinPath(wanted).normalize().toLowerCase()) ?? '');
+    const path = this.files.has(wanted) ? wanted : (this.#paths.get(foldPath(wanted)) ?? '');
     this.unread.delete(path);
     return this.files.get(path)?.();
   }
@@ -109,13 +108,12 @@ class Packer {
   /** The archive with the changes of the editable files. SKINs go last, since each changes several records. */
   async applyEdits(document: DgcDocument): Promise<DgcDocument> {
     const { job, names } = this;
-    const library = new Library([document], names, job);
-    const taken = resourcesOf(document).map(({ id }) => id);
-    const made = new NewResources(names, folderNamed(stemOf(job.path)), job.report, taken);
-    const changes = new ArchiveChanges(library, made, job);
+    const library = await createLibrary(document, names, job);
+    await addSharedArchives(library, [...this.#edits.keys()], job);
+    const changes = new ArchiveChanges(library, job);
     const isSkin = (resource: Resource): boolean => resource.type === 'SKIN';
     for (const [resource, file] of [...this.#edits].sort(([a], [b]) => Number(isSkin(a)) - Number(isSkin(b)))) {
-      const edit = { ...file, library, made, job };
+      const edit = { ...file, library, made: changes.made, job };
       await aboutFile(file.path, async () => {
         if (resource.type === 'SKIN' && extensionOf(file.path) === '.glb')
           await replaceModel(resource, await sceneOf(edit, 'A TotemTech SKIN', ARCHIVE_HOLDS), changes, true);
@@ -140,7 +138,6 @@ export async function packDgc(folder: ExtractedFolder, job: Job): Promise<Writte
   const names = new Names(table?.entries);
   const packer = new Packer(checkJson(MANIFEST, folder.manifest, MANIFEST_NAME), files, names, job);
   const document = await packer.readDocument();
-  reportOpaque(resourcesOf(document), document.byteOrder, names, job);
   const edited = await packer.applyEdits(document);
   for (const path of files.unread) job.report.add(TOTEM.FILE_IGNORED, `${quote(path)} is not in ${MANIFEST_NAME}.`);
   return archiveFiles(edited, table && writeNgc({ ...table, entries: [...table.entries, ...names.entered] }, job), job);

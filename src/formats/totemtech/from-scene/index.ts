@@ -3,7 +3,7 @@
 import { groupBy, nodesUnder } from '../../../core/collections.js';
 import { quote } from '../../../core/diagnostics.js';
 import { fileNameOf, stemOf } from '../../../core/files/paths.js';
-import { compose, identityMatrix, invert, type Mat4, multiply, type Transform } from '../../../core/math/matrix.js';
+import { compose, identityMatrix, inverseOf, type Mat4, multiply, type Transform } from '../../../core/math/matrix.js';
 import { multiplyQuats, type Quat } from '../../../core/math/quaternion.js';
 import { encodeLatin1 } from '../../../core/text/text.js';
 import { findRigs, type Rig } from '../../../scene/animation/rig.js';
@@ -126,7 +126,7 @@ class NodeMaker {
       local,
       flags: extras?.flags ?? NODE_FLAGS.alwaysLoaded,
       world,
-      inverseWorld: invert(world) ?? identityMatrix(),
+      inverseWorld: inverseOf(world),
     });
     this.#nodes.set(id, data);
     return { id, data, rotation };

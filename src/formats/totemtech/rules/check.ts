@@ -7,8 +7,9 @@ import { typeNameOf } from '../document/records/index.js';
 import { HAS_ANIMATIONS, type Lod, SLOT_NAMES, type SlotName } from '../document/records/lod.js';
 import type { Mesh } from '../document/records/mesh.js';
 import { ANIMATED_SUBTYPE } from '../document/records/shapes.js';
-import type { NgcDocument, Resource } from '../document/types.js';
+import type { NgcDocument } from '../document/types.js';
 import type { Library } from './library.js';
+import { referencesOf } from './references.js';
 
 // What the specification of the LOD says is "always" or "only" so.
 const ALWAYS_EMPTY: SlotName[] = ['cylinder6', 'cylinder9', 'cylinder12', 'box13'];
@@ -46,43 +47,6 @@ export function* lodDepartures(lod: Lod): Generator<string> {
 
 function hasSoundDrawOrder({ strips, drawOrder }: Mesh): boolean {
   return drawOrder.length === strips.length && drawOrder.toSorted((a, b) => a - b).every((strip, at) => strip === at);
-}
-
-/** The ids that a resource needs, each list with the types that may stand there. */
-function referencesOf(resource: Resource): [ids: number[], ...types: string[]][] {
-  switch (resource.type) {
-    case 'LOD': {
-      const { parts, animations = [], sounds } = resource.data;
-      const entries = [...animations, ...sounds].map(({ id }) => id);
-      return [
-        [parts, 'SKIN', 'MESH'],
-        [entries, 'ANIMATION', 'SOUND'],
-      ];
-    }
-    case 'SKIN':
-      return [[resource.data.parts, 'MESH', 'SURFACE']];
-    case 'MESH':
-    case 'WARP':
-      return [[resource.data.materials, 'MATERIAL']];
-    case 'MATERIAL':
-      return [[[resource.data.texture, resource.data.reflection], 'BITMAP']];
-    case 'MATERIALANIM':
-      return [
-        [[resource.data.material], 'MATERIAL'],
-        [resource.data.texture.keys.map(({ bitmap }) => bitmap), 'BITMAP'],
-      ];
-    case 'MATERIALOBJ':
-    case 'ROTSHAPE':
-      return [[resource.data.materialAnimations, 'MATERIALANIM']];
-    case 'SURFACE':
-      return [[resource.data.patches.map((patch) => patch.materialAnimation), 'MATERIALANIM']];
-    case 'NODE': {
-      const { parent, firstChild, previous, next, light, fog } = resource.data;
-      return [[[parent, firstChild, previous, next], 'NODE'], [[light, fog]]];
-    }
-    default:
-      return [];
-  }
 }
 
 export function checkArchive(library: Library): void {

@@ -1,4 +1,4 @@
-// An archive with all that its references can reach: its names, and the archives given by `with`.
+// An archive with all that its references can reach: its names, and further archives.
 
 import { CORE } from '../../../core/codes.js';
 import type { Context } from '../../../core/context.js';
@@ -21,17 +21,22 @@ import type { DgcJob } from '../options.js';
 export class Library {
   readonly #byId = new Map<number, { resource: Resource; archive: DgcDocument }>();
   readonly #missing = new Set<number>();
+  /** The first is the one being worked on. */
+  readonly archives: DgcDocument[] = [];
 
-  /** The first archive is the one being worked on. As in the game, the first record of a name wins. */
   constructor(
-    readonly archives: DgcDocument[],
+    document: DgcDocument,
     readonly names: Names,
     readonly context: Context,
   ) {
-    for (const archive of archives) {
-      for (const resource of resourcesOf(archive)) {
-        if (resource.id !== 0 && !this.#byId.has(resource.id)) this.#byId.set(resource.id, { resource, archive });
-      }
+    this.add(document);
+  }
+
+  /** As in the game, the first record of a name wins. */
+  add(archive: DgcDocument): void {
+    this.archives.push(archive);
+    for (const resource of resourcesOf(archive)) {
+      if (resource.id !== 0 && !this.#byId.has(resource.id)) this.#byId.set(resource.id, { resource, archive });
     }
   }
 
@@ -99,30 +104,23 @@ async function loadNames(document: DgcDocument, job: DgcJob): Promise<NameEntry[
   return [];
 }
 
-async function openFurtherArchive(path: string, outer: DgcJob): Promise<{ document: DgcDocument; job: DgcJob }> {
+export async function addArchiveAt(path: string, library: Library, outer: DgcJob): Promise<void> {
   const name = describePath(outer.files, path);
   const job = { ...outer, path: joinPath(path), report: outer.report.forFile(name) };
   const bytes = await job.files.read(job.path);
   if (!bytes) throw new RelicmeshError(CORE.FILE_NOT_FOUND, `There is no file ${quote(name)}.`);
-  return { document: aboutFile(name, () => readArchive(bytes, byteOrderOfPath(path), job)), job };
+  const document = aboutFile(name, () => readArchive(bytes, byteOrderOfPath(path), job));
+  library.names.add(await loadNames(document, job));
+  library.add(document);
+  reportOpaque(resourcesOf(document), document.byteOrder, library.names, job);
 }
 
-async function loadLibrary(document: DgcDocument, job: DgcJob): Promise<Library> {
-  const opened = [{ document, job }];
-  for (const path of job.options.with ?? []) {
-    if (joinPath(path) !== job.path) opened.push(await openFurtherArchive(path, job));
-  }
-  const tables: NameEntry[][] = [];
-  for (const archive of opened) tables.push(await loadNames(archive.document, archive.job));
-  const names = new Names(tables.flat());
-  for (const archive of opened) {
-    reportOpaque(resourcesOf(archive.document), archive.document.byteOrder, names, archive.job);
-  }
-  return new Library(
-    opened.map((archive) => archive.document),
-    names,
-    job,
-  );
+/** The archive at the job's path and those of `with`. It warns of their opaque records. */
+export async function createLibrary(document: DgcDocument, names: Names, job: DgcJob): Promise<Library> {
+  const library = new Library(document, names, job);
+  reportOpaque(resourcesOf(document), document.byteOrder, names, job);
+  for (const path of job.options.with ?? []) if (joinPath(path) !== job.path) await addArchiveAt(path, library, job);
+  return library;
 }
 
 /** One command asks the codec for several things. The neighbouring files are read, and reported on, once. */
@@ -131,7 +129,7 @@ const librariesByJob = new WeakMap<DgcJob, { document: DgcDocument; library: Pro
 export function openLibrary(document: DgcDocument, job: DgcJob): Promise<Library> {
   const known = librariesByJob.get(job);
   if (known?.document === document) return known.library;
-  const library = loadLibrary(document, job);
+  const library = loadNames(document, job).then((entries) => createLibrary(document, new Names(entries), job));
   librariesByJob.set(job, { document, library });
   return library;
 }

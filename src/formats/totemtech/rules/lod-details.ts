@@ -1,4 +1,5 @@
 // A LOD as plain data for people to look at, and to listen to.
+
 import { UniqueNames } from '../../../core/text/names.js';
 import type { Json } from '../../../scene/types.js';
 import type { Job } from '../../format.js';
@@ -10,6 +11,7 @@ import { type Library, openLibrary } from './library.js';
 import { numbersToJson } from './lod-json.js';
 import { sampleCount, soundToWav } from './media.js';
 import { animationUses, clipNameOf, findModel, tablesOf } from './models.js';
+import { addSharedArchives } from './shared-archives.js';
 
 export interface SlotDetails {
   /** From 1 to 17. */
@@ -87,6 +89,7 @@ export async function describeLod(document: DgcDocument, name: string, job: Job)
   const library = await openLibrary(document, job);
   const lod = findModel(library, name);
   if (lod?.type !== 'LOD') return undefined;
+  await addSharedArchives(library, [lod], job);
   const { header, flags, slots, parts } = lod.data;
   const { animations, sounds } = tablesOf(lod, library);
   return {

@@ -1,5 +1,4 @@
-// The resources that can be converted on their own.
-// The animation and sound tables of a LOD or a SKIN. What an entry is goes by the record that it names, not by its table.
+// The resources that can be converted on their own, and their tables of animations and sounds.
 
 import { groupBy } from '../../../core/collections.js';
 import { recover } from '../../../core/recover.js';
@@ -63,6 +62,7 @@ export interface AnimationUse {
   symbols: number[];
 }
 
+/** What an entry is goes by the record that it names, not by its table. */
 function ownTables(owner: TableOwner, library: Library): Tables {
   const { animations = [], sounds = [] } = (owner.type === 'LOD' ? owner.data : owner.data.tables) ?? {};
   const tables: Tables = { animations: [], sounds: [] };

@@ -8,6 +8,7 @@ import type { DgcDocument, Resource } from '../document/types.js';
 import type { DgcJob } from '../options.js';
 import { ofType, openLibrary } from '../rules/library.js';
 import { selectModel, topModels } from '../rules/models.js';
+import { addSharedArchives } from '../rules/shared-archives.js';
 import { buildLevel, levelNodes } from './level.js';
 import { ModelBuilder, SharedParts } from './models.js';
 import { skyPrimitives } from './props.js';
@@ -52,8 +53,9 @@ function buildRoots(models: ModelBuilder): SceneNode[] {
 export async function dgcToScene(document: DgcDocument, job: DgcJob): Promise<Scene> {
   const { surfaceSteps, sky = false } = job.options;
   const library = await openLibrary(document, job);
-  const shared = new SharedParts(library, surfaceSteps);
   const selected = [...new Set(selectedNames(job.options).map((name) => selectModel(library, name)))];
+  await addSharedArchives(library, selected.length > 0 ? selected : library.own, job);
+  const shared = new SharedParts(library, surfaceSteps);
   if (selected.length === 1) return modelToScene(selected[0], shared);
   const models = new ModelBuilder(shared);
   const roots =

@@ -4,7 +4,7 @@
 import { getOrCreate, maxOf } from '../../../core/collections.js';
 import { plural } from '../../../core/diagnostics.js';
 import type { Budget } from '../../../core/limits.js';
-import { compose, identityMatrix, invert, type Mat4, multiply } from '../../../core/math/matrix.js';
+import { compose, identityMatrix, inverseOf, type Mat4, multiply } from '../../../core/math/matrix.js';
 import type { FrameNodes } from '../../../scene/animation/shear.js';
 import { anchorUnweighted, BYTES_PER_WEIGHT, buildInfluences } from '../../../scene/geometry/influences.js';
 import type { Primitive, SceneNode } from '../../../scene/types.js';
@@ -28,7 +28,7 @@ export interface BuiltBone extends FrameNodes {
 }
 
 export function jointAt(node: SceneNode, model = identityMatrix()): Joint {
-  return { node, inverseBindMatrix: invert(model) ?? identityMatrix() };
+  return { node, inverseBindMatrix: inverseOf(model) };
 }
 
 /** The skeletons that a node embeds, by the id of their SKIN. */

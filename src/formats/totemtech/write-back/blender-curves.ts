@@ -1,7 +1,7 @@
 // What Blender makes of a clip that it imports and exports: other curves between the keys, sampled on its own frames.
 
 import { areEqual } from '../../../core/collections.js';
-import { identityMatrix, invert, type Mat4, transformVector } from '../../../core/math/matrix.js';
+import { identityMatrix, inverseOf, type Mat4, transformVector } from '../../../core/math/matrix.js';
 import { type Quat, quatDot } from '../../../core/math/quaternion.js';
 import { clamp, vec3At, vec4At } from '../../../core/math/vector.js';
 import type { Channel, Clip } from '../../../scene/types.js';
@@ -57,7 +57,7 @@ export function asBlenderPlays(keys: Keys, axes: Mat4): Keys {
   if (keys.path === 'rotation') return straightRotations(keys);
   if (keys.interpolation !== 'cubic') return keys;
   const frame = keys.path === 'translation' ? axes : identityMatrix();
-  const inverse = invert(frame) ?? identityMatrix();
+  const inverse = inverseOf(frame);
   const points = Array.from(keys.times, (_, key) => vec3At(keys.values, key * 9 + 3));
   const along = points.map((point) => transformVector(inverse, point));
   const [x, y, z] = [0, 1, 2].map((axis) =>

@@ -2,20 +2,21 @@
 
 import { areEqual, getOrCreate } from '../../../core/collections.js';
 import { listSome, quote, RelicmeshError } from '../../../core/diagnostics.js';
-import { fileNameOf } from '../../../core/files/paths.js';
+import { fileNameOf, stemOf } from '../../../core/files/paths.js';
 import { TOTEM } from '../codes.js';
 import { resourcesOf } from '../document/container.js';
 import { hashName } from '../document/names.js';
 import type { DgcDocument, Resource, TypedResource } from '../document/types.js';
 import { toRecord } from '../document/write.js';
-import type { NewResources } from '../from-scene/new-resources.js';
+import { folderNamed, NewResources } from '../from-scene/new-resources.js';
 import type { DgcJob } from '../options.js';
 import type { Library } from '../rules/library.js';
+import { findMentions, type Mention, mentionsNearby } from './mentions.js';
 import type { StoredModel } from './model.js';
-import { findMentions, type Mention, mentionsNearby } from './neighbours.js';
 
 const MOST_NAMED = 8;
-const SHOWS_MODELS = ['NODE', 'GAMEOBJ'].map(hashName);
+/** These show models, and hold their skeletons. */
+export const SHOWS_MODELS = ['NODE', 'GAMEOBJ'].map(hashName);
 /** These list records, and draw nothing with them. */
 const LISTS = ['WORLD', 'MATERIALOBJ'].map(hashName);
 
@@ -26,12 +27,15 @@ export function refuseEdit(reason: string, advice = TOTEM.EDIT_REFUSED.advice): 
 /** The changes to the first archive of a library, which itself stays as it was. */
 export class ArchiveChanges {
   readonly #changed = new Map<Resource, Resource>();
+  readonly made: NewResources;
 
   constructor(
     readonly library: Library,
-    readonly made: NewResources,
     readonly job: DgcJob,
-  ) {}
+  ) {
+    const taken = library.all.map(({ id }) => id);
+    this.made = new NewResources(library.names, folderNamed(stemOf(job.path)), job.report, taken);
+  }
 
   holds(id: number): boolean {
     return this.library.archiveOf(id) === this.library.archives[0];

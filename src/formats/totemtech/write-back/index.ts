@@ -1,28 +1,23 @@
 // A scene of some models, written over the archive that has them: they are replaced, and every other record stays.
 
 import { Reporter } from '../../../core/diagnostics.js';
-import { stemOf } from '../../../core/files/paths.js';
 import type { Scene } from '../../../scene/types.js';
 import type { WrittenFiles } from '../../format.js';
 import { TOTEM } from '../codes.js';
-import { hashName } from '../document/names.js';
 import { readNgc, writeNgc } from '../document/ngc.js';
 import type { DgcDocument } from '../document/types.js';
 import { reflectionLayers } from '../from-scene/materials.js';
-import { folderNamed, NewResources } from '../from-scene/new-resources.js';
 import type { DgcJob } from '../options.js';
 import { archiveFiles, findNameTable, type Library, openLibrary } from '../rules/library.js';
 import { readReplaced } from '../rules/replaced.js';
 import { findSkeletons } from '../to-scene/skins.js';
-import { ArchiveChanges } from './changes.js';
+import { ArchiveChanges, SHOWS_MODELS } from './changes.js';
+import { mentionsNearby } from './mentions.js';
 import { type Replaceable, storedModel } from './model.js';
-import { mentionsNearby } from './neighbours.js';
 import { replaceModel } from './replace.js';
 import { findTargets, isReplaceable } from './targets.js';
 
-const HAVE_SKELETONS = ['NODE', 'GAMEOBJ'].map(hashName);
-
-/** The archives beside the job's that have records or a skeleton which the models need, and the library lacks. */
+/** The archives near the job's that have records or a skeleton which the models need, and the library lacks. */
 async function findFurther(ids: number[], library: Library, job: DgcJob): Promise<string[]> {
   const models = ids.flatMap((id) => {
     const top = library.find(id);
@@ -36,7 +31,7 @@ async function findFurther(ids: number[], library: Library, job: DgcJob): Promis
   const mentions = await mentionsNearby(new Set([...missing, ...shown]), library.archives[0].byteOrder, job);
   const found = [
     ...missing.map((id) => mentions.find((mention) => mention.id === id)),
-    ...shown.map((id) => mentions.find(({ typeId, names }) => HAVE_SKELETONS.includes(typeId) && names.has(id))),
+    ...shown.map((id) => mentions.find(({ typeId, names }) => SHOWS_MODELS.includes(typeId) && names.has(id))),
   ];
   return found.flatMap((mention) => mention?.archive ?? []);
 }
@@ -61,19 +56,10 @@ export async function putBack(scene: Scene, job: DgcJob): Promise<WrittenFiles |
   if (!document) return undefined;
   const targets = findTargets(scene, await openWhole(document, [], job), job);
   if (targets.length === 0) return undefined;
-  const library = await openWhole(
-    document,
-    targets.map(({ id }) => id),
-    job,
-  );
-  const { names, all } = library;
-  const made = new NewResources(
-    names,
-    folderNamed(stemOf(job.path)),
-    job.report,
-    all.map(({ id }) => id),
-  );
-  const changes = new ArchiveChanges(library, made, job);
+  const ids = targets.map(({ id }) => id);
+  const library = await openWhole(document, ids, job);
+  const { names } = library;
+  const changes = new ArchiveChanges(library, job);
   for (const { id, scene: own } of targets)
     await replaceModel(library.find(id) as Replaceable, own, changes, job.options.merge === true);
   job.report.addAll(library.context.report.diagnostics.filter(({ code }) => code === TOTEM.REFERENCE_MISSING.code));

@@ -187,8 +187,10 @@ export class MaterialPlacer {
     const uses: BitmapUse[] = [];
     for (const pair of pairs) {
       pair.fields = editedFields(pair);
-      for (const slot of ['texture', 'reflection'] as const)
-        uses.push(...[(await this.#useOf(pair, slot)) ?? []].flat());
+      for (const slot of ['texture', 'reflection'] as const) {
+        const use = await this.#useOf(pair, slot);
+        if (use) uses.push(use);
+      }
     }
     await this.#storeBitmaps(uses);
     const placed: PlacedMaterials = { resources: new Map(), sources: new Map(), edits: new Map() };

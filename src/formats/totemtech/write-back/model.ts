@@ -27,7 +27,7 @@ export interface StoredModel {
 }
 
 /** The ids of what a record is drawn or animated with. */
-export function needsOf(resource: Resource | undefined): number[] {
+function needsOf(resource: Resource | undefined): number[] {
   switch (resource?.type) {
     case 'LOD':
       return [...resource.data.parts, ...(resource.data.animations ?? []).map(({ id }) => id)];
@@ -57,6 +57,7 @@ export function storedModel(top: Replaceable, library: Library): StoredModel {
   const skins = direct.filter((part) => part?.type === 'SKIN');
   // A SKIN with no animations of its own has those of its LOD.
   const owner = top.type === 'SKIN' && top.data.tables?.animations.length ? top : (lods[0] ?? skins[0]);
+  // A LOD with only one table has it as `sounds`, whatever it lists.
   const loneTable = lods.flatMap(({ data }) => data.sounds.flatMap(({ id }) => library.find(id) ?? []));
   const ids = new Set(
     [top, ...lods, ...loneTable.filter((each) => typeNameOf(each) === 'ANIMATION')].map(({ id }) => id),

@@ -9,7 +9,7 @@ import {
   axesOf,
   compose,
   identityMatrix,
-  invert,
+  inverseOf,
   type Mat4,
   matrixFromAxes,
   multiply,
@@ -61,8 +61,6 @@ export interface SkeletonFit {
   /** Where each node stands in the bind pose. */
   worlds: Map<SceneNode, Mat4>;
 }
-
-export const inverseOf = (matrix: Mat4): Mat4 => invert(matrix) ?? identityMatrix();
 
 /** Where the scene should have the bone at rest. */
 export const restOf = ({ lostScale, unscaled, model }: FittedBone): Mat4 => (lostScale ? unscaled : model);

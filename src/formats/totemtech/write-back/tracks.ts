@@ -3,7 +3,15 @@
 import { areEqual, groupBy, maxOf } from '../../../core/collections.js';
 import { quote, RelicmeshError } from '../../../core/diagnostics.js';
 import { decompose } from '../../../core/math/decompose.js';
-import { compose, identityMatrix, isIdentity, type Mat4, multiply, type Transform } from '../../../core/math/matrix.js';
+import {
+  compose,
+  identityMatrix,
+  inverseOf,
+  isIdentity,
+  type Mat4,
+  multiply,
+  type Transform,
+} from '../../../core/math/matrix.js';
 import { type Quat, quatDot, slerp } from '../../../core/math/quaternion.js';
 import { vec4At } from '../../../core/math/vector.js';
 import { CHANNEL_PATHS, clipDuration, sampleChannel } from '../../../scene/animation/pose.js';
@@ -17,7 +25,7 @@ import type { DgcJob } from '../options.js';
 import { composeGame, decomposeGame } from '../rules/transform.js';
 import { type Keys, motionOf } from '../to-scene/clips.js';
 import { asBlenderPlays, type Sampling, samplingOf } from './blender-curves.js';
-import { type FittedBone, inverseOf, localMatrixOf, restOf, type SkeletonFit } from './skeleton-fit.js';
+import { type FittedBone, localMatrixOf, restOf, type SkeletonFit } from './skeleton-fit.js';
 
 /** Half of what a key can tell apart. */
 const TOLERANCE = 5e-4;
