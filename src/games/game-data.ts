@@ -3,6 +3,7 @@
 import type { Reporter } from '../core/diagnostics.js';
 import type { Limits } from '../core/limits.js';
 import type { BaseOptions } from '../formats/options.js';
+import type { Scene } from '../scene/types.js';
 
 /** How an engine's files are recognised and read. Every command loads it, so its reader is imported in `load`. */
 export interface GameData {
@@ -29,20 +30,24 @@ export interface GameFiles {
   read(path: string): Promise<Uint8Array | undefined>;
   /** As `read`, for a script: decoded from UTF-8, UTF-16 or a code page, with no BOM and with "\n" between lines. */
   readText(path: string): Promise<string | undefined>;
+  /** As `read`, for a model: as its file has it, without its images. Undefined if it does not load. */
+  readScene(path: string): Promise<Scene | undefined>;
   /**
-   * The milliseconds that the reader has left, not counting waits for files. At 0 it returns the looks that it has, and
-   * the run warns. Bound the work by a count of steps too, which gives the same result on every machine.
+   * The milliseconds of processor time that the reader has left. At 0 it returns the looks that it has, and the run warns.
+   * This is only for work that cannot be counted. Bound the rest by steps, which give the same result on every machine.
    */
   timeLeft(): number;
   /** For `forFile(path)`, with the kinds of `GAME_DATA` or the game's own. */
   report: Reporter;
+  /** As `report`, for a fault of only the model or the script at `path`. A run that does not take that file leaves it out. */
+  reportAbout(path: string): Reporter;
   limits: Limits;
 }
 
 /** A recipe's options, with those of games. Their paths are those of `GameFiles`. */
 export type LookOptions = BaseOptions<'load'> & Record<string, unknown>;
 
-/** One way in which a game dresses a model. The run merges equal looks, and makes the names safe and unique. */
+/** One way in which a game shows a model. The run merges equal looks, and makes the names safe and unique. */
 export interface Look {
   /** The path of the model's file. */
   model: string;

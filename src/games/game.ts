@@ -19,7 +19,7 @@ export interface Game {
   unread?: readonly ForeignKind[];
   /** The models that the game assembles from the file at `path`, beyond those that `select` takes. */
   assetsIn?(format: Format, path: string): GameAsset[];
-  /** The reader of the scripts that dress its models. */
+  /** The reader of the scripts that give its models their looks. */
   data?: GameData;
   /** The top of the game's folder has one of these names, in lower case; `*` is any text. An editor finds its root so. */
   folderHas?: readonly string[];

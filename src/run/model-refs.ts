@@ -111,8 +111,8 @@ function learntOptions({ learnt, path }: RuleScope, { as, options }: Variant): L
   }));
 }
 
-/** What the file has from rules that are for it alone. One of its models is shown with that until it is a variant. */
-function uninherited(scope: RuleScope, { options }: Variant): RuleOptions {
+/** The options from rules with `variants: false`. A model of the file is shown with them, so a new variant for it needs them. */
+function fileOnlyOptions(scope: RuleScope, { options }: Variant): RuleOptions {
   const rules = scope.recipe.rules.filter(({ variants }) => variants !== false);
   const [{ options: inherited }] = variantsIn({ ...scope, recipe: { ...scope.recipe, rules } });
   const names = Object.keys({ ...inherited, ...options }).filter(
@@ -141,7 +141,7 @@ export function resolveModel(given: RuleScope, select?: string): { options: Load
     archive,
     select,
     as: isNew ? newVariantName(path, select, variants) : shown.as,
-    choice: { ...(isNew && uninherited(scope, shown)), ...choiceOf(select) },
+    choice: { ...(isNew && fileOnlyOptions(scope, shown)), ...choiceOf(select) },
     hasVariants: variants.length > 1,
     learnt: learntOptions(scope, shown),
   };

@@ -31,6 +31,12 @@ export const GLOB_SIGN = /[*?[{]/;
 /** The `match` for one path. As it stands, "duck[1].x" would match "duck1.x" too. */
 export const literalPattern = (path: string): string => path.replace(new RegExp(GLOB_SIGN, 'g'), '[$&]');
 
+/** The same for equal options, in whatever order their keys are. */
+export const keyOfOptions = (options: object): string =>
+  JSON.stringify(options, (_, value) =>
+    isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
+  );
+
 const VERSION = 1;
 const LONGEST_PATTERN = 1000;
 

@@ -9,7 +9,7 @@ import { mapOptionPaths } from '../pipeline/options.js';
 import type { Options } from '../pipeline/table.js';
 import { EVERY_MATERIAL, mergeOptions, texturesByTarget } from '../scene/edit-options.js';
 import { PORTING } from '../scene/porting-codes.js';
-import { GLOB_SIGN, type RecipeRule } from './recipe-format.js';
+import { GLOB_SIGN, keyOfOptions, type RecipeRule } from './recipe-format.js';
 import { parseRecipe } from './recipe-text.js';
 
 /** Options model by model. It is plain data, and must not be changed once it has been used. */
@@ -37,7 +37,7 @@ type Matcher = (path: string) => number[];
 const GLOB_OPTIONS = { nocase: true, dot: true, windows: false, nonegate: true, noextglob: true };
 
 const keyOf = (path: string): string => foldName(pathSegments(path).join('/'));
-const placed = (folder: string, path: string): string =>
+const fromFolder = (folder: string, path: string): string =>
   isAbsolutePath(path) ? joinPath(path) : joinPath(folder, path);
 
 /** Whether the key of a path fits a pattern. The part before the first wildcard is a folder, compared as it stands. */
@@ -48,7 +48,7 @@ function globMatcher(folder: string, pattern: string): (key: string) => boolean 
   const fits = picomatch(keyOf(parts.slice(firstWild).join('/')).replace(/[()|+]/g, '\\$&'), GLOB_OPTIONS);
   // A pattern that starts with "**" also reaches models outside the recipe's folder.
   if (parts[0] === '**') return (key) => fits(key.replace(/^(\.\.\/)+/, ''));
-  const base = keyOf(placed(folder, parts.slice(0, firstWild).join('/')));
+  const base = keyOf(fromFolder(folder, parts.slice(0, firstWild).join('/')));
   const prefix = base && `${base}/`;
   return (key) => key.startsWith(prefix) && fits(key.slice(prefix.length));
 }
@@ -59,7 +59,7 @@ function createMatcher({ folder, rules }: Recipe): Matcher {
   const globs: { rule: number; fits: (key: string) => boolean }[] = [];
   for (const [rule, { match }] of rules.entries()) {
     for (const pattern of [match].flat()) {
-      getOrCreate(byPath, keyOf(placed(folder, pattern)), () => []).push(rule);
+      getOrCreate(byPath, keyOf(fromFolder(folder, pattern)), () => []).push(rule);
       if (GLOB_SIGN.test(pattern)) globs.push({ rule, fits: globMatcher(folder, pattern) });
     }
   }
@@ -84,15 +84,16 @@ export function rulesFor(recipe: Recipe, path: string, archive?: string): Recipe
   return rulesMatching(recipe, path)
     .map((index) => recipe.rules[index])
     .filter(
-      (rule) => rule.archive === undefined || place === (rule.archive && keyOf(placed(recipe.folder, rule.archive))),
+      (rule) =>
+        rule.archive === undefined || place === (rule.archive && keyOf(fromFolder(recipe.folder, rule.archive))),
     );
 }
 
-const withValues = (options: object): object =>
+const withoutNulls = (options: object): object =>
   Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined && value !== null));
 
-/** `surfaces` wins over `texture`, but a game's must not win over the user's. The mark names only options that are left. */
-function withUserFirst({ fromGame, ...options }: Options): Options {
+/** Drops a game's `surfaces`, which would win over a user's `texture` for all. `fromGame` then names only options that remain. */
+function withUserTextureFirst({ fromGame, ...options }: Options): Options {
   const marked = Array.isArray(fromGame) ? fromGame : [];
   const coversAll = EVERY_MATERIAL in texturesByTarget(options.texture) && !marked.includes('texture');
   if (coversAll && marked.includes('surfaces')) delete options.surfaces;
@@ -125,7 +126,7 @@ export function variantsInGame(
   const seen = new Set<string>();
   // The user's options can make two looks equal, as one texture for all does.
   return variantsUnder(recipe ? [learnt, recipe] : [learnt], path, overrides, archive).filter(({ as, options }) => {
-    const key = JSON.stringify(Object.entries(options).sort(([a], [b]) => (a < b ? -1 : 1)));
+    const key = keyOfOptions(options);
     const isNeeded = !seen.has(key) || own.some((variant) => variant.as === as);
     seen.add(key);
     return isNeeded;
@@ -137,7 +138,7 @@ function variantsUnder(recipes: Recipe[], path: string, overrides: Options, arch
   const resolve = (recipe: Recipe, given: string): string => {
     const [beside, rest] = given.split(/^\{folder\}/);
     return rest === undefined
-      ? placed(recipe.folder, withName(beside))
+      ? fromFolder(recipe.folder, withName(beside))
       : joinPath(folderOf(path), `.${withName(rest)}`);
   };
   const rules = recipes.flatMap((recipe) =>
@@ -149,7 +150,7 @@ function variantsUnder(recipes: Recipe[], path: string, overrides: Options, arch
   return [...new Set([undefined, ...rules.map((rule) => rule.as)])].flatMap((variant): Variant[] => {
     const own = rules.filter((rule) => rule.as === variant || (rule.as === undefined && rule.variants !== false));
     // A variant is made even of a model that an earlier rule skips.
-    const sets = [...own.map((rule) => (rule.as ? { skip: false, ...rule } : rule)), withValues(overrides)];
+    const sets = [...own.map((rule) => (rule.as ? { skip: false, ...rule } : rule)), withoutNulls(overrides)];
     const merged = mergeOptions(sets as RecipeRule[]);
     const {
       match: _match,
@@ -160,7 +161,7 @@ function variantsUnder(recipes: Recipe[], path: string, overrides: Options, arch
       skip,
       ...given
     } = merged;
-    const options = withUserFirst(withValues(given));
+    const options = withUserTextureFirst(withoutNulls(given));
     return skip ? [] : [{ ...(variant && { as: variant }), options }];
   });
 }

@@ -14,7 +14,7 @@ import type { InputFile } from './inputs.js';
 import type { Recipe } from './recipe.js';
 import type { Workspace } from './workspace.js';
 
-interface Wishes {
+interface RunChoices {
   recipe?: Recipe;
   options?: Options;
   workingFolder?: string;
@@ -22,7 +22,7 @@ interface Wishes {
 
 export function assetSource(
   workspace: Workspace,
-  { recipe, options = {}, workingFolder = '' }: Wishes,
+  { recipe, options = {}, workingFolder = '' }: RunChoices,
   games: GameFinder | undefined,
 ): AssetSource {
   const { files, settings } = workspace;
@@ -36,12 +36,15 @@ export function assetSource(
   };
   const variantsOf: AssetSource['variantsOf'] = async (path, file, archive) => {
     const learnt = await (archive ? games?.inArchive(archive) : learntAround(file));
+    const { isFolder, pattern } = file.argument;
+    const wholeFolder = isFolder && pattern === undefined ? file.argument.path : undefined;
+    games?.take((archive && options.select === undefined ? archive.folder : wholeFolder) ?? path);
     const variants =
       learnt || recipe
         ? (await import('./recipe.js')).variantsInGame(learnt, recipe, path, options, archive?.path)
         : [{ options }];
     // Textures are sought all through the folder that a file was found in.
-    const root = file.argument.isFolder && { root: file.argument.path };
+    const root = isFolder && { root: file.argument.path };
     return variants.map((variant) => ({
       ...variant,
       options: withGameDefaults({ ...root, ...variant.options }, workingFolder),
@@ -59,13 +62,9 @@ export function assetSource(
       ...opened,
       job: forkJob(opened.job, { report: new Reporter(), options: given }),
     });
-    const variants = (await import('./recipe.js')).variantsInGame(
-      learnt,
-      recipe,
-      job.path + job.wrapperExtension,
-      given,
-      archive.path,
-    );
+    const entry = job.path + job.wrapperExtension;
+    games.take(entry);
+    const variants = (await import('./recipe.js')).variantsInGame(learnt, recipe, entry, given, archive.path);
     const usual = variants.find(({ as }) => !as);
     return usual && withGameDefaults(usual.options, workingFolder);
   };

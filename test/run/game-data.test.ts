@@ -12,6 +12,7 @@ import { learnGame } from '../../src/run/game-data/learn.js';
 import { rulesOfLooks } from '../../src/run/game-data/rules.js';
 import { variantsInGame } from '../../src/run/recipe.js';
 import { FPS_GAME, fields } from '../games/fps-creator/fixtures.js';
+import { LUANTI_FILES } from '../games/luanti/mods.js';
 import { SAMPLE_FILES } from '../support/blitz3d-files.js';
 import { filesIn, relicmesh, scratchFolder } from '../support/command.js';
 import { codesOf } from '../support/scenes.js';
@@ -88,7 +89,11 @@ test('a reader sees only its game, as clean text, and keeps its looks when time 
   const read = async ({ readText, timeLeft }) => {
     texts = [await readText('.\\a.TXT'), await readText('../own.txt'), await readText('huge.txt')];
     expect(timeLeft()).toBeGreaterThan(0);
-    vi.spyOn(performance, 'now').mockReturnValue(performance.now() + 4001);
+    // A busy machine lets time pass without giving the reader any.
+    vi.spyOn(performance, 'now').mockReturnValue(performance.now() + 60_000);
+    expect(timeLeft()).toBeGreaterThan(0);
+    const { user, system } = process.cpuUsage();
+    vi.spyOn(process, 'cpuUsage').mockReturnValue({ user: user + 4_001_000, system });
     expect(timeLeft()).toBe(0);
     return [look({ scale: 2 })];
   };
@@ -113,6 +118,32 @@ test('a model that is selected in an archive has its usual look', async () => {
   const files = memoryFiles({ 'game.zip': zipSync(FPS_GAME) });
   const [asset] = await openRun({ files, root: 'game.zip', options: { select: 'Guard.X' } }).assets();
   expect(asset.options).toMatchObject({ select: 'Guard.X', scale: 0.5 });
+});
+
+test.each([
+  ['game/farm/models/cow.b3d', { root: 'game' }, []],
+  ['game/farm/models/pig.b3d', { root: 'game' }, ['pig.png']],
+  ['game', {}, ['pig.png', 'hen.b3d']],
+  ['game.zip', { select: 'cow.b3d' }, []],
+  ['game.zip', { select: 'pig.b3d' }, ['pig.png']],
+  ['game.zip', {}, ['pig.png', 'hen.b3d']],
+])('converting %s with %j tells only of the entities that it takes', async (root, options, missing) => {
+  const script = ['pig', 'hen'].map(
+    (name) => `core.register_entity("${name}", { mesh = "${name}.b3d", textures = { "${name}.png" } })`,
+  );
+  const game = {
+    ...LUANTI_FILES,
+    'farm/models/pig.b3d': LUANTI_FILES['farm/models/cow.b3d'],
+    'wild/init.lua': new TextEncoder().encode(script.join('\n')),
+  };
+  const inFolder = Object.entries(game).map(([path, bytes]) => [`game/${path}`, bytes]);
+  const folder = scratchFolder({ ...Object.fromEntries(inFolder), 'game.zip': zipSync(game) });
+  // The second run has what the first recorded.
+  for (const _ of [1, 2]) {
+    const run = openRun({ files: diskFiles(folder), root, options });
+    const { diagnostics } = await run.convert({ target: diskTarget(folder), output: 'out' });
+    expect(diagnostics.flatMap(({ subjects }) => subjects)).toEqual(missing);
+  }
 });
 
 test('rooms get their props', async () => {

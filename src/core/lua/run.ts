@@ -6,14 +6,15 @@ import type { LuaOutput } from './machine.js';
 
 const MEMORY_BYTES = 128 * 2 ** 20;
 const OUTPUT_BYTES = 16 * 2 ** 20;
+const MILLISECONDS_BETWEEN_CHECKS = 25;
 
 export interface LuaHost {
   /** Takes a text that the program tells. */
   hear(text: string): void;
   /** Answers a text that the program yields. */
   answer(question: string): Promise<string | undefined>;
-  /** The milliseconds that the program may take before it next tells or asks anything. */
-  patience(): number;
+  /** Whether the program must be ended. It is asked often, also while the program says nothing. */
+  isOverdue(): boolean;
 }
 
 /** Gives the reason why the program did not reach its end, if it did not. */
@@ -24,9 +25,9 @@ export async function runLua(program: string, host: LuaHost): Promise<string | u
     outputs.push(output);
     wake();
   });
-  const waitFor = (milliseconds: number): Promise<void> =>
+  const nextOutputOrCheck = (): Promise<void> =>
     new Promise((resolve) => {
-      const timer = setTimeout(resolve, milliseconds);
+      const timer = setTimeout(resolve, MILLISECONDS_BETWEEN_CHECKS);
       wake = () => {
         clearTimeout(timer);
         resolve();
@@ -34,11 +35,9 @@ export async function runLua(program: string, host: LuaHost): Promise<string | u
     });
   try {
     worker.send({ program, wasm: locateWasm('lua'), memoryBytes: MEMORY_BYTES, outputBytes: OUTPUT_BYTES });
-    while (host.patience() > 0) {
-      if (outputs.length === 0) await waitFor(host.patience());
-      // If this thread was busy, its timer can fire ahead of a message that is already there.
-      if (outputs.length === 0) await waitFor(10);
-      if (outputs.length === 0) break;
+    // It takes two checks in a row, since after this thread was busy a timer can fire ahead of a waiting message.
+    for (let overdue = 0; overdue < 2; overdue = host.isOverdue() ? overdue + 1 : 0) {
+      if (outputs.length === 0) await nextOutputOrCheck();
       for (const output of outputs.splice(0)) {
         if ('ended' in output) return output.ended || undefined;
         if ('tells' in output) host.hear(output.tells);

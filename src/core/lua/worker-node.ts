@@ -12,6 +12,7 @@ export function startLuaWorker(receive: (output: LuaOutput) => void): LuaWorker 
   // With streams of its own, nothing that it prints reaches the terminal.
   const worker = new Worker(SOURCE, { eval: true, workerData, execArgv: [], env: {}, stdout: true, stderr: true });
   worker.on('message', receive).on('error', ({ message }) => receive({ ended: message }));
+  worker.on('exit', () => receive({ ended: 'the worker ended' }));
   return {
     send: (input) => worker.postMessage(input),
     async end(): Promise<void> {

@@ -16,7 +16,7 @@ import type { ClipChoice } from '../../scene/edit-options.js';
 import { GAME_DATA } from '../codes.js';
 import type { GameFiles, Look, LookOptions } from '../game-data.js';
 import { type Fields, numberOf, numbersAfter, parseFields, textOf } from './fields.js';
-import { findFirst, imageOptions, type Surroundings } from './images.js';
+import { type FileScope, findFirst, imageOptions } from './images.js';
 
 const FRAMES_PER_SECOND = 40;
 
@@ -65,20 +65,20 @@ function bearingOf(fields: Fields): LookOptions {
 export async function entityLook(
   fields: Fields,
   path: string,
-  around: Surroundings,
+  scope: FileScope,
 ): Promise<Pick<Look, 'model' | 'options'> | undefined> {
   const folder = folderOf(path);
   // A .dbo is the engine's own copy of a .x file.
   const given = textOf(fields, 'model');
   const name = extensionOf(given) === '.dbo' ? `${withoutExtension(given)}.x` : given;
-  const model = name && (await findFirst(around, [joinPath(folder, name), joinPath(around.root, name)]));
+  const model = name && (await findFirst(scope, [joinPath(folder, name), joinPath(scope.root, name)]));
   if (!model) return undefined;
   const texturePath = textOf(fields, 'texturepath');
-  const folders = [texturePath ? joinPath(around.root, texturePath) : folder, around.root];
+  const folders = [texturePath ? joinPath(scope.root, texturePath) : folder, scope.root];
   const transparency = numberOf(fields, 'transparency');
   const addClips = clipsOf(fields);
   const options: LookOptions = {
-    ...(await imageOptions(textOf(fields, 'textured'), folders, textOf(fields, 'effect'), around)),
+    ...(await imageOptions(textOf(fields, 'textured'), folders, textOf(fields, 'effect'), scope)),
     // With 1, the image decides between cutting out and blending.
     ...(transparency !== 1 && { alphaMode: transparency > 1 ? 'blend' : 'opaque' }),
     ...bearingOf(fields),
@@ -104,7 +104,7 @@ export async function readEntities(game: GameFiles): Promise<Look[]> {
     if (look) looks.push({ ...look, name: stemOf(path), isUsual: true, source });
     else {
       const details = { subjects: [stated.value], place: { line: stated.line } };
-      game.report.add(GAME_DATA.FILE_MISSING, `${quote(path)} names ${quote(stated.value)}.`, details);
+      game.reportAbout(path).add(GAME_DATA.FILE_MISSING, `${quote(path)} names ${quote(stated.value)}.`, details);
     }
   }
   // An entity that has its model's name is the usual one.

@@ -13,14 +13,8 @@ export function parseFields(text: string): Fields {
   for (const [i, line] of text.split(/\r\n?|\n/).entries()) {
     const at = line.indexOf('=');
     const key = line.slice(0, Math.max(at, 0)).trim().toLowerCase();
-    if (/^\w+$/.test(key))
-      fields.set(key, {
-        value: line
-          .slice(at + 1)
-          .split(';', 1)[0]
-          .trim(),
-        line: i + 1,
-      });
+    const [value] = line.slice(at + 1).split(';', 1);
+    if (/^\w+$/.test(key)) fields.set(key, { value: value.trim(), line: i + 1 });
   }
   return fields;
 }

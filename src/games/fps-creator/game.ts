@@ -1,4 +1,4 @@
-// FPS Creator, whose text files dress its .x models: an .fpe for each entity, and an .fps for each segment of a level.
+// FPS Creator, whose text files give its .x models their looks: an .fpe for each entity, and an .fps for each segment.
 
 import { decodeLatin1, withoutEditorEncoding } from '../../core/text/text.js';
 import type { ModelCodec } from '../../formats/format.js';

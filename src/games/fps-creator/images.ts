@@ -4,7 +4,7 @@ import { extensionOf, fileNameOf, joinPath, withoutExtension } from '../../core/
 import type { LookOptions } from '../game-data.js';
 
 /** The game's files, as one .fpe or .fps may name them. */
-export interface Surroundings {
+export interface FileScope {
   /** The folder that holds "entitybank" or "segments". */
   root: string;
   /** The path of the file, in any letter case. */
@@ -13,9 +13,9 @@ export interface Surroundings {
   reaches(path: string): boolean;
 }
 
-export async function findFirst(around: Surroundings, paths: string[]): Promise<string | undefined> {
+export async function findFirst(scope: FileScope, paths: string[]): Promise<string | undefined> {
   for (const path of paths) {
-    const found = await around.find(path);
+    const found = await scope.find(path);
     if (found !== undefined) return found;
   }
   return undefined;
@@ -28,22 +28,22 @@ function spellingsOf(path: string): string[] {
 }
 
 /** The images beside "wall_D2.tga" whose names end in another way, such as "wall_N.tga". */
-function siblingsOf(path: string, around: Surroundings): (ending: string) => Promise<string | undefined> {
+function siblingsOf(path: string, scope: FileScope): (ending: string) => Promise<string | undefined> {
   const start = withoutExtension(path).slice(0, -'D2'.length);
   return (ending) => {
     // The skins of one character share its maps: "aiko_1_D2" finds "aiko_N".
     const isShared = ['N', 'S'].includes(ending) && fileNameOf(start).length > 2;
     const starts = isShared ? [start, start.slice(0, -2)] : [start];
     return findFirst(
-      around,
+      scope,
       starts.flatMap((each) => spellingsOf(each + ending + extensionOf(path))),
     );
   };
 }
 
 /** `effect` is the shader's file name in lower case. D is the colour without the shading that is baked into D2. */
-async function mapsOf(path: string, effect: string, around: Surroundings): Promise<LookOptions> {
-  const sibling = siblingsOf(path, around);
+async function mapsOf(path: string, effect: string, scope: FileScope): Promise<LookOptions> {
+  const sibling = siblingsOf(path, scope);
   if (effect.startsWith('illumination')) {
     const emissiveMap = await sibling('I');
     return emissiveMap ? { emissiveMap, emissiveTimesColor: true } : {};
@@ -68,18 +68,18 @@ export async function imageOptions(
   name: string,
   folders: string[],
   effect: string,
-  around: Surroundings,
+  scope: FileScope,
 ): Promise<LookOptions> {
   if (name === '') return {};
   const paths = folders.map((folder) => joinPath(folder, name));
-  const hasEffect = effect !== '' && (await around.find(joinPath(around.root, effect))) !== undefined;
+  const hasEffect = effect !== '' && (await scope.find(joinPath(scope.root, effect))) !== undefined;
   for (const path of paths) {
-    const texture = await findFirst(around, spellingsOf(path));
+    const texture = await findFirst(scope, spellingsOf(path));
     const hasMaps = hasEffect && /d2$/i.test(withoutExtension(path));
-    const maps = hasMaps ? await mapsOf(path, fileNameOf(effect).toLowerCase(), around) : {};
+    const maps = hasMaps ? await mapsOf(path, fileNameOf(effect).toLowerCase(), scope) : {};
     if (texture ?? maps.texture) return { texture, tint: false, ...maps };
   }
   // The name of a missing image is kept, so that the conversion reports it.
-  const expected = /[\\/]/.test(name) ? joinPath(around.root, name) : paths[0];
-  return around.reaches(expected) ? { texture: expected, tint: false } : {};
+  const expected = /[\\/]/.test(name) ? joinPath(scope.root, name) : paths[0];
+  return scope.reaches(expected) ? { texture: expected, tint: false } : {};
 }

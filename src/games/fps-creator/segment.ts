@@ -26,7 +26,7 @@ import type { LookOptions } from '../game-data.js';
 import { FPS_CREATOR } from './codes.js';
 import { entityLook } from './entities.js';
 import { type Fields, numberOf, numbersAfter, parseFields, textOf } from './fields.js';
-import { imageOptions, type Surroundings } from './images.js';
+import { type FileScope, imageOptions } from './images.js';
 
 type SceneReader = (file: OpenFile) => Promise<Scene>;
 
@@ -71,7 +71,7 @@ function partsOf(fields: Fields): SegmentPart[] {
 
 const stemKeyOf = (path: string): string => foldPath(withoutExtension(path));
 
-class PartLoader implements Surroundings {
+class PartLoader implements FileScope {
   readonly root: string;
   readonly #found = new Map<string, Promise<string | undefined>>();
   readonly #meshes = new Map<string, Promise<Scene | undefined>>();

@@ -51,23 +51,22 @@ function alphaModeOf({ fields: { use_texture_alpha: alpha } }: Definition): Look
 
 function lookOf(definition: Definition, skin: Skin, findMedia: MediaFinder, game: GameFiles): Look | undefined {
   const { source } = definition;
-  const report = game.report.forFile(source.file);
   const place = source.line ? { line: source.line } : undefined;
-  const find = (name: string): string | undefined => {
+  const find = (name: string, neededBy: string): string | undefined => {
     const path = findMedia(name, source.file);
     // A name with a question mark was made with the help of an absent mod.
-    if (!path && !name.includes('?'))
-      report.add(GAME_DATA.FILE_MISSING, `${quote(name)} is in no mod.`, { place, subjects: [name] });
-    return path;
+    if (path || name.includes('?')) return path;
+    const report = game.reportAbout(neededBy).forFile(source.file);
+    return void report.add(GAME_DATA.FILE_MISSING, `${quote(name)} is in no mod.`, { place, subjects: [name] });
   };
-  const model = MODEL_FILE.test(skin.mesh) && find(skin.mesh);
+  const model = MODEL_FILE.test(skin.mesh) && find(skin.mesh, source.file);
   if (!model) return undefined;
-  const textures = skin.textures.map((text) => parseTexture(text, find));
+  const textures = skin.textures.map((text) => parseTexture(text, (name) => find(name, model)));
   const surfaces = textures.map(({ image }) => image);
   if (surfaces.length > 0 && surfaces.every((image) => image === false)) return undefined;
   for (const modifier of new Set(textures.flatMap(({ ignored }) => ignored))) {
     const message = `${quote(definition.name)} is drawn without its modifier ${quote(modifier)}.`;
-    report.add(LUANTI.MODIFIER_IGNORED, message, { place });
+    game.reportAbout(model).forFile(source.file).add(LUANTI.MODIFIER_IGNORED, message, { place });
   }
   const colorKey = textures.find((texture) => texture.colorKey)?.colorKey;
   const addClips = clipsOf(definition, model);
@@ -96,13 +95,13 @@ const wordsIn = (...names: string[]): string[] => [
 ];
 
 /** The looks of one definition on one model are told apart by the images that not all of them have. */
-function named(looks: Look[], definition: Definition): Look[] {
+function withNames(looks: Look[], definition: Definition): Look[] {
   const common = imagesOf(looks[0]).filter((image) => looks.every((look) => imagesOf(look).includes(image)));
   return looks.map((look) => {
     const own = [...new Set(imagesOf(look))].filter((image) => !common.includes(image)).map(stemOf);
     const known = wordsIn(definition.name, stemOf(look.model));
-    const telling = wordsIn(...own).filter((word) => !known.includes(word));
-    const words = [...wordsIn(shortName(definition)), ...(telling.length > 0 ? telling : wordsIn(look.name ?? ''))];
+    const distinct = wordsIn(...own).filter((word) => !known.includes(word));
+    const words = [...wordsIn(shortName(definition)), ...(distinct.length > 0 ? distinct : wordsIn(look.name ?? ''))];
     // The output's name starts with the model's.
     const name = words.filter((word) => !wordsIn(stemOf(look.model)).includes(word)).join('_');
     return { ...look, name: name || undefined, isUsual: true };
@@ -128,7 +127,7 @@ export async function readLooks(game: GameFiles): Promise<Look[]> {
       // "mobs:cow" has the usual look of "mobs_cow.b3d", whatever else uses that mesh.
       const isNamesake = `_${stemOf(model)}`.toLowerCase().endsWith(`_${shortName(definition).toLowerCase()}`);
       const rank = KINDS.indexOf(definition.kind) + (isNamesake ? 0 : KINDS.length);
-      for (const look of named(own, definition)) found.push({ look, rank });
+      for (const look of withNames(own, definition)) found.push({ look, rank });
     }
   }
   return found.toSorted((a, b) => a.rank - b.rank).map(({ look }) => look);

@@ -13,16 +13,19 @@ export interface Translation {
 
 const TOKEN = /--(?:\[=*\[|[^\n]*)|\[=*\[|["']|\.{2,3}|\.?\d[\w.]*|[\w\u0080-\uffff]+|[=~<>]=|\S/g;
 const ESCAPE = /\\(x[\da-fA-F]{2}|u\{|[\s\S])/g;
+const LONG_OPENING = /^(--)?\[=*\[$/;
+/** A token without one of these needs no rewriting. */
+const MAY_DIFFER = /^\.\.$|\\|^\d.*l$|[\u0080-\uffff]/i;
 const NAME = /^[A-Za-z_]\w*$/;
 const AFTER_USE = new Set(['.', ':', '(', '[', '{', '"', "'"]);
 const AFTER_TEST = new Set(['then', 'and', 'or', '==', '~=']);
 
 /** Where the string or long comment that `opening` starts ends. Any other token ends at `from`. */
 function endOf(text: string, opening: string, from: number): number {
-  const level = /^(?:--)?\[(=*)\[$/.exec(opening)?.[1];
-  if (level !== undefined) {
-    const end = text.indexOf(`]${level}]`, from);
-    return end < 0 ? text.length : end + level.length + 2;
+  if (opening.endsWith('[') && LONG_OPENING.test(opening)) {
+    const closing = opening.replace('--', '').replaceAll('[', ']');
+    const end = text.indexOf(closing, from);
+    return end < 0 ? text.length : end + closing.length;
   }
   if (opening !== '"' && opening !== "'") return from;
   let at = from;
@@ -68,7 +71,7 @@ export function translate(script: string): Translation {
       if (token === '=' && second === 'then' && (third === last || third === 'nil')) defaulted.add(last);
     }
     const whole = text.slice(match.index, end);
-    const code = rewrite(whole);
+    const code = MAY_DIFFER.test(whole) ? rewrite(whole) : whole;
     if (code !== whole) replace(match.index, end, code);
     [third, second, last, lastEnd] = [second, last, token, end];
   }

@@ -1,8 +1,9 @@
 // Recognises a game by the names of its files. What reads it is loaded only then.
 
 import { getOrCreate } from '../../core/collections.js';
+import { Reporter } from '../../core/diagnostics.js';
 import type { CachedFiles } from '../../core/files/cached-files.js';
-import { fileNameOf, isBelow, joinPath } from '../../core/files/paths.js';
+import { fileNameOf, foldersAbove, isBelow, joinPath } from '../../core/files/paths.js';
 import { walkFolder } from '../../core/files/walk.js';
 import type { GameData } from '../../games/game-data.js';
 import type { MountedArchive } from '../../pipeline/archive.js';
@@ -26,11 +27,29 @@ function filesBelow(files: CachedFiles, folder: string): Promise<string[]> {
 
 /** Reads each game once. */
 export class GameFinder {
-  /** In the order in which they were asked for. */
-  readonly games: LearntGame[] = [];
+  readonly #games: LearntGame[] = [];
+  readonly #taken = new Set<string>();
   readonly #byPath = new Map<string, Promise<Recipe | undefined>>();
 
   constructor(private readonly settings: LearningSettings) {}
+
+  /** In the order in which they were asked for. Their `diagnostics` include those of the files that were taken. */
+  get games(): LearntGame[] {
+    return this.#games.map((game) => {
+      const report = new Reporter();
+      report.addAll(game.diagnostics);
+      for (const [path, diagnostics] of game.diagnosticsOfFiles) {
+        const isTaken = foldersAbove(joinPath(game.recipe.folder, path)).some((each) => this.#taken.has(each));
+        if (isTaken) report.addAll(diagnostics);
+      }
+      return { ...game, diagnostics: report.diagnostics };
+    });
+  }
+
+  /** Notes that the run takes this file, or this whole folder. */
+  take(path: string): void {
+    this.#taken.add(joinPath(path));
+  }
 
   /** `known` gives the folder's files, if they have been listed already. */
   inFolder(files: CachedFiles, path: string, known?: () => string[]): Promise<Recipe | undefined> {
@@ -48,7 +67,7 @@ export class GameFinder {
     const readers = readersFor(site.paths);
     if (readers.length === 0) return undefined;
     const game = await (await import('./learn.js')).learnGame(site, readers, this.settings);
-    this.games.push(game);
+    this.#games.push(game);
     return game.recipe.rules.length > 0 ? game.recipe : undefined;
   }
 }

@@ -12,7 +12,7 @@ import type { GameSite, LearningSettings, LearntGame } from './types.js';
 
 async function readGame(site: GameSite, readers: GameData[], { limits, signal }: LearningSettings): Promise<Reading> {
   const context = createContext({ limits, signal });
-  const reading: Reading = { engines: [], looks: [], diagnostics: [], hashes: [] };
+  const reading: Reading = { engines: [], looks: [], diagnostics: [], diagnosticsOfFiles: [], hashes: [] };
   for (const { engine, load } of readers) {
     const [read, files] = [await load(), new ScriptFiles(site, context)];
     const looks = await attempt(
@@ -23,6 +23,8 @@ async function readGame(site: GameSite, readers: GameData[], { limits, signal }:
     if (looks?.length) reading.engines.push(engine);
     reading.looks = reading.looks.concat(looks ?? []);
     reading.hashes = reading.hashes.concat([...files.hashes]);
+    for (const [path, { diagnostics }] of files.reporters)
+      if (diagnostics.length > 0) reading.diagnosticsOfFiles.push([path, diagnostics]);
   }
   return { ...reading, diagnostics: context.report.diagnostics };
 }
@@ -40,6 +42,7 @@ export async function learnGame(site: GameSite, readers: GameData[], settings: L
     engines: reading.engines,
     recipe: { folder: site.folder, rules },
     diagnostics: report.diagnostics,
+    diagnosticsOfFiles: reading.diagnosticsOfFiles,
     record: isWorthKeeping ? recordOf(reading, site, settings) : undefined,
   };
 }

@@ -17,6 +17,7 @@ export interface Reading {
   engines: string[];
   looks: Look[];
   diagnostics: Diagnostic[];
+  diagnosticsOfFiles: [path: string, diagnostics: Diagnostic[]][];
   /** Of the files that were read. */
   hashes: [path: string, hash: string][];
 }
@@ -28,6 +29,7 @@ const RECORD = v.object({
   engines: v.array(text),
   hashes: v.array(v.tuple([text, text])),
   diagnostics: v.array(DIAGNOSTIC),
+  diagnosticsOfFiles: v.array(v.tuple([text, v.array(DIAGNOSTIC)])),
   looks: v.array(
     v.object({
       model: text,

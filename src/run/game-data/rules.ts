@@ -1,6 +1,6 @@
 // From a game's looks to the rules of a recipe.
 
-import { getOrCreate, groupBy, isRecord } from '../../core/collections.js';
+import { getOrCreate, groupBy } from '../../core/collections.js';
 import { plural, quote, type Reporter } from '../../core/diagnostics.js';
 import { isAbsolutePath, joinPath, pathSegments, safeFileName, stemOf } from '../../core/files/paths.js';
 import { UniqueNames } from '../../core/text/names.js';
@@ -9,7 +9,7 @@ import type { Look, LookOptions } from '../../games/game-data.js';
 import { splitWrapper } from '../../pipeline/detect.js';
 import { declaredOptions, pathsInOptions } from '../../pipeline/options.js';
 import { MARKED_OPTIONS } from '../../scene/edit-options.js';
-import { literalPattern, type RecipeRule } from '../recipe-format.js';
+import { keyOfOptions, literalPattern, type RecipeRule } from '../recipe-format.js';
 
 const MOST_LOOKS_OF_MODEL = 256;
 const LONGEST_HINT = 60;
@@ -17,8 +17,8 @@ const LONGEST_HINT = 60;
 const leavesGame = (path: string): boolean => isAbsolutePath(path) || pathSegments(joinPath(path))[0] === '..';
 
 /** Without the options that are ill-formed, that are for writing, or that name a file outside the game. */
-function soundOptions({ model, options, source }: Look, report: Reporter): LookOptions {
-  const isSound = ([name, value]: [string, unknown]): boolean => {
+function usableOptions({ model, options, source }: Look, report: Reporter): LookOptions {
+  const isUsable = ([name, value]: [string, unknown]): boolean => {
     if (value === undefined || value === null) return false;
     const option = declaredOptions().get(name);
     const isValid = option && option.on !== 'save' && option.type.accepts(value);
@@ -27,16 +27,11 @@ function soundOptions({ model, options, source }: Look, report: Reporter): LookO
     report.forFile(source.file).add(GAME_DATA.UNREADABLE, message, { place: { line: source.line } });
     return false;
   };
-  return Object.fromEntries(Object.entries(options).filter(isSound));
+  return Object.fromEntries(Object.entries(options).filter(isUsable));
 }
 
-const keyOf = (options: LookOptions): string =>
-  JSON.stringify(options, (_, value) =>
-    isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
-  );
-
 /** What may tell a look from the model's others: its own name, and an image that not all of them show. */
-function hintsOf(looks: Look[]): string[] {
+function nameHintsOf(looks: Look[]): string[] {
   const images = looks.map(({ options }) => [...new Set(pathsInOptions(options).map(stemOf))]);
   const uses = groupBy(images.flat(), (image) => image);
   const namesakes = groupBy(looks, ({ name }) => name?.toLowerCase());
@@ -59,7 +54,7 @@ function rulesOfModel(match: string, given: Look[], report: Reporter): RecipeRul
   const own: Look = { model: match, options: {}, source: { file: match } };
   const distinct = new Map<string, Look>();
   for (const look of [given.find(({ isUsual }) => isUsual) ?? own, ...given])
-    getOrCreate(distinct, keyOf(look.options), () => look);
+    getOrCreate(distinct, keyOfOptions(look.options), () => look);
   const looks = [...distinct.values()].slice(0, MOST_LOOKS_OF_MODEL);
   if (looks.length < distinct.size) {
     const message = `${quote(match)} has ${plural(distinct.size, 'look')}, of which ${looks.length} are taken.`;
@@ -68,15 +63,15 @@ function rulesOfModel(match: string, given: Look[], report: Reporter): RecipeRul
   const stem = stemOf(splitWrapper(match).inner);
   const names = new UniqueNames();
   names.take(stem);
-  const hints = hintsOf(looks);
+  const hints = nameHintsOf(looks);
   const marked = looks.map(({ options }) => markedAsGameData(options));
-  // A rule without `as` holds for the model's variants too, so each of those takes back what it does not share.
-  const takenBack = Object.fromEntries(Object.keys(marked[0]).map((name) => [name, null]));
+  // A rule without `as` holds for the model's variants too, so each of those resets the options that it does not share.
+  const resets = Object.fromEntries(Object.keys(marked[0]).map((name) => [name, null]));
   return looks.flatMap(({ source: { file, line }, options }, i): RecipeRule[] => {
     const comment = line === undefined ? file : `${file}:${line}`;
     if (i === 0) return Object.keys(options).length > 0 ? [{ match, comment, ...marked[0] }] : [];
     const wanted = safeFileName(joined(stem, hints[i].slice(0, LONGEST_HINT)).replace(/[{}]/g, '_').slice(0, 110));
-    return [{ match, as: names.take(wanted), comment, ...takenBack, ...marked[i] }];
+    return [{ match, as: names.take(wanted), comment, ...resets, ...marked[i] }];
   });
 }
 
@@ -86,10 +81,10 @@ function markedAsGameData(options: LookOptions): LookOptions {
 
 /** `paths` are the game's files. A model's usual look is its plain rule, and each other look a variant. */
 export function rulesOfLooks(looks: Look[], paths: Set<string>, report: Reporter): RecipeRule[] {
-  const sound = looks.flatMap((look) =>
-    paths.has(look.model) ? { ...look, options: soundOptions(look, report) } : [],
+  const usable = looks.flatMap((look) =>
+    paths.has(look.model) ? { ...look, options: usableOptions(look, report) } : [],
   );
-  return [...groupBy(sound, ({ model }) => model)]
+  return [...groupBy(usable, ({ model }) => model)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .flatMap(([model, own]) =>
       rulesOfModel(model, own, report).map((rule) => ({ ...rule, match: literalPattern(model) })),

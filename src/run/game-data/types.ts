@@ -18,6 +18,8 @@ export interface LearntGame {
   engines: string[];
   recipe: Recipe;
   diagnostics: Diagnostic[];
+  /** What concerns only one model or script, by its path from the recipe's folder. */
+  diagnosticsOfFiles: [path: string, diagnostics: Diagnostic[]][];
   /** The file that spares the next run the reading, if that is new. */
   record?: OutputFile;
 }

@@ -17,7 +17,7 @@ export type TransformStep =
   | { fit: [min: Vec3, max: Vec3]; uniform?: boolean };
 
 const LARGEST = 1e12;
-const MOST_STEPS = 64;
+export const MOST_STEPS = 64;
 
 const isNumbers = (value: unknown, count = 3): value is Vec3 =>
   Array.isArray(value) &&

@@ -6,9 +6,11 @@ import { readLooks } from '../../../src/games/luanti/looks.js';
 import { findMods } from '../../../src/games/luanti/mods.js';
 import { runMods } from '../../../src/games/luanti/sandbox.js';
 
-export function gameOf(texts: Record<string, string>, milliseconds = 60_000) {
-  const end = performance.now() + milliseconds;
+/** Without `hasClock` time stands still, so that only steps can end a script. */
+export function gameOf(texts: Record<string, string>, hasClock = false) {
+  const start = process.cpuUsage();
   const asked: string[] = [];
+  const report = new Reporter();
   const find = (...parts: string[]) => {
     const path = joinPath(...parts.filter(Boolean));
     return path in texts ? path : undefined;
@@ -17,12 +19,14 @@ export function gameOf(texts: Record<string, string>, milliseconds = 60_000) {
     paths: Object.keys(texts).sort(),
     find,
     read: async () => undefined,
+    readScene: async () => undefined,
     async readText(path) {
       asked.push(path);
       return texts[path];
     },
-    timeLeft: () => Math.max(0, end - performance.now()),
-    report: new Reporter(),
+    timeLeft: () => 60_000 - (hasClock ? process.cpuUsage(start).user / 1000 : 0),
+    report,
+    reportAbout: () => report,
     limits: DEFAULT_LIMITS,
   };
   return { game, asked };
@@ -37,8 +41,8 @@ export const modsOf = (scripts: Record<string, string>) =>
     ]),
   );
 
-export async function run(texts: Record<string, string>, milliseconds?: number) {
-  const { game, asked } = gameOf(texts, milliseconds);
+export async function run(texts: Record<string, string>, hasClock?: boolean) {
+  const { game, asked } = gameOf(texts, hasClock);
   const definitions = await runMods(game, await findMods(game));
   return { definitions, names: definitions.map(({ name }) => name), asked, diagnostics: game.report.diagnostics };
 }

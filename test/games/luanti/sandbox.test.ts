@@ -115,13 +115,20 @@ describe('a script that would not end is stopped, and the other mods still run',
       'a flood of definitions',
       'local s = ("x"):rep(1e5) for i = 1, 1e9 do core.register_entity("first", { mesh = s }) end',
     ],
-    ['a loop that reads files', 'while true do io.open(core.get_modpath("a") .. "/init.lua") end', 12_000],
-    ['a slow pattern', 'string.find(("a"):rep(5000), ".-.-.-.-.-b")', 12_000],
-  ])('%s', async (_, script, milliseconds = undefined) => {
-    const { names, diagnostics } = await run(modsOf({ a: entity('first') + script, b: entity('other') }), milliseconds);
+    ['a loop that reads files', 'while true do io.open(core.get_modpath("a") .. "/init.lua") end'],
+    ['a slow pattern', 'string.find(("a"):rep(5000), ".-.-.-.-.-b")', true],
+  ])('%s', async (_, script, needsClock = false) => {
+    const { names, diagnostics } = await run(modsOf({ a: entity('first') + script, b: entity('other') }), needsClock);
     expect(names).toEqual(['first', 'other']);
     expect(diagnostics).toMatchObject([{ code: 'GAME_DATA_STOPPED', file: 'a/init.lua' }]);
   });
+});
+
+test('the steps of all mods together are limited', async () => {
+  const mods = [...'abcdefg'].map((name) => [name, `${entity(name)}while true do end`]);
+  const { names, diagnostics } = await run(modsOf(Object.fromEntries(mods)));
+  expect(names).toEqual([...'abcde']);
+  expect(diagnostics.at(-1)).toMatchObject({ code: 'GAME_DATA_STOPPED', file: 'f/init.lua' });
 });
 
 test('mods run after those that they depend on, even in a circle', async () => {

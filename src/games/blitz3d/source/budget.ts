@@ -7,7 +7,7 @@ const STEPS_OF_PROGRAM = 3_000_000;
 const STEPS_OF_GAME = 6_000_000;
 /** 50,000 lines have about 500,000. */
 const MOST_TOKENS = 1_500_000;
-const STEPS_BETWEEN_CLOCKS = 256;
+const STEPS_BETWEEN_CLOCKS = 2048;
 /** Kept for turning the findings into looks. */
 const SPARE_MILLISECONDS = 500;
 

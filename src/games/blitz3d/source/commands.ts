@@ -1,9 +1,9 @@
-// The Blitz3D commands that load, dress, shape and animate a model, as the trace takes them.
+// The Blitz3D commands that load, texture, shape and animate a model, as the trace takes them.
 
 import { getOrCreate } from '../../../core/collections.js';
 import { extensionOf, foldersAbove, joinPath } from '../../../core/files/paths.js';
 import type { Vec3 } from '../../../core/math/vector.js';
-import type { Findings, Mesh, MeshCommand, ModelFindings, Range, Skin } from './findings.js';
+import type { Findings, Mesh, MeshCommand, ModelFindings, Range, Skin, Step } from './findings.js';
 import type { Memory } from './memory.js';
 import { constantOf } from './operators.js';
 import type { Place } from './syntax.js';
@@ -20,23 +20,33 @@ export interface Situation {
   title(): string | undefined;
   /** The ranges that the helper around the statement was asked to play. */
   helperRanges(): Range[];
+  /** Whether the statement may run with other numbers than these, as in a loop over an entity's children. */
+  mayVary: boolean;
 }
 
 type Command = (this: Commands, args: Single[], at: Situation) => Value;
-type Entity = Handle & { is: 'entity' };
 
 export const FREEING: ReadonlySet<string> = new Set(['freetexture', 'freebrush', 'freeentity']);
 
 const SPHERE_OR_CUBE_MAP = 64 | 128;
 const MOST_PER_MODEL = 1000;
+const LONGEST_ROUTE = 8;
 const LAST_FRAME = 1e6;
 
-const entityOf = (mesh: Mesh, part: Entity['part']): Entity => ({
+const entityOf = (mesh: Mesh, isCopy = false, route: Step[] = []): Handle => ({
   is: 'entity',
-  key: `${part} ${mesh.path}`,
+  key: `entity ${isCopy} ${mesh.path} ${JSON.stringify(route)}`,
   mesh,
-  part,
+  isCopy,
+  route,
 });
+
+function childOf(parent: Single, step: Step): Value {
+  if (!isA(parent, 'entity') || parent.route.length >= LONGEST_ROUTE) return undefined;
+  const isSameWalk = step.is === 'anyChild' && parent.route.at(-1)?.is === 'anyChild';
+  return isSameWalk ? parent : entityOf(parent.mesh, parent.isCopy, [...parent.route, step]);
+}
+
 const meshOf = (value: Single): Mesh | undefined => (isA(value, 'entity') ? value.mesh : undefined);
 const skinOf = (value: Single): Skin | undefined =>
   isA(value, 'texture') || isA(value, 'brush') ? value.skin : undefined;
@@ -114,11 +124,11 @@ export class Commands {
       isAnimated,
       loaderMatrix,
       commands: new Map(),
-      dressings: new Map(),
+      skins: new Map(),
     };
     const { meshes } = this.#model(mesh);
     if (meshes.length < MOST_PER_MODEL) meshes.push(mesh);
-    return entityOf(mesh, 'whole');
+    return entityOf(mesh);
   }
 
   #skin([name, flags]: Single[]): Skin | undefined {
@@ -130,16 +140,20 @@ export class Commands {
     return { is: 'brush', key: `brush ${skin ? `${skin.path} ${skin.flags}` : this.#brushes++}`, skin };
   }
 
-  #dress(target: Single, source: Single, at: Situation): undefined {
+  #applySkin(target: Single, source: Single, at: Situation): undefined {
     const skin = skinOf(source);
-    const isModel = isA(target, 'surface') || (isA(target, 'entity') && target.part !== 'namedChild');
-    if (!isModel || !skin || skin.flags & SPHERE_OR_CUBE_MAP) return;
+    if (!(isA(target, 'surface') || isA(target, 'entity')) || !skin || skin.flags & SPHERE_OR_CUBE_MAP) return;
     const { mesh } = target;
+    const route = target.route.every(({ is }) => is === 'anyChild') ? [] : target.route;
+    // LoadMesh joins the parts, so any child is another model.
+    if (route.length > 0 && !mesh.isAnimated) return;
     const surface = target.is === 'surface' ? target.index : undefined;
-    const isCertain = this.#memory.armStart < mesh.born && !(target.is === 'entity' && target.part === 'copy');
-    const isRootOnly = mesh.isAnimated && target.is === 'entity' && target.part !== 'child';
-    const dressing = { ...skin, place: at.namedAt(), surface, isBrush: isA(source, 'brush'), isCertain, isRootOnly };
-    getOrCreate(mesh.dressings, `${skin.path} ${skin.flags} ${surface}`, () => dressing).isRootOnly &&= isRootOnly;
+    const isCertain = this.#memory.armStart < mesh.born && !(target.is === 'entity' && target.isCopy);
+    const isRootOnly = mesh.isAnimated && target.is === 'entity' && target.route.length === 0;
+    const isBrush = isA(source, 'brush');
+    const key = JSON.stringify([skin, route, surface]);
+    const applied = { ...skin, place: at.namedAt(), route, surface, isBrush, isCertain, isRootOnly };
+    getOrCreate(mesh.skins, key, () => applied).isRootOnly &&= isRootOnly;
   }
 
   /** A command that runs on every frame is an animation, and one on a hierarchy moves only its root's vertices. */
@@ -160,8 +174,8 @@ export class Commands {
     return { is: 'sequence', key: `sequence ${mesh.path} ${range.first}-${range.last}`, range: known };
   }
 
-  /** Those that find something out. A function that leads to none of them is of little interest. */
-  static readonly TELLING: ReadonlyMap<string, Command> = new Map(
+  /** The commands that add to the findings. The trace follows every function that leads to one. */
+  static readonly RECORDED: ReadonlyMap<string, Command> = new Map(
     Object.entries<Command>({
       loadmesh([name], at) {
         return this.#load(name, false, at);
@@ -184,25 +198,24 @@ export class Commands {
         return undefined;
       },
       entitytexture([entity, texture, , layer], at) {
-        return numberOf(layer) ? undefined : this.#dress(entity, texture, at);
+        return numberOf(layer) ? undefined : this.#applySkin(entity, texture, at);
       },
       paintmesh([entity, brush], at) {
-        return this.#dress(entity, brush, at);
+        return this.#applySkin(entity, brush, at);
       },
       paintentity([entity, brush], at) {
-        return this.#dress(entity, brush, at);
+        return this.#applySkin(entity, brush, at);
       },
       paintsurface([surface, brush], at) {
-        return this.#dress(surface, brush, at);
+        return this.#applySkin(surface, brush, at);
       },
-      copyentity: ([entity]) =>
-        isA(entity, 'entity') ? entityOf(entity.mesh, entity.part === 'whole' ? 'copy' : entity.part) : entity,
+      copyentity: ([entity]) => (isA(entity, 'entity') ? entityOf(entity.mesh, true, entity.route) : entity),
       copymesh([entity]) {
         const mesh = meshOf(entity);
         if (!mesh || this.#model(mesh).meshes.length >= MOST_PER_MODEL) return OTHER;
-        const copy = { ...mesh, born: this.#memory.now(), commands: new Map(mesh.commands), dressings: new Map() };
+        const copy = { ...mesh, born: this.#memory.now(), commands: new Map(mesh.commands), skins: new Map() };
         this.#model(mesh).meshes.push(copy);
-        return entityOf(copy, 'whole');
+        return entityOf(copy);
       },
       scalemesh([entity, ...rest], at) {
         const by = numbersOf(rest, 3) as Vec3 | undefined;
@@ -227,7 +240,7 @@ export class Commands {
         return undefined;
       },
       rotateentity([entity, pitch], { place }) {
-        if (!isA(entity, 'entity') || (entity.part !== 'whole' && entity.part !== 'copy')) return undefined;
+        if (!isA(entity, 'entity') || entity.route.length > 0) return undefined;
         const pitchOf = isA(pitch, 'sum') ? pitch.pitchOf : undefined;
         const isOwn = pitchOf?.flatMap(optionsOf).some(({ value }) => meshOf(value)?.path === entity.mesh.path);
         const degrees = constantOf(pitch);
@@ -271,20 +284,30 @@ export class Commands {
       createbrush() {
         return this.#brush();
       },
-      getchild: ([entity]) =>
-        isA(entity, 'entity') ? entityOf(entity.mesh, entity.part === 'namedChild' ? entity.part : 'child') : undefined,
-      findchild: ([entity]) => (isA(entity, 'entity') ? entityOf(entity.mesh, 'namedChild') : undefined),
+      getchild: ([entity, number], { mayVary }) =>
+        childOf(
+          entity,
+          typeof number === 'bigint' && !mayVary ? { is: 'child', number: Number(number) } : { is: 'anyChild' },
+        ),
+      findchild: ([entity, name]) =>
+        childOf(entity, { is: 'named', name: typeof name === 'string' ? name : undefined }),
       getsurface([entity, number]) {
-        if (!isA(entity, 'entity') || entity.part === 'namedChild') return undefined;
+        if (!isA(entity, 'entity')) return undefined;
         const index = typeof number === 'bigint' && number > 0 ? Number(number) - 1 : undefined;
-        return { is: 'surface', key: `surface ${entity.mesh.path} ${index}`, mesh: entity.mesh, index };
+        return {
+          is: 'surface',
+          key: `surface ${index} of ${entity.key}`,
+          mesh: entity.mesh,
+          route: entity.route,
+          index,
+        };
       },
       entitypitch: ([entity]) => ({ is: 'sum', constant: 0, pitchOf: [entity] }),
     }),
   );
 
   static named(name: string): Command | undefined {
-    const command = Commands.TELLING.get(name) ?? Commands.#OTHERS.get(name);
+    const command = Commands.RECORDED.get(name) ?? Commands.#OTHERS.get(name);
     return command ?? (/^(create|load(sprite|terrain|bsp|animtexture)$)/.test(name) ? () => OTHER : undefined);
   }
 }

@@ -9,9 +9,14 @@ export interface Skin {
   flags: number;
 }
 
+/** From an entity to one below it, by FindChild or GetChild. `anyChild` stands for a walk over all that are below. */
+export type Step = { is: 'named'; name?: string } | { is: 'child'; number: number } | { is: 'anyChild' };
+
 /** A skin on a model. */
-export interface Dressing extends Skin {
+export interface AppliedSkin extends Skin {
   place: Place;
+  /** To the child that has the skin. It is empty for the model itself, and for all its children. */
+  route: Step[];
   /** From 0. By default every surface has the skin. */
   surface?: number;
   /** On a hierarchy, a command changes only the entity that it is given. */
@@ -36,7 +41,7 @@ export interface Mesh {
   loaderMatrix?: number[];
   /** By their place and arguments, since the trace may pass one statement twice. */
   commands: Map<string, MeshCommand>;
-  dressings: Map<string, Dressing>;
+  skins: Map<string, AppliedSkin>;
 }
 
 export interface Range {

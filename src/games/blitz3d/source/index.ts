@@ -1,17 +1,17 @@
 // The looks that a Blitz3D game's source gives its models. docs/games/blitz3d.md says what is read.
 
-import { groupBy } from '../../../core/collections.js';
 import { plural } from '../../../core/diagnostics.js';
 import { extensionOf, folderOf, foldersAbove, stemOf } from '../../../core/files/paths.js';
 import { GAME_DATA } from '../../codes.js';
 import type { GameFiles, Look, LookOptions } from '../../game-data.js';
 import { Budget, OUT_OF_STEPS } from './budget.js';
-import type { Dressing, Findings, Mesh, ModelFindings } from './findings.js';
-import { motionOptions, shapeOptions, skinOptions } from './look-options.js';
+import type { Findings, ModelFindings } from './findings.js';
+import { motionOptions, shapeOptions } from './look-options.js';
 import { type ModelFacts, readModelFacts } from './model-facts.js';
 import { LONGEST_STRING } from './operators.js';
 import { Outline } from './outline.js';
 import { Sources } from './programs.js';
+import { skinOptions, skinSetsOf } from './skins.js';
 import type { Place } from './syntax.js';
 import { traceProgram } from './trace.js';
 
@@ -32,7 +32,7 @@ function withinBudget<Result>(game: GameFiles, path: string, work: () => Result)
 }
 
 async function traceGame(game: GameFiles): Promise<{ findings: Findings; programs: string[] }> {
-  const budget = new Budget(game.timeLeft.bind(game));
+  const budget = new Budget(() => game.timeLeft());
   const sources = new Sources(game, budget);
   await sources.read();
   const findings: Findings = new Map();
@@ -57,14 +57,6 @@ async function traceGame(game: GameFiles): Promise<{ findings: Findings; program
   return { findings, programs };
 }
 
-/** Each skin of the whole mesh, and then its surfaces' first skins together. */
-function outfitsOf({ dressings }: Mesh): Dressing[][] {
-  const bySurface = groupBy(dressings.values(), ({ surface }) => surface);
-  const whole = (bySurface.get(undefined) ?? []).map((dressing) => [dressing]);
-  const parts = [...bySurface].flatMap(([surface, [first]]) => (surface === undefined ? [] : [first]));
-  return parts.length > 0 ? [...whole, parts] : whole;
-}
-
 const sourceOf = ({ file, line }: Place): Place => ({ file, line });
 
 /**
@@ -78,27 +70,25 @@ function looksOf(path: string, model: ModelFindings, facts: ModelFacts, stems: S
     ...(extensionOf(path) === '.x' && namesImages && { tint: false }),
   };
   const hasImages = facts.images?.some((stem) => stems.has(stem)) ?? true;
-  const [own, dressed]: Look[][] = [[], []];
+  const [own, skinned]: Look[][] = [[], []];
   let isOwnSeen = false;
+  let plain: Look | undefined;
   for (const mesh of model.meshes) {
     const options = { ...shared, ...shapeOptions(mesh) };
-    const outfits = outfitsOf(mesh);
-    const isSeen = !outfits.some(([{ isCertain, surface }]) => isCertain && surface === undefined);
-    const isRepeated = outfits.some(([{ path: skin }]) =>
+    const sets = skinSetsOf(mesh, facts);
+    const isSeen = !sets.some(([{ isCertain }]) => isCertain);
+    const isRepeated = sets.some(([{ path: skin }]) =>
       facts.images?.every((stem) => stem === stemOf(skin).toLowerCase()),
     );
     isOwnSeen ||= isSeen;
-    if (hasImages && (isSeen || !isRepeated))
-      own.push({ model: path, options, source: sourceOf(mesh.place), name: isSeen ? undefined : 'original' });
-    for (const outfit of dressed.length < MOST_LOOKS ? outfits : [])
-      dressed.push({
-        model: path,
-        options: { ...options, ...skinOptions(outfit, facts) },
-        source: sourceOf(outfit[0].place),
-      });
+    const look = { model: path, options, source: sourceOf(mesh.place) };
+    plain ??= look;
+    if (hasImages && (isSeen || !isRepeated)) own.push({ ...look, name: isSeen ? undefined : 'original' });
+    for (const set of skinned.length < MOST_LOOKS ? sets : [])
+      skinned.push({ ...look, options: { ...options, ...skinOptions(set, facts) }, source: sourceOf(set[0].place) });
   }
   own.sort((a, b) => Number(a.name !== undefined) - Number(b.name !== undefined));
-  const [usual, ...others] = hasImages && isOwnSeen ? [...own, ...dressed] : [...dressed, ...own];
+  const [usual = plain as Look, ...others] = hasImages && isOwnSeen ? [...own, ...skinned] : [...skinned, ...own];
   return [{ ...usual, isUsual: true }, ...others];
 }
 
@@ -117,9 +107,8 @@ export async function readLooks(game: GameFiles): Promise<Look[]> {
   const stems = new Set(game.paths.filter((path) => !findings.has(path)).map((path) => stemOf(path).toLowerCase()));
   const looks: Look[][] = [];
   for (const [path, model] of findings) {
-    const dressings = model.meshes.flatMap((mesh) => [...mesh.dressings.values()]);
-    const needsParts = dressings.some(({ isRootOnly }) => isRootOnly);
-    looks.push(looksOf(path, model, dressings.length > 0 ? await readModelFacts(game, path, needsParts) : {}, stems));
+    const skins = model.meshes.flatMap((mesh) => [...mesh.skins.values()]);
+    looks.push(looksOf(path, model, await readModelFacts(game, path, skins), stems));
   }
   return [...looks.flat(), ...untracedLooks(game, findings, programs)];
 }

@@ -1,18 +1,16 @@
-// A trace's findings as a recipe's options. Blitz3D's Z is glTF's -Z.
+// A model's shape, bearing and clips as a recipe's options. Blitz3D's Z is glTF's -Z.
 
 import { extensionOf } from '../../../core/files/paths.js';
 import { add, type Vec3, vec3At } from '../../../core/math/vector.js';
 import { UniqueNames } from '../../../core/text/names.js';
-import { TEXTURE_FLAGS } from '../../../formats/b3d/rules/brushes.js';
 import type { ClipChoice, TransformStep } from '../../../scene/edit-options.js';
+import { MOST_STEPS } from '../../../scene/options/transforms.js';
 import type { LookOptions } from '../../game-data.js';
-import type { Dressing, Mesh, MeshCommand, ModelFindings } from './findings.js';
-import type { ModelFacts } from './model-facts.js';
+import type { Mesh, MeshCommand, ModelFindings } from './findings.js';
 
 const UPDATES_PER_SECOND = 60;
 /** Faster than this, a range is a jump to its last frame; slower, a held pose. */
 const [SLOWEST_RATE, FASTEST_RATE] = [0.5, 1000];
-const MOST_STEPS = 64;
 
 const mirrored = ([x, y, z]: Vec3): Vec3 => [x, y, 0 - z];
 
@@ -75,20 +73,4 @@ function clipsOf({ ranges }: ModelFindings): LookOptions {
 export function motionOptions(model: ModelFindings): LookOptions {
   const animations = [...model.sequenceFiles];
   return { ...bearingOf(model), ...clipsOf(model), ...(animations.length > 0 && { animations }) };
-}
-
-/** `dressings` is one for the whole model, or one for each of some surfaces. */
-export function skinOptions(dressings: Dressing[], { rootSurfaces }: ModelFacts): LookOptions {
-  const [{ path, flags, surface, isRootOnly, isBrush }] = dressings;
-  const options: LookOptions = {};
-  if (surface !== undefined)
-    options.texture = Object.fromEntries(dressings.map((each) => [`#${each.surface}`, each.path]));
-  else if (isRootOnly && rootSurfaces) options.surfaces = [...Array<string>(rootSurfaces).fill(path), null];
-  else options.texture = path;
-  if (flags & TEXTURE_FLAGS.masked) options.colorKey = '000000';
-  else if (flags & TEXTURE_FLAGS.alpha) options.alphaMode = 'brightness';
-  const clamp = `${flags & TEXTURE_FLAGS.clampU ? 'u' : ''}${flags & TEXTURE_FLAGS.clampV ? 'v' : ''}`;
-  if (clamp) options.clamp = clamp as 'u' | 'v' | 'uv';
-  if (isBrush) options.tint = false;
-  return options;
 }

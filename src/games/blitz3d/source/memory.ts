@@ -33,12 +33,7 @@ export class Memory {
   }
 
   slotIn({ slots, born }: Table, key: string, value?: Value): Slot {
-    let slot = slots.get(key);
-    if (!slot) {
-      slot = { is: 'slot', value, born };
-      slots.set(key, slot);
-    }
-    return slot;
+    return getOrCreate(slots, key, () => ({ is: 'slot', value, born }));
   }
 
   /** An empty slot gets an unknown of its own, so that all who copy it share what is later learnt of it. */
@@ -56,6 +51,14 @@ export class Memory {
   assume(unknown: Slot, value: Value): void {
     unknown.value = value;
     this.#assumed.push(unknown);
+  }
+
+  /** Runs what the program may or may not run. */
+  perhaps(run: () => void): void {
+    this.branch({}, [
+      { arm: 0, run },
+      { arm: 1, run: () => {} },
+    ]);
   }
 
   /** Runs paths of which the program takes one. `on` is what decides between them. */

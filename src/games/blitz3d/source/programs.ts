@@ -6,7 +6,7 @@ import { GAME_DATA } from '../../codes.js';
 import type { GameFiles } from '../../game-data.js';
 import type { Budget } from './budget.js';
 import { parseSource } from './parse.js';
-import { eachStatement, type Statement } from './syntax.js';
+import { eachStatement, mapBlocks, type Statement } from './syntax.js';
 
 interface SourceFile {
   text: string;
@@ -75,10 +75,7 @@ export class Sources {
     const seen = new Set([main]);
     const expand = (body: Statement[], chain: string[]): Statement[] =>
       body.flatMap((statement): Statement | Statement[] => {
-        if ('arms' in statement)
-          return { ...statement, arms: statement.arms.map((arm) => ({ ...arm, body: expand(arm.body, chain) })) };
-        if ('body' in statement) return { ...statement, body: expand(statement.body, chain) };
-        if (statement.is !== 'include') return statement;
+        if (statement.is !== 'include') return mapBlocks(statement, (block) => expand(block, chain));
         const { name, file, line } = statement;
         const path = this.#included(name, file, main);
         const report = this.#game.report.forFile(file);

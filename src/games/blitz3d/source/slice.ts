@@ -6,7 +6,7 @@ import { isFunction } from './operators.js';
 import type { Outline, Routine } from './outline.js';
 import type { RangeParameters } from './range-helpers.js';
 import type { Steps } from './statements.js';
-import { assignmentsOf, type Call, type Expression, eachExpression, type Statement } from './syntax.js';
+import { assignmentsOf, type Call, type Expression, eachExpression, mapBlocks, type Statement } from './syntax.js';
 
 interface Site {
   statement: Statement;
@@ -52,11 +52,7 @@ class Slicer {
   #cut(body: Statement[]): Statement[] {
     return body
       .filter((statement) => this.#kept.has(statement))
-      .map((statement) => {
-        if ('arms' in statement)
-          return { ...statement, arms: statement.arms.map((arm) => ({ ...arm, body: this.#cut(arm.body) })) };
-        return 'body' in statement ? { ...statement, body: this.#cut(statement.body) } : statement;
-      });
+      .map((statement) => mapBlocks(statement, (block) => this.#cut(block)));
   }
 
   #when(key: string, work: () => void): void {
@@ -109,7 +105,7 @@ class Slicer {
         this.#when(key, need);
         this.#when(`${name} acts`, need);
       }
-    } else if (Commands.TELLING.has(name)) {
+    } else if (Commands.RECORDED.has(name)) {
       this.#keepFor(site, true, ...args.slice(0, NEEDED_ARGUMENTS.get(name)));
       if (name === 'rotateentity' && args[1]) this.#needIfCertain(args[1], site.routine, true);
     } else if (FREEING.has(name) && args[0]?.is === 'name')

@@ -1,5 +1,6 @@
 // The trace's way through blocks. It follows what is certain, and takes every other arm and loop once.
 
+import { getOrCreate } from '../../../core/collections.js';
 import type { Evaluator, Frame } from './evaluator.js';
 import type { Path } from './memory.js';
 import { operate } from './operators.js';
@@ -64,9 +65,8 @@ export class Statements {
     switch (statement.is) {
       case 'assign':
       case 'declare':
-        for (const { target, value } of statement.is === 'declare' && statement.scope === 'const'
-          ? []
-          : assignmentsOf(statement))
+        if (statement.is === 'declare' && statement.scope === 'const') break;
+        for (const { target, value } of assignmentsOf(statement))
           values.assign(target, value && values.evaluate(value, frame), frame);
         break;
       case 'do':
@@ -88,7 +88,7 @@ export class Statements {
       case 'exit':
         return 'exit';
       case 'label':
-        if (this.#subroutines.size === 0) this.#doubt(frame.locals.slots.keys(), frame);
+        if (this.#subroutines.size === 0) this.#makeGuesses(frame.locals.slots.keys(), frame);
         break;
       case 'gosub':
         this.#gosub(statement.name, frame);
@@ -116,7 +116,7 @@ export class Statements {
   }
 
   /** Makes guesses of local variables that may have changed. */
-  #doubt(names: Iterable<string>, { locals, routine }: Frame): void {
+  #makeGuesses(names: Iterable<string>, { locals, routine }: Frame): void {
     const { memory } = this.#values;
     for (const name of names) {
       this.#steps.spend(1);
@@ -220,31 +220,24 @@ export class Statements {
   }
 
   #contentsOf(loop: Loop): { names: Set<string>; reads: boolean } {
-    let contents = this.#assigned.get(loop);
-    if (!contents) {
+    return getOrCreate(this.#assigned, loop, () => {
       const found = { names: new Set<string>(), reads: false };
       eachStatement(loop.body, (statement) => {
         found.reads ||= statement.is === 'read';
         for (const { target } of assignmentsOf(statement)) if (target.is === 'name') found.names.add(target.name);
       });
-      contents = found;
-      this.#assigned.set(loop, found);
-    }
-    return contents;
+      return found;
+    });
   }
 
   /** Runs a loop's body once for all its rounds. */
   #anyRound(loop: Loop, frame: Frame, counter?: Value): Flow {
-    const run = (): Flow => {
-      this.#doubt(this.#contentsOf(loop).names, frame);
+    this.#values.memory.perhaps(() => {
+      this.#makeGuesses(this.#contentsOf(loop).names, frame);
       if ('target' in loop) this.#values.assign(loop.target, counter, frame);
       this.run(loop.body, frame);
-      return 'next';
-    };
-    return this.#branch({}, [
-      { arm: 0, run },
-      { arm: 1, run: () => 'next' },
-    ]);
+    });
+    return 'next';
   }
 
   /** Runs rounds while `goesOn` is certain and they are cheap, and then one for all the rest. */

@@ -88,6 +88,13 @@ export function eachStatement(body: readonly Statement[], visit: (statement: Sta
   }
 }
 
+/** A copy of a statement in which each block directly inside it is changed. */
+export function mapBlocks(statement: Statement, change: (body: Statement[]) => Statement[]): Statement {
+  if ('arms' in statement)
+    return { ...statement, arms: statement.arms.map((arm) => ({ ...arm, body: change(arm.body) })) };
+  return 'body' in statement ? { ...statement, body: change(statement.body) } : statement;
+}
+
 function ownExpressions(statement: Statement): Expression[] {
   switch (statement.is) {
     case 'assign':

@@ -1,5 +1,6 @@
 // Splits BlitzBasic into tokens, one line at a time.
 
+import { getOrCreate } from '../../../core/collections.js';
 import type { Scalar, Tag } from './syntax.js';
 
 export interface Token {
@@ -88,12 +89,6 @@ export class Tokens {
     this.#at = this.#tokens.length - 1;
   }
 
-  #learn(text: string): Token {
-    const token = tokenOf(text);
-    this.#known.set(text, token);
-    return token;
-  }
-
   #readLine(): void {
     const start = this.#offset;
     this.#at = 0;
@@ -109,7 +104,7 @@ export class Tokens {
     const line = this.#text.slice(start, Math.min(end, start + LONGEST_LINE));
     const texts: string[] = line.match(TOKEN) ?? [];
     if (texts.at(-1)?.startsWith(';')) this.comment = texts.pop()?.slice(1);
-    const tokens = texts.map((text) => this.#known.get(text) ?? this.#learn(text));
+    const tokens = texts.map((text) => getOrCreate(this.#known, text, () => tokenOf(text)));
     tokens.push(LINE_END);
     this.#tokens = tokens;
   }

@@ -10,7 +10,18 @@ import { findRangeHelpers, type RangeParameters } from './range-helpers.js';
 import { sliceProgram } from './slice.js';
 import { Statements, type Steps } from './statements.js';
 import { type Call, eachExpression, type Place, type Scalar, type Statement } from './syntax.js';
-import { choiceOf, combine, converted, isA, isHandle, isOpen, isScalar, optionsOf, type Value } from './values.js';
+import {
+  choiceOf,
+  combine,
+  converted,
+  isA,
+  isHandle,
+  isOpen,
+  isScalar,
+  optionsOf,
+  type Single,
+  type Value,
+} from './values.js';
 
 export interface TraceContext {
   findings: Findings;
@@ -25,7 +36,7 @@ export interface TraceContext {
 /** The second pass knows what the first learnt later on, such as the model of each kind. */
 const PASSES = 2;
 const DEEPEST_CALL = 24;
-/** A function that leads to no telling command is followed only up to this many statements. */
+/** A function that leads to no recorded command is followed only up to this many statements. */
 const LARGEST_PLAIN_FUNCTION = 40;
 /** A call that took more steps is not repeated with like arguments. */
 const COSTLY_CALL = 2000;
@@ -47,8 +58,8 @@ function framesFrom(frame: Frame | undefined): Frame[] {
 
 const isFileName = (value: Scalar): boolean => typeof value === 'string' && /\.[a-z]/i.test(value);
 
-/** The innermost of the running statements that spells out such a value. */
-function spelling(frame: Frame, isWanted: (value: Scalar) => boolean): Statement | undefined {
+/** The innermost of the running statements that has such a literal. */
+function statementWithLiteral(frame: Frame, isWanted: (value: Scalar) => boolean): Statement | undefined {
   return framesFrom(frame)
     .map(({ statement }) => statement)
     .find((statement) => {
@@ -67,7 +78,8 @@ class Tracer implements Host {
   readonly #values: Evaluator;
   readonly #statements: Statements;
   readonly #commands: Commands;
-  readonly #telling: Set<string>;
+  /** The functions that lead to a recorded command. */
+  readonly #relevant: Set<string>;
   readonly #rangeHelpers: Map<Routine, RangeParameters>;
   /** The steps spent in each function during this pass, and the results of its costly calls. */
   readonly #visits = new Map<Routine, { steps: number; results: Map<string, Value> }>();
@@ -78,7 +90,7 @@ class Tracer implements Host {
     this.#values = new Evaluator(outline, this);
     this.#statements = new Statements(outline, this.#values, context.steps);
     this.#commands = new Commands(context.findings, this.#values.memory, context.folder, context.find);
-    this.#telling = outline.reaching(Commands.TELLING.keys());
+    this.#relevant = outline.reaching(Commands.RECORDED.keys());
     this.#rangeHelpers = findRangeHelpers(outline, context.steps);
     sliceProgram(outline, this.#rangeHelpers, context.steps);
   }
@@ -97,16 +109,9 @@ class Tracer implements Host {
     this.#statements.restart();
     this.#enter(main, []);
     for (const routine of functions.values()) {
-      if (this.#visits.has(routine) || !this.#telling.has(routine.name)) continue;
-      const run = (): void =>
-        void this.#enter(
-          routine,
-          routine.parameters.map(() => undefined),
-        );
-      this.#values.memory.branch({}, [
-        { arm: 0, run },
-        { arm: 1, run: () => undefined },
-      ]);
+      if (this.#visits.has(routine) || !this.#relevant.has(routine.name)) continue;
+      const unknowns = routine.parameters.map(() => undefined);
+      this.#values.memory.perhaps(() => this.#enter(routine, unknowns));
     }
   }
 
@@ -126,9 +131,10 @@ class Tracer implements Host {
     const at: Situation = {
       place,
       loopStart: this.#statements.loopStart,
-      namedAt: () => spelling(frame, isFileName) ?? place,
-      title: () => titleOf(spelling(frame, (value) => Number(value) > 0)),
+      namedAt: () => statementWithLiteral(frame, isFileName) ?? place,
+      title: () => titleOf(statementWithLiteral(frame, (value) => Number(value) > 0)),
       helperRanges: () => framesFrom(frame).find(({ ranges }) => ranges)?.ranges ?? [],
+      mayVary: given.some(isOpen) || (frame.caller !== undefined && frame.routine.calls.has('countchildren')),
     };
     return combine(given.slice(0, 10), (singles) => {
       this.spend(4);
@@ -158,11 +164,11 @@ class Tracer implements Host {
     // One round of recursion shows that a helper goes on to an entity's children.
     const rounds = frames.filter((frame) => frame.routine === routine).length;
     if (frames.length > DEEPEST_CALL || rounds > (routine.size <= LARGEST_PLAIN_FUNCTION ? 1 : 0)) return undefined;
-    if (!this.#telling.has(routine.name)) {
+    if (!this.#relevant.has(routine.name)) {
       const isName = (value: Value): boolean =>
         optionsOf(value).some((option) => typeof option.value === 'string' || isHandle(option.value));
-      const mayTell = routine.makes.size > 0 || given.every(isScalar) || given.some(isName);
-      if (!mayTell || routine.size > LARGEST_PLAIN_FUNCTION) return undefined;
+      const mayMatter = routine.makes.size > 0 || given.every(isScalar) || given.some(isName);
+      if (!mayMatter || routine.size > LARGEST_PLAIN_FUNCTION) return undefined;
     }
     const args = routine.parameters.map(({ value }, at) =>
       at < given.length ? given[at] : value && this.#values.evaluate(value, caller),
@@ -176,11 +182,11 @@ class Tracer implements Host {
     const bounds = args.slice(helper.first, helper.first + 2);
     const speed = args[helper.speed ?? -1];
     const ranges: Range[] = [];
-    if (!bounds.some(isOpen))
-      combine(
-        bounds,
-        ([from, to]) => void ranges.push(...[rangeOf(from, to, isScalar(speed) ? speed : undefined) ?? []].flat()),
-      );
+    const add = ([from, to]: Single[]): undefined => {
+      const range = rangeOf(from, to, isScalar(speed) ? speed : undefined);
+      if (range) ranges.push(range);
+    };
+    if (!bounds.some(isOpen)) combine(bounds, add);
     return ranges;
   }
 

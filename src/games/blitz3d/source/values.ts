@@ -1,6 +1,6 @@
 // What the trace knows of a value. `undefined` is a value that it does not know.
 
-import type { Mesh, Range, Skin } from './findings.js';
+import type { Mesh, Range, Skin, Step } from './findings.js';
 import type { Scalar, Tag } from './syntax.js';
 
 /** Where a value is kept. As a value, it is an unknown that a Case or an If can settle for all who share it. */
@@ -20,8 +20,8 @@ export interface Table {
 
 /** Something that a command made. Handles with one `key` are as good as each other. */
 export type Handle = { key: string } & (
-  | { is: 'entity'; mesh: Mesh; part: 'whole' | 'copy' | 'child' | 'namedChild' }
-  | { is: 'surface'; mesh: Mesh; index?: number }
+  | { is: 'entity'; mesh: Mesh; isCopy: boolean; route: Step[] }
+  | { is: 'surface'; mesh: Mesh; route: Step[]; index?: number }
   | { is: 'texture'; skin: Skin }
   | { is: 'brush'; skin?: Skin }
   | { is: 'sequence'; range: Range }
@@ -124,12 +124,12 @@ function either(a: Condition[], b: Condition[]): Condition[] {
 
 /** Where some options are handles, the others are taken for null. Too many options make an unknown. */
 export function choiceOf(options: Option[], open = false): Value {
-  const isTelling = (value: Value): boolean => isHandle(value) && (value.is !== 'record' || value.isMade);
-  const hasHandles = options.some(({ value }) => isTelling(value) || isA(value, 'table'));
+  const isKnownHandle = (value: Value): boolean => isHandle(value) && (value.is !== 'record' || value.isMade);
+  const hasHandles = options.some(({ value }) => isKnownHandle(value) || isA(value, 'table'));
   const distinct = new Map<unknown, Option>();
   let isPartial = open;
   for (const { value, when } of options) {
-    if (hasHandles ? !isTelling(value) && !isA(value, 'table') : !isScalar(value)) isPartial = true;
+    if (hasHandles ? !isKnownHandle(value) && !isA(value, 'table') : !isScalar(value)) isPartial = true;
     else {
       const key = isHandle(value) ? value.key : value;
       const known = distinct.get(key);

@@ -203,9 +203,13 @@ local run_file = env.dofile
 for index, mod in ipairs(MODS) do
   current_mod, mod_paths[mod.name] = mod, mod.path
   send({ starts = index - 1 })
-  ticks_left, stops, has_failed = TICKS_PER_MOD, 0, mod.isSkipped
+  if ticks > TICKS_PER_GAME then
+    send({ failure = 'the mods before it ran for too many steps, so it and the rest are left out', isLimit = true })
+    break
+  end
+  last_tick, stops, has_failed = ticks + TICKS_PER_MOD, 0, mod.isSkipped
   if not mod.isSkipped then pcall(run_file, mod.path .. '/init.lua') end
-  ticks_left, current_file = math.huge, nil
+  last_tick, current_file = math.huge, nil
   if is_out_of_memory then
     collectgarbage()
     if collectgarbage('count') > 32 * 1024 then error('not enough memory', 0) end

@@ -1,87 +1,9 @@
-/** Lua. Loading scripts and reading files through the host, and the limit on steps. */
+/** Lua. Loading scripts and reading files through the host. */
 export const FILES: string = String.raw`
-local STEPS_PER_TICK, TICKS_PER_MOD, TICKS_AFTER_STOP, MOST_STOPS = 10000, 2000, 200, 3
-local MOST_DEPTH, MOST_VALUES = 6, 5000
-local ticks_left, stops = math.huge, 0
 local is_out_of_memory, has_failed = false, false
 local running, current_file = {}, nil
 local hints = { used = {}, tested = {}, defaulted = {} }
 local watch_libraries
-
-local function to_json(root)
-  local values_left = MOST_VALUES
-  local function encode(value, depth)
-    local kind = type(value)
-    values_left = values_left - 1
-    if kind == 'string' then
-      return '"' .. string.gsub(value, '[%c"\\]', function(code) return format('\\u%04x', string.byte(code)) end) .. '"'
-    end
-    if kind == 'boolean' then return tostring(value) end
-    if kind == 'number' and value - value == 0 then return format('%.14g', value) end
-    if kind ~= 'table' or is_stub(value) or depth > MOST_DEPTH or values_left < 0 then return 'null' end
-    local parts = {}
-    if rawget(value, 1) ~= nil then
-      for index = 1, math.min(rawlen(value), MOST_VALUES) do parts[index] = encode(rawget(value, index), depth + 1) end
-      return '[' .. table.concat(parts, ',') .. ']'
-    end
-    for key, field in sorted_pairs(value) do
-      if type(key) == 'string' then parts[#parts + 1] = encode(key) .. ':' .. encode(field, depth + 1) end
-    end
-    return '{' .. table.concat(parts, ',') .. '}'
-  end
-  return encode(root, 0)
-end
-
-local function send(message) tell(to_json(message)) end
-
-local is_asking = false
-local function ask(verb, subject)
-  if not coroutine.isyieldable() then return nil end
-  is_asking = true
-  local answer = coroutine.yield(verb .. ' ' .. subject)
-  is_asking = false
-  return answer
-end
-
-local function tick()
-  ticks_left = ticks_left - 1
-  if ticks_left < 0 then error('it ran for too many steps', 0) end
-end
-debug.sethook(tick, '', STEPS_PER_TICK)
-
--- A script cannot catch the error that stops it.
-local function unless_stopped(is_ok, ...)
-  if not is_ok and ticks_left < 0 then error((...), 0) end
-  return is_ok, ...
-end
-function env.pcall(...) return unless_stopped(pcall(...)) end
-function env.xpcall(work, handle, ...)
-  return (function(is_ok, ...)
-    if is_ok then return true, ... end
-    return false, handle((...))
-  end)(env.pcall(work, ...))
-end
-
-env.coroutine = assign({}, coroutine)
-function env.coroutine.create(work)
-  local thread = coroutine.create(work)
-  debug.sethook(thread, tick, '', STEPS_PER_TICK)
-  return thread
-end
-local function pass_questions(thread, is_ok, ...)
-  if is_ok and is_asking then return pass_questions(thread, coroutine.resume(thread, coroutine.yield(...))) end
-  return unless_stopped(is_ok, ...)
-end
-function env.coroutine.resume(thread, ...) return pass_questions(thread, coroutine.resume(thread, ...)) end
-function env.coroutine.wrap(work)
-  local thread = env.coroutine.create(work)
-  return function(...) return select(2, assert(env.coroutine.resume(thread, ...))) end
-end
-local main_thread = coroutine.running()
-function env.coroutine.yield(...)
-  if coroutine.running() == main_thread then error('attempt to yield from outside a coroutine', 2) end
-  return coroutine.yield(...)
-end
 
 -- The host's translation has a line for each kind of hint, and then the code.
 local function compile(translation, name, globals)
@@ -129,12 +51,12 @@ local function current_line()
 end
 
 local function finish_file(path, outer, place, is_ok, ...)
-  local is_stopped = ticks_left < 0
+  local is_stopped = ticks > last_tick
   running[path], current_file = nil, outer
   if is_stopped then
     stops = stops + 1
     if outer and stops > MOST_STOPS then error((...), 0) end
-    ticks_left = TICKS_AFTER_STOP
+    last_tick = ticks + TICKS_AFTER_STOP
   end
   watch_libraries()
   if is_ok then return ... end

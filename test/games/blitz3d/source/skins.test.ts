@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { save } from '../../../../src/index.js';
-import { createMaterial, createNode, createPrimitive, createScene } from '../../../../src/scene/index.js';
+import { load, memoryFiles, save } from '../../../../src/index.js';
+import { allNodes, createMaterial, createNode, createPrimitive, createScene } from '../../../../src/scene/index.js';
 import { empty, read, skins, usual } from './support.js';
 
 test('follows wrappers, constants, arrays, copies and constant loops', async () => {
@@ -45,7 +45,7 @@ test('keeps apart what different arms chose', async () => {
   expect(await skins(main)).toEqual(['a.b3d a.png', 'b.b3d b.png', 'c.b3d c.png', 'd.b3d d.png']);
 });
 
-test('forgets a variable that is used again, and leaves out reflections, upper layers and named children', async () => {
+test('forgets a variable that is used again, and leaves out reflections, upper layers and children that the file lacks', async () => {
   const main = `m = LoadAnimMesh("a.b3d") : t = LoadTexture("a.png")
     EntityTexture m, t, 0, 1 : EntityTexture m, LoadTexture("b.png", 64) : EntityTexture FindChild(m, "eye"), t
     t = Mystery() : EntityTexture m, t
@@ -109,13 +109,14 @@ test("the file's own texture is the usual look, unless it is always replaced", a
   ]);
 });
 
+const part = (name, children = []) => {
+  const primitive = createPrimitive(Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0), Uint32Array.of(0, 1, 2), {
+    material: createMaterial('shared'),
+  });
+  return createNode(name, { mesh: { name, primitives: [primitive] }, children });
+};
+
 test('a skin covers only the root of a hierarchy, unless a helper goes on to the children', async () => {
-  const part = (name, children = []) => {
-    const primitive = createPrimitive(Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0), Uint32Array.of(0, 1, 2), {
-      material: createMaterial(name),
-    });
-    return createNode(name, { mesh: { name, primitives: [primitive] }, children });
-  };
   const [{ bytes }] = (await save(createScene('a', { roots: [part('body', [part('hat')])] }), 'a.b3d')).files;
   const main = `t = LoadTexture("t.png") : EntityTexture LoadAnimMesh("a.b3d"), t : All LoadAnimMesh("b.b3d"), t
     Function All(e, t) : EntityTexture e, t : For i = 1 To CountChildren(e) : All GetChild(e, i), t : Next : End Function`;
@@ -123,4 +124,54 @@ test('a skin covers only the root of a hierarchy, unless a helper goes on to the
     'a.b3d': { surfaces: ['t.png', null] },
     'b.b3d': { texture: 't.png' },
   });
+});
+
+/** For each look, the usual one first: each node that shows an image, with that image. */
+async function shownParts(main: string, model: string) {
+  const roots = [part('body', [part('head', [part('hat')]), part('arm')])];
+  const [{ bytes }] = (await save(createScene('a', { roots }), model)).files;
+  const { looks } = await read(`m = LoadAnimMesh("${model}")\n${main}`, { [model]: bytes });
+  const shown = new Set<string>();
+  for (const { options } of looks) {
+    const { scene } = await load(model, { ...options, files: memoryFiles({ [model]: bytes }) });
+    const images = allNodes(scene).map(({ name, mesh }) => [
+      name,
+      mesh?.primitives[0].material.textures.baseColor?.image.name,
+    ]);
+    shown.add(images.flatMap(([name, image]) => (image ? `${name}=${image[0]}` : [])).join(' '));
+  }
+  return [...shown];
+}
+
+test.each([
+  ['a.b3d', 'EntityTexture FindChild(m, "hat"), LoadTexture("t.png")', ['hat=t']],
+  ['a.x', 'EntityTexture FindChild(m, "hat"), LoadTexture("t.png")', ['hat=t']],
+  ['a.b3d', 'EntityTexture GetChild(m, 2), LoadTexture("t.png")', ['arm=t']],
+  // The entity of a .x is above its top frames.
+  ['a.x', 'PaintMesh GetChild(GetChild(m, 1), 2), LoadBrush("t.png")', ['arm=t']],
+  ['a.b3d', 'PaintSurface GetSurface(FindChild(CopyEntity(m), "arm"), 1), LoadBrush("t.png")', ['arm=t']],
+  [
+    'a.b3d',
+    'EntityTexture FindChild(m, "Hat"), LoadTexture("t.png") : EntityTexture FindChild(m, Ask()), LoadTexture("t.png")',
+    [''],
+  ],
+  [
+    'a.b3d',
+    `EntityTexture m, LoadTexture("b.png") : head = FindChild(m, "head") : EntityTexture head, LoadTexture("h.png")
+    If KeyHit(1) Then EntityTexture head, LoadTexture("w.png")`,
+    ['body=b head=h', 'body=b head=w'],
+  ],
+  [
+    'a.b3d',
+    `All FindChild(m, "head"), LoadTexture("t.png")
+    Function All(e, t) : EntityTexture e, t : For i = 1 To CountChildren(e) : All GetChild(e, i), t : Next : End Function`,
+    ['head=t hat=t'],
+  ],
+  [
+    'a.b3d',
+    'i = 1 : While i <= CountChildren(m) : EntityTexture GetChild(m, i), LoadTexture("t.png") : i = i + 1 : Wend',
+    ['body=t head=t hat=t arm=t'],
+  ],
+])('a skin on a part of %s: %s', async (model, main, expected) => {
+  expect(await shownParts(main, model)).toEqual(expected);
 });
