@@ -36,7 +36,7 @@ async function refuseAssembled(scene: Scene, job: MonkeyJob): Promise<void> {
 /** Reports where the written models no longer fit the stage beside them. */
 async function withStageChecked(files: WrittenFiles, job: MonkeyJob): Promise<WrittenFiles> {
   const definition = await findDefinition(job.path, job);
-  if (definition) await (await import('./stage/codec/compare.js')).reportOutOfStep(definition, files[0].bytes, job);
+  if (definition) await (await import('./stage/codec/out-of-step.js')).reportOutOfStep(definition, files[0].bytes, job);
   return files;
 }
 

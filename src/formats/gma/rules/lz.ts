@@ -15,6 +15,11 @@ export function withoutLzExtension(path: string): string {
   return extensionOf(path) === LZ_EXTENSION ? withoutExtension(path) : path;
 }
 
+/** The content of a file that may or may not be packed. */
+export function withoutLz(bytes: Uint8Array, { limits }: GmaJob): Uint8Array {
+  return looksLikeLz(bytes) ? readLz(bytes, { limits }).content : bytes;
+}
+
 /** Packs with the header that the `game` option asks for; else with the one given. */
 export function packLz(content: Uint8Array, { options: { game } }: GmaJob, variant: LzVariant = 'smb'): Uint8Array {
   return writeLz({ variant: game === undefined ? variant : game === 'fzero' ? 'fzero' : 'smb', content });

@@ -137,6 +137,12 @@ export const isDrawn = ({ flags }: { flags: number }): boolean => (flags & 3) ==
 /** Whether one player sees a piece of a stage's scenery, or an object of a course. */
 export const isShown = ({ flags }: { flags: number }): boolean => (flags & 1) !== 0;
 
+/** Unlike scenery, an instance is hidden from one player by its lowest bit. */
+export const isInstanceShown = (instance: { flags: number }): boolean => !isShown(instance);
+
+/** A stage of the first game with no parts at all draws the models of its name tables. */
+export const drawsNameTables = (groups: StageGroup[]): boolean => groups.every(({ parts }) => parts.length === 0);
+
 export const GOAL_LETTERS = { blue: 0x42, green: 0x47, red: 0x52 };
 
 export function sceneryOf({ fixedScenery, tiltingScenery }: StageDocument): StageScenery[] {

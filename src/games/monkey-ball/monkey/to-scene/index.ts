@@ -1,6 +1,6 @@
 // One monkey from its parts, as the game puts it together.
 
-import { identityMatrix, invert, type Mat4, multiply } from '../../../../core/math/matrix.js';
+import { identityMatrix, inverseOf, type Mat4, multiply } from '../../../../core/math/matrix.js';
 import { lengthOf, subtract, vec3At } from '../../../../core/math/vector.js';
 import type { GmaDocument } from '../../../../formats/gma/document/types.js';
 import type { SceneExtras } from '../../../../formats/gma/extras.js';
@@ -22,15 +22,15 @@ import { buildRig, JOINT, type MonkeyRig, shiftedBy } from './rig.js';
 /** A monkey is about 0.8 tall. */
 const SPECK_SIZE = 0.02;
 
-/** Where a rigid part rides. */
-interface Seat {
+/** Where a rigid part is attached. */
+interface Attachment {
   joint: number;
   place: Mat4;
 }
 
-function seatsOf({ slots: { hands, ears, head }, leftEar: [x, y, z] }: Monkey): Map<number, Seat> {
+function attachmentsOf({ slots: { hands, ears, head }, leftEar: [x, y, z] }: Monkey): Map<number, Attachment> {
   return new Map([
-    ...head.map((slot): [number, Seat] => [slot, { joint: JOINT.HEAD, place: identityMatrix() }]),
+    ...head.map((slot): [number, Attachment] => [slot, { joint: JOINT.HEAD, place: identityMatrix() }]),
     [ears[0], { joint: JOINT.HEAD, place: shiftedBy([x, y, z]) }],
     [ears[1], { joint: JOINT.HEAD, place: shiftedBy([x, -y, z]) }],
     [hands[0], { joint: JOINT.LEFT_HAND, place: identityMatrix() }],
@@ -40,9 +40,9 @@ function seatsOf({ slots: { hands, ears, head }, leftEar: [x, y, z] }: Monkey): 
 
 const placeInSkin = ({ joints }: MonkeyRig, joint: number): number => [...joints.keys()].indexOf(joint);
 
-function seated(primitive: Primitive, { joint, place }: Seat, rig: MonkeyRig): Primitive {
+function attached(primitive: Primitive, { joint, place }: Attachment, rig: MonkeyRig): Primitive {
   const index = placeInSkin(rig, joint);
-  const bind = invert(rig.skin.inverseBindMatrices[index]) ?? identityMatrix();
+  const bind = inverseOf(rig.skin.inverseBindMatrices[index]);
   const influences = rigidInfluences(vertexCount(primitive), () => index);
   return { ...moveVertices(primitive, multiply(bind, place)), influences };
 }
@@ -76,9 +76,9 @@ function onBodyJoints(given: Primitive, boneCount: number, rig: MonkeyRig): Prim
 export async function monkeyToScene(document: GmaDocument, monkey: Monkey, job: MonkeyJob): Promise<Scene> {
   const skeleton = await findSkeleton(monkey, job);
   const motions = await findMotions(monkey, job);
-  const seats = seatsOf(monkey);
+  const attachments = attachmentsOf(monkey);
   const models = namedModels(document, job);
-  const parts = [monkey.slots.body, ...seats.keys()].flatMap((wanted) => {
+  const parts = [monkey.slots.body, ...attachments.keys()].flatMap((wanted) => {
     const part = models.find(({ slot }) => slot === wanted);
     if (!part) job.report.add(MONKEY.PART_MISSING, `${monkey.name} lacks the model in slot ${wanted}.`);
     return part ?? [];
@@ -90,10 +90,12 @@ export async function monkeyToScene(document: GmaDocument, monkey: Monkey, job: 
   const shown = selectModels(parts, job);
   const { name: sceneName, roots } = await modelsToScene(document, shown, job);
   const nodes = shown.flatMap(({ name, slot }): SceneNode | [] => {
-    const seat = seats.get(slot);
+    const attachment = attachments.get(slot);
     const primitives = roots
       .find((node) => node.mesh && node.name === name)
-      ?.mesh?.primitives.map((part) => (seat ? seated(part, seat, rig) : onBodyJoints(part, bones.length, rig)))
+      ?.mesh?.primitives.map((part) =>
+        attachment ? attached(part, attachment, rig) : onBodyJoints(part, bones.length, rig),
+      )
       .filter(({ indices }) => indices.length > 0);
     return primitives ? createNode(name, { mesh: { name, primitives }, skin: rig.skin }) : [];
   });

@@ -1,6 +1,6 @@
 // The game's skeleton as named joints, at rest in the pose in which the body is stored.
 import { decompose } from '../../../../core/math/decompose.js';
-import { compose, identityMatrix, invert, type Mat4, multiply } from '../../../../core/math/matrix.js';
+import { compose, identityMatrix, inverseOf, type Mat4, multiply } from '../../../../core/math/matrix.js';
 import { add, type Vec3 } from '../../../../core/math/vector.js';
 import { NO_PARENT, type Skeleton } from '../../../../formats/gma/monkey/document/skeletons.js';
 import { quatFromAngles } from '../../../../formats/gma/rules/curves.js';
@@ -80,12 +80,12 @@ export function buildRig(monkey: Monkey, { parents, offsets }: Skeleton, bones: 
     const above = worlds.get(parent) as Mat4;
     const bind = bindOf(joint) ?? multiply(above, shiftedBy(offset));
     // The game's joints have no scale, whatever a body's matrices have.
-    const { translation, rotation } = decompose(multiply(invert(above) ?? identityMatrix(), bind));
+    const { translation, rotation } = decompose(multiply(inverseOf(above), bind));
     const node = createNode(name, { translation, rotation });
     worlds.set(joint, multiply(above, compose(node)));
     joints.get(parent)?.node.children.push(node);
     joints.set(joint, { node, offset });
-    inverseBindMatrices.push(invert(bind) ?? identityMatrix());
+    inverseBindMatrices.push(inverseOf(bind));
   }
   const nodes = [...joints.values()].map(({ node }) => node);
   return { joints, skin: { name: monkey.name, joints: nodes, inverseBindMatrices } };

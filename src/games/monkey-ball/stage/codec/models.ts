@@ -62,7 +62,7 @@ export function formerMeshesOf({ meshes }: Origin, base: ModelFile | undefined, 
   return (name) =>
     getOrCreate(found, name, () => {
       const model = base?.models.get(name)?.model;
-      return model && outlineOf(primitivesOf(model, job).flatMap((part) => part ?? []));
+      return model && outlineOf(primitivesOf(model, job));
     });
 }
 
@@ -98,7 +98,7 @@ const texturesOf = ({ entries }: GmaDocument): Set<number> =>
   new Set(entries.flatMap(({ model }) => model?.layers.map(({ texture }) => texture) ?? []));
 
 /** Textures that have fallen out of use go, but for those of the scene's own TPL, which a later edit may want back. */
-function withoutOrphans(
+function withoutUnusedTextures(
   tpl: TplDocument,
   before: GmaDocument,
   after: GmaDocument,
@@ -113,7 +113,7 @@ function withoutOrphans(
 }
 
 /** Each model takes the name that the definition has for it, and one that was not edited is the base's own. */
-function settled(
+function withFormerModels(
   { document, models }: BuiltGma,
   built: BuiltStage,
   base: GmaDocument | undefined,
@@ -146,7 +146,7 @@ export async function buildModelFiles(
   const tplFile = await (base ? base.search.find(base.job) : namedTpl(job));
   const before = tplFile && parseTpl(tplFile, job);
   const replaced = base && (await withoutRemoved(base, built, origin, kept.slots ?? 0, job));
-  const site = {
+  const target = {
     kept,
     replaced,
     isMerge: base !== undefined,
@@ -155,19 +155,19 @@ export async function buildModelFiles(
     adjust: applyMaterialTags,
   };
   const models = createScene(stem, { roots: built.models.map(({ node }) => node) });
-  const made = await buildGma(models, 'gma', site, job);
-  const merged = settled(made, built, replaced, job);
+  const made = await buildGma(models, 'gma', target, job);
+  const merged = withFormerModels(made, built, replaced, job);
   const result = { stored: made.stored, baseSize: (base?.bytes.length ?? 0) + (tplFile?.bytes.length ?? 0) };
 
   // Files stay as they are unless a model was edited. NaomiLib models are never written: a GMA then takes over.
-  const home = joinPath(folderOf(job.path), base?.isNaomi ? `${stem}_p` : `${stem}.gma`);
-  const isAtHome = base && !(base.isNaomi && built.stage.smb2) && foldPath(base.job.path) === foldPath(home);
+  const ownPath = joinPath(folderOf(job.path), base?.isNaomi ? `${stem}_p` : `${stem}.gma`);
+  const isBaseReplaced = base && !(base.isNaomi && built.stage.smb2) && foldPath(base.job.path) === foldPath(ownPath);
   const isUnchanged =
     (base?.isNaomi || replaced === base?.document) &&
     made.models.every(({ slot }) => merged.entries[slot] === base?.document.entries[slot]);
-  if (isAtHome && isUnchanged && made.tpl === before) return { ...result, contents: new Map() };
-  const document = base?.isNaomi ? settled(made, built, undefined, job) : merged;
-  const tpl = made.tpl && base ? withoutOrphans(made.tpl, base.document, document, kept) : made.tpl;
+  if (isBaseReplaced && isUnchanged && made.tpl === before) return { ...result, contents: new Map() };
+  const document = base?.isNaomi ? withFormerModels(made, built, undefined, job) : merged;
+  const tpl = made.tpl && base ? withoutUnusedTextures(made.tpl, base.document, document, kept) : made.tpl;
   const textures = writeTpl(tpl ?? { platform: 'gamecube', entries: [] });
   return {
     contents: new Map([

@@ -5,8 +5,7 @@ import { extensionOf, folderOf } from '../../../../core/files/paths.js';
 import { recover } from '../../../../core/recover.js';
 import type { ModelCodec, WrittenFiles } from '../../../../formats/format.js';
 import { readLz } from '../../../../formats/gma/document/lz.js';
-import { looksLikeLz } from '../../../../formats/gma/document/sniff.js';
-import { LZ_EXTENSION, packLz, withoutLzExtension } from '../../../../formats/gma/rules/lz.js';
+import { LZ_EXTENSION, packLz, withoutLz, withoutLzExtension } from '../../../../formats/gma/rules/lz.js';
 import { findAmong } from '../../../../formats/gma/rules/neighbours.js';
 import { GMA_TPL, NAOMI_TPL } from '../../../../formats/gma/rules/tpl-search.js';
 import { STAGE } from '../../../../formats/gma/stage/codes.js';
@@ -36,8 +35,7 @@ async function bytesOf(stage: StageDocument, replaced: StageDocument | undefined
   const bytes = writeStage(stage, job);
   const before = replaced && recover(() => writeStage(replaced));
   const file = before && areEqual(before, bytes) && (await job.files.read(job.path + job.wrapperExtension));
-  if (!file) return bytes;
-  return looksLikeLz(file) ? readLz(file, { limits: job.limits }).content : file;
+  return file ? withoutLz(file, job) : bytes;
 }
 
 /** Reports what the game does otherwise under the output's number than under `from`, a number of the same game. */

@@ -17,7 +17,7 @@ import {
 } from '../rules/objects.js';
 import { isAlike, matrixOf } from '../rules/places.js';
 import type { StageModels } from './models.js';
-import { type Actor, isDevice } from './roles.js';
+import { isDevice, type RoleNode } from './roles.js';
 import type { Timeline } from './timeline.js';
 
 export interface BuildContext {
@@ -31,8 +31,8 @@ export interface BuildContext {
   hasHelpers: boolean;
 }
 
-/** An actor in the space that its record is stored in. */
-export interface Member extends Actor {
+/** A node in the space that its record is stored in. */
+export interface PlacedNode extends RoleNode {
   mesh?: Mesh;
   matrix: Mat4;
 }
@@ -65,7 +65,7 @@ export function objectAt(
 }
 
 /** The add-on takes the radius of a round volume from its scale along X, and ignores any mesh. */
-function shapeOf(kind: ObjectKind, { mesh, matrix, tag }: Member): Mat4 {
+function shapeOf(kind: ObjectKind, { mesh, matrix, tag }: PlacedNode): Mat4 {
   if (!tag) return multiply(matrix, fromUnitShape(kind, mesh));
   if (!OBJECTS[kind].bounds || kind === 'fallOutBoxes') return matrix;
   const { scale, ...pose } = decompose(matrix);
@@ -73,14 +73,19 @@ function shapeOf(kind: ObjectKind, { mesh, matrix, tag }: Member): Mat4 {
   return compose({ ...pose, scale: [radius, kind === 'spheres' ? radius : scale[1], radius] });
 }
 
-function withShadow(goal: StagePlace, { given, kept }: Member, isAsItWas: boolean): StagePlace {
+function withShadow(goal: StagePlace, { given, kept }: PlacedNode, isAsItWas: boolean): StagePlace {
   const had = (goal.flags & 0xff) !== 0;
   const casts = given.cast_shadow === undefined ? (kept.shadow ?? (had || !isAsItWas)) : given.cast_shadow !== 0;
   return casts === had ? goal : { ...goal, flags: (goal.flags & 0xff00) | Number(casts) };
 }
 
 /** One for each member of that role, in their order. */
-export function objectsOf(kind: ObjectKind, members: Member[], formers: StageObject[], game: StageGame): StageObject[] {
+export function objectsOf(
+  kind: ObjectKind,
+  members: PlacedNode[],
+  formers: StageObject[],
+  game: StageGame,
+): StageObject[] {
   return members
     .filter(({ role }) => role === kind)
     .map((member, place) => {

@@ -11,11 +11,11 @@ import { checkTriangleCount } from '../rules/limits.js';
 import type { Solid } from '../rules/part-collision.js';
 import { isAlike, isUnmoved } from '../rules/places.js';
 import { type Corners, identify, shapeChecksum, trianglesOf } from '../rules/shapes.js';
-import type { BuildContext, Member } from './build-context.js';
+import type { BuildContext, PlacedNode } from './build-context.js';
 import type { FormerPart, FormerParts } from './former-parts.js';
 
 /** What a group was before the edit. */
-export interface Past {
+export interface FormerGroup {
   name: string;
   group?: StageGroup;
   parts: FormerParts;
@@ -48,7 +48,7 @@ const keyOf = (corners: Corners): string | undefined =>
   identify(corners.map((corner) => corner.map(Math.fround)) as Corners)?.key;
 const isSameTriangle = (a: Corners, b: Corners): boolean => keyOf(a) === keyOf(b);
 
-function drawnSurface(primitives: Primitive[], matrix: Mat4, { name, group }: Past): Surface {
+function drawnSurface(primitives: Primitive[], matrix: Mat4, { name, group }: FormerGroup): Surface {
   checkTriangleCount(quote(name), sumOf(primitives, triangleCount));
   const records = group?.triangles ?? [];
   const sources = new Map(primitives.length > 0 ? records.map((record, i) => [keyOf(cornersOf(record)), i]) : []);
@@ -64,10 +64,10 @@ function drawnSurface(primitives: Primitive[], matrix: Mat4, { name, group }: Pa
  * Takes the collision of moved, reshaped and deleted parts out of `base`, and adds that of the nodes as they are.
  * `isByHand` says that `base` is from edited helpers: these decide for new parts, and for those whose triangles they change.
  */
-function following(base: Surface[], members: Member[], isByHand: boolean, past: Past): Surface[] {
+function following(base: Surface[], members: PlacedNode[], isByHand: boolean, past: FormerGroup): Surface[] {
   const { group, parts, shift } = past;
   const untouched = new Set<FormerPart>();
-  const edited: [Member, FormerPart | undefined][] = [];
+  const edited: [PlacedNode, FormerPart | undefined][] = [];
   for (const member of members) {
     const origin = parts.originOf(member, group);
     const isInPlace = origin && origin.group === group && isAlike(shift, member.matrix);
@@ -99,13 +99,13 @@ function following(base: Surface[], members: Member[], isByHand: boolean, past: 
   ];
 }
 
-function surfacesOf(members: Member[], past: Past, { hasHelpers }: BuildContext): [Surface[], how: string] {
+function surfacesOf(members: PlacedNode[], past: FormerGroup, { hasHelpers }: BuildContext): [Surface[], how: string] {
   const { group, parts, shift } = past;
-  const withMesh = (role: string): Member[] => members.filter((member) => member.mesh && member.role === role);
+  const withMesh = (role: string): PlacedNode[] => members.filter((member) => member.mesh && member.role === role);
   const records = group?.triangles ?? [];
   const helpers = withMesh('collision');
   if (helpers.length === 0 && records.length > 0 && hasHelpers) {
-    const drawnOf = (member: Member): Surface =>
+    const drawnOf = (member: PlacedNode): Surface =>
       drawnSurface(parts.drawnSolids(member, parts.originOf(member, group)), member.matrix, past);
     return [withMesh('part').map(drawnOf), 'from what it draws'];
   }
@@ -126,13 +126,13 @@ function surfacesOf(members: Member[], past: Past, { hasHelpers }: BuildContext)
 }
 
 export function collisionOf(
-  members: Member[],
-  past: Past,
-  shop: BuildContext,
+  members: PlacedNode[],
+  past: FormerGroup,
+  context: BuildContext,
 ): StageCollision & Pick<StageGroup, 'bounds'> {
   const { name, group } = past;
   const formers = group?.triangles ?? [];
-  const [surfaces, how] = surfacesOf(members, past, shop);
+  const [surfaces, how] = surfacesOf(members, past, context);
   checkTriangleCount(
     quote(name),
     sumOf(surfaces, ({ solids }) => solids.length),
@@ -141,7 +141,7 @@ export function collisionOf(
   const kept = new Set(triangles);
   if (triangles.length === formers.length && formers.every((former) => kept.has(former))) return group ?? withGrid([]);
   const counts = `${plural(triangles.length, 'triangle')}${formers.length > 0 ? ` in place of ${formers.length}` : ''}`;
-  shop.job.report.add(STAGE.COLLISION_BUILT, `${quote(name)} has ${counts}, ${how}.`);
+  context.job.report.add(STAGE.COLLISION_BUILT, `${quote(name)} has ${counts}, ${how}.`);
   // The second game would skip whatever lies outside the old bounds.
   return { ...withGrid(triangles), bounds: undefined };
 }

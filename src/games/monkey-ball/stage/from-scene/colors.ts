@@ -9,7 +9,7 @@ import { pointKey } from '../rules/shapes.js';
 /** Blender rounds colours to bytes. */
 const TOLERANCE = 1.5 / 255;
 /** More corners than this in one place are not worth pairing up. */
-const MOST_NAMESAKES = 64;
+const MOST_IN_ONE_PLACE = 64;
 /** Fewer colours than this may have been picked from the mesh and painted on purpose. */
 const LEAST_MISPLACED = 3;
 
@@ -34,7 +34,7 @@ function cornersOf({ positions, indices }: Primitive): Corner[] {
 }
 
 /** For each vertex, the one whose colour it gets. Blender drops unused vertices, and empty or repeated triangles. */
-function donorsOf({ indices }: Primitive): Map<number, number | undefined> {
+function colorSourcesOf({ indices }: Primitive): Map<number, number | undefined> {
   const triangles = new Map<string, number[]>();
   for (let at = 0; at < indices.length; at += 3) {
     const triangle = vec3At(indices, at);
@@ -74,7 +74,7 @@ function restored(
     for (const corner of cornersOf(primitive)) {
       const color = vec4At(given, corner.vertex * 4);
       const found = tables.map((table, i) => table.get(KEYS[i](corner))).find(Boolean);
-      const fitting = found?.slice(0, MOST_NAMESAKES).filter(({ vertex }) => explains(color, vertex)) ?? [];
+      const fitting = found?.slice(0, MOST_IN_ONE_PLACE).filter(({ vertex }) => explains(color, vertex)) ?? [];
       const match = fitting.find((each) => !used.has(each)) ?? fitting.at(0);
       if (found && !match) return undefined;
       if (match) used.add(match);
@@ -92,14 +92,14 @@ function restored(
 /** The primitives with the colours of `former`, if theirs are what Blender makes of those. Else undefined. */
 export function unshuffled(primitives: Primitive[], former: Primitive): Primitive[] | undefined {
   if (former.colors.length === 0) return undefined;
-  const donors = donorsOf(former);
+  const sources = colorSourcesOf(former);
   const exact = restored(primitives, former, (color, vertex) =>
-    isNear(color, colorAt(former, donors.get(vertex) ?? vertex)),
+    isNear(color, colorAt(former, sources.get(vertex) ?? vertex)),
   );
   if (exact) return exact.wrong.size > 0 ? exact.primitives : undefined;
   // Adding or deleting faces numbers the corners anew. What still tells is that no colour is new, and many are misplaced.
   if (sumOf(primitives, triangleCount) === triangleCount(former)) return undefined;
-  const palette = new Set([...donors.keys()].map((vertex) => colorKey(colorAt(former, vertex))));
+  const palette = new Set([...sources.keys()].map((vertex) => colorKey(colorAt(former, vertex))));
   const loose = restored(primitives, former, (color) => palette.has(colorKey(color)));
   return loose && loose.wrong.size >= LEAST_MISPLACED ? loose.primitives : undefined;
 }

@@ -9,22 +9,27 @@ import type {
   StageReference,
 } from '../../../../formats/gma/stage/document/types.js';
 import { isAlike, isUnmoved, matrixOf, placeOf } from '../rules/places.js';
-import { ANGLE_SLACK, type BuildContext, type Member } from './build-context.js';
+import { ANGLE_SLACK, type BuildContext, type PlacedNode } from './build-context.js';
 import type { FormerParts } from './former-parts.js';
 import { flagsOfPart } from './settings.js';
 import { hasTag } from './tags.js';
 
 /** A tag that is part of the stored name says nothing new. */
-const gains = ({ node, kept }: Member, tag: string): boolean => hasTag(node.name, tag) && !hasTag(kept.name ?? '', tag);
-const isMirror = (member: Member): boolean => member.kept.mirror === true || gains(member, 'MIR');
+const gains = ({ node, kept }: PlacedNode, tag: string): boolean =>
+  hasTag(node.name, tag) && !hasTag(kept.name ?? '', tag);
+const isMirror = (member: PlacedNode): boolean => member.kept.mirror === true || gains(member, 'MIR');
 
 /** Coarser levels of detail would show the old shape, so an edited part loses them. */
-function referenceOf({ given, kept }: Member, former: StageReference | undefined, isEdited: boolean): StageReference {
+function referenceOf(
+  { given, kept }: PlacedNode,
+  former: StageReference | undefined,
+  isEdited: boolean,
+): StageReference {
   const levels = former && !isEdited ? former : blankReference();
   return { ...levels, flags: flagsOfPart(given, kept.flags ?? former?.flags ?? 0) };
 }
 
-function partOf(member: Member, base: StageGroup, parts: FormerParts, { models, game }: BuildContext): StagePart {
+function partOf(member: PlacedNode, base: StageGroup, parts: FormerParts, { models, game }: BuildContext): StagePart {
   const { mesh, matrix, kept } = member;
   const numbered = base.parts[kept.number ?? -1];
   const origin = mesh && parts.originOf(member, base);
@@ -40,14 +45,14 @@ function partOf(member: Member, base: StageGroup, parts: FormerParts, { models, 
   return part;
 }
 
-function mirrorOf(member: Member, base: StageGroup, { models }: BuildContext): StageMirror {
+function mirrorOf(member: PlacedNode, base: StageGroup, { models }: BuildContext): StageMirror {
   const { mesh, matrix, kept } = member;
   const mirror = { unknown04: 0, ...base.mirrors.find(({ name }) => name === kept.name), name: kept.name ?? '' };
   if (mesh) models.add(mirror, member, mesh, matrix);
   return mirror;
 }
 
-function instanceOf(member: Member, base: StageGroup, { models }: BuildContext): StageInstance {
+function instanceOf(member: PlacedNode, base: StageGroup, { models }: BuildContext): StageInstance {
   const { mesh, matrix, kept } = member;
   const numbered = base.instances?.[kept.number ?? -1];
   const former = numbered?.name === kept.name ? numbered : undefined;
@@ -59,24 +64,24 @@ function instanceOf(member: Member, base: StageGroup, { models }: BuildContext):
 
 /** `staying` are the group's mirrors that have no node. For the first game, an instance becomes a part. */
 export function drawnOf(
-  members: Member[],
+  members: PlacedNode[],
   base: StageGroup,
   staying: StageMirror[],
   parts: FormerParts,
-  shop: BuildContext,
+  context: BuildContext,
 ): Pick<StageGroup, 'parts' | 'mirrors' | 'instances'> {
   const drawn = members.filter((member) => (member.mesh || member.kept.bare) && !gains(member, 'NODISP'));
   const plain = drawn.filter(({ role }) => role === 'part');
   const instances = drawn.filter(({ role }) => role === 'instance');
   const baked =
-    shop.target === 'smb1'
+    context.target === 'smb1'
       ? instances.filter(({ mesh }) => mesh).map((each) => ({ ...each, kept: { ...each.kept, number: undefined } }))
       : [];
   return {
     parts: [...plain.filter((member) => !isMirror(member)), ...baked].map((member) =>
-      partOf(member, base, parts, shop),
+      partOf(member, base, parts, context),
     ),
-    mirrors: [...staying, ...plain.filter(isMirror).map((member) => mirrorOf(member, base, shop))],
-    instances: shop.target === 'smb1' ? undefined : instances.map((member) => instanceOf(member, base, shop)),
+    mirrors: [...staying, ...plain.filter(isMirror).map((member) => mirrorOf(member, base, context))],
+    instances: context.target === 'smb1' ? undefined : instances.map((member) => instanceOf(member, base, context)),
   };
 }

@@ -3,18 +3,18 @@ import type { Reporter } from '../../../../core/diagnostics.js';
 import { transformPoint } from '../../../../core/math/matrix.js';
 import { lengthOf, subtract, type Vec3 } from '../../../../core/math/vector.js';
 import { STAGE } from '../../../../formats/gma/stage/codes.js';
-import type { StageDocument, StageGroup, StagePlace } from '../../../../formats/gma/stage/document/types.js';
+import type { StageDocument, StageGroup } from '../../../../formats/gma/stage/document/types.js';
 import { boundsOf } from '../../../../scene/geometry/vertices.js';
 import { carrying, motionsOf, SEESAW } from '../rules/clocks.js';
 import { collisionPrimitive } from '../rules/collision.js';
 import { frameCount, type Motion, mayMove, poseAtFrame } from '../rules/motion.js';
-import type { Member } from './build-context.js';
+import type { PlacedNode } from './build-context.js';
 
-/** How far below its lowest floor a new stage gives the ball up. */
+/** How far below its lowest floor a new stage has its fall-out height. */
 const FALL_OUT_DEPTH = 3;
 /** What BlendToSMBStage2 takes for a scene that has no height of its own. */
 const ADD_ON_HEIGHT = -10;
-const FRAMES_BETWEEN_SOUNDINGS = 6;
+const FRAMES_BETWEEN_SAMPLES = 6;
 
 /** The lowest that the box around a group's collision gets. */
 function depthOf(group: StageGroup, motion: Motion): number {
@@ -25,7 +25,7 @@ function depthOf(group: StageGroup, motion: Motion): number {
     (_, bits) => min.map((low, axis) => ((bits >> axis) & 1 ? max[axis] : low)) as Vec3,
   );
   let lowest = Infinity;
-  for (let frame = 0; frame <= (mayMove(motion) ? frameCount(motion) : 0); frame += FRAMES_BETWEEN_SOUNDINGS) {
+  for (let frame = 0; frame <= (mayMove(motion) ? frameCount(motion) : 0); frame += FRAMES_BETWEEN_SAMPLES) {
     const matrix = carrying(group, poseAtFrame(motion, frame));
     lowest = Math.min(lowest, ...corners.map((corner) => transformPoint(matrix, corner)[1]));
   }
@@ -37,7 +37,7 @@ function depthOf(group: StageGroup, motion: Motion): number {
 /** `stated` is the scene's property, and counts where no node gives the height. */
 export function fallOutHeightOf(
   stage: StageDocument,
-  members: Member[],
+  members: PlacedNode[],
   stated: number | undefined,
   isNew: boolean,
   report: Reporter,
@@ -53,8 +53,7 @@ export function fallOutHeightOf(
   }
   const height = marked === undefined || Math.abs(marked - stage.fallOutY) < 1e-4 ? stage.fallOutY : marked;
   // A goal that moves may start below and rise.
-  const fixed = new Set<StagePlace>([...stage.starts, ...stage.groups[0].goals]);
-  if ([...fixed].some(({ position }) => position[1] + 1 < height))
+  if ([...stage.starts, ...stage.groups[0].goals].some(({ position }) => position[1] + 1 < height))
     report.add(STAGE.OUT_OF_REACH, `A start or a goal lies below the height of ${height.toFixed(2)}.`);
   return height;
 }

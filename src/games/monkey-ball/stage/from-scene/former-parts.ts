@@ -1,9 +1,10 @@
 // The parts that a stage had, each with its collision, and the nodes that came from them.
+
 import { getOrCreate } from '../../../../core/collections.js';
-import { type Mat4, multiply } from '../../../../core/math/matrix.js';
+import { inverseOf, type Mat4, multiply } from '../../../../core/math/matrix.js';
 import { isNameKept } from '../../../../formats/gma/extras.js';
 import { STAGE } from '../../../../formats/gma/stage/codes.js';
-import { isDrawn } from '../../../../formats/gma/stage/document/layout.js';
+import { drawsNameTables, isDrawn, isInstanceShown } from '../../../../formats/gma/stage/document/layout.js';
 import type { StageGroup, StageInstance, StageMirror } from '../../../../formats/gma/stage/document/types.js';
 import { spendOnMeshes } from '../../../../scene/cost.js';
 import { transformPrimitive } from '../../../../scene/geometry/bake.js';
@@ -12,9 +13,9 @@ import type { StageJob } from '../../options.js';
 import { cornersOf } from '../rules/collision.js';
 import type { FormerMeshes } from '../rules/former-meshes.js';
 import { isNamedNotSolid, reshapedSolids, type Solid, solidsOfParts } from '../rules/part-collision.js';
-import { inverseOf, isAlike, matrixOf } from '../rules/places.js';
+import { isAlike, matrixOf } from '../rules/places.js';
 import { shapeChecksum, trianglesOf } from '../rules/shapes.js';
-import { ANGLE_SLACK, type Member } from './build-context.js';
+import { ANGLE_SLACK, type PlacedNode } from './build-context.js';
 import type { StageModels } from './models.js';
 
 export interface FormerPart {
@@ -39,16 +40,15 @@ export class FormerParts {
     drawn: Map<StageGroup | undefined, number[] | undefined>,
     meshes: FormerMeshes,
     loneMirrors: Set<StageMirror>,
-    members: Member[],
+    members: PlacedNode[],
     private readonly models: StageModels,
     private readonly job: StageJob,
   ) {
-    // A stage with no parts at all draws its name tables.
-    const hasParts = groups.some(({ parts }) => parts.length > 0);
+    const usesTables = drawsNameTables(groups);
     for (const group of groups) {
       const checksums = drawn.get(group);
       const names = [
-        ...(hasParts ? group.parts.filter(isDrawn).map(({ name }) => name) : group.nameTable),
+        ...(usesTables ? group.nameTable : group.parts.filter(isDrawn).map(({ name }) => name)),
         ...group.mirrors.filter((mirror) => loneMirrors.has(mirror)).map(({ name }) => name),
       ];
       const parts = [...new Set(names)].flatMap((name): FormerPart | [] => {
@@ -75,7 +75,7 @@ export class FormerParts {
   }
 
   /** An instance's node as that of a part, for its collision to follow it. `shift` is how the group's records move. */
-  asPart(member: Member, group: StageGroup | undefined, shift: Mat4): Member {
+  asPart(member: PlacedNode, group: StageGroup | undefined, shift: Mat4): PlacedNode {
     const { role, kept, mesh } = member;
     if (role !== 'instance' || !mesh) return member;
     const isOrigin = ({ instance, group: own }: FormerPart): boolean =>
@@ -94,14 +94,14 @@ export class FormerParts {
   }
 
   /** The part that a node came from: one of `group`, or else of a group that it was taken out of. */
-  originOf({ node, kept }: Member, group: StageGroup | undefined): FormerPart | undefined {
+  originOf({ node, kept }: PlacedNode, group: StageGroup | undefined): FormerPart | undefined {
     const all = [...this.of(group), ...[...this.#parts.values()].flat()];
     if (kept.name !== undefined) return all.find(({ name }) => name === kept.name);
     return all.find(({ name }) => name === node.name) ?? all.find(({ name }) => isNameKept(node.name, name));
   }
 
   /** Its mesh is the same, and its name has not been changed to say that it is not solid. */
-  isUnedited(member: Member, origin: FormerPart): boolean {
+  isUnedited(member: PlacedNode, origin: FormerPart): boolean {
     return !this.#isTurnedOff(member, origin) && this.models.checksumOf(member.mesh as Mesh) === origin.checksum;
   }
 
@@ -118,13 +118,13 @@ export class FormerParts {
   }
 
   /** All that a node draws, unless it is not meant to be solid or was not. */
-  drawnSolids(member: Member, origin: FormerPart | undefined): Primitive[] {
+  drawnSolids(member: PlacedNode, origin: FormerPart | undefined): Primitive[] {
     const isSolid = !this.#isTurnedOff(member, origin) && (!origin || this.solidsOf(origin).length > 0);
     return isSolid ? (member.mesh as Mesh).primitives.filter(canBeSolid) : [];
   }
 
   /** The collision of a node that came from a part, in the space of its mesh. */
-  followingSolids(member: Member, origin: FormerPart): Solid[] {
+  followingSolids(member: PlacedNode, origin: FormerPart): Solid[] {
     if (this.#isTurnedOff(member, origin)) return [];
     if (this.isUnedited(member, origin)) return this.solidsOf(origin);
     const { primitives } = member.mesh as Mesh;
@@ -143,7 +143,7 @@ export class FormerParts {
   /** Each gets a name that no model can have. */
   #instancesOf(group: StageGroup, meshes: FormerMeshes): FormerPart[] {
     return (group.triangles.length > 0 ? (group.instances ?? []) : []).flatMap((instance, number) => {
-      const stored = (instance.flags & 1) === 0 && meshes(instance.name);
+      const stored = isInstanceShown(instance) && meshes(instance.name);
       if (!stored) return [];
       const primitives = this.#placed([stored], matrixOf(instance));
       const name = [instance.name, this.#parts.size, number].join('\0');
@@ -151,7 +151,7 @@ export class FormerParts {
     });
   }
 
-  #isTurnedOff({ node }: Member, origin: FormerPart | undefined): boolean {
+  #isTurnedOff({ node }: PlacedNode, origin: FormerPart | undefined): boolean {
     return isNamedNotSolid(node.name) && !isNamedNotSolid(origin?.name ?? '');
   }
 }

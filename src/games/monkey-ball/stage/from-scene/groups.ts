@@ -1,7 +1,8 @@
 // A group is a node that was one, or any node with keys, and what hangs below it. All else is in the first, which is still.
+
 import { groupBy } from '../../../../core/collections.js';
 import { quote } from '../../../../core/diagnostics.js';
-import { compose, identityMatrix, type Mat4, multiply } from '../../../../core/math/matrix.js';
+import { compose, identityMatrix, inverseOf, type Mat4, multiply } from '../../../../core/math/matrix.js';
 import type { Vec2 } from '../../../../core/math/vector.js';
 import { STAGE } from '../../../../formats/gma/stage/codes.js';
 import { blankGroup } from '../../../../formats/gma/stage/document/layout.js';
@@ -15,11 +16,12 @@ import { checkGroupCount } from '../rules/limits.js';
 import type { Loop, Motion } from '../rules/motion.js';
 import type { ObjectKind, StageObject } from '../rules/objects.js';
 import { GROUP_OBJECT_KINDS, NODE_NAMES, nameOfObject, OBJECTS, placeOfObject, wordsOf } from '../rules/objects.js';
-import { inverseOf, isAlike, matrixOf } from '../rules/places.js';
-import { type BuildContext, type Member, objectAt, objectsOf } from './build-context.js';
+import { isAlike, matrixOf } from '../rules/places.js';
+import { type BuildContext, objectAt, objectsOf, type PlacedNode } from './build-context.js';
 import { collisionOf } from './collision.js';
 import { drawnOf } from './drawn.js';
 import type { FormerParts } from './former-parts.js';
+import { type GroupMotion, motionInLoop, motionOnClock, noMotion } from './group-motion.js';
 import { isObject } from './roles.js';
 import {
   asksForGroup,
@@ -29,7 +31,6 @@ import {
   propertiesOf,
   settingsOfGroup,
 } from './settings.js';
-import { type Stance, stanceInLoop, stanceOnClock, stillStance } from './stance.js';
 
 /** In multiples of an editor's rounding: further than this, a node was moved on purpose. */
 const MOVED_SLACK = 20;
@@ -42,9 +43,9 @@ export interface GroupPlan {
   given: Properties;
   isTagged?: boolean;
   isNamedSeesaw?: boolean;
-  /** Another group has the same past, and its mirrors. */
+  /** An earlier group came from the same former one, and has its mirrors. */
   isCopy?: boolean;
-  members: Member[];
+  members: PlacedNode[];
 }
 
 /** The stage before the edit. */
@@ -56,8 +57,8 @@ export interface FormerStage {
   loneMirrors: Set<StageMirror>;
 }
 
-/** For each node, the one whose group it rides on; undefined for the first group. */
-export type Carriers = Map<SceneNode | undefined, SceneNode | undefined>;
+/** For each node, the node of its group; undefined for the first group. */
+export type GroupNodes = Map<SceneNode | undefined, SceneNode | undefined>;
 
 /** A model that came from a game keeps its meaning, whatever it is called. */
 export function isNamedSeesaw({ name, extras }: SceneNode, formers: StageGroup[]): boolean {
@@ -66,13 +67,13 @@ export function isNamedSeesaw({ name, extras }: SceneNode, formers: StageGroup[]
   );
 }
 
-/** `actors` are those of the whole scene, with their matrices in it. */
+/** `nodes` are those of the whole scene, with their matrices in it. */
 export function planGroups(
   scene: Scene,
-  actors: Member[],
+  nodes: PlacedNode[],
   formers: StageGroup[],
   { timeline, game }: BuildContext,
-): [GroupPlan[], Carriers] {
+): [GroupPlan[], GroupNodes] {
   const plans = new Map<SceneNode | undefined, GroupPlan>();
   const taken = new Set<StageGroup | undefined>();
   const blankPlan = (node: SceneNode): GroupPlan => ({
@@ -83,7 +84,7 @@ export function planGroups(
     members: [],
   });
   let first: GroupPlan | undefined;
-  for (const { node, kept, given, tag } of actors.filter(({ role }) => role === 'group')) {
+  for (const { node, kept, given, tag } of nodes.filter(({ role }) => role === 'group')) {
     const number = kept.number ?? (tag ? Number.NaN : Number(/\d+/.exec(node.name)?.[0]));
     const former = formers[number];
     const plan = { ...blankPlan(node), former, kept, isTagged: tag !== undefined, isCopy: taken.has(former) };
@@ -93,23 +94,23 @@ export function planGroups(
   }
   first ??= { former: taken.has(formers[0]) ? undefined : formers[0], kept: {}, given: {}, members: [] };
   const parents = parentsOf(scene);
-  const carriers: Carriers = new Map();
+  const groupNodes: GroupNodes = new Map();
   for (const node of timeline.worlds.keys()) {
     const isGroup =
       plans.has(node) || timeline.hasKeys(node) || asksForGroup(propertiesOf(node)) || isNamedSeesaw(node, formers);
-    carriers.set(node, isGroup ? node : carriers.get(parents.get(node)));
+    groupNodes.set(node, isGroup ? node : groupNodes.get(parents.get(node)));
   }
-  const riders = actors.filter(
+  const inGroups = nodes.filter(
     ({ role }) => ['part', 'instance', 'collision'].includes(role) || (isObject(role) && role !== 'starts'),
   );
-  for (const [node, members] of groupBy(riders, ({ frame }) => carriers.get(frame))) {
+  for (const [node, members] of groupBy(inGroups, ({ frame }) => groupNodes.get(frame))) {
     const plan = node ? (plans.get(node) ?? blankPlan(node)) : first;
     plan.members = plan.members.concat(members);
     plans.set(node, plan);
   }
   const all = [...new Set([first, ...plans.values()])];
   checkGroupCount(all.length, game);
-  return [all, carriers];
+  return [all, groupNodes];
 }
 
 /** The loop that the user has set, in the extras or as a length. */
@@ -121,19 +122,19 @@ function statedLoop({ former, kept, given: { animLoopTime = 0 } }: GroupPlan, st
   return animLoopTime > 0 ? [first, first + animLoopTime] : isEdited ? kept.loop : undefined;
 }
 
-function stanceOf(
+function groupMotionOf(
   plan: GroupPlan,
   isFirst: boolean,
   settings: GroupSettings | undefined,
   loop: Loop,
   past: FormerStage,
-  shop: BuildContext,
-): Stance {
+  context: BuildContext,
+): GroupMotion {
   const { node, former, isTagged = false } = plan;
-  if (!node) return stillStance();
-  const mover = { node, former, shown: former && past.motions.get(former), isFirst };
-  if (!settings) return stanceInLoop(mover, loop, shop);
-  return stanceOnClock(mover, { ...settings, isTagged, loop: statedLoop(plan, past.stage) }, shop);
+  if (!node) return noMotion();
+  const groupNode = { node, former, shown: former && past.motions.get(former), isFirst };
+  if (!settings) return motionInLoop(groupNode, loop, context);
+  return motionOnClock(groupNode, { ...settings, isTagged, loop: statedLoop(plan, past.stage) }, context);
 }
 
 function reportUnplayable({ node, former }: GroupPlan, { timeline, job: { report } }: BuildContext): void {
@@ -161,21 +162,21 @@ export function buildGroup(
   loop: Loop,
   before: FormerStage,
   parts: FormerParts,
-  shop: BuildContext,
+  context: BuildContext,
 ): StageGroup {
   const { node, former, isCopy, given, kept, isNamedSeesaw = false } = plan;
-  const base: StageGroup = former ?? { ...blankGroup(), ...(shop.game === 'smb2' && blankSecondGroup()) };
-  const settings = shop.game === 'smb2' ? settingsOfGroup(given, kept, base, isNamedSeesaw) : undefined;
-  const { toStored, ...stance } = stanceOf(plan, number === 0, settings, loop, before, shop);
-  reportUnplayable(plan, shop);
+  const base: StageGroup = former ?? { ...blankGroup(), ...(context.game === 'smb2' && blankSecondGroup()) };
+  const settings = context.game === 'smb2' ? settingsOfGroup(given, kept, base, isNamedSeesaw) : undefined;
+  const { toStored, ...motion } = groupMotionOf(plan, number === 0, settings, loop, before, context);
+  reportUnplayable(plan, context);
   const members = plan.members.map((member) => ({ ...member, matrix: multiply(toStored, member.matrix) }));
-  const world = former && node && shop.timeline.worlds.get(node);
+  const world = former && node && context.timeline.worlds.get(node);
   const shift = world ? multiply(multiply(toStored, world), inverseOf(matrixOf(former))) : identityMatrix();
   const objects = GROUP_OBJECT_KINDS.map((kind) => [
     kind,
-    OBJECTS[kind].bounds && !shop.hasHelpers
+    OBJECTS[kind].bounds && !context.hasHelpers
       ? keptVolumes(kind, base[kind] ?? [], shift)
-      : objectsOf(kind, members, base[kind] ?? [], shop.game),
+      : objectsOf(kind, members, base[kind] ?? [], context.game),
   ]);
   const past = {
     name: node?.name ?? `${NODE_NAMES.group}_0`,
@@ -190,12 +191,12 @@ export function buildGroup(
     ...collisionOf(
       members.map((member) => parts.asPart(member, former, shift)),
       past,
-      shop,
+      context,
     ),
-    ...stance,
+    ...motion,
     ...settings,
     ...Object.fromEntries(objects),
-    ...drawnOf(members, base, mirrors, parts, shop),
+    ...drawnOf(members, base, mirrors, parts, context),
     conveyor: conveyorOf(given, kept, base),
     markers: isCopy ? [] : base.markers,
   };

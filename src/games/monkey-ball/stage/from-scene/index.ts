@@ -24,7 +24,7 @@ import { checkCounts, checkPartCount } from '../rules/limits.js';
 import { type Loop, lengthOfLoop } from '../rules/motion.js';
 import { OBJECTS } from '../rules/objects.js';
 import { toFirstGame, toSecondGame } from '../rules/port.js';
-import { type BuildContext, type Member, objectsOf } from './build-context.js';
+import { type BuildContext, objectsOf, type PlacedNode } from './build-context.js';
 import { unshuffled } from './colors.js';
 import { fallOutHeightOf } from './fall-out.js';
 import { FormerParts } from './former-parts.js';
@@ -32,7 +32,7 @@ import { buildGroup, type FormerStage, type GroupPlan, isNamedSeesaw, nameTableO
 import { linkSwitches, linkWormholes } from './links.js';
 import { type OwnModel, StageModels } from './models.js';
 import { partyDataOf } from './party.js';
-import { type Actor, actorsOf, isDevice, isObject } from './roles.js';
+import { isDevice, isObject, type RoleNode, roleNodesOf } from './roles.js';
 import { buildScenery } from './scenery.js';
 import { needsSecondGame, propertiesOf, settingsOfScene } from './settings.js';
 import { Timeline } from './timeline.js';
@@ -44,8 +44,8 @@ export interface BuiltStage {
   nodes: SceneNode[];
 }
 
-/** The definitions that a scene may take after. */
-export interface Ancestry {
+/** The definitions from which a written stage takes what the scene lacks. */
+export interface FormerStages {
   /** The one in its extras. */
   origin?: StageDocument;
   /** The one that is being replaced. */
@@ -55,22 +55,22 @@ export interface Ancestry {
   fog?: Fog;
 }
 
-const isScenery = ({ role }: Actor): boolean => role === 'scenery' || role === 'background';
+const isScenery = ({ role }: RoleNode): boolean => role === 'scenery' || role === 'background';
 
 /** A skinned mesh stands as it is posed at the start. */
-function inWorld(actors: Actor[], scene: Scene, { worlds }: Timeline): Member[] {
-  const hasSkins = actors.some(({ frame }) => frame.skin);
+function inWorld(nodes: RoleNode[], scene: Scene, { worlds }: Timeline): PlacedNode[] {
+  const hasSkins = nodes.some(({ frame }) => frame.skin);
   const posed = new Map(hasSkins ? flattenScene(scene, worlds).map(({ node, primitives }) => [node, primitives]) : []);
-  return actors.map((actor) => {
-    const { mesh, skin } = actor.frame;
-    const primitives = skin && posed.get(actor.frame)?.map((part) => ({ ...part, influences: undefined }));
-    if (mesh && primitives) return { ...actor, mesh: { ...mesh, primitives }, matrix: identityMatrix() };
-    return { ...actor, mesh, matrix: worlds.get(actor.frame) as Mat4 };
+  return nodes.map((item) => {
+    const { mesh, skin } = item.frame;
+    const primitives = skin && posed.get(item.frame)?.map((part) => ({ ...part, influences: undefined }));
+    if (mesh && primitives) return { ...item, mesh: { ...mesh, primitives }, matrix: identityMatrix() };
+    return { ...item, mesh, matrix: worlds.get(item.frame) as Mat4 };
   });
 }
 
 /** Gives back the vertex colours that Blender has mixed up. */
-function withOwnColors(members: Member[], meshes: FormerMeshes, { report }: StageJob): Member[] {
+function withOwnColors(members: PlacedNode[], meshes: FormerMeshes, { report }: StageJob): PlacedNode[] {
   const restored = new Map<Mesh, Mesh>();
   return members.map((member) => {
     const { node, mesh, kept } = member;
@@ -87,7 +87,7 @@ function withOwnColors(members: Member[], meshes: FormerMeshes, { report }: Stag
 }
 
 /** Without extras, a mesh is an instance if its model was drawn as one and in no other way. */
-function withInstances(members: Member[], groups: StageGroup[]): Member[] {
+function withInstances(members: PlacedNode[], groups: StageGroup[]): PlacedNode[] {
   const parts = new Set(groups.flatMap((group) => group.parts.map(({ name }) => name)));
   const instances = groups.flatMap((group) => group.instances ?? []).filter(({ name }) => !parts.has(name));
   return members.map((member) => {
@@ -98,8 +98,8 @@ function withInstances(members: Member[], groups: StageGroup[]): Member[] {
   });
 }
 
-function requireNode(actors: Actor[], kind: 'starts' | 'goals'): void {
-  if (actors.some(({ role }) => role === kind)) return;
+function requireNode(nodes: RoleNode[], kind: 'starts' | 'goals'): void {
+  if (nodes.some(({ role }) => role === kind)) return;
   throw new RelicmeshError(STAGE.NODE_NEEDED, `The scene has no node named ${quote(OBJECTS[kind].name)}.`);
 }
 
@@ -113,20 +113,20 @@ function loopFor(former: Loop, { timeline: { stageSeconds }, job }: BuildContext
 }
 
 /** A scene with no scenery at all keeps that of the stage which it came from or replaces, so that there is a sky. */
-function sceneryFor(members: Member[], former: StageDocument, shop: BuildContext): Partial<StageDocument> {
-  const { options, report } = shop.job;
+function sceneryFor(members: PlacedNode[], former: StageDocument, context: BuildContext): Partial<StageDocument> {
+  const { options, report } = context.job;
   if (options.scenery === false) return { fixedScenery: [], tiltingScenery: [] };
   const pieces = members.filter(({ role }) => role === 'scenery');
-  if (members.some(isScenery)) return buildScenery(pieces, former, shop);
+  if (members.some(isScenery)) return buildScenery(pieces, former, context);
   const count = sceneryOf(former).length;
   report.add(STAGE.SCENERY_KEPT, `The scene has no scenery; the stage keeps ${plural(count, 'piece')}.`, { count });
   return {};
 }
 
 /** Whether a scene has something that only the second game's records can say. */
-function speaksOfSecondGame(scene: Scene, actors: Actor[], formers: StageGroup[]): boolean {
+function needsSecondGameRecords(scene: Scene, nodes: RoleNode[], formers: StageGroup[]): boolean {
   return (
-    actors.some(({ role, tag }) => isDevice(role) || role === 'instance' || (role === 'group' && tag)) ||
+    nodes.some(({ role, tag }) => isDevice(role) || role === 'instance' || (role === 'group' && tag)) ||
     allNodes(scene).some((node) => needsSecondGame(propertiesOf(node)) || isNamedSeesaw(node, formers))
   );
 }
@@ -155,24 +155,25 @@ function secondGameDataOf(
 /** The second game's records can say all that the first's can, so a scene that needs them is built as those and then ported. */
 export function sceneToStage(
   scene: Scene,
-  { origin, replaced, meshes, fog }: Ancestry,
+  { origin, replaced, meshes, fog }: FormerStages,
   target: StageGame,
   job: StageJob,
 ): BuiltStage {
   const { report } = job;
-  const actors = actorsOf(scene, target, report);
-  const isNew = !origin && !actors.some(({ role, tag }) => role === 'group' && !tag);
-  requireNode(actors, 'starts');
-  if (isNew && !actors.some(({ role }) => role === 'party')) requireNode(actors, 'goals');
-  checkPartCount(actors.filter(({ role, frame }) => role === 'part' && frame.mesh).length, target);
+  const nodes = roleNodesOf(scene, target, report);
+  const isNew = !origin && !nodes.some(({ role, tag }) => role === 'group' && !tag);
+  requireNode(nodes, 'starts');
+  if (isNew && !nodes.some(({ role }) => role === 'party')) requireNode(nodes, 'goals');
+  checkPartCount(nodes.filter(({ role, frame }) => role === 'part' && frame.mesh).length, target);
   spendOnMeshes(
-    actors.filter(({ role }) => role === 'collision').map(({ frame }) => frame.mesh),
+    nodes.filter(({ role }) => role === 'collision').map(({ frame }) => frame.mesh),
     job.budget,
   );
   const settings = settingsOfScene(scene, fog, report);
   const source = origin ?? replaced ?? blankStage();
   const hasFog = (settings.fog.type ?? 'none') !== 'none';
-  const game = source.smb2 || hasFog || speaksOfSecondGame(scene, actors, isNew ? [] : source.groups) ? 'smb2' : target;
+  const game =
+    source.smb2 || hasFog || needsSecondGameRecords(scene, nodes, isNew ? [] : source.groups) ? 'smb2' : target;
   const former = gameOf(source) === game ? source : toSecondGame(source, job);
   const before = {
     stage: former,
@@ -181,36 +182,36 @@ export function sceneToStage(
     loneMirrors: loneMirrorsOf(source),
   };
 
-  const onStage = actors.filter((actor) => !isScenery(actor) && actor.role !== 'starts').map(({ frame }) => frame);
+  const onStage = nodes.filter((item) => !isScenery(item) && item.role !== 'starts').map(({ frame }) => frame);
   const timeline = new Timeline(scene, onStage, game === 'smb1', (clip, node) =>
     report.add(STAGE.EDIT_IGNORED, `An earlier clip than ${quote(clip.name)} moves ${quote(node.name)}, and counts.`),
   );
-  const hasHelpers = actors.some(
+  const hasHelpers = nodes.some(
     ({ role }) => ['collision', 'fallOutHeight'].includes(role) || (isObject(role) && OBJECTS[role].bounds),
   );
   const isPort = origin !== undefined && gameOf(origin) !== target;
-  const shop: BuildContext = { job, game, target, timeline, models: new StageModels(job, isPort), hasHelpers };
-  const members = withOwnColors(withInstances(inWorld(actors, scene, timeline), before.groups), meshes, job);
+  const context: BuildContext = { job, game, target, timeline, models: new StageModels(job, isPort), hasHelpers };
+  const members = withOwnColors(withInstances(inWorld(nodes, scene, timeline), before.groups), meshes, job);
   for (const member of members)
-    if (isObject(member.role) && !OBJECTS[member.role].bounds) shop.models.addObject(member);
+    if (isObject(member.role) && !OBJECTS[member.role].bounds) context.models.addObject(member);
 
   const loop =
-    game === 'smb1' ? loopFor(former, shop) : { firstSecond: former.firstSecond, lastSecond: former.lastSecond };
-  const [plans, carriers] = planGroups(scene, members, before.groups, shop);
+    game === 'smb1' ? loopFor(former, context) : { firstSecond: former.firstSecond, lastSecond: former.lastSecond };
+  const [plans, groupNodes] = planGroups(scene, members, before.groups, context);
   const drawn = new Map(plans.map((plan) => [plan.former, plan.kept.drawn]));
-  const parts = new FormerParts(before.groups, drawn, meshes, before.loneMirrors, members, shop.models, job);
-  const groups = plans.map((plan, number) => buildGroup(plan, number, loop, before, parts, shop));
+  const parts = new FormerParts(before.groups, drawn, meshes, before.loneMirrors, members, context.models, job);
+  const groups = plans.map((plan, number) => buildGroup(plan, number, loop, before, parts, context));
   const starts = objectsOf('starts', members, isNew ? [] : former.starts, game) as StagePlace[];
   const stage = {
     ...former,
     ...loop,
     starts,
     groups,
-    ...sceneryFor(members, former, shop),
+    ...sceneryFor(members, former, context),
     ...partyDataOf(members, former, report),
   };
   if (game === 'smb2') {
-    linkSwitches(groups, plans, carriers, report);
+    linkSwitches(groups, plans, groupNodes, report);
     linkWormholes(
       groups,
       plans,
@@ -223,7 +224,7 @@ export function sceneToStage(
   stage.fallOutY = fallOutHeightOf(stage, members, settings.fallOutY, isNew, report);
 
   // Until the models are finished, only the records that name something else have their names.
-  const models = shop.models.finish(
+  const models = context.models.finish(
     namedRecordsOf(stage)
       .map(({ name }) => name)
       .filter(Boolean),
@@ -232,5 +233,5 @@ export function sceneToStage(
     for (const [number, group] of groups.entries()) group.nameTable = nameTableOf(group, plans[number].former);
   const ported = game === target ? stage : toFirstGame(stage, job);
   checkCounts(ported, origin);
-  return { stage: ported, models, nodes: actors.map(({ node }) => node) };
+  return { stage: ported, models, nodes: nodes.map(({ node }) => node) };
 }

@@ -76,7 +76,7 @@ function matrixBetweenFrames(motion: Motion, frame: number): Mat4 | undefined {
   });
 }
 
-/** An editor samples a clip at its own rate and joins the samples, so only at those does it still tell the truth. */
+/** An editor samples a clip at its own rate and joins the samples, so the clip is exact only at those. */
 export function follows(path: Path, motion: Motion, budget: Budget): boolean {
   if (!mayMove(motion)) return !path.moves && isAlike(compose(poseAtFrame(motion, 0)), path.at(0));
   const length = lengthOfLoop(motion);

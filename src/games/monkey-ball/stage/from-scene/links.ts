@@ -6,17 +6,17 @@ import { STATES } from '../../../../formats/gma/stage/document/layout-second.js'
 import type { StageGroup, StageSwitch, StageWormhole } from '../../../../formats/gma/stage/document/types.js';
 import type { SceneNode } from '../../../../scene/types.js';
 import { hasMovingKeys, PAUSED } from '../rules/clocks.js';
-import type { Member } from './build-context.js';
-import type { GroupPlan } from './groups.js';
+import type { PlacedNode } from './build-context.js';
+import type { GroupNodes, GroupPlan } from './groups.js';
 
-type Named = Pick<Member, 'node' | 'kept'>;
+type Named = Pick<PlacedNode, 'node' | 'kept'>;
 
 /** Each record of a kind, with the node that it was made from. */
 function withMembers<Item>(
   plans: GroupPlan[],
   lists: (Item[] | undefined)[],
   role: string,
-): (Member & { record: Item })[] {
+): (PlacedNode & { record: Item })[] {
   return plans.flatMap(({ members }, number) =>
     members
       .filter((member) => member.role === role)
@@ -34,18 +34,12 @@ function finder<Item extends Named>(items: Item[]): (name: string, from?: SceneN
   };
 }
 
-/** `carriers` has, for each node, the one whose group it rides on. */
-export function linkSwitches(
-  groups: StageGroup[],
-  plans: GroupPlan[],
-  carriers: Map<SceneNode | undefined, SceneNode | undefined>,
-  report: Reporter,
-): void {
+export function linkSwitches(groups: StageGroup[], plans: GroupPlan[], groupNodes: GroupNodes, report: Reporter): void {
   const numbers = new Map(plans.slice(1).map(({ node }, i) => [node, i + 1]));
   const find = finder(
-    [...carriers].flatMap(([node, carrier]) => {
-      const number = numbers.get(carrier);
-      return node && number ? { node, number, kept: node === carrier ? plans[number].kept : {} } : [];
+    [...groupNodes].flatMap(([node, groupNode]) => {
+      const number = numbers.get(groupNode);
+      return node && number ? { node, number, kept: node === groupNode ? plans[number].kept : {} } : [];
     }),
   );
   const switches = withMembers<StageSwitch>(

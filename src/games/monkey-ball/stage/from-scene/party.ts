@@ -6,10 +6,10 @@ import { STAGE } from '../../../../formats/gma/stage/codes.js';
 import { GOLF, PLACE } from '../../../../formats/gma/stage/document/layout.js';
 import type { StageDocument } from '../../../../formats/gma/stage/document/types.js';
 import { placeOf } from '../rules/places.js';
-import type { Member } from './build-context.js';
+import type { PlacedNode } from './build-context.js';
 import { hasTag } from './tags.js';
 
-function boosterOf({ matrix }: Member): Uint8Array {
+function boosterOf({ matrix }: PlacedNode): Uint8Array {
   const out = new RecordWriter('big', STAGE.DOES_NOT_FIT);
   PLACE.write(out, { ...placeOf(matrix), flags: 0 });
   return out.finish();
@@ -17,7 +17,7 @@ function boosterOf({ matrix }: Member): Uint8Array {
 
 /** glTF carries no curves, so a race keeps the line that it had, and boosters need one. */
 export function partyDataOf(
-  members: Member[],
+  members: PlacedNode[],
   { golf, race }: StageDocument,
   report: Reporter,
 ): Pick<StageDocument, 'golf' | 'race'> {

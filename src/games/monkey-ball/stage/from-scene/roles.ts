@@ -12,11 +12,13 @@ import { NODE_NAMES, OBJECT_KINDS, OBJECTS, type ObjectKind, wordsOf } from '../
 import { type Properties, propertiesOf } from './settings.js';
 import { type Tag, tagOf } from './tags.js';
 
-export interface Actor {
+/** A node that means something to the stage. */
+export interface RoleNode {
   node: SceneNode;
   /** The node that places it and has its mesh: the inner one of a sheared pair. */
   frame: SceneNode;
   role: Role;
+  /** Its extras. */
   kept: NodeExtras;
   /** Its custom properties. */
   given: Properties;
@@ -61,11 +63,11 @@ function ownRole(
 }
 
 /** The add-on takes no mesh but those directly below a group, so its scenes may have others that are no part of the stage. */
-function withoutLooseMeshes(actors: Actor[], parents: Map<SceneNode, SceneNode>, report: Reporter): Actor[] {
-  const isTagged = (role: Role): boolean => actors.some((actor) => actor.tag && actor.role === role);
-  if (!isTagged('starts') || !isTagged('group')) return actors;
-  const groups = new Set(actors.flatMap(({ role, node, frame }) => (role === 'group' ? [node, frame] : [])));
-  return actors.filter(({ role, node, kept }) => {
+function withoutLooseMeshes(nodes: RoleNode[], parents: Map<SceneNode, SceneNode>, report: Reporter): RoleNode[] {
+  const isTagged = (role: Role): boolean => nodes.some((item) => item.tag && item.role === role);
+  if (!isTagged('starts') || !isTagged('group')) return nodes;
+  const groups = new Set(nodes.flatMap(({ role, node, frame }) => (role === 'group' ? [node, frame] : [])));
+  return nodes.filter(({ role, node, kept }) => {
     if (role !== 'part' || kept.role || groups.has(node) || groups.has(parents.get(node) ?? node)) return true;
     report.add(STAGE.EDIT_IGNORED, `${quote(node.name)} was left out, since it is not directly below an [IG] group.`);
     return false;
@@ -73,7 +75,7 @@ function withoutLooseMeshes(actors: Actor[], parents: Map<SceneNode, SceneNode>,
 }
 
 /** The nodes that mean something, in the order of their records. Editors sort nodes as they like. */
-export function actorsOf(scene: Scene, target: StageGame, report: Reporter): Actor[] {
+export function roleNodesOf(scene: Scene, target: StageGame, report: Reporter): RoleNode[] {
   const extras = new Map(allNodes(scene).map((node) => [node, nodeExtrasOf(node, report)]));
   const objectMeshes = new Set([...extras].map(([{ mesh }, { role }]) => (isObject(role) ? mesh : undefined)));
   const inner = new Set([...extras.keys()].map(innerNodeOf));
@@ -81,7 +83,7 @@ export function actorsOf(scene: Scene, target: StageGame, report: Reporter): Act
   const parents = parentsOf(scene);
   // What the meshes below a node are.
   const handedDown = new Map<SceneNode | undefined, Role | undefined>();
-  const actors: Actor[] = [];
+  const nodes: RoleNode[] = [];
   for (const [node, kept] of extras) {
     const frame = innerNodeOf(node) ?? node;
     const above = handedDown.get(parents.get(node));
@@ -92,14 +94,14 @@ export function actorsOf(scene: Scene, target: StageGame, report: Reporter): Act
     if (inner.has(node)) continue;
     const given = propertiesOf(node, report);
     const isPlain = own === undefined || own === 'part' || own === 'background' || own === 'group';
-    if (own && !(own === 'part' && frame.mesh)) actors.push({ node, frame, role: own, kept, given, tag });
+    if (own && !(own === 'part' && frame.mesh)) nodes.push({ node, frame, role: own, kept, given, tag });
     if (!isPlain || !frame.mesh) continue;
     if (!below && helpers.has(node)) report.add(STAGE.EDIT_IGNORED, `The helper ${quote(node.name)} was left out.`);
-    else actors.push({ node, frame, role: below ?? 'part', kept: own === 'part' && !below ? kept : {}, given });
+    else nodes.push({ node, frame, role: below ?? 'part', kept: own === 'part' && !below ? kept : {}, given });
   }
-  const rankOf = ({ kept, role, given }: Actor): number =>
+  const rankOf = ({ kept, role, given }: RoleNode): number =>
     (kept.role === role ? kept.number : undefined) ?? 2 ** 32 + (role === 'starts' ? (given.playerID ?? 2 ** 16) : 0);
-  return withoutLooseMeshes(actors, parents, report).sort(
+  return withoutLooseMeshes(nodes, parents, report).sort(
     (a, b) => rankOf(a) - rankOf(b) || byName(a.node.name, b.node.name),
   );
 }

@@ -6,7 +6,7 @@ import { ALWAYS_SHOWN, FLIP_BOOK, isShown, SCENERY, sceneryOf } from '../../../.
 import type { StageDocument, StageScenery } from '../../../../formats/gma/stage/document/types.js';
 import { LIST_AT, lengthOfLoop, motionOfScenery } from '../rules/motion.js';
 import { placeOf } from '../rules/places.js';
-import type { BuildContext, Member } from './build-context.js';
+import type { BuildContext, PlacedNode } from './build-context.js';
 import { follows, keysOf, pathOf } from './keys.js';
 import { scrollOf } from './settings.js';
 import { borrowedName, hasTag } from './tags.js';
@@ -21,7 +21,7 @@ function blankScenery(): StageScenery {
 const FRAME_OF_EDITOR = 1 / 24;
 
 function pieceOf(
-  { frame, given }: Member,
+  { frame, given }: PlacedNode,
   former: StageScenery | undefined,
   { timeline, job, game }: BuildContext,
 ): StageScenery {
@@ -42,37 +42,40 @@ function pieceOf(
   return { ...piece, animation: { firstSecond, lastSecond, keys } };
 }
 
-function withSettings(piece: StageScenery, { given, kept }: Member, { game }: BuildContext): StageScenery {
+function withSettings(piece: StageScenery, { given, kept }: PlacedNode, { game }: BuildContext): StageScenery {
   const scroll = game === 'smb2' ? scrollOf(given, kept, piece.flipBook?.scroll) : undefined;
   const book = piece.flipBook ?? (scroll && { windows: [], flames: [], unknown10: FLIP_BOOK.blank().unknown10 });
   return { ...piece, flags: given.meshType ?? piece.flags, flipBook: book && { ...book, scroll } };
 }
 
 /** What only several players see has no node, and stays. New pieces tilt with the stage, unless they are tagged [BG]. */
-export function buildScenery(members: Member[], stage: StageDocument, shop: BuildContext): SceneryLists {
+export function buildScenery(members: PlacedNode[], stage: StageDocument, context: BuildContext): SceneryLists {
   const formers = sceneryOf(stage);
   const unclaimed = groupBy(formers.filter(isShown), ({ name }) => name);
-  const heirs = new Map<StageScenery | undefined, StageScenery[]>();
+  const renewals = new Map<StageScenery | undefined, StageScenery[]>();
   const fixed: StageScenery[] = [];
   for (const member of members) {
     const { node, mesh, kept } = member;
     // Without extras, only its name tells that a mesh is the background's.
-    const namesake = !node.extras && mesh && [...unclaimed.keys()].find((name) => isNameKept(mesh.name, name));
+    const sameName = !node.extras && mesh && [...unclaimed.keys()].find((name) => isNameKept(mesh.name, name));
     const numbered = formers[kept.number ?? -1];
-    const former = namesake ? unclaimed.get(namesake)?.shift() : numbered?.name === kept.name ? numbered : undefined;
+    const former = sameName ? unclaimed.get(sameName)?.shift() : numbered?.name === kept.name ? numbered : undefined;
     const borrowed = kept.role ? undefined : borrowedName(node.name);
     if (!mesh && !kept.bare && !borrowed) continue;
     // A tagged mesh is the maker's own, whatever it is named after.
-    const name = (!member.tag && namesake) || (borrowed && storedNameOf(borrowed, shop.job));
-    const piece = { ...withSettings(pieceOf(member, former, shop), member, shop), name: name || (kept.name ?? '') };
-    if (mesh && !name) shop.models.add(piece, member, mesh);
+    const name = (!member.tag && sameName) || (borrowed && storedNameOf(borrowed, context.job));
+    const piece = {
+      ...withSettings(pieceOf(member, former, context), member, context),
+      name: name || (kept.name ?? ''),
+    };
+    if (mesh && !name) context.models.add(piece, member, mesh);
     if (!former && member.tag && !hasTag(node.name, 'FG')) fixed.push(piece);
-    else getOrCreate(heirs, former, () => []).push(piece);
+    else getOrCreate(renewals, former, () => []).push(piece);
   }
   const renewed = (list: StageScenery[]): StageScenery[] =>
-    list.flatMap((former) => heirs.get(former) ?? (isShown(former) ? [] : former));
+    list.flatMap((former) => renewals.get(former) ?? (isShown(former) ? [] : former));
   return {
     fixedScenery: [...renewed(stage.fixedScenery), ...fixed],
-    tiltingScenery: [...renewed(stage.tiltingScenery), ...(heirs.get(undefined) ?? [])],
+    tiltingScenery: [...renewed(stage.tiltingScenery), ...(renewals.get(undefined) ?? [])],
   };
 }

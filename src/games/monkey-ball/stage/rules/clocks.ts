@@ -1,10 +1,11 @@
 // In the second game each group has a clock of its own. A scene shows what they do while no switch is pressed.
+
 import { maxOf } from '../../../../core/collections.js';
-import { compose, type Mat4, multiply, type Transform } from '../../../../core/math/matrix.js';
+import { compose, inverseOf, type Mat4, multiply, type Transform } from '../../../../core/math/matrix.js';
 import { PLAYBACKS, STATES } from '../../../../formats/gma/stage/document/layout-second.js';
 import type { StageDocument, StageGroup } from '../../../../formats/gma/stage/document/types.js';
 import { type Clock, type Loop, lengthOfLoop, type Motion, motionOfGroup, poseAtFrame } from './motion.js';
-import { inverseOf, matrixOf, transformOf } from './places.js';
+import { matrixOf, transformOf } from './places.js';
 
 const SPEEDS: Record<(typeof STATES)[number], number> = { play: 1, pause: 0, reverse: -1, fast: 2, rewind: -2 };
 export const PAUSED = STATES.indexOf('pause');

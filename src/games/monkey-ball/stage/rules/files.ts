@@ -1,13 +1,10 @@
 // Where the games keep the files of a stage or a course.
 
-import { Reporter } from '../../../../core/diagnostics.js';
 import { type FoundFile, findFile } from '../../../../core/files/file-source.js';
 import { folderOf, stemOf } from '../../../../core/files/paths.js';
 import { recover } from '../../../../core/recover.js';
-import { readLz } from '../../../../formats/gma/document/lz.js';
-import { looksLikeLz } from '../../../../formats/gma/document/sniff.js';
 import type { GmaJob } from '../../../../formats/gma/options.js';
-import { LZ_EXTENSION, withoutLzExtension } from '../../../../formats/gma/rules/lz.js';
+import { LZ_EXTENSION, withoutLz, withoutLzExtension } from '../../../../formats/gma/rules/lz.js';
 import { STAGE } from '../../../../formats/gma/stage/codes.js';
 import { readStage } from '../../../../formats/gma/stage/document/read.js';
 import type { StageDocument } from '../../../../formats/gma/stage/document/types.js';
@@ -33,10 +30,9 @@ export const naomiName = (stem: string): string => `${stem}_p${LZ_EXTENSION}`;
 export const modelNames = (stem: string): string[] => [...gmaNames(stem), naomiName(stem)];
 
 /** The definition that a file holds. A damaged one counts as none, but one of Super Monkey Ball Deluxe is an error. */
-export function definitionIn(bytes: Uint8Array | undefined, { limits }: GmaJob): StageDocument | undefined {
-  const quiet = { limits, report: new Reporter() };
+export function definitionIn(bytes: Uint8Array | undefined, job: GmaJob): StageDocument | undefined {
   return recover(
-    () => bytes && readStage(looksLikeLz(bytes) ? readLz(bytes, quiet).content : bytes, quiet),
+    () => bytes && readStage(withoutLz(bytes, job), { limits: job.limits }),
     (error) => {
       if (error.code === STAGE.MONKEY_BALL_2.code) throw error;
       return undefined;

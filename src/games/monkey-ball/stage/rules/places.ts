@@ -1,7 +1,6 @@
 // A stage's positions and angles as transforms, and back.
 import { decompose } from '../../../../core/math/decompose.js';
-import { axesOf, compose, identityMatrix, invert, type Mat4, type Transform } from '../../../../core/math/matrix.js';
-import type { Quat } from '../../../../core/math/quaternion.js';
+import { axesOf, compose, identityMatrix, type Mat4, type Transform } from '../../../../core/math/matrix.js';
 import { lengthOf, scaled, subtract, type Vec3, vec3At } from '../../../../core/math/vector.js';
 import { anglesOfQuat, quatFromAngles } from '../../../../formats/gma/rules/curves.js';
 
@@ -18,10 +17,6 @@ export function toSteps(radians: Vec3): Vec3 {
   return radians.map((angle) => (Math.round(angle / RADIANS_PER_STEP) << 16) >> 16) as Vec3;
 }
 
-export function storedAngles(rotation: Quat): Vec3 {
-  return toSteps(anglesOfQuat(rotation));
-}
-
 export function transformOf({ position, angles = [0, 0, 0], scale = [1, 1, 1] }: Placed): Transform {
   return { translation: position, rotation: quatFromAngles(scaled(angles, RADIANS_PER_STEP)), scale };
 }
@@ -32,15 +27,11 @@ export function matrixOf(placed: Placed): Mat4 {
 
 export function placeOf(matrix: Mat4): Required<Placed> {
   const { translation, rotation, scale } = decompose(matrix);
-  return { position: translation, angles: storedAngles(rotation), scale };
+  return { position: translation, angles: toSteps(anglesOfQuat(rotation)), scale };
 }
 
 export function withoutScale(matrix: Mat4): Mat4 {
   return compose({ ...decompose(matrix), scale: [1, 1, 1] });
-}
-
-export function inverseOf(matrix: Mat4): Mat4 {
-  return invert(matrix) ?? identityMatrix();
 }
 
 /** Whether two matrices differ by no more than an editor's rounding, times `slack`. */

@@ -4,7 +4,13 @@ import type { Context } from '../../../../core/context.js';
 import { plural } from '../../../../core/diagnostics.js';
 import { FRAME_RATE } from '../../../../formats/gma/rules/curves.js';
 import { STAGE } from '../../../../formats/gma/stage/codes.js';
-import { blankStage, PART_DRAWN, RACE, sceneryOf } from '../../../../formats/gma/stage/document/layout.js';
+import {
+  blankStage,
+  drawsNameTables,
+  PART_DRAWN,
+  RACE,
+  sceneryOf,
+} from '../../../../formats/gma/stage/document/layout.js';
 import {
   blankReference,
   blankSecondGroup,
@@ -63,7 +69,7 @@ export function toSecondGame(stage: StageDocument, context: Context): StageDocum
   const length = lengthOfLoop(stage);
   // The first game starts `firstSecond` seconds into its loop, and the second at the beginning.
   const startsLate = length > 0 && firstSecond % length !== 0;
-  const usesTables = stage.groups.every(({ parts }) => parts.length === 0);
+  const usesTables = drawsNameTables(stage.groups);
   const groupOf = (group: StageGroup): StageGroup => ({
     ...group,
     ...blankSecondGroup(),

@@ -1,12 +1,20 @@
-// A stage as one player sees it at its start: a node for each group, with all that rides on it below.
+// A stage as one player sees it at its start: a node for each group, with all that moves with it below.
+
 import { getOrCreate, sumOf } from '../../../../core/collections.js';
 import { plural } from '../../../../core/diagnostics.js';
 import { decompose } from '../../../../core/math/decompose.js';
-import { identityMatrix, type Mat4, multiply } from '../../../../core/math/matrix.js';
+import { identityMatrix, inverseOf, type Mat4, multiply } from '../../../../core/math/matrix.js';
 import { UniqueNames } from '../../../../core/text/names.js';
 import { textOfName } from '../../../../formats/gma/rules/names.js';
 import { STAGE } from '../../../../formats/gma/stage/codes.js';
-import { isDrawn, isShown, PART_DRAWN, sceneryOf } from '../../../../formats/gma/stage/document/layout.js';
+import {
+  drawsNameTables,
+  isDrawn,
+  isInstanceShown,
+  isShown,
+  PART_DRAWN,
+  sceneryOf,
+} from '../../../../formats/gma/stage/document/layout.js';
 import type {
   StageDocument,
   StageGroup,
@@ -28,7 +36,7 @@ import { loneMirrorsOf } from '../rules/games.js';
 import { type Motion, motionOfScenery, poseAtFrame } from '../rules/motion.js';
 import type { ObjectKind, StageObject } from '../rules/objects.js';
 import { GROUP_OBJECT_KINDS, NODE_NAMES, nameOfObject, OBJECTS, placeOfObject } from '../rules/objects.js';
-import { inverseOf, matrixOf } from '../rules/places.js';
+import { matrixOf } from '../rules/places.js';
 import { sharedShapeChecksum } from '../rules/shapes.js';
 import { clipsOf } from './clips.js';
 import { MeshAssignments, reportUnresolved } from './mesh-assignments.js';
@@ -157,12 +165,11 @@ class StageConverter {
 
   #instance(instance: StageInstance, number: number, toLocal: Mat4): SceneNode {
     const place = decompose(multiply(toLocal, matrixOf(instance)));
-    return this.#showing(instance.name, { role: 'instance', number }, place, (instance.flags & 1) === 0);
+    return this.#showing(instance.name, { role: 'instance', number }, place, isInstanceShown(instance));
   }
 
-  /** A stage with no parts at all draws its name tables. */
   #partsOf({ parts, nameTable }: StageGroup): Omit<StagePart, 'unknown08'>[] {
-    const usesTables = this.lookup.hasNaomiModels && this.stage.groups.every((group) => group.parts.length === 0);
+    const usesTables = this.lookup.hasNaomiModels && drawsNameTables(this.stage.groups);
     return usesTables ? nameTable.map((name) => ({ name, flags: PART_DRAWN })) : parts;
   }
 

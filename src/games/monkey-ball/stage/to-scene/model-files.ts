@@ -30,7 +30,7 @@ const GROWTH = 8;
 
 export interface ModelFile extends FoundFile {
   document: GmaDocument;
-  /** By their stored names. Of namesakes the game takes the last. */
+  /** By their stored names. Of two with one name, the game takes the last. */
   models: Map<string, NamedModel>;
   isNaomi: boolean;
   search: TplSearch;

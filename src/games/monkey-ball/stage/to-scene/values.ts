@@ -1,5 +1,5 @@
 // What a stage's records say beyond their places, as plain data for the extras.
-import { isRecord } from '../../../../core/collections.js';
+import { groupBy, isRecord } from '../../../../core/collections.js';
 import { LAYER_FLAG } from '../../../../formats/gma/document/layout.js';
 import { PLAYBACKS, STATES } from '../../../../formats/gma/stage/document/layout-second.js';
 import type {
@@ -34,16 +34,16 @@ export function addLinks(
   { groups }: StageDocument,
   extrasOf: (record: StageGroup | StageSwitch | StageWormhole) => NodeExtras,
 ): void {
-  const labelsById = new Map<number | undefined, string[]>();
-  for (const group of groups.slice(1))
-    labelsById.set(group.id, [...(labelsById.get(group.id) ?? []), extrasOf(group).label as string]);
-  for (const each of groups.flatMap(({ switches = [] }) => switches))
-    Object.assign(extrasOf(each), { id: each.id, targets: labelsById.get(each.id) ?? [] });
+  const byId = groupBy(groups.slice(1), ({ id }) => id);
+  for (const each of groups.flatMap(({ switches = [] }) => switches)) {
+    const targets = (byId.get(each.id) ?? []).map((group) => extrasOf(group).label);
+    Object.assign(extrasOf(each), { id: each.id, targets });
+  }
   const wormholes = groups.flatMap((group) => group.wormholes ?? []);
   for (const each of wormholes) if (each.to !== undefined) extrasOf(each).to = extrasOf(wormholes[each.to]).label;
 }
 
-/** Tells the materials that a group's or a piece of scenery's `scroll` moves. */
+/** Marks the materials that a group's or a piece of scenery's `scroll` moves. */
 export function markScrolling(scene: Scene): void {
   for (const material of allMaterials(scene)) {
     const layers = isRecord(material.extras?.gma) ? material.extras.gma.layers : undefined;

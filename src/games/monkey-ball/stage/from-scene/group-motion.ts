@@ -1,21 +1,22 @@
 // A group's rest pose and keys. One that moves keeps its rest pose and with that its records; a still one is stored where it stands.
-import { identityMatrix, type Mat4, multiply } from '../../../../core/math/matrix.js';
+import { identityMatrix, inverseOf, type Mat4, multiply } from '../../../../core/math/matrix.js';
 import type { Vec2 } from '../../../../core/math/vector.js';
 import { blankGroup } from '../../../../formats/gma/stage/document/layout.js';
 import type { StageGroup, StageKey } from '../../../../formats/gma/stage/document/types.js';
 import type { SceneNode } from '../../../../scene/types.js';
 import { loopOver, ONCE, PAUSED, spanOf } from '../rules/clocks.js';
 import { LIST_AT, type Loop, lengthOfLoop, type Motion, mayMove, motionOfGroup } from '../rules/motion.js';
-import { inverseOf, isAlike, matrixOf, placeOf, withoutScale } from '../rules/places.js';
+import { isAlike, matrixOf, placeOf, withoutScale } from '../rules/places.js';
 import type { BuildContext } from './build-context.js';
 import { follows, keysOf, type Path, pathOf } from './keys.js';
 import { OVERHANG } from './timeline.js';
 
 type Rest = Pick<StageGroup, 'position' | 'angles'>;
-export type Stance = Rest & Pick<StageGroup, 'keys' | 'loop'> & { toStored: Mat4 };
+/** `toStored` leads from the scene's space at 0 s to the space in which the group's records are stored. */
+export type GroupMotion = Rest & Pick<StageGroup, 'keys' | 'loop'> & { toStored: Mat4 };
 
 /** A node that is a group. `shown` is the motion that the scene was given for `former`. */
-export interface Mover {
+export interface GroupNode {
   node: SceneNode;
   former?: StageGroup;
   shown?: Motion;
@@ -30,20 +31,20 @@ export interface Timing extends Pick<StageGroup, 'flags' | 'state'> {
   isTagged: boolean;
 }
 
-export const stillStance = (): Stance => ({
+export const noMotion = (): GroupMotion => ({
   position: [0, 0, 0],
   angles: [0, 0, 0],
   keys: undefined,
   toStored: identityMatrix(),
 });
 
-function restingAt({ position, angles }: Rest, path: Path): Omit<Stance, 'keys'> {
+function restingAt({ position, angles }: Rest, path: Path): Omit<GroupMotion, 'keys'> {
   return { position, angles, toStored: multiply(matrixOf({ position, angles }), inverseOf(path.at(0))) };
 }
 
-function standingStill(path: Path, isFirst: boolean): Stance {
+function standingStill(path: Path, isFirst: boolean): GroupMotion {
   const { position, angles } = placeOf(path.at(0));
-  return isFirst ? stillStance() : { ...stillStance(), position, angles };
+  return isFirst ? noMotion() : { ...noMotion(), position, angles };
 }
 
 function newKeys(path: Path, { position, angles }: Rest, { job }: BuildContext): StageKey[][] {
@@ -52,17 +53,25 @@ function newKeys(path: Path, { position, angles }: Rest, { job }: BuildContext):
 }
 
 /** In the first game, whose groups all share `loop`. */
-export function stanceInLoop({ node, former, shown, isFirst }: Mover, loop: Loop, shop: BuildContext): Stance {
-  const { timeline, job } = shop;
+export function motionInLoop(
+  { node, former, shown, isFirst }: GroupNode,
+  loop: Loop,
+  context: BuildContext,
+): GroupMotion {
+  const { timeline, job } = context;
   const path = pathOf(node, loop, timeline, job.budget, withoutScale);
   const rest = restingAt(former ?? placeOf(path.at(0)), path);
   if (former && shown && follows(path, shown, job.budget)) return { ...rest, keys: former.keys };
-  return path.moves ? { ...rest, keys: newKeys(path, rest, shop) } : standingStill(path, isFirst);
+  return path.moves ? { ...rest, keys: newKeys(path, rest, context) } : standingStill(path, isFirst);
 }
 
-/** In the second game. A group that was shown reversed or hurried gets the keys with which it plays as the scene does. */
-export function stanceOnClock({ node, former, shown, isFirst }: Mover, timing: Timing, shop: BuildContext): Stance {
-  const { timeline, job } = shop;
+/** In the second game. A group that was shown reversed or at double speed gets the keys with which it plays as the scene does. */
+export function motionOnClock(
+  { node, former, shown, isFirst }: GroupNode,
+  timing: Timing,
+  context: BuildContext,
+): GroupMotion {
+  const { timeline, job } = context;
   const pathOver = (seconds: number, repeats = true): Path =>
     pathOf(node, loopOver(seconds), timeline, job.budget, withoutScale, repeats);
   const shownSeconds = shown ? lengthOfLoop(shown) : 0;
@@ -78,17 +87,17 @@ export function stanceOnClock({ node, former, shown, isFirst }: Mover, timing: T
   const rest = restingAt(mayKeepRest ? former : placeOf(asShown.at(0)), asShown);
   const clock = shown && mayMove(shown) ? shown.clock : undefined;
   const speed = clock?.speed ?? 1;
-  const stanceOver = (seconds: number, repeats: boolean): Stance => {
+  const motionOver = (seconds: number, repeats: boolean): GroupMotion => {
     const played = pathOver(seconds / Math.abs(speed), repeats);
     const at = (time: number): Mat4 => played.at((speed > 0 ? time : seconds - time) / Math.abs(speed));
-    return { ...rest, keys: newKeys({ ...played, loop: loopOver(seconds), at }, rest, shop), loop: [0, seconds] };
+    return { ...rest, keys: newKeys({ ...played, loop: loopOver(seconds), at }, rest, context), loop: [0, seconds] };
   };
-  if (timing.loop) return { ...stanceOver(timing.loop[1] - (timing.flags === ONCE ? 0 : timing.loop[0]), false) };
+  if (timing.loop) return motionOver(timing.loop[1] - (timing.flags === ONCE ? 0 : timing.loop[0]), false);
   const own = timing.flags === ONCE ? end : timeline.periodOf(node);
   const whole = timing.isTagged ? Math.max(own, timeline.stageSeconds) : own;
   // A short loop is shown several times over, and keeps its length if each of them is still the same.
   if (clock && spanOf(clock) / Math.abs(speed) < whole) {
-    const short = stanceOver(spanOf(clock), true);
+    const short = motionOver(spanOf(clock), true);
     // The end is left out, since a clip runs on there where the loop would jump back.
     const tested = Math.max(whole - OVERHANG, whole / 2);
     const motion = {
@@ -97,5 +106,5 @@ export function stanceOnClock({ node, former, shown, isFirst }: Mover, timing: T
     };
     if (follows(pathOver(tested), motion, job.budget)) return short;
   }
-  return stanceOver(whole * Math.abs(speed), !timing.isTagged);
+  return motionOver(whole * Math.abs(speed), !timing.isTagged);
 }
