@@ -16,6 +16,7 @@ HEADER_SIZE = 12
 CHUNK_HEADER_SIZE = 8
 FLOAT = 5126
 COMPONENT_TYPES = {5121: "u1", 5123: "<u2", 5125: "<u4", FLOAT: "<f4"}
+WIDTHS = {"SCALAR": 1, "VEC3": 3, "MAT4": 16}
 
 
 def padded(data: bytes, filler: bytes) -> bytes:
@@ -40,9 +41,9 @@ class Glb:
         return bytes(self.binary[start + part.get("byteOffset", 0) : start + view["byteLength"]])
 
     def values(self, number: int) -> Any:
-        """The indices or the 3D vectors of an accessor. Neither relicmesh nor Blender interleaves them."""
+        """The indices, vectors or matrices of an accessor. Neither relicmesh nor Blender interleaves them."""
         accessor = self.json["accessors"][number]
-        width = 3 if accessor["type"] == "VEC3" else 1
+        width = WIDTHS[accessor["type"]]
         kind = COMPONENT_TYPES[accessor["componentType"]]
         return numpy.frombuffer(self.bytes_of(accessor), kind, accessor["count"] * width).reshape(-1, width)
 
@@ -53,10 +54,10 @@ class Glb:
         self.json["buffers"] = [{"byteLength": len(self.binary)}]
         return len(views) - 1
 
-    def add_vectors(self, vectors: Any) -> int:
-        view = self.add_view(vectors.astype(COMPONENT_TYPES[FLOAT]).tobytes())
+    def add_floats(self, values: Any, kind: str) -> int:
+        view = self.add_view(values.astype(COMPONENT_TYPES[FLOAT]).tobytes())
         accessors = self.json["accessors"]
-        accessors.append({"bufferView": view, "componentType": FLOAT, "count": len(vectors), "type": "VEC3"})
+        accessors.append({"bufferView": view, "componentType": FLOAT, "count": len(values), "type": kind})
         return len(accessors) - 1
 
     def add_image(self, name: str, data: bytes) -> None:

@@ -95,4 +95,4 @@ def restore_bent(glb: Glb) -> None:
                     distances = numpy.linalg.norm(found[:, 3:6] - normal, axis=1)
                     if distances.min() < MOST_ROUNDING:
                         restored[vertex] = found[distances.argmin(), 6:]
-            part["attributes"]["NORMAL"] = glb.add_vectors(restored)
+            part["attributes"]["NORMAL"] = glb.add_floats(restored, "VEC3")

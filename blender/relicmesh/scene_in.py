@@ -8,6 +8,7 @@ from pathlib import Path
 
 import bpy
 
+from .bind_pose import add_bind_hints, note_poses
 from .catalog import Json
 from .glb import Glb, call_gltf
 from .normals import note_bent
@@ -123,13 +124,15 @@ def names_in_file(made: list[bpy.types.ID], taken: set[str], wanted: list[Json])
 def load(path: Path, is_own_scene: bool) -> Names:
     """Imports into the current scene, whose settings and extras change only if it is the file's own."""
     scene, glb = bpy.context.scene, Glb(path)
-    lists = [*NAMED.values(), "images"]
+    lists = [*NAMED.values(), "images", "armatures"]
     before = {kind: set(getattr(bpy.data, kind)) - {scene} for kind in lists}
     former_extras = scene.get(EXTRAS)
     if is_own_scene:
         scene.pop(EXTRAS, None)
         name_scene(scene, glb.items("scenes")[0].get("name") or scene.name)
         set_frames(scene, glb)
+    if add_bind_hints(glb):
+        glb.write(path)
     try:
         call_gltf("import_scene", {**ARGUMENTS, "filepath": str(path)})
     finally:
@@ -139,6 +142,7 @@ def load(path: Path, is_own_scene: bool) -> Names:
                 scene[EXTRAS] = former_extras
     made = {kind: [item for item in getattr(bpy.data, kind) if item not in before[kind]] for kind in lists}
     gather_helpers(scene, made["objects"])
+    note_poses(made["armatures"], glb)
     note_normals(made["meshes"], glb)
     wire_materials(made["materials"], made["images"], glb)
     if not is_own_scene:

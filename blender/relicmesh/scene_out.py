@@ -9,6 +9,7 @@ from typing import Any
 import bpy
 import numpy
 
+from .bind_pose import restore_poses
 from .glb import Glb, call_gltf
 from .normals import restore_bent
 from .stored import EXTRAS, RECORD, parse, record_of
@@ -132,7 +133,7 @@ def bytes_of(image: bpy.types.Image, folder: Path) -> bytes:
 
 
 def complete(path: Path, materials: set[bpy.types.Material], is_sampled: bool) -> None:
-    """Gives the GLB the file's own names and normals and the images of layers, and takes the add-on's notes out."""
+    """Gives the GLB the file's own names, normals and pose and the images of layers, and removes the add-on's notes."""
     glb = Glb(path)
     for kind, names in record_of(bpy.context.scene).get("names", {}).items():
         present = {item.get("name") for item in glb.items(kind)}
@@ -146,6 +147,7 @@ def complete(path: Path, materials: set[bpy.types.Material], is_sampled: bool) -
             extras["frames"]["sampled"] = False
             scene["extras"][EXTRAS] = json.dumps(extras)
     restore_bent(glb)
+    restore_poses(glb)
     exported = {image.get("name") for image in glb.items("images")}
     images = {name: image for material in materials for name, image in layer_images(material).items()}
     for name, image in sorted(images.items()):

@@ -147,16 +147,16 @@ def fields_of(on: str) -> list[Field]:
     extras = extras_shown(on)
     wanted = [each for number in range(len(SPECS)) for each in wanted_fields(number, on, extras)]
     # Fields are made anew only when they must be, since the user may be dragging one.
-    if [each[:4] for each in wanted] != [(each.spec, each.path, each.label, each.kind) for each in own_fields(on)]:
+    if wanted != [(each.spec, each.path, each.label, each.kind) for each in own_fields(on)]:
         for i in reversed([i for i, field in enumerate(fields) if SPECS[field.spec]["on"] == on]):
             fields.remove(i)
-        for number, path, label, kind, _ in wanted:
+        for number, path, label, kind in wanted:
             field = fields.add()
             field.spec, field.path, field.label, field.kind = number, path, label, kind
     return own_fields(on)
 
 
-def wanted_fields(number: int, on: str, extras: Json) -> list[tuple[int, str, str, str, Any]]:
+def wanted_fields(number: int, on: str, extras: Json) -> list[tuple[int, str, str, str]]:
     spec = SPECS[number]
     if spec["on"] != on or not applies(spec, extras):
         return []
@@ -165,7 +165,7 @@ def wanted_fields(number: int, on: str, extras: Json) -> list[tuple[int, str, st
     if spec.get("namesNodes") and isinstance(value, list):
         value = [*value, ""]
     return [
-        (number, json.dumps(keys), label, kind_of(spec, leaf), leaf)
+        (number, json.dumps(keys), label, kind_of(spec, leaf))
         for keys, label, leaf in leaves_of(value, [], spec["title"])
         if not (keys and is_overruled(spec, extras, str(keys[0])))
     ]

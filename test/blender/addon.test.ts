@@ -6,6 +6,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { PNG } from 'pngjs';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { BLENDER } from '../../scripts/programs.js';
+import { identityMatrix } from '../../src/core/math/matrix.js';
 import { readLz, readStage } from '../../src/formats/gma/index.js';
 import { inspect, load, save } from '../../src/index.js';
 import { diskFiles } from '../../src/node/index.js';
@@ -58,6 +59,26 @@ function swatches() {
   return createScene('swatches', { roots: [floor, glow], clips: [{ name: 'rise', frameRate: 60, channels }] });
 }
 
+/** A triangle between two root bones. The file has the second bone turned, and the clip turns it back to its bind pose. */
+function legs() {
+  const turned = [0, 0, Math.SQRT1_2, Math.SQRT1_2];
+  const joints = [createNode('left'), createNode('right', { rotation: turned })];
+  const influences = {
+    width: 4,
+    joints: Uint16Array.from({ length: 12 }, (_, i) => Number(i % 4 === 1)),
+    weights: Float32Array.from({ length: 12 }, (_, i) => (i % 4 < 2 ? 0.5 : 0)),
+  };
+  const primitive = createPrimitive(Float32Array.of(1, 0, 0, 2, 0, 0, 1, 1, 0), Uint32Array.of(0, 1, 2), {
+    influences,
+  });
+  const skin = { name: 'legs', joints, inverseBindMatrices: joints.map(identityMatrix) };
+  const body = createNode('body', { mesh: { name: 'body', primitives: [primitive] }, skin });
+  const keys = { times: Float32Array.of(0, 1), values: Float32Array.of(0, 0, 0, 1, ...turned) };
+  const channels = [{ node: joints[1], path: 'rotation', interpolation: 'linear', ...keys }];
+  const roots = [createNode('hips', { children: joints }), body];
+  return createScene('legs', { roots, clips: [{ name: 'step', frameRate: 30, channels }] });
+}
+
 describeWith(['blender'], 'the Blender add-on', () => {
   let folder: string;
   let seen: ReturnType<typeof JSON.parse>;
@@ -81,6 +102,7 @@ describeWith(['blender'], 'the Blender add-on', () => {
     writeFileSync(join(game, 'mod/mod.conf'), 'name = mod');
     writeFileSync(join(game, 'damaged.b3d'), bytesOf(GAME, MOB).subarray(0, 20));
     writeFileSync(join(game, 'swatches.glb'), (await save(swatches(), 'swatches.glb')).files[0].bytes);
+    writeFileSync(join(game, 'legs.glb'), (await save(legs(), 'legs.glb')).files[0].bytes);
     cpSync(game, join(folder, 'before'), { recursive: true });
     const user = join(folder, 'blender');
     mkdirSync(user);
@@ -125,6 +147,12 @@ describeWith(['blender'], 'the Blender add-on', () => {
       const [ours, theirs] = [after, before].map((scene) => measureScene(scene, frame / 30, clip));
       expect(ours.box).toEqual(theirs.box.map((x) => expect.closeTo(x, 3)));
     }
+  });
+
+  test('a model that is not in its bind pose keeps its pose, and the vertices between its root bones', async () => {
+    const back = await open(GAME, 'legs-back.glb');
+    for (const seconds of [undefined, 0, 1])
+      expect(measureScene(back, seconds).box).toBeNear(measureScene(legs(), seconds).box, 1e-3);
   });
 
   test("an import has the game's frames, and its helpers apart as wireframes", () => {

@@ -147,6 +147,9 @@ seen["entry"] = error_of(lambda: store("chapel.pkm"))
 seen["damaged"] = error_of(lambda: load("damaged.b3d"))
 seen["badOption"] = error_of(lambda: load("chapel.pkm", scale="much"))
 
+load("legs.glb")
+store("legs-back.glb")
+
 scene = load("swatches.glb")
 bpy.ops.object.camera_add(location=(0, 0, 5))
 scene.camera = bpy.context.object
