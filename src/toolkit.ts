@@ -34,6 +34,7 @@ export type { Format } from './formats/format.js';
 export { COMMON_OPTIONS } from './formats/options.js';
 export { SELECT } from './formats/select.js';
 export type { AnimationDetails, LodDetails, SoundDetails } from './formats/totemtech/rules/lod-details.js';
+export { writeZip } from './formats/zip/document/write.js';
 export { isImage } from './image/formats.js';
 export { resizeImage } from './image/resize.js';
 export { PIPELINE } from './pipeline/codes.js';
@@ -48,13 +49,15 @@ export {
   assembledModels,
   type BrowsedModel,
   ModelBrowser,
+  type ModelList,
   mayHoldSeveral,
   saveBrowsed,
   sceneWithOptions,
 } from './run/browser.js';
 export { GameFinder } from './run/game-data/finder.js';
+export { withLooks } from './run/learnt-rules.js';
 export type { Listing, Needs } from './run/listing.js';
-export { choiceOf, type InnerModel, lookOf, type ModelRef, type ModelTarget, switchOf } from './run/model-refs.js';
+export { type InnerModel, lookOf, type ModelRef, type ModelTarget, switchOf } from './run/model-refs.js';
 export { amendRecipe } from './run/recipe-edit.js';
 export { literalPattern, type RuleOptions } from './run/recipe-format.js';
 export { warningKindsOf } from './run/summary/digest.js';

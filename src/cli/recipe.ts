@@ -1,27 +1,20 @@
 // Writes what a game's own files say of its models, as a recipe that the user can correct.
 
 import { plural, Reporter } from '../core/diagnostics.js';
-import { folderOf, joinPath, relativePath } from '../core/files/paths.js';
+import { folderOf } from '../core/files/paths.js';
 import { encodeText } from '../core/text/text.js';
 import { GAME_DATA } from '../games/codes.js';
 import { diskFiles, displayPath, toSourcePath } from '../node/disk.js';
 import { FileWriter } from '../node/write.js';
-import { mapOptionPaths } from '../pipeline/options.js';
 import type { SaveResult } from '../pipeline/save.js';
-import type { Recipe } from '../run/recipe.js';
-import { type RecipeRule, recipeJson } from '../run/recipe-format.js';
+import { movedRules } from '../run/learnt-rules.js';
+import { recipeJson } from '../run/recipe-format.js';
 import { openRun } from '../run/run.js';
 import { Batch } from './batch.js';
 import type { CommandFlags } from './command-flags.js';
 import { commit } from './commit.js';
 import { optionsOf } from './flags.js';
 import { findInputs } from './inputs.js';
-
-/** The same rules, for a recipe in another folder. */
-function rulesFrom(to: string, { folder, rules }: Recipe): RecipeRule[] {
-  const move = (path: string): string => (relativePath(to, joinPath(folder, path)) ?? joinPath(folder, path)) || '.';
-  return rules.map((rule) => ({ ...mapOptionPaths(rule, move), match: move(rule.match as string) }));
-}
 
 export async function run(game: string, flags: CommandFlags): Promise<number> {
   const options = optionsOf(flags);
@@ -30,7 +23,7 @@ export async function run(game: string, flags: CommandFlags): Promise<number> {
   const batch = new Batch(flags);
   const { games, problems } = await openRun({ files: diskFiles('.', options), inputs, options }).gameData();
   for (const { input, diagnostics } of problems) batch.add(input, diagnostics);
-  const rules = games.flatMap(({ recipe }) => rulesFrom(folderOf(output), recipe));
+  const rules = games.flatMap(({ recipe }) => movedRules(recipe, folderOf(output)));
   const make = async (): Promise<SaveResult> => {
     const report = new Reporter();
     report.addAll(games.flatMap(({ diagnostics }) => diagnostics));

@@ -23,6 +23,8 @@ export interface Game {
   data?: GameData;
   /** The top of the game's folder has one of these names, in lower case; `*` is any text. An editor finds its root so. */
   folderHas?: readonly string[];
+  /** The game's folder, for a file that names others by their places in that. Undefined for any other file. */
+  folderAround?(path: string): Promise<string | undefined>;
   /** The objects that a 3D editor offers to add, and the values that it offers to change. */
   editor?(): Promise<GameEditor>;
   /** How the game shows a scene, by its extras. Undefined for a scene that is not the game's. */

@@ -39,6 +39,12 @@ export interface BrowsedModel {
   target: ModelTarget;
 }
 
+export interface ModelList {
+  models: InnerModel[];
+  /** Entries of the archive may hold further models. */
+  isPartial?: boolean;
+}
+
 function entryOf({ models, main }: Archive, select: string | undefined): string | undefined {
   // A variant of the archive itself has its own `select`.
   if (lookOf(select)) return undefined;
@@ -68,40 +74,57 @@ async function modelsOfDocument(file: OpenFile): Promise<InnerModel[]> {
   });
 }
 
-async function modelsOfArchive(archive: MountedArchive, { job }: OpenFile, scope: RuleScope): Promise<InnerModel[]> {
+async function modelsOfArchive(
+  archive: MountedArchive,
+  { job }: OpenFile,
+  scope: RuleScope,
+  opensEntries: boolean,
+): Promise<ModelList> {
   const models: InnerModel[][] = [];
+  const hasMany = archive.models.length > 1;
+  let isPartial = false;
   for (const entry of archive.models) {
     const format = await identify({ ...job, files: archive.files, path: joinPath(archive.folder, entry) });
-    const own = archive.models.length > 1 ? [{ select: entry, name: fileNameOf(entry), place: folderOf(entry) }] : [];
+    const own = hasMany ? [{ select: entry, name: fileNameOf(entry), place: folderOf(entry) }] : [];
+    const isPutOff = hasMany && !opensEntries && mayHoldSeveral(format);
+    isPartial ||= isPutOff;
     // A damaged entry stays in the list, and says what is wrong when it is opened.
     const found =
       mayHoldSeveral(format) &&
+      !isPutOff &&
       (await attempt(() => openEntry(archive, entry, job, new Reporter()).then(modelsOfDocument)));
     const looks = variantRows({ ...scope, path: joinPath(archive.folder, entry), archive: archive.path }, found || []);
-    const inner = [...looks, ...(found || [])].map(({ select, name }) => ({
+    const inner = [...(isPutOff ? [] : looks), ...(found || [])].map(({ select, name }) => ({
       select: `${entry}#${select}`,
       name,
       place: entry,
     }));
     models.push([...own, ...inner].map((model) => ({ ...model, format: format?.id })));
   }
-  return models.flat();
+  return { models: models.flat(), isPartial };
+}
+
+/** A recipe wins over `defaults` and over a game's looks, and `overrides` win over the recipe. */
+interface BrowserSettings {
+  defaults?: LoadOptions;
+  overrides?: LoadOptions;
+  /** Reads the looks from a game's scripts. */
+  games?: GameFinder;
+  /** The looks of a game whose scripts have been read elsewhere. */
+  learnt?: Recipe;
 }
 
 export class ModelBrowser {
   readonly #workspace: Workspace;
 
-  /** A recipe wins over `defaults` and over the looks that `games` learns, and `overrides` win over it. */
   constructor(
     files: FileSource,
-    private readonly overrides: LoadOptions = {},
-    private readonly defaults: LoadOptions = {},
-    private readonly games?: GameFinder,
+    private readonly settings: BrowserSettings = {},
   ) {
     // A model that is picked from a list is shown with its textures, also where it is an output.
     this.#workspace = new Workspace(files, {
       inputs: { arguments: [], files: [], faults: [] },
-      limits: overrides.limits,
+      limits: settings.overrides?.limits,
       showsOutputs: true,
     });
   }
@@ -110,12 +133,15 @@ export class ModelBrowser {
     return this.#workspace.identify(path);
   }
 
-  async modelsIn(path: string, recipe: Recipe): Promise<InnerModel[]> {
+  /** Opening every entry of a disc takes many times as long as listing them, so it is done only with `opensEntries`. */
+  async modelsIn(path: string, recipe: Recipe, opensEntries = true): Promise<ModelList> {
     const file = await this.#openWhole(path, recipe);
     const archive = await mountOf(file);
     const scope = { path, recipe, learnt: await this.#learntFor(path, recipe, archive) };
-    const models = await (archive ? modelsOfArchive(archive, file, scope) : modelsOfDocument(file));
-    return [...variantRows(scope, archive ? [] : models), ...models];
+    const list = archive
+      ? await modelsOfArchive(archive, file, scope, opensEntries)
+      : { models: await modelsOfDocument(file) };
+    return { ...list, models: [...variantRows(scope, archive ? [] : list.models), ...list.models] };
   }
 
   /** The looks that its game gives a model, and the recipe's further variants. The file itself is not read. */
@@ -149,9 +175,9 @@ export class ModelBrowser {
       ...Object.fromEntries(switches),
       // An entry takes its archive's options, as in a run.
       ...(entry && whole.job.options),
-      ...this.defaults,
+      ...this.settings.defaults,
       ...ruled,
-      ...this.overrides,
+      ...this.settings.overrides,
       ...choiceOf(select),
     };
     if (entry && ref.select !== undefined) {
@@ -169,12 +195,14 @@ export class ModelBrowser {
   async #learntFor(path: string, recipe: Recipe, archive?: MountedArchive): Promise<Recipe | undefined> {
     const { root, gameData } = this.#optionsOf(path, recipe);
     if (gameData === false) return undefined;
-    if (archive) return this.games?.inArchive(archive);
-    return isRootOf(root, path) ? this.games?.inFolder(this.#workspace.files, root) : undefined;
+    const { games, learnt } = this.settings;
+    if (archive) return games?.inArchive(archive);
+    if (!isRootOf(root, path)) return undefined;
+    return learnt?.folder === joinPath(root) ? learnt : games?.inFolder(this.#workspace.files, root);
   }
 
   #optionsOf(path: string, recipe: Recipe): LoadOptions {
-    return { ...this.defaults, ...resolveModel({ path, recipe }).options, ...this.overrides };
+    return { ...this.settings.defaults, ...resolveModel({ path, recipe }).options, ...this.settings.overrides };
   }
 
   async #openWhole(path: string, recipe: Recipe): Promise<OpenFile> {

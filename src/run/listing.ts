@@ -1,5 +1,6 @@
 // What the viewer's page is told. The build writes a Listing of the examples, and the server one of its folder.
 import type { LoadOptions } from '../pipeline/table.js';
+import type { Recipe } from './recipe.js';
 
 /** The content of `listing.json`. */
 export interface Listing {
@@ -16,6 +17,8 @@ export interface Listing {
   /** Files that are not listed may suit a model better than those that are, so its Needs are asked for first. */
   looksFurther?: boolean;
   options?: LoadOptions;
+  /** The looks that the game of `--root` gives the listed models, where its scripts are not among the files. */
+  learnt?: Recipe;
   /** The file of `--recipe`, as it is on the disk. It has no text if it cannot be read. */
   recipe?: { path: string; text?: string };
 }

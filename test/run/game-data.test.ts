@@ -197,7 +197,7 @@ test("one model gets its looks from --root, but none on the way to a game's form
 
 test("the viewer's browser lists the further looks, and opens each with its rules", async () => {
   const recipe = { folder: '', rules: [{ match: '**', root: 'Files' }] };
-  const browser = new ModelBrowser(memoryFiles(FPS_GAME), {}, {}, new GameFinder({}));
+  const browser = new ModelBrowser(memoryFiles(FPS_GAME), { games: new GameFinder({}) });
   const [{ select, name }, ...others] = await browser.looksOf(GUARD, recipe);
   expect([name, others]).toEqual(['Guard_Captain', []]);
   expect((await browser.open({ path: GUARD, select }, recipe)).file.job.options).toMatchObject({ texture: SKIN });

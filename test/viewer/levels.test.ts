@@ -1,6 +1,7 @@
 // Levels, the cameras and the timeline, in Chromium.
 import { expect, test } from 'vitest';
 import { createNode, createTexture, imageFromPixels } from '../../src/scene/index.js';
+import { FOLDER, LEVEL, yard } from '../games/painkiller/level-fixtures.js';
 import { describeWith } from '../support/outside.js';
 import { filesOf, plainTexture, sceneOf, square, swayingFlag } from '../three/fixtures.js';
 import { eventually, useBrowser } from './page.js';
@@ -27,6 +28,12 @@ function level() {
 
 describeWith(['chromium'], 'the stage', () => {
   const { view } = useBrowser();
+
+  test.each([LEVEL, FOLDER])('%s alone has the map and the models of its game', async (target) => {
+    const viewer = await view(await yard(), target);
+    expect(await viewer.banner()).toBe('');
+    await (await viewer.panel('Nodes')).getByText('floor', { exact: true }).waitFor({ state: 'attached' });
+  });
 
   test('a level opens at its start with its sky and fog, tells its entities, and is flown through', async () => {
     const viewer = await view(await filesOf(level(), 'level.glb'), 'level.glb');

@@ -86,11 +86,22 @@ test("a loose file's change leaves an archive's namesake alone, and an entry's v
   draft.change({ ...(await open('town.gma')).target, ref: { path: 'game/town.gma' } }, { nearest: true });
   expect((await open('town.gma')).file.job.options.nearest).toBe(true);
   expect((await open('mod.zip')).file.job.options.nearest).toBeUndefined();
-  const [row, ...others] = await browser.modelsIn('game/mod.zip', draft.recipe);
+  const [row, ...others] = (await browser.modelsIn('game/mod.zip', draft.recipe)).models;
   expect([row, ...others].map(({ name }) => name)).toEqual(['high', 'GATE', 'TOWER']);
   const { file, target } = await open('mod.zip', row.select);
   expect(file.job.options).toMatchObject({ select: ['TOWER'], scale: 3 });
   expect(target).toMatchObject({ path: 'game/town.gma', archive: 'game/mod.zip', as: 'high' });
+});
+
+test("an archive's entries can be listed before the models in them are read", async () => {
+  const town = await filesOf(sceneOf(redSquare('GATE'), redSquare('TOWER')), 'town.gma');
+  const browser = new ModelBrowser(memoryFiles({ 'mod.zip': zipSync({ ...town, 'copy.gma': town['town.gma'] }) }));
+  const list = async (opensEntries: boolean) => {
+    const { models, isPartial } = await browser.modelsIn('mod.zip', { folder: '', rules: [] }, opensEntries);
+    return [models.map(({ name }) => name).join(' '), isPartial];
+  };
+  expect(await list(false)).toEqual(['town.gma copy.gma', true]);
+  expect(await list(true)).toEqual(['town.gma GATE TOWER copy.gma GATE TOWER', false]);
 });
 
 test("a file's model keeps the look that it is shown with when it gets a change of its own", async () => {
@@ -109,5 +120,8 @@ test("a file's model keeps the look that it is shown with when it gets a change 
     { root: 'game', select: 'GATE', nearest: true },
     { root: 'game', select: 'TOWER', scale: 2, tint: false },
   ]);
-  expect((await browser.modelsIn('game/town.gma', draft.recipe)).map(({ name }) => name)).toEqual(['GATE', 'TOWER']);
+  expect((await browser.modelsIn('game/town.gma', draft.recipe)).models.map(({ name }) => name)).toEqual([
+    'GATE',
+    'TOWER',
+  ]);
 });

@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { memoryFiles, pack } from '../../src/index.js';
 import { serveViewer } from '../../src/node/server/server.js';
+import { FPS_GAME } from '../games/fps-creator/fixtures.js';
+import { LEVEL, yard } from '../games/painkiller/level-fixtures.js';
 import { relicmesh, scratchFolder } from '../support/command.js';
 import { filesOf, plainTexture, RED, redSquare, sceneOf, square } from '../three/fixtures.js';
 import { startViewer } from './command.js';
@@ -221,6 +223,31 @@ test('a root above the folder gives the images that are used, and no other file 
   expect(await needed('game/meshes/a.x')).toEqual(['game/art/wall.png', 'game/meshes/a.x']);
   expect(await Promise.all(['game/art/wall.png', 'game/art/spare.png', 'game/save.x', 'game'].map(statusOf))).toEqual([
     200, 404, 404, 404,
+  ]);
+});
+
+test('a level gets the files of its game that it uses, and no other', async () => {
+  const spare = ['Data/Maps/other.mpk', 'Data/LScripts/Templates/Spare.CItem', 'Data/LScripts/Main.lua'];
+  const files = { ...(await yard()), ...Object.fromEntries(spare.map((path) => [path, SECRET])) };
+  const { needed, statusOf } = await serve(files, LEVEL);
+  expect(await needed(LEVEL)).toEqual(
+    expect.arrayContaining([
+      'Data/Maps/yard.mpk',
+      'Data/Models/ghoul.pkmdl',
+      'Data/LScripts/Templates/Items/Crate.CItem',
+    ]),
+  );
+  expect(await Promise.all(spare.map(statusOf))).toEqual([404, 404, 404]);
+});
+
+test("a root gives a model its game's looks, but no script, and no file that it only calls a texture", async () => {
+  const files = { ...FPS_GAME, 'Files/meshbank/nosy.x': naming('../notes.txt'), 'Files/notes.txt': SECRET };
+  const withRoot = (model: string) => serve(files, model, undefined, (at) => ['--root', at('Files')]);
+  const guard = await withRoot('Files/entitybank/people/Guard.X');
+  expect(await guard.needed('Files/entitybank/people/Guard.X')).toContain('Files/entitybank/people/guard_1_D.tga');
+  expect(await guard.statusOf('Files/entitybank/people/Guard.fpe')).toBe(404);
+  expect(await (await withRoot('Files/meshbank/nosy.x')).needed('Files/meshbank/nosy.x')).toEqual([
+    'Files/meshbank/nosy.x',
   ]);
 });
 

@@ -22,6 +22,8 @@ export interface Entry {
   traits?: Trait[];
   /** The models inside a file. Undefined until the file has been looked into. */
   models?: Entry[];
+  /** `models` has an archive's entries, but not yet the models inside those. */
+  isPartial?: boolean;
 }
 
 export interface Filter {
@@ -37,6 +39,9 @@ const byName = new Intl.Collator('en', { numeric: true }).compare;
 export function formatsOfName(path: string): Format[] {
   return formatsWithExtension(splitWrapper(path).inner);
 }
+
+export const isArchive = (path: string): boolean => formatsOfName(path).some(({ kind }) => kind === 'archive');
+export const isCompanion = (path: string): boolean => formatsOfName(path).some(({ kind }) => kind === 'companion');
 
 /** A wrapper such as "STAGE013.lz" does not name what it holds. */
 export function mayHoldModels(path: string): boolean {
@@ -87,15 +92,23 @@ export function relistEntries(library: Library, earlier: Entry[]): Entry[] {
   return listEntries(library).map((entry) => Object.assign(known.get(entry.ref.path) ?? entry, { mark: entry.mark }));
 }
 
+/** Whether a file may have models that are not listed yet. */
+export const isUnlisted = ({ models, isPartial }: Entry): boolean => !models || isPartial === true;
+
+/** Those that the file has already stay the same objects. */
 export function modelEntries(file: Entry, models: InnerModel[]): Entry[] {
-  const entries = models.map(({ select, name, place, format }) => ({
-    ref: { path: file.ref.path, select },
-    name,
-    place: place || file.name,
-    searchText: `${file.searchText} ${select} ${name}`.toLowerCase().replaceAll('\\', '/'),
-    format: format ?? file.format,
-    models: [],
-  }));
+  const known = new Map(file.models?.map((entry) => [entry.ref.select, entry]));
+  const entries = models.map(
+    ({ select, name, place, format }) =>
+      known.get(select) ?? {
+        ref: { path: file.ref.path, select },
+        name,
+        place: place || file.name,
+        searchText: `${file.searchText} ${select} ${name}`.toLowerCase().replaceAll('\\', '/'),
+        format: format ?? file.format,
+        models: [],
+      },
+  );
   return tellApart(entries);
 }
 

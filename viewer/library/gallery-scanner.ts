@@ -2,7 +2,7 @@
 // and then, while the filter needs it, reading every model.
 import type { Recipe } from 'relicmesh';
 import { Cancelled, WorkerClient, WorkerError } from '../worker/client.js';
-import { type Entry, modelEntries } from './entries.js';
+import { type Entry, isUnlisted, modelEntries } from './entries.js';
 import type { Library } from './library.js';
 
 /** The URL of a picture; or why there is none. */
@@ -36,7 +36,7 @@ export class GalleryScanner {
 
   /** How many entries may yet turn out to match the filter, or to hold models that do. */
   get remaining(): number {
-    return this.#unlisted.filter(({ models }) => !models).length + this.#unread.filter(({ traits }) => !traits).length;
+    return this.#unlisted.filter(isUnlisted).length + this.#unread.filter(({ traits }) => !traits).length;
   }
 
   start(library: Library, files: Entry[]): void {
@@ -80,16 +80,23 @@ export class GalleryScanner {
     this.#isWorking = false;
   }
 
+  /** The first look into an archive lists its entries, and the second the models inside those. */
   async lookInto(file: Entry): Promise<void> {
+    const { models: before, isPartial = false } = file;
     // A damaged file lists nothing, and says what is wrong when it is opened.
-    const found = await this.#worker.call('listModels', file.ref.path, this.watcher.recipe()).catch(async (error) => {
-      return (await this.#isSetback(error)) ? 'later' : { format: file.format, models: [] };
-    });
-    if (found === 'later' || file.models) return;
-    file.format = found?.format;
-    file.models = modelEntries(file, found?.models ?? []);
+    const found = await this.#worker
+      .call('listModels', file.ref.path, this.watcher.recipe(), isPartial)
+      .catch(async (error) => ((await this.#isSetback(error)) ? 'later' : 'failed'));
+    if (found === 'later' || file.models !== before) return;
+    if (found === 'failed') Object.assign(file, { models: before ?? [], isPartial: false });
+    else
+      Object.assign(file, {
+        format: found?.format,
+        models: modelEntries(file, found?.models ?? []),
+        isPartial: found?.isPartial,
+      });
     if (!found) return this.watcher.onForeign(file);
-    if (this.#wantsTraits) for (const entry of [file, ...file.models].reverse()) this.#unread.push(entry);
+    if (this.#wantsTraits) for (const entry of [file, ...(file.models ?? [])].reverse()) this.#unread.push(entry);
     this.watcher.onNews(file);
   }
 
@@ -98,7 +105,7 @@ export class GalleryScanner {
     const inView = this.watcher.entriesInView().find((entry) => !this.#thumbnails.has(entry));
     if (inView) return inView.models ? this.#read(inView, true) : this.lookInto(inView);
     while (this.#unread.at(-1)?.traits) this.#unread.pop();
-    while (this.#unlisted.at(-1)?.models) this.#unlisted.pop();
+    this.#unlisted.length = this.#unlisted.findLastIndex(isUnlisted) + 1;
     const unread = this.#unread.at(-1);
     const unlisted = this.#unlisted.at(-1);
     return unread ? this.#read(unread, false) : unlisted && this.lookInto(unlisted);

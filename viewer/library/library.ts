@@ -4,7 +4,8 @@ import { areEqual, encodeUriPath, fileNameOf, folderOf } from 'relicmesh/toolkit
 import { isRecipeName, type OpenedRecipe, openRecipe } from './opened-recipe.js';
 
 /** The files that the viewer is showing, served or picked. It is plain data, so that workers can be given it. */
-export interface Library extends Pick<Listing, 'name' | 'root' | 'urlPrefix' | 'needsUrl' | 'only' | 'looksFurther'> {
+export interface Library
+  extends Pick<Listing, 'name' | 'root' | 'urlPrefix' | 'needsUrl' | 'only' | 'looksFurther' | 'learnt'> {
   /** The same each time that these files are opened. */
   key: string;
   /** By path: the URL of a served file, or a file from the user's disk. */

@@ -1,7 +1,7 @@
 // The user's own recipe, with the text that a download builds on.
 
-import { type Diagnostic, type RecipeRule, RelicmeshError, readRecipe } from 'relicmesh';
-import { decodeTextFile, fileNameOf } from 'relicmesh/toolkit';
+import { type Diagnostic, type RecipeRule, readRecipe } from 'relicmesh';
+import { attempt, decodeTextFile, fileNameOf } from 'relicmesh/toolkit';
 
 export const RECIPE_NAME = 'recipe.json';
 
@@ -18,10 +18,8 @@ export const isRecipeName = (path: string): boolean => fileNameOf(path).toLowerC
 
 export function openRecipe(path: string, bytes: Uint8Array): OpenedRecipe {
   const text = decodeTextFile(bytes);
-  try {
-    return { path, text, rules: readRecipe(bytes, path).rules };
-  } catch (error) {
-    if (error instanceof RelicmeshError) return { path, text, rules: [], fault: error.diagnostic };
-    throw error;
-  }
+  return attempt(
+    () => ({ path, text, rules: readRecipe(bytes, path).rules }),
+    ({ diagnostic }) => ({ path, text, rules: [], fault: diagnostic }),
+  );
 }

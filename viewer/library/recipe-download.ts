@@ -1,5 +1,4 @@
-import { zipSync } from 'fflate';
-import { fileNameOf, foldersAbove, isBelow, portablePath, relativePath, stemOf } from 'relicmesh/toolkit';
+import { fileNameOf, foldersAbove, isBelow, joinPath, portablePath, relativePath, stemOf } from 'relicmesh/toolkit';
 import { blobOf } from '../blob.js';
 import { bytesOf } from './library.js';
 import { RECIPE_NAME } from './opened-recipe.js';
@@ -28,7 +27,8 @@ export async function recipeDownload(draft: RecipeDraft): Promise<RecipeDownload
   const top = foldersAbove(folder).find((above) => paths.every((path) => isBelow(above, path))) ?? folder;
   // A file on another drive is in a folder with that drive's letter.
   const nameOf = (path: string): string => relativePath(top, path) ?? portablePath(path);
-  const files: Record<string, Uint8Array> = { [[nameOf(folder), name].filter(Boolean).join('/')]: bytes };
-  for (const [path, file] of attachments) files[nameOf(path)] = await bytesOf(file);
-  return { name: `${stemOf(name)}.zip`, blob: blobOf(zipSync(files)), folder: top };
+  const files = new Map<string, Uint8Array>([[joinPath(nameOf(folder), name), bytes]]);
+  for (const [path, file] of attachments) files.set(nameOf(path), await bytesOf(file));
+  const { zipOf } = await import('../zip.js');
+  return { name: `${stemOf(name)}.zip`, blob: await zipOf(files), folder: top };
 }

@@ -13,7 +13,7 @@ import {
   relativePath,
 } from 'relicmesh/toolkit';
 import { defaultRules, flagRules } from './base-rules.js';
-import { formatsOfName } from './entries.js';
+import { isArchive } from './entries.js';
 import { type Library, type PickedFiles, withFiles } from './library.js';
 import type { OpenedRecipe } from './opened-recipe.js';
 
@@ -245,7 +245,6 @@ export class RecipeDraft {
 
   /** An archive's entries have paths that start at its folder. */
   #mayBeInArchiveToo(path: string): boolean {
-    const isArchive = (other: string): boolean => formatsOfName(other).some(({ kind }) => kind === 'archive');
     return (
       !isArchive(path) &&
       [...this.base.files.keys()].some((other) => isArchive(other) && isBelow(folderOf(other), path))

@@ -1,3 +1,4 @@
+import { getOrCreate } from 'relicmesh/toolkit';
 import {
   AmbientLight,
   type Camera,
@@ -37,8 +38,7 @@ export class OwnLights {
 
   constructor(model: Object3D) {
     model.traverse((object) => {
-      if (!(object instanceof Light)) return;
-      if (!this.#byKind.get(object.type)?.push(object)) this.#byKind.set(object.type, [object]);
+      if (object instanceof Light) getOrCreate(this.#byKind, object.type, () => []).push(object);
     });
     this.areComplete = model.children.some((child) => child instanceof AmbientLight);
     this.switchOff();

@@ -97,8 +97,10 @@ export class Gallery {
   /** The entry of a model in a file; or else the file's own. */
   async modelIn(file: Entry, select: string | undefined): Promise<Entry> {
     if (select === undefined) return file;
+    const find = (): Entry | undefined => file.models?.find(({ ref }) => ref.select === select);
     if (!file.models) await this.#scanner.lookInto(file);
-    return file.models?.find(({ ref }) => ref.select === select) ?? file;
+    if (file.isPartial && !find()) await this.#scanner.lookInto(file);
+    return find() ?? file;
   }
 
   /** Marks the entry that is open, and lists the models in it. */

@@ -1,9 +1,9 @@
 // Telling what the user means by files that arrive while others are open.
 
-import { type Diagnostic, detect, type FileSource, load, openArchive, RelicmeshError } from 'relicmesh';
-import { causeByName, fileNameOf, isImage, joinPath, pathSegments, withoutExtension } from 'relicmesh/toolkit';
+import { type Diagnostic, detect, type FileSource, load, openArchive } from 'relicmesh';
+import { attempt, causeByName, fileNameOf, isImage, joinPath, pathSegments, withoutExtension } from 'relicmesh/toolkit';
 import { blobOf, rangesOfBlob } from '../blob.js';
-import { formatsOfName, mayHoldModels } from '../library/entries.js';
+import { formatsOfName, isArchive, isCompanion, mayHoldModels } from '../library/entries.js';
 import type { PickedFiles } from '../library/library.js';
 import { isRecipeName } from '../library/opened-recipe.js';
 import { namesakeOf } from '../library/placing.js';
@@ -31,9 +31,7 @@ export interface Additions {
 /** A larger file is told by its start, as a disc can be. */
 const MOST_BYTES_TO_DETECT = 2 ** 27;
 
-const isArchive = (path: string): boolean => formatsOfName(path).some(({ kind }) => kind === 'archive');
-const isAccessory = (path: string): boolean =>
-  isImage(path) || formatsOfName(path).some(({ kind }) => kind === 'companion');
+const isAccessory = (path: string): boolean => isImage(path) || isCompanion(path);
 const isRecipeAtTop = (path: string): boolean => isRecipeName(path) && pathSegments(path).length <= 2;
 
 const startOf = (file: File): Promise<ArrayBuffer> => file.slice(0, MOST_BYTES_TO_DETECT).arrayBuffer();
@@ -44,17 +42,10 @@ function sourceOf(path: string, file: File): FileSource {
   return { open, read: async (wanted) => (await open(wanted))?.read(0, file.size) };
 }
 
-function diagnosticOf(error: unknown): Diagnostic {
-  if (error instanceof RelicmeshError) return error.diagnostic;
-  throw error;
-}
-
 async function refusalOf(path: string, file: File): Promise<Additions['refusal']> {
-  const loading = isArchive(path) ? load(path, { files: sourceOf(path, file) }) : load(await startOf(file), { path });
-  return loading.then(
-    () => undefined,
-    (error) => ({ name: fileNameOf(path), diagnostic: diagnosticOf(error) }),
-  );
+  const open = async (): Promise<undefined> =>
+    void (await (isArchive(path) ? load(path, { files: sourceOf(path, file) }) : load(await startOf(file), { path })));
+  return attempt(open, ({ diagnostic }) => ({ name: fileNameOf(path), diagnostic }));
 }
 
 /** Undefined if there are models among the files, unless the open model asks for one of those and is not there itself. */
@@ -72,8 +63,8 @@ export async function additionsAmong(given: PickedFiles, expectation: Expectatio
   for (const [path, file] of given) {
     if (isArchive(path) && !isWanted(path)) {
       if (!isForModel && formatsOfName(path).some(({ holdsGame }) => holdsGame)) return undefined;
-      const archive = await openArchive(path, { files: sourceOf(path, file) }).catch(diagnosticOf);
-      if ('code' in archive) {
+      const archive = await attempt(() => openArchive(path, { files: sourceOf(path, file) }));
+      if (!archive) {
         unreadable.push(path);
         continue;
       }

@@ -1,11 +1,11 @@
 // The images that can be chosen for a material.
 
 import type { Diagnostic, RgbaImage } from 'relicmesh';
-import { decodeImage, RelicmeshError } from 'relicmesh';
+import { decodeImage } from 'relicmesh';
 import { allImages, allPrimitives } from 'relicmesh/scene';
-import { folderOf, isImage, joinPath, pathSegments, resizeImage, stemOf } from 'relicmesh/toolkit';
+import type { BrowsedModel } from 'relicmesh/toolkit';
+import { attempt, folderOf, isImage, joinPath, pathSegments, resizeImage, stemOf } from 'relicmesh/toolkit';
 import { bytesOf } from '../library/library.js';
-import type { ReadModel } from './model-reader.js';
 
 const PREVIEW_SIZE = 64;
 
@@ -13,7 +13,7 @@ const sharesName = (image: string, model: string): boolean =>
   stemOf(image).toLowerCase().includes(stemOf(model).toLowerCase());
 
 /** Those with the model's name come first, and then the nearest. `listed` are the library's. */
-export function imagesFor({ file: { job } }: ReadModel, listed: string[]): string[] {
+export function imagesFor({ file: { job } }: BrowsedModel, listed: string[]): string[] {
   const { folder = '', entries = [] } = job.archive ?? {};
   const folders = pathSegments(folderOf(job.path));
   const nearness = (path: string): number => {
@@ -27,7 +27,7 @@ export function imagesFor({ file: { job } }: ReadModel, listed: string[]): strin
 }
 
 /** Whether a model could wear an image but names none, while some lie beside it or have its name. */
-export function hasImagesOnOffer(model: ReadModel, listed: string[]): boolean {
+export function hasImagesOnOffer(model: BrowsedModel, listed: string[]): boolean {
   const { scene, file } = model;
   if (allImages(scene).length > 0 || !allPrimitives(scene).some(({ uvs }) => uvs.length > 0)) return false;
   return imagesFor(model, listed).some(
@@ -36,19 +36,16 @@ export function hasImagesOnOffer(model: ReadModel, listed: string[]): boolean {
 }
 
 /** Why a file, or one of the files around the model, cannot be used as an image. */
-export async function faultOfImage(image: string | File, model?: ReadModel): Promise<Diagnostic | undefined> {
+export async function faultOfImage(image: string | File, model?: BrowsedModel): Promise<Diagnostic | undefined> {
   const job = model?.file.job;
-  try {
+  const decode = async (): Promise<undefined> => {
     const bytes = typeof image === 'string' ? await job?.files.read(image) : await bytesOf(image);
     await decodeImage(bytes ?? new Uint8Array(), job?.limits);
-    return undefined;
-  } catch (error) {
-    if (error instanceof RelicmeshError) return error.diagnostic;
-    throw error;
-  }
+  };
+  return attempt(decode, ({ diagnostic }) => diagnostic);
 }
 
-export async function previewOf({ file: { job } }: ReadModel, path: string): Promise<RgbaImage | undefined> {
+export async function previewOf({ file: { job } }: BrowsedModel, path: string): Promise<RgbaImage | undefined> {
   const bytes = await job.files.read(path);
   const pixels = bytes && (await decodeImage(bytes, job.limits));
   return pixels && resizeImage(pixels, Math.min(pixels.width, PREVIEW_SIZE), Math.min(pixels.height, PREVIEW_SIZE));

@@ -2,7 +2,7 @@
 
 import { allImages, isMissing } from 'relicmesh/scene';
 import { type BrowsedModel, FORMATS, splitWrapper, withoutExtension } from 'relicmesh/toolkit';
-import { formatsOfName } from '../library/entries.js';
+import { formatsOfName, isCompanion } from '../library/entries.js';
 import { namesakeOf } from '../library/placing.js';
 
 export interface Lacks {
@@ -11,8 +11,6 @@ export interface Lacks {
   /** Those of the names that are no images. */
   files: string[];
 }
-
-const isCompanion = (name: string): boolean => formatsOfName(name).some(({ kind }) => kind === 'companion');
 
 /** A format that has an option for a companion looks for one with its own stem. */
 function withCompanions(name: string): string[] {

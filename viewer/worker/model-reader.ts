@@ -1,19 +1,16 @@
-import { type Recipe, RelicmeshError } from 'relicmesh';
+import type { Recipe } from 'relicmesh';
 import { allImages, allMaterials, isMissing } from 'relicmesh/scene';
-import type { BareFile, BrowsedModel, InnerModel, ModelRef, Needs } from 'relicmesh/toolkit';
-import { GameFinder, isImage, ModelBrowser, mayHoldSeveral, sceneOf } from 'relicmesh/toolkit';
+import type { BareFile, BrowsedModel, ModelList, ModelRef, Needs } from 'relicmesh/toolkit';
+import { attempt, GameFinder, isImage, ModelBrowser, mayHoldSeveral, sceneOf } from 'relicmesh/toolkit';
 import { type Library, servedFiles } from '../library/library.js';
 import { type Lacks, lacksOf } from './lacks.js';
 import { libraryFiles } from './library-files.js';
 import type { OnProgress } from './progress.js';
 
-export type ReadModel = BrowsedModel;
-
 /** What is in a file. */
-export interface Contents {
+export interface Contents extends ModelList {
   /** The id of its format. */
   format?: string;
-  models: InnerModel[];
 }
 
 /** Reads the models of one library. */
@@ -40,12 +37,12 @@ export class ModelReader {
   }
 
   /** Undefined for another program's file, which only shares an extension. */
-  async listModels(path: string, recipe: Recipe): Promise<Contents | undefined> {
+  async listModels(path: string, recipe: Recipe, opensEntries: boolean): Promise<Contents | undefined> {
     const format = await this.#browser.identify(path);
     if (!format || format.kind === 'companion') return undefined;
     if (!mayHoldSeveral(format)) return { format: format.id, models: await this.#browser.looksOf(path, recipe) };
     if (path === this.library.only) await this.#askServer({ path });
-    return { format: format.id, models: await this.#browser.modelsIn(path, recipe) };
+    return { format: format.id, ...(await this.#browser.modelsIn(path, recipe, opensEntries)) };
   }
 
   /** The bytes that a model is read from, whether or not that succeeds. */
@@ -58,7 +55,7 @@ export class ModelReader {
   }
 
   /** Asking the server makes it read the model too, so that is left until something is found missing. */
-  async read(ref: ModelRef, recipe: Recipe): Promise<ReadModel> {
+  async read(ref: ModelRef, recipe: Recipe): Promise<BrowsedModel> {
     const key = JSON.stringify(ref);
     const afresh = this.#troubled.has(key);
     // Whoever opens a model again may have just edited it.
@@ -69,9 +66,8 @@ export class ModelReader {
     if (this.library.looksFurther) await this.#askServer(ref, afresh);
     let model = await this.#readListed(ref, recipe);
     if (this.#hasLostFile) this.#needs.clear();
-    if (allImages(model.scene).some(isMissing) && (await this.#askServer(ref, afresh))) {
-      model = await this.#readListed(ref, recipe);
-    }
+    const isLacking = allImages(model.scene).some(isMissing) || this.lacksOf(model).names.length > 0;
+    if (isLacking && (await this.#askServer(ref, afresh))) model = await this.#readListed(ref, recipe);
     const { lightmapScale } = this.#needs.get(key) ?? {};
     for (const material of allMaterials(model.scene))
       material.lightmapScale &&= lightmapScale ?? material.lightmapScale;
@@ -79,15 +75,13 @@ export class ModelReader {
     return model;
   }
 
-  lacksOf(model: ReadModel): Lacks {
+  lacksOf(model: BrowsedModel): Lacks {
     return lacksOf(model, this.library.files.keys());
   }
 
   /** The files that reading a model asks for, whether or not that succeeds. */
   async pathsReadBy(ref: ModelRef, recipe: Recipe): Promise<Set<string>> {
-    await this.read(ref, recipe).catch((error) => {
-      if (!(error instanceof RelicmeshError)) throw error;
-    });
+    await attempt(() => this.read(ref, recipe));
     return this.pathsRead;
   }
 
@@ -97,10 +91,11 @@ export class ModelReader {
       this.pathsRead.add(path);
       this.#hasLostFile ||= !isFound;
     });
-    return new ModelBrowser(files, { limits: this.library.options.limits }, {}, this.#games);
+    const { options, learnt } = this.library;
+    return new ModelBrowser(files, { overrides: { limits: options.limits }, games: this.#games, learnt });
   }
 
-  async #readListed(ref: ModelRef, recipe: Recipe): Promise<ReadModel> {
+  async #readListed(ref: ModelRef, recipe: Recipe): Promise<BrowsedModel> {
     const opened = await this.#browser.open(ref, recipe);
     this.onProgress({ text: 'Building the model' });
     return { ...opened, scene: await sceneOf(opened.file) };

@@ -1,8 +1,7 @@
 import type { Diagnostic, SaveOptions } from 'relicmesh';
-import type { Format } from 'relicmesh/toolkit';
+import type { BrowsedModel, Format } from 'relicmesh/toolkit';
 import { extensionFor, PIPELINE, saveBrowsed } from 'relicmesh/toolkit';
 import { blobOf } from '../blob.js';
-import type { ReadModel } from './model-reader.js';
 
 export type SaveFormat = Pick<Format, 'id' | 'title'>;
 
@@ -16,14 +15,14 @@ export interface Download {
   diagnostics: Diagnostic[];
 }
 
-export async function saveModel(model: ReadModel, stem: string, asked: SaveRequest): Promise<Download> {
+export async function saveModel(model: BrowsedModel, stem: string, asked: SaveRequest): Promise<Download> {
   const name = stem + extensionFor(asked.to);
   const { files, diagnostics: all } = await saveBrowsed(model, name, asked);
   // The dialog offers only the format's own options, so an unused one is among those that the page reads all models with.
   const diagnostics = all.filter(({ code }) => code !== PIPELINE.OPTION_UNUSED.code);
   const paths = files.map(({ path }) => path);
   if (files.length === 1) return { name, blob: blobOf(files[0].bytes), paths, diagnostics };
-  const { zipSync } = await import('fflate');
-  const zip = zipSync(Object.fromEntries(files.map(({ path, bytes }) => [path, bytes])));
-  return { name: `${name}.zip`, blob: blobOf(zip), paths, diagnostics };
+  const { zipOf } = await import('../zip.js');
+  const blob = await zipOf(files.map(({ path, bytes }) => [path, bytes]));
+  return { name: `${name}.zip`, blob, paths, diagnostics };
 }

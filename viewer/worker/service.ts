@@ -3,7 +3,7 @@
 import type { Clip, Diagnostic, FieldPath, Json, LoadOptions, Recipe, RgbaImage, Scene, SceneSummary } from 'relicmesh';
 import { Reporter } from 'relicmesh';
 import { allImages, clipDuration, summarizeScene } from 'relicmesh/scene';
-import type { Context, LodDetails, ModelRef, ModelTarget } from 'relicmesh/toolkit';
+import type { BrowsedModel, Context, LodDetails, ModelRef, ModelTarget } from 'relicmesh/toolkit';
 import { readablePixelsOf } from 'relicmesh/toolkit';
 import type { Trait } from '../library/entries.js';
 import type { Library, PickedFiles } from '../library/library.js';
@@ -13,8 +13,7 @@ import type { ConvertReport, ConvertRequest } from './convert/convert-all.js';
 import type { DocumentRow } from './document-rows.js';
 import { faultOfImage, hasImagesOnOffer, imagesFor, previewOf } from './images.js';
 import type { Lacks } from './lacks.js';
-import type { Contents } from './model-reader.js';
-import { ModelReader, type ReadModel } from './model-reader.js';
+import { type Contents, ModelReader } from './model-reader.js';
 import type { OnProgress } from './progress.js';
 import { type Download, type SaveFormat, type SaveRequest, saveModel } from './saving.js';
 import type { Span } from './span-tree.js';
@@ -58,7 +57,7 @@ export class Service {
   #reader?: ModelReader;
   /** What was last asked for, even if it could not be read. */
   #asked?: { ref: ModelRef; recipe: Recipe };
-  #current?: ReadModel;
+  #current?: BrowsedModel;
   #anatomy?: Anatomy;
   #painter?: ThumbnailPainter;
 
@@ -70,8 +69,8 @@ export class Service {
     this.#current = undefined;
   }
 
-  listModels(path: string, recipe: Recipe): Promise<Contents | undefined> {
-    return needed(this.#reader, 'folder').listModels(path, recipe);
+  listModels(path: string, recipe: Recipe, opensEntries: boolean): Promise<Contents | undefined> {
+    return needed(this.#reader, 'folder').listModels(path, recipe, opensEntries);
   }
 
   additionsAmong(files: PickedFiles, expectation: Expectation): Promise<Additions | undefined> {

@@ -1,10 +1,10 @@
 import type { Clip, SceneNode } from 'relicmesh';
 import { allNodes } from 'relicmesh/scene';
+import type { BrowsedModel } from 'relicmesh/toolkit';
 import { sceneWithOptions } from 'relicmesh/toolkit';
-import type { ReadModel } from './model-reader.js';
 
 /** The clips that cutting took out of the scene, on its nodes, so that further ranges can be marked in them. */
-export async function uncutClips({ file, scene }: ReadModel): Promise<Clip[]> {
+export async function uncutClips({ file, scene }: BrowsedModel): Promise<Clip[]> {
   const { clips: ranges, ...options } = file.job.options;
   if (!ranges) return [];
   const whole = await sceneWithOptions(file, options);

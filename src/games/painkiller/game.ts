@@ -98,6 +98,8 @@ const FORMATS = [
 
 export const PAINKILLER_GAME = {
   formats: FORMATS,
+  folderAround: async (path) =>
+    /\.clevel$/i.test(path) ? (await import('./level/folders/level-folder.js')).placeOfLevel(path).data : undefined,
   editor: async () => (await import('./level/editor.js')).levelEditor,
   present: async (scene) =>
     scene.extras?.painkiller ? (await import('./level/presentation.js')).presentLevel(scene) : undefined,

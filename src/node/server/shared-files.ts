@@ -1,34 +1,25 @@
 // Which of the user's files the page may have. A request is looked up in a table, and is never joined to a path.
 
-import { realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, relative, sep } from 'node:path';
-import type { FileSource } from '../../core/files/file-source.js';
-import { listFolder } from '../../core/files/file-source.js';
+import { isAtOrBelow } from '../../core/files/boundary.js';
+import { cachedFiles } from '../../core/files/cached-files.js';
+import { type FileSource, listFolder } from '../../core/files/file-source.js';
 import { folderOf, joinPath } from '../../core/files/paths.js';
 import { walkFolder } from '../../core/files/walk.js';
 import { attempt } from '../../core/recover.js';
 import { decodeTextFile } from '../../core/text/text.js';
 import { isImage } from '../../image/formats.js';
-import { sceneOf } from '../../pipeline/load.js';
 import { pathsInOptions } from '../../pipeline/options.js';
 import type { LoadOptions } from '../../pipeline/table.js';
-import { ModelBrowser, sceneWithOptions } from '../../run/browser.js';
+import { ModelBrowser } from '../../run/browser.js';
+import { GameFinder } from '../../run/game-data/finder.js';
 import type { Listing, Needs } from '../../run/listing.js';
 import type { ModelRef } from '../../run/model-refs.js';
-import { type Recipe, readRecipe } from '../../run/recipe.js';
-import { isMissing } from '../../scene/materials/images.js';
-import { allImages, allMaterials } from '../../scene/traverse.js';
-import type { Scene } from '../../scene/types.js';
+import { type Recipe, readRecipe, rulesFor } from '../../run/recipe.js';
 import { diskFiles, toSourcePath } from '../disk.js';
+import { realPathOf } from '../real-path.js';
 import { statOf } from '../stat.js';
-
-function realPathOf(path: string): string | undefined {
-  try {
-    return realpathSync(path);
-  } catch {
-    return undefined;
-  }
-}
+import { type Trace, traceModel } from './trace.js';
 
 /** As paths from the folder. Hidden entries are passed over, and links to folders are not followed. */
 export function filesBelow(folder: string): Promise<string[]> {
@@ -38,23 +29,12 @@ export function filesBelow(folder: string): Promise<string[]> {
   });
 }
 
-/** What loading a model took. */
-interface Trace {
-  read: string[];
-  /** What the model's options name, other than textures. */
-  named: string[];
-  /** The files that decoded as images and that a material uses, on the disk or in an archive. */
-  textures: Map<string, Uint8Array>;
-  /** The model was read, and has no image that was found. */
-  isBare?: boolean;
-  lightmapScale?: number;
+/** Whether a path, with its links resolved, leads into a folder and through no hidden entry. */
+function leadsInto(realFolder: string, path: string): boolean {
+  const below = relative(realFolder, realPathOf(path));
+  // ".." starts with a dot, as hidden entries do.
+  return !isAbsolute(below) && !below.split(sep).some((name) => name.startsWith('.'));
 }
-
-/** The options that make other images of a model's, and then those that replace its own. */
-const IMAGE_CHANGES = [
-  ['colorKey', 'alphaMode'],
-  ['texture', 'surfaces'],
-] as const;
 
 export class SharedFiles {
   /** For each path that may be asked for, the file that it led to when it was allowed. */
@@ -66,6 +46,7 @@ export class SharedFiles {
   readonly #only?: string;
   /** Only one that the user named: a folder's own must not widen what is served. */
   #recipe?: Recipe;
+  #learnt?: Recipe;
   #browser?: ModelBrowser;
   /** One model is loaded at a time, so that each one's files are told apart. */
   #turn: Promise<unknown> = Promise.resolve();
@@ -79,7 +60,7 @@ export class SharedFiles {
     const path = toSourcePath(target);
     this.#only = statOf(path)?.isDirectory() ? undefined : path;
     this.#folder = this.#only ? toSourcePath(dirname(path)) : path;
-    this.#realFolder = realpathSync(this.#folder);
+    this.#realFolder = realPathOf(this.#folder);
   }
 
   /** Looks at the disk afresh, so that reloading the page shows new files and the recipe as it is. */
@@ -87,10 +68,11 @@ export class SharedFiles {
     const { options } = this;
     const recipe = await this.#readRecipe();
     const only = this.#only;
-    this.#browser = undefined;
     const found = only ? [] : (await filesBelow(this.#folder)).map((path) => joinPath(this.#folder, path));
     const named = [...(only ? [only] : []), ...pathsInOptions(options)];
     const paths = [...new Set([...found.filter((path) => this.#isInside(path)), ...named])];
+    this.#learnt = await this.#learnLooks(paths);
+    this.#browser = undefined;
     return {
       name: basename(only ?? this.#folder) || this.#folder,
       root: this.#folder,
@@ -98,21 +80,23 @@ export class SharedFiles {
       only,
       looksFurther: Boolean(only || recipe) || named.some((path) => !this.#isInside(path)),
       options,
+      learnt: this.#learnt,
       recipe,
     };
   }
 
-  /** Allows a model's companions inside the folder, what its rules name, and its textures anywhere. */
+  /** Allows a model's companions inside the folder or its game's, what its rules name, and its textures anywhere. */
   async needsOf({ path, select }: ModelRef, afresh = false): Promise<Needs | undefined> {
     if (!this.#locate(path)) return undefined;
     if (afresh) this.#browser = undefined;
     const traced = this.#turn.then(() => this.#trace({ path, select }));
     this.#turn = traced.catch(() => {});
-    const { read, named, textures, isBare, lightmapScale } = await traced;
+    const { read, used, named, textures, gameFolders, isBare, lightmapScale } = await traced;
     const offered = isBare && this.#only ? await this.#imagesBeside(path) : [];
     const inside = [...read, ...offered].filter((file) => this.#isInside(file));
-    const paths = new Set([...inside, ...named, ...textures.keys()].filter((file) => this.#allow(file)));
-    const withholdsAny = [...read].some((file) => !paths.has(file));
+    const inGame = gameFolders.map(realPathOf).flatMap((folder) => used.filter((file) => leadsInto(folder, file)));
+    const paths = new Set([...inside, ...inGame, ...named, ...textures.keys()].filter((file) => this.#allow(file)));
+    const withholdsAny = read.some((file) => !paths.has(file));
     const unpacked = withholdsAny ? [...textures].filter(([file]) => !paths.has(file)) : [];
     for (const [file, bytes] of unpacked) this.#unpacked.set(file, bytes);
     return { paths: [...paths, ...unpacked.map(([file]) => file)], lightmapScale };
@@ -132,35 +116,26 @@ export class SharedFiles {
     return { path, text: bytes && decodeTextFile(bytes) };
   }
 
-  /** A model that fails gives what was read so far. The page will meet the same fault, and tell the user. */
-  async #trace(ref: ModelRef): Promise<Trace> {
+  /** The scripts of a game that is larger than the folder are not served, so the page is given what they say. */
+  async #learnLooks(paths: string[]): Promise<Recipe | undefined> {
+    const { root, gameData, limits } = this.options;
+    if (root === undefined || gameData === false || !statOf(root)?.isDirectory()) return undefined;
+    if (!this.#only && isAtOrBelow(this.#folder, root)) return undefined;
+    const game = await new GameFinder({ limits }).inFolder(cachedFiles(diskFiles('.', this.options)), root);
+    return game && { ...game, rules: paths.flatMap((path) => rulesFor(game, path)) };
+  }
+
+  #trace(ref: ModelRef): Promise<Trace> {
     const disk = diskFiles('.', this.options);
     // The search of a whole game must not follow links out of it.
     const entries: FileSource['entries'] = async (folder) =>
       (await disk.entries?.(folder))?.filter(({ link }) => !link) ?? [];
-    this.#browser ??= new ModelBrowser({ ...disk, entries }, this.options, this.#only ? {} : { root: this.#folder });
-    const browser = this.#browser;
-    const trace: Omit<Trace, 'read'> = { named: [], textures: new Map() };
-    const noteTextures = (scene: Scene): void => {
-      for (const { path, bytes } of allImages(scene)) if (path && bytes) trace.textures.set(path, bytes);
-    };
-    const read = await browser.filesReadBy(async () => {
-      const recipe = this.#recipe ?? { folder: '', rules: [] };
-      await attempt(() => browser.modelsIn(ref.path, recipe));
-      const { file } = await browser.open(ref, recipe);
-      trace.named = pathsInOptions({ ...file.job.options, texture: undefined });
-      const scene = await sceneOf(file);
-      noteTextures(scene);
-      // The page needs the images that a rule changes or replaces too, since a saved model records them.
-      const options = { ...file.job.options };
-      for (const names of IMAGE_CHANGES.filter((each) => each.some((name) => options[name]))) {
-        for (const name of names) delete options[name];
-        noteTextures(await sceneWithOptions(file, options));
-      }
-      trace.isBare = allImages(scene).every(isMissing);
-      trace.lightmapScale = allMaterials(scene).find(({ lightmapScale }) => lightmapScale !== undefined)?.lightmapScale;
-    });
-    return { ...trace, read };
+    const defaults = this.#only ? {} : { root: this.#folder };
+    this.#browser ??= new ModelBrowser(
+      { ...disk, entries },
+      { defaults, overrides: this.options, learnt: this.#learnt },
+    );
+    return traceModel(this.#browser, ref, this.#recipe ?? { folder: '', rules: [] });
   }
 
   /** The user chooses among them for a model that names none. */
@@ -172,21 +147,16 @@ export class SharedFiles {
   /** Where an allowed file is. One that has since been replaced by a link is allowed no longer. */
   #locate(path: string): string | undefined {
     const real = this.#allowed.get(path);
-    return real !== undefined && real === realPathOf(path) ? real : undefined;
+    return real !== undefined && statOf(path) && real === realPathOf(path) ? real : undefined;
   }
 
   #isInside(path: string): boolean {
-    const real = realPathOf(path);
-    if (real === undefined) return false;
-    const below = relative(this.#realFolder, real);
-    // ".." starts with a dot, as hidden entries do.
-    return !isAbsolute(below) && !below.split(sep).some((name) => name.startsWith('.'));
+    return leadsInto(this.#realFolder, path);
   }
 
   #allow(path: string): boolean {
-    const real = realPathOf(path);
-    if (real === undefined || !statOf(real)?.isFile()) return false;
-    this.#allowed.set(path, real);
+    if (!statOf(path)?.isFile()) return false;
+    this.#allowed.set(path, realPathOf(path));
     return true;
   }
 }

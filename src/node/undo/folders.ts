@@ -1,22 +1,13 @@
 // Where journals lie. Their paths are real ones, with every link resolved, and have "/" between their parts.
 
-import { realpathSync, rmdirSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { rmdirSync } from 'node:fs';
 import { MOST_FOLDERS_ABOVE } from '../../core/files/boundary.js';
 import { folderOf, foldersAbove, isBelow, joinPath, RECORDS_FOLDER } from '../../core/files/paths.js';
-import { toSourcePath } from '../disk.js';
 import { statOf } from '../stat.js';
 
 export const journalPathOf = (folder: string): string => joinPath(folder, RECORDS_FOLDER, 'undo.jsonl');
 
 export const hasJournal = (folder: string): boolean => statOf(journalPathOf(folder)) !== undefined;
-
-/** The path need not exist. */
-export function realPathOf(given: string): string {
-  const path = resolve(given);
-  if (statOf(path)) return toSourcePath(realpathSync(path));
-  return dirname(path) === path ? toSourcePath(path) : joinPath(realPathOf(dirname(path)), basename(path));
-}
 
 /** The folders whose journals may record a run's writes, the nearest first. */
 export function journalFoldersOf(output: string): string[] {

@@ -1,8 +1,9 @@
 import { getOrCreate, groupBy } from '../../core/collections.js';
 import { isBelow } from '../../core/files/paths.js';
 import type { UndoNote } from '../../run/conversion.js';
+import { realPathOf } from '../real-path.js';
 import { statOf } from '../stat.js';
-import { hasJournal, journalFolderFor, journalFoldersOf, realPathOf } from './folders.js';
+import { hasJournal, journalFolderFor, journalFoldersOf } from './folders.js';
 import type { FileChange, Journal, RecordedWrite } from './journal.js';
 
 /** A file that is about to change. `temporary` has its new bytes; without one, the file is to be removed. */
@@ -38,21 +39,16 @@ export class UndoRecorder {
         getOrCreate(this.#journals, folder, () => new Journal(folder)).add(write);
       }
     };
-    for (const earlier of this.#unrecorded.splice(0))
-      add(
-        earlier.output,
-        earlier.paths.map((path) => ({ path, after: hashOfFile(path) })),
-        earlier.folders,
-      );
-    add(
-      output,
-      changes.map(({ path, temporary }) => ({
-        path,
-        before: hashOfFile(path),
-        after: temporary && hashOfFile(temporary),
-      })),
-      folders,
-    );
+    for (const earlier of this.#unrecorded.splice(0)) {
+      const files = earlier.paths.map((path) => ({ path, after: hashOfFile(path) }));
+      add(earlier.output, files, earlier.folders);
+    }
+    const files = changes.map(({ path, temporary }) => ({
+      path,
+      before: hashOfFile(path),
+      after: temporary && hashOfFile(temporary),
+    }));
+    add(output, files, folders);
   }
 
   /** Call it when the run has written all. It deletes the versions that are kept no longer. */

@@ -10,9 +10,10 @@ import { ledgerWriter, readLedger } from '../../run/ledger/format.js';
 import { lastRunPathOf, ledgerPathOf } from '../../run/ledger/ledgers.js';
 import { UNDO } from '../codes.js';
 import { displayPath } from '../disk.js';
+import { realPathOf } from '../real-path.js';
 import { statOf } from '../stat.js';
 import { isTemporaryName, temporaryPathIn, writeFailure } from '../write.js';
-import { hasJournal, realPathOf, removeIfEmpty } from './folders.js';
+import { hasJournal, removeIfEmpty } from './folders.js';
 import { type FileChange, hashOfFile, Journal, type RecordedWrite } from './journal.js';
 
 export interface UndoResult {
@@ -106,11 +107,8 @@ export async function undo(path: string, { all = false }: { all?: boolean } = {}
   const place = realPathOf(path);
   const below = foldersBelow(place);
   const near = [...new Set([...foldersAbove(place), ...below])];
-  const steps = stepsFor(
-    place,
-    near.filter(hasJournal).map((folder) => new Journal(folder)),
-    all,
-  );
+  const journals = near.filter(hasJournal).map((folder) => new Journal(folder));
+  const steps = stepsFor(place, journals, all);
   removeTemporaries([...new Set([...below, ...steps.map(({ file }) => folderOf(file.path))])]);
   if (steps.length === 0) throw new RelicmeshError(UNDO.NOTHING, `No write to ${named(path)} is on record.`);
 

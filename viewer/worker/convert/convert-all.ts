@@ -3,7 +3,15 @@
 import type { Asset, Diagnostic, FileSource, OutputTarget, Recipe, Run, RunConvertOptions } from 'relicmesh';
 import { openRun } from 'relicmesh';
 import type { ModelRef } from 'relicmesh/toolkit';
-import { describeEngines, folderOf, joinPath, nameOfResult, Summary, warningKindsOf } from 'relicmesh/toolkit';
+import {
+  describeEngines,
+  folderOf,
+  joinPath,
+  nameOfResult,
+  Summary,
+  warningKindsOf,
+  withLooks,
+} from 'relicmesh/toolkit';
 import { type Library, shownPath } from '../../library/library.js';
 import { libraryFiles } from '../library-files.js';
 import { ModelReader } from '../model-reader.js';
@@ -91,10 +99,11 @@ function reportOf(summary: Summary, wasStopped: boolean): ConvertReport {
 async function convertInto(
   target: OutputTarget,
   output: string,
-  { recipe, rows, saving: { to, ...saving } }: ConvertRequest,
+  { recipe: own, rows, saving: { to, ...saving } }: ConvertRequest,
   setting: Setting,
 ): Promise<ConvertReport> {
   const { library, signal, onProgress } = setting;
+  const recipe = library.learnt ? withLooks(own, library.learnt, [...library.files.keys()]) : own;
   const summary = new Summary();
   const onResult: RunConvertOptions['onResult'] = (result, { done, total }) => {
     const name = nameOfResult(shownPath(library, result.input), result.entry);
@@ -107,7 +116,11 @@ async function convertInto(
     openRun({ files: filesOf(library), root: rootOf(library), recipe: rules, options });
   try {
     const assets = rows || library.needsUrl ? await runWith(recipe).assets() : [];
-    if (library.needsUrl) await askServer(rows ?? assets.map(refOf), recipe, setting);
+    // A file's row stands for its looks too.
+    const looksOfRows = assets
+      .filter(({ path, variant }) => variant && rows?.some((row) => row.path === path))
+      .map(refOf);
+    if (library.needsUrl) await askServer(rows ? [...rows, ...looksOfRows] : assets.map(refOf), own, setting);
     // With `picks`, a run removes no earlier model. It may be another game's, since a browser tells no file's whole path.
     const picked = rows ? await pickRows(rows, assets, filesOf(library), recipe) : { recipe, picks: () => true };
     summary.addRun(await runWith(picked.recipe).convert({ target, output, to, picks: picked.picks, onResult }));
