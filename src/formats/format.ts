@@ -21,6 +21,8 @@ export interface Job<Own = object> extends TextureContext {
   readonly wrapperExtension: string;
   /** The archive that the file is an entry of. */
   readonly archive?: MountedEntries;
+  /** When reading for a conversion, its output. A search must not read that, since an input is never replaced. */
+  readonly outputPath?: string;
   /** When writing, it receives the textures that the output needs. */
   readonly textureWishes: TextureWishes;
   /** In a write whose files may never be used, `refuseLoss` puts its errors here and does not raise them. */

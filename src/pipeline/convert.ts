@@ -60,7 +60,7 @@ export async function draftOutput(
   });
   const rewritten = await rewrite(model, target, job);
   if (rewritten) return draftOf(rewritten);
-  const scene = await sceneOf(model, turn);
+  const scene = await sceneOf({ ...model, job: { ...model.job, outputPath: job.path } }, turn);
   const isUntextured = allImages(scene).every(isMissing) && allPrimitives(scene).some(({ uvs }) => uvs.length > 0);
   return { ...draftOf(await writeScene(scene, target, job, model)), ...(isUntextured && { isUntextured }) };
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { extract, load, memoryFiles, pack, save } from '../../../src/index.js';
+import { convert, extract, load, memoryFiles, pack, save } from '../../../src/index.js';
 import { allImages, allPrimitives } from '../../../src/scene/traverse.js';
 import { isoOf } from '../disc/fixtures.js';
 import { idOf } from './bytes.js';
@@ -41,6 +41,12 @@ describe('a shared archive is found', () => {
       ...levelFiles(only('MATERIAL'), 'C'),
     };
     expect(await loadHero('L.DGC', game)).toEqual({ images: 1, problems: [], found: ['C.DGC', 'A.DGC'] });
+  });
+
+  test('in another file than the output, which could then not be replaced', async () => {
+    const files = memoryFiles({ ...levelFiles(OWN), ...levelFiles(HERO, 'M'), ...levelFiles(SHARED, 'S') });
+    const { diagnostics } = await convert('L.DGC', 'M.DGC', { files, select: 'FLAG.TLOD', merge: true });
+    expect(messagesOf(diagnostics, 'TOTEM_ARCHIVE_FOUND')).toEqual(['Records come from "S.DGC".']);
   });
 
   test('without reading the levels, if it is SPONGE.DGC or nothing is missing', async () => {

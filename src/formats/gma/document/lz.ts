@@ -21,42 +21,23 @@ const RING_START = 0xfee;
 const SHORTEST_MATCH = 3;
 const LONGEST_MATCH = 18;
 
-/** A copy by whole words may pass the end of its item by less than this. Later items write over those bytes. */
-const WORD_COPY_ROOM = 24;
-
 /** Fills `output`, and returns where the stream ends. */
 function unpack(bytes: Uint8Array, output: Uint8Array): number {
-  const [source, target] = [viewOf(bytes), viewOf(output)];
-  const [lastAt, lastOut] = [bytes.length - WORD_COPY_ROOM, output.length - WORD_COPY_ROOM];
   let at = LZ_HEADER_SIZE;
   let out = 0;
   // A 1 above the eight flags shows when they are used up.
-  for (let flags = 1; out < output.length && at < bytes.length; ) {
+  for (let flags = 1; out < output.length && at < bytes.length; flags >>= 1) {
     if (flags === 1) flags = bytes[at++] | 0x100;
-    // Copying words is faster, but early matches rely on the bytes that are not yet written being zeros.
-    const copiesWords = out >= RING_SIZE && out < lastOut && at < lastAt;
     if (flags & 1) {
-      const literals = copiesWords ? 31 - Math.max(Math.clz32(~flags & (flags + 1)), Math.clz32(flags)) : 1;
-      if (copiesWords) {
-        target.setInt32(out, source.getInt32(at, true), true);
-        target.setInt32(out + 4, source.getInt32(at + 4, true), true);
-      } else output[out] = bytes[at];
-      at += literals;
-      out += literals;
-      flags >>= literals;
+      output[out++] = bytes[at++];
       continue;
     }
     const place = bytes[at] | ((bytes[at + 1] & 0xf0) << 4);
     const distance = ((out + RING_START - place - 1) & (RING_SIZE - 1)) + 1;
     const end = Math.min(output.length, out + (bytes[at + 1] & 15) + SHORTEST_MATCH);
-    if (copiesWords && distance >= 4) {
-      target.setInt32(out, target.getInt32(out - distance, true), true);
-      target.setInt32(out + 4, target.getInt32(out + 4 - distance, true), true);
-      for (out += 8; out < end; out += 4) target.setInt32(out, target.getInt32(out - distance, true), true);
-    } else for (out = Math.max(out, distance); out < end; out++) output[out] = output[out - distance];
-    out = end;
+    if (out < distance) out = Math.min(distance, end);
+    for (; out < end; out++) output[out] = output[out - distance];
     at += 2;
-    flags >>= 1;
   }
   if (out < output.length || at > bytes.length) {
     const message = `The stream ends before it has given its ${plural(output.length, 'byte')}.`;

@@ -17,7 +17,7 @@ import { missingFor } from './references.js';
 /** The one shared archive that is known by name. Trying it first spares reading the levels. */
 const isKnownAsShared = (path: string): boolean => stemOf(path).toUpperCase() === 'SPONGE';
 
-/** Those of `with`, then those for the job's platform in its folder and in the one above. The job's own is left out. */
+/** The other archives for the job's platform: those of `with`, then those in its folder and in the one above. */
 export async function archivesNearby(job: DgcJob): Promise<string[]> {
   const [own, extension] = [folderOf(job.path), extensionOf(job.path)];
   const found: string[] = [];
@@ -27,7 +27,8 @@ export async function archivesNearby(job: DgcJob): Promise<string[]> {
   }
   const given = (job.options.with ?? []).map((path) => joinPath(path));
   const paths = new Set([...given, ...found.filter(isKnownAsShared), ...found]);
-  return [...paths].filter((path) => foldPath(path) !== foldPath(job.path));
+  const skipped = [job.path, job.outputPath ?? job.path].map(foldPath);
+  return [...paths].filter((path) => !skipped.includes(foldPath(path)));
 }
 
 /** With none of the payloads parsed, since a game has hundreds of megabytes of them. */
