@@ -1,11 +1,16 @@
 /** The pipeline, the Scene and the errors. It runs in Node and in browsers; `relicmesh/node` adds the disk. */
 
 export type { DocumentOptions, FieldPath, Tracer } from './core/context.js';
-export type { DiagnosticKind } from './core/diagnostics.js';
-export { type Diagnostic, type Place, RelicmeshError, Reporter, type Severity } from './core/diagnostics.js';
+export {
+  type Diagnostic,
+  type DiagnosticKind,
+  type Place,
+  RelicmeshError,
+  Reporter,
+  type Severity,
+} from './core/diagnostics.js';
 export { withCachedListings } from './core/files/cached-files.js';
-export type { FileContent } from './core/files/file-source.js';
-export { type FileSource, memoryFiles, type OutputFile } from './core/files/file-source.js';
+export { type FileContent, type FileSource, memoryFiles, type OutputFile } from './core/files/file-source.js';
 export type { RangedFile } from './core/files/ranges.js';
 export { DEFAULT_LIMITS, type Limits } from './core/limits.js';
 export type { Mat4, Transform } from './core/math/matrix.js';

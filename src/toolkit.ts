@@ -3,7 +3,7 @@
 export { concatBytes } from './core/binary/bytes.js';
 export { describeField } from './core/binary/records.js';
 export { CORE } from './core/codes.js';
-export { areEqual, getOrCreate, groupBy, isRecord, sumOf } from './core/collections.js';
+export { areEqual, getOrCreate, groupBy, isRecord, isSameJson, sumOf } from './core/collections.js';
 export { type Context, createContext } from './core/context.js';
 export { describePlace, listSome, plural, quote } from './core/diagnostics.js';
 export { openOverHttp } from './core/files/http-ranges.js';

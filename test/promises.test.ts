@@ -331,3 +331,21 @@ test.each([
 ])('src/%sindex.ts exports what it has promised', async (folder, names) => {
   expect(Object.keys(await import(join(ROOT, 'src', folder, 'index.ts'))).sort()).toEqual(names.split(' '));
 });
+
+test.each([
+  [
+    '',
+    'AlphaUse Archive Asset AssetResult ConvertOptions Diagnostic DiagnosticKind DocumentOptions Feature FieldPath FileContent FileSource FormatInfo Input Inspection Limits LoadOptions LoadResult LoadedAsset Mat4 NodeSummary OutputFile OutputTarget Place Quat RangedFile Recipe RecipeRule RgbaImage Run RunCheckOptions RunConvertOptions RunOptions RunProgress RunResult SaveOptions SaveResult SceneSummary Severity SourceOptions TextEncoding Tracer Transform Variant Vec2 Vec3 Vec4 WritableImageFormat',
+  ],
+  ['three/', 'RelicmeshResult ThreeModel'],
+  ['node/', 'UndoResult WriteOptions'],
+  ['games/blitz3d/', 'Blitz3DOptions EntitySceneOptions'],
+  [
+    'formats/painkiller/',
+    'AniDocument AniTrack BodyMaterial Container ContainerObject DatAntiPortal DatContent DatDocument DatPortal DatWorldMesh DatZone EntityAssignment EntityDocument EntityTable EntityValue MeshBody MpkDocument MpkMaterial MpkMesh PakDocument PakEntry PkmdlBone PkmdlDocument PkmdlMesh PkmdlModel PkmdlSkin Slot SlotName Slots StoredName UnknownContent Vertices',
+  ],
+])('src/%sindex.ts names the types that it has promised', (folder, names) => {
+  const lists = readFileSync(join(ROOT, 'src', folder, 'index.ts'), 'utf8').matchAll(/export (type )?\{([^}]*)\}/g);
+  const types = [...lists].flatMap(([, areTypes, list]) => list.match(areTypes ? /\w+/g : /(?<=type )\w+/g) ?? []);
+  expect(types.sort()).toEqual(names.split(' '));
+});

@@ -15,7 +15,7 @@ import { type Entry, formatsOfName } from './library/entries.js';
 import { pickedLibrary, shownPath } from './library/library.js';
 import { RecipeDraft, type Subject } from './library/recipe-draft.js';
 import { Inspector } from './panels/inspector.js';
-import type { RecipeActions } from './panels/recipe.js';
+import type { RecipeActions } from './panels/recipe-controls.js';
 import { Stage } from './stage/stage.js';
 import { Timeline } from './timeline/timeline.js';
 import { tracksOf } from './timeline/tracks.js';

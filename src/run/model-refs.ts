@@ -1,5 +1,6 @@
 // How the viewer's gallery names a model, and which of a recipe's variants that is.
 
+import { isSameJson } from '../core/collections.js';
 import { safeFileName, stemOf } from '../core/files/paths.js';
 import { UniqueNames } from '../core/text/names.js';
 import { splitWrapper } from '../pipeline/detect.js';
@@ -72,8 +73,6 @@ export function choiceOf(select: string | undefined): LoadOptions {
   return { [switchOf(select) ?? 'select']: switchOf(select) ? true : select };
 }
 
-const isSame = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
-
 const variantsIn = ({ learnt, recipe, path, archive }: RuleScope): Variant[] =>
   variantsInGame(learnt, recipe, path, {}, archive);
 
@@ -107,7 +106,7 @@ function learntOptions({ learnt, path }: RuleScope, { as, options }: Variant): L
     name,
     value,
     source: rule?.comment ?? '',
-    isOverridden: !isSame(value, Reflect.get(options, name)),
+    isOverridden: !isSameJson(value, Reflect.get(options, name)),
   }));
 }
 
@@ -116,7 +115,7 @@ function fileOnlyOptions(scope: RuleScope, { options }: Variant): RuleOptions {
   const rules = scope.recipe.rules.filter(({ variants }) => variants !== false);
   const [{ options: inherited }] = variantsIn({ ...scope, recipe: { ...scope.recipe, rules } });
   const names = Object.keys({ ...inherited, ...options }).filter(
-    (name) => name !== 'fromGame' && !isSame(Reflect.get(inherited, name), Reflect.get(options, name)),
+    (name) => name !== 'fromGame' && !isSameJson(Reflect.get(inherited, name), Reflect.get(options, name)),
   );
   return Object.fromEntries(names.map((name) => [name, Reflect.get(options, name) ?? null]));
 }

@@ -124,10 +124,11 @@ export interface Texture {
   wrapV: Wrap;
   nearest: boolean;
   transform?: UvTransform;
+  /** @internal */
   storedAs?: StoredName;
 }
 
-/** How a game's model referred to a texture. */
+/** @internal How a game's model referred to a texture. */
 export interface StoredName {
   /** The id of the model's format. */
   format: string;

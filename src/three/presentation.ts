@@ -7,7 +7,7 @@ import type { Scene, SceneNode } from '../scene/types.js';
 export interface GameView {
   /** Where the game's camera is when play begins, and what it looks at. */
   start?: { eye: Vector3; target: Vector3 };
-  /** The direction that the model faces: +Z, unless its game is known to differ. */
+  /** @internal The direction that the model faces: +Z, unless its game is known to differ. */
   front: Vector3;
   /** For your scene's `fog`. The model's materials draw it with the game's curve. */
   fog?: Fog;

@@ -6,6 +6,7 @@ import { inflateSync } from 'node:zlib';
 import { unzipSync, zipSync } from 'fflate';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
+import { FPS_GAME } from '../games/fps-creator/fixtures.js';
 import { filesIn, ROOT, relicmesh, scratchFolder } from '../support/command.js';
 import { glbJson } from '../support/gltf.js';
 import { corpusPath, describeWith } from '../support/outside.js';
@@ -113,6 +114,22 @@ describeWith(['chromium'], 'Convert all', () => {
     await viewer.button('Convert all').click();
     const files = Object.values(await (await startZip(viewer)).files);
     expect(files.map((glb) => glbJson(glb).meshes.length)).toEqual([1]);
+  });
+
+  test('a served model gets the looks of the game that is its root', async () => {
+    const game = scratchFolder(FPS_GAME);
+    const model = join(game, 'Files/entitybank/people/Guard.X');
+    const viewer = await visit(await startViewer(model, '--root', game));
+    await viewer.button('Convert all').click();
+    const files = await (await startZip(viewer)).files;
+    const folder = scratchFolder();
+    relicmesh(folder, 'convert', model, '-o', 'out', '--root', game);
+    const contentsOf = (all: object) =>
+      Object.entries(all)
+        .map(([path, bytes]) => [path, contentOf(path, bytes)])
+        .sort();
+    expect(Object.keys(files)).toContain('Guard_Captain.glb');
+    expect(contentsOf(files)).toEqual(contentsOf(filesOf(join(folder, 'out'))));
   });
 
   test("into a folder, it keeps the user's files and what is up to date, and Cancel leaves whole files", async () => {

@@ -1,7 +1,7 @@
 // The rules that give the command what the page does unasked: its defaults, and the flags that it was started with.
 
 import type { RecipeRule } from 'relicmesh';
-import { declaredOptions, FORMATS, mapOptionPaths } from 'relicmesh/toolkit';
+import { declaredOptions, FORMATS, isSameJson, mapOptionPaths } from 'relicmesh/toolkit';
 import type { Library } from './library.js';
 
 const EVERY_MODEL = '**';
@@ -15,11 +15,9 @@ const ruleForTakers = (name: string, value: unknown): RecipeRule => ({
   [name]: value,
 });
 
-const isSame = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
-
 /** What the user's rules for the very same models give as this option. */
 function valuesGiven({ recipe }: Library, { match }: RecipeRule, name: string): unknown[] {
-  const alike = recipe?.rules.filter((rule) => isSame(rule.match, match) && !rule.as && name in rule);
+  const alike = recipe?.rules.filter((rule) => isSameJson(rule.match, match) && !rule.as && name in rule);
   return alike?.map((rule) => Reflect.get(rule, name)) ?? [];
 }
 
@@ -54,5 +52,5 @@ export function flagRules(library: Library, place: (path: string) => string): Re
     { match: EVERY_MODEL, ...mapOptionPaths(common, place) },
     ...(blitz3d ? [ruleForTakers('blitz3d', blitz3d)] : []),
   ];
-  return unsettled(rules, (rule, name) => isSame(valuesGiven(library, rule, name).at(-1), Reflect.get(rule, name)));
+  return unsettled(rules, (rule, name) => isSameJson(valuesGiven(library, rule, name).at(-1), Reflect.get(rule, name)));
 }

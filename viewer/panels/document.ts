@@ -1,7 +1,7 @@
 // The file's own structure beside its bytes. Each level of the tree is fetched from the worker when it is first opened.
 
 import type { FieldPath } from 'relicmesh';
-import { describeField, plural } from 'relicmesh/toolkit';
+import { describeField, plural, sumOf } from 'relicmesh/toolkit';
 import { type Child, fill, h, icon, note } from '../ui/dom.js';
 import { HexPane } from '../ui/hex-pane.js';
 import { explain } from '../ui/notice.js';
@@ -27,7 +27,7 @@ function leadsTo({ path, items }: DocumentRow, target: FieldPath): boolean {
 }
 
 function describeSpans(spans: Span[]): Child[] {
-  const size = spans.reduce((sum, { start, end }) => sum + end - start, 0);
+  const size = sumOf(spans, ({ start, end }) => end - start);
   const places = spans.length > 1 ? `, in ${plural(spans.length, 'place')} from` : ' at';
   const where = `${plural(size, 'byte')}${places} ${offsetText(spans[0].start)}`;
   return [h('code', {}, describeField(spans[0].path)), note(where)];

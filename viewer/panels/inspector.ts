@@ -9,7 +9,8 @@ import { documentPanel } from './document.js';
 import { MaterialsPanel } from './materials.js';
 import { NodesPanel } from './nodes.js';
 import { overviewPanel } from './overview.js';
-import { type RecipeActions, type RecipeState, recipePanel } from './recipe.js';
+import { type RecipeState, recipePanel } from './recipe.js';
+import type { RecipeActions } from './recipe-controls.js';
 
 interface Actions extends RecipeActions {
   frame(): void;

@@ -3,7 +3,7 @@
 import type { Clip } from 'relicmesh';
 import type { AnimationDetails, LodDetails, SoundDetails } from 'relicmesh/toolkit';
 import { blobOf } from '../blob.js';
-import { button, facts, h, section } from '../ui/dom.js';
+import { button, facts, h, lines, section } from '../ui/dom.js';
 import { jsonText, labelOf } from '../ui/text.js';
 
 /** Names are whole paths in the game's database, such as "DB:>CHARACTERS>ARM.TLOD". */
@@ -18,8 +18,7 @@ function playable(
   const start = button(`Play ${shortName(name)}`, () => play?.(), { icon: 'play', kind: 'icon outlined' });
   start.disabled = !play;
   const remark = `${symbol} · ${seconds === undefined ? 'not in the archive' : `${seconds.toFixed(2)} s`}`;
-  const lines = h('span', 'lines', h('span', 'name', shortName(name)), h('span', 'remark', remark));
-  return h('div', { className: 'playable', title: name }, start, lines);
+  return h('div', { className: 'playable', title: name }, start, lines(shortName(name), remark));
 }
 
 function animationRow(

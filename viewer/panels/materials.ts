@@ -1,7 +1,7 @@
 import type { Material, RgbaImage, Scene, SceneImage, Texture } from 'relicmesh';
 import { allMaterials } from 'relicmesh/scene';
 import { linearToSrgb, resizeImage } from 'relicmesh/toolkit';
-import { button, type Child, dialog, facts, fill, h, icon, note } from '../ui/dom.js';
+import { button, type Child, dialog, facts, fill, h, icon, lines, note, showOnce } from '../ui/dom.js';
 import { jsonText, labelOf, numberText } from '../ui/text.js';
 import { Tree } from '../ui/tree.js';
 
@@ -43,8 +43,7 @@ function traitsOf({ alphaMode, additive, doubleSided, unlit }: Material): string
 function showLarge(name: string, pixels: RgbaImage): void {
   const element = dialog(`${name} · ${pixels.width} × ${pixels.height}`, paint(pixels));
   element.classList.add('wide');
-  element.onclose = (): void => element.remove();
-  document.body.appendChild(element).showModal();
+  showOnce(element);
 }
 
 function swatchOf({ pixels }: SceneImage): HTMLElement {
@@ -62,8 +61,12 @@ export function textureButtons(material: Material): HTMLElement[] {
     const size = pixels ? `${pixels.width} × ${pixels.height}` : 'missing';
     const remark = [labelOf(use), size, uvSet > 0 && `UV ${uvSet}`].filter(Boolean).join(' · ');
     const onclick = (): void => pixels && showLarge(name, pixels);
-    const lines = h('span', 'lines', h('span', 'name', name), h('span', 'remark', remark));
-    return h('button', { className: 'texture', disabled: !pixels, title: path, onclick }, swatchOf(image), lines);
+    return h(
+      'button',
+      { className: 'texture', disabled: !pixels, title: path, onclick },
+      swatchOf(image),
+      lines(name, remark),
+    );
   });
 }
 

@@ -4,9 +4,9 @@ import type { RecipeRule } from 'relicmesh';
 import { fileNameOf, plural } from 'relicmesh/toolkit';
 import { recipeNameOf } from '../library/recipe-download.js';
 import type { Edit, RecipeDraft } from '../library/recipe-draft.js';
-import { button, type Child, h, note, section } from '../ui/dom.js';
+import { button, type Child, h, lines, note, section } from '../ui/dom.js';
 import { faultText } from '../ui/fault-text.js';
-import { folded, item, lines, optionsText, type RecipeActions } from './recipe-controls.js';
+import { folded, item, optionsText, type RecipeActions } from './recipe-controls.js';
 
 function modelsText({ match, archive, as, variants }: RecipeRule): string {
   const parts = [

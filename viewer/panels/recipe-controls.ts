@@ -3,7 +3,7 @@
 import { fileNameOf, mapOptionPaths } from 'relicmesh/toolkit';
 import type { MapOption } from '../library/material-images.js';
 import type { Changes, Edit } from '../library/recipe-draft.js';
-import { button, type Child, h } from '../ui/dom.js';
+import { button, type Child, h, lines } from '../ui/dom.js';
 import { labelOf, namesText } from '../ui/text.js';
 
 export interface RecipeActions {
@@ -26,15 +26,6 @@ const MOST_UNFOLDED = 8;
 export function without<Value>(entries: Record<string, Value>, key: string): Record<string, Value> | null {
   const { [key]: _removed, ...rest } = entries;
   return Object.keys(rest).length > 0 ? rest : null;
-}
-
-export function lines(name: string, ...remarks: string[]): HTMLElement {
-  return h(
-    'span',
-    'lines',
-    h('span', 'name', name),
-    remarks.filter(Boolean).map((text) => h('span', 'remark', text)),
-  );
 }
 
 export function item(name: string, remark: string, remove: () => void, start?: Child): HTMLElement {

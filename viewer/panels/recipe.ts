@@ -17,14 +17,12 @@ import {
 import { MAP_OPTIONS } from '../library/material-images.js';
 import type { RecipeDraft } from '../library/recipe-draft.js';
 import { tracksOf } from '../timeline/tracks.js';
-import { button, type Child, h, note, section } from '../ui/dom.js';
+import { button, type Child, h, lines, note, section } from '../ui/dom.js';
 import { labelOf } from '../ui/text.js';
 import type { OpenedModel } from '../worker/service.js';
 import { bearingSection } from './recipe-bearing.js';
 import { downloadSection } from './recipe-contents.js';
-import { checkbox, folded, item, lines, type RecipeActions, valueText, without } from './recipe-controls.js';
-
-export type { RecipeActions };
+import { checkbox, folded, item, type RecipeActions, valueText, without } from './recipe-controls.js';
 
 export interface RecipeState {
   draft: RecipeDraft;

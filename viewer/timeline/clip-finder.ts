@@ -1,5 +1,5 @@
 // The dialog in which one of many clips is found by its name.
-import { dialog, h } from '../ui/dom.js';
+import { dialog, h, showOnce } from '../ui/dom.js';
 import { Tree } from '../ui/tree.js';
 import type { Track } from './tracks.js';
 
@@ -38,7 +38,6 @@ export function findClip(tracks: Track[], onChoose: (track: Track) => void): voi
     event.preventDefault();
   };
   const element = dialog('Find a clip', h('div', 'clip-finder', search, tree.element, count));
-  element.onclose = (): void => element.remove();
-  document.body.appendChild(element).showModal();
+  showOnce(element);
   filter();
 }

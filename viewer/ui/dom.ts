@@ -72,6 +72,18 @@ export function note(text: string): HTMLElement {
   return h('p', 'note', withPathBreaks(text));
 }
 
+/** A name above its remarks. Empty remarks are left out. */
+export function lines(name: string, ...remarks: string[]): HTMLElement {
+  const below = remarks.filter(Boolean).map((text) => h('span', 'remark', text));
+  return h('span', 'lines', h('span', 'name', name), below);
+}
+
+/** Shows a dialog that is used once, and removes it from the page when it closes. */
+export function showOnce(element: HTMLDialogElement): void {
+  element.addEventListener('close', () => element.remove());
+  document.body.appendChild(element).showModal();
+}
+
 /** A modal dialog, which Escape, its close button and a click beside it dismiss. */
 export function dialog(title: string, ...content: Child[]): HTMLDialogElement {
   const close = button('Close', () => element.close(), { icon: 'close', kind: 'icon' });

@@ -8,7 +8,7 @@ export { readDat, writeDat } from './document/dat.js';
 export type { EntityAssignment, EntityDocument } from './document/entity.js';
 export { readEntity, writeEntity } from './document/entity.js';
 export type { StoredName } from './document/fields.js';
-export type { Constructed, EntityTable, EntityValue } from './document/lua-values.js';
+export type { EntityTable, EntityValue } from './document/lua-values.js';
 export type { Vertices } from './document/mesh.js';
 export type { MpkDocument, MpkMaterial, MpkMesh } from './document/mpk.js';
 export { readMpk, writeMpk } from './document/mpk.js';

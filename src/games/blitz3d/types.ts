@@ -39,7 +39,7 @@ export interface Brush {
   alpha: number;
   /** An image that was not found has only its name. */
   texture?: SceneImage;
-  /** The name that a .x file stores for the texture. */
+  /** @internal The name that a .x file stores for the texture. */
   textureName?: string;
   /** A B3D's brush has these too, as the file gives them. `texture` is then the image of its first layer. */
   name?: string;
@@ -100,6 +100,6 @@ export interface Animator {
   mode: AnimateMode;
   /** Frames for each unit of time. Ping-pong changes its sign at either end. */
   speed: number;
-  /** What a sequence may move, where that is not the entity and all below it: a skinned mesh and its bones. */
+  /** @internal What a sequence may move, where that is not the entity and all below it: a skinned mesh and its bones. */
   entities?: Entity[];
 }

@@ -1,6 +1,6 @@
 // Marking what a look did to materials, and giving them back what their file has.
 
-import { getOrCreate, groupBy } from '../../core/collections.js';
+import { getOrCreate, groupBy, isSameJson } from '../../core/collections.js';
 import { quote, type Reporter } from '../../core/diagnostics.js';
 import { stemOf } from '../../core/files/paths.js';
 import { isSameAfterBlender } from '../blender-names.js';
@@ -20,7 +20,6 @@ const PROPERTIES = Object.keys(OWN_PROPERTIES) as (keyof typeof OWN_PROPERTIES)[
 const isSlot = (place: string): place is TextureSlot => TEXTURE_SLOTS.includes(place as TextureSlot);
 const textureAt = ({ textures, layers }: Material, place: string): Texture | undefined =>
   isSlot(place) ? textures[place] : layers[Number(place)];
-const isSameJson = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 const samplingOf = ({ uvSet, wrapU, wrapV, nearest, transform }: Texture): OwnTexture => ({
   uvSet,
   wrapU,
