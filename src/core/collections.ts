@@ -1,7 +1,21 @@
 /** The value under `key`, made and stored first if there is none. */
 export function getOrCreate<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
-  if (!map.has(key)) map.set(key, create());
-  return map.get(key) as Value;
+  const known = map.get(key);
+  if (known !== undefined || map.has(key)) return known as Value;
+  const value = create();
+  map.set(key, value);
+  return value;
+}
+
+const MOST_REMEMBERED = 20_000;
+
+/** `work` with a cache of its latest results, for texts that come many times. */
+export function memoized<Value>(work: (text: string) => Value): (text: string) => Value {
+  const known = new Map<string, Value>();
+  return (text) => {
+    if (known.size > MOST_REMEMBERED) known.clear();
+    return getOrCreate(known, text, () => work(text));
+  };
 }
 
 /** `Map.groupBy`, which Node 20 lacks. */

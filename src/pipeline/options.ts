@@ -41,10 +41,12 @@ function collectOptions(): Map<string, DeclaredOption> {
 /** The declared options that have a value here, with that value. */
 function givenIn(options: object): [DeclaredOption, unknown][] {
   const declared = declaredOptions();
-  return Object.entries(options).flatMap(([name, value]): [DeclaredOption, unknown][] => {
+  const given: [DeclaredOption, unknown][] = [];
+  for (const [name, value] of Object.entries(options)) {
     const option = declared.get(name);
-    return option && value !== undefined && value !== null ? [[option, value]] : [];
-  });
+    if (option && value !== undefined && value !== null) given.push([option, value]);
+  }
+  return given;
 }
 
 export function checkOptions(options: object): void {

@@ -1,7 +1,7 @@
 // Where a texture's name may lead, for the part of the search that needs no index.
 
-import { type FileSource, isListed } from '../core/files/file-source.js';
-import { fileNameOf, folderOf, pathSegments, withoutExtension } from '../core/files/paths.js';
+import { baseNameOf, type FileSource, foldersAt, isListed, listFolder } from '../core/files/file-source.js';
+import { fileNameOf, folderOf, joinPath, pathSegments, withoutExtension } from '../core/files/paths.js';
 import { IMAGE_EXTENSIONS } from '../image/formats.js';
 
 // Of "C:\work\game\textures\wall.bmp", the ends "textures/wall.bmp" and "game/textures/wall.bmp" are tried.
@@ -13,6 +13,8 @@ const MOST_FOLDERS_TRIED = 12;
 export interface TexturePlace {
   folder: string;
   relative: string;
+  /** It stands for that path under each extension of images, in place of its own and after it. */
+  hasOtherExtensions?: boolean;
 }
 
 /** Windows passes over dots and spaces at the end of a name, so "granite." is "granite". */
@@ -47,11 +49,17 @@ export function placesByLongestEnd(folders: string[], name: string): TexturePlac
 const hasParent = (folder: string): boolean => !/^(|\.\.|[a-z]:)$/i.test(fileNameOf(folder));
 
 export function underOtherExtensions(places: TexturePlace[]): TexturePlace[] {
-  return places.flatMap(({ folder, relative }) =>
-    [...new Set([withoutExtension(relative), relative])].flatMap((stem) =>
-      [...IMAGE_EXTENSIONS.keys()].map((extension) => ({ folder, relative: stem + extension })),
-    ),
-  );
+  return places.map(({ folder, relative }) => ({ folder, relative, hasOtherExtensions: true }));
+}
+
+/** The paths from its folder that a place stands for. One search tells when no file has any of the many extensions. */
+export async function pathsAt(files: FileSource, { folder, relative, hasOtherExtensions }: TexturePlace): Promise<string[]> {
+  if (!hasOtherExtensions) return [relative];
+  let mayExist = !files.list;
+  for (const parent of mayExist ? [] : await foldersAt(files, folder, pathSegments(joinPath(relative)).slice(0, -1)))
+    mayExist ||= (await listFolder(files, parent, baseNameOf(relative))).length > 0;
+  const stems = mayExist ? [...new Set([withoutExtension(relative), relative])] : [];
+  return stems.flatMap((stem) => [...IMAGE_EXTENSIONS.keys()].map((extension) => stem + extension));
 }
 
 /** A path of the user's, split where it stops being spelt as it is on the disk, so that the rest may be in any case. */

@@ -1,6 +1,5 @@
 // Where an image may come from. A search is a list of these sources, the best first.
 
-import { getOrCreate } from '../core/collections.js';
 import type { Context } from '../core/context.js';
 import { isInReach } from '../core/files/boundary.js';
 import type { RunCache } from '../core/files/cache.js';
@@ -8,7 +7,7 @@ import { type FileSource, type FoundFile, findFile, spellingsOf } from '../core/
 import { extensionOf, folderOf, joinPath, stemOf } from '../core/files/paths.js';
 import { IMAGE_EXTENSIONS } from '../image/formats.js';
 import type { ImageFile } from './image-index.js';
-import type { TexturePlace } from './places.js';
+import { pathsAt, type TexturePlace } from './places.js';
 import type { RootsContext, TextureRoots } from './roots.js';
 import { isSkinOfAnother, type SkinContext } from './skins.js';
 import { mayBePreview, otherPictures, rankNamesakes, readImage } from './ties.js';
@@ -50,23 +49,27 @@ export const atUri = (path: string): ImageSource =>
 /** Whether the search sees only the entries of the model's archive, all of which it may take. */
 const seesOnlyArchive = ({ files, archive }: SourceContext): boolean => files === archive?.inside;
 
+/** A file, or the namesakes that rank before it where it may be only their preview. */
+async function* withoutPreview(file: FoundFile, name: string, context: SourceContext): AsyncGenerator<FoundFile> {
+  const { files } = context;
+  if (!files.list || !mayBePreview(file.path) || mayBePreview(name) || extensionOf(name) === '') return yield file;
+  const namesakes: ImageFile[] = [];
+  for (const extension of IMAGE_EXTENSIONS.keys()) {
+    const spellings = await spellingsOf(files, folderOf(file.path), stemOf(file.path) + extension);
+    namesakes.push(...spellings.map((spelling) => ({ path: joinPath(folderOf(file.path), spelling) })));
+  }
+  yield* readEach(await rankNamesakes(namesakes, name, context), files);
+}
+
 /** The files at those of these places whose folders are allowed, in any letter case. */
 export function atPlaces(places: TexturePlace[], isAllowed = isInReach): ImageSource {
   return async function* (name, context) {
-    const { files } = context;
-    const allowed = new Map<string, boolean>();
-    for (const { folder, relative } of places) {
-      const target = folderOf(joinPath(folder, relative));
-      if (!getOrCreate(allowed, target, () => seesOnlyArchive(context) || isAllowed(context, target))) continue;
-      const file = await findFile(files, folder, relative);
-      if (file && files.list && mayBePreview(file.path) && !mayBePreview(name) && extensionOf(name) !== '') {
-        const namesakes: ImageFile[] = [];
-        for (const extension of IMAGE_EXTENSIONS.keys()) {
-          const spellings = await spellingsOf(files, folderOf(file.path), stemOf(file.path) + extension);
-          namesakes.push(...spellings.map((spelling) => ({ path: joinPath(folderOf(file.path), spelling) })));
-        }
-        yield* readEach(await rankNamesakes(namesakes, name, context), files);
-      } else if (file) yield file;
+    for (const place of places) {
+      if (!seesOnlyArchive(context) && !isAllowed(context, folderOf(joinPath(place.folder, place.relative)))) continue;
+      for (const relative of await pathsAt(context.files, place)) {
+        const file = await findFile(context.files, place.folder, relative);
+        if (file) yield* withoutPreview(file, name, context);
+      }
     }
   };
 }

@@ -22,7 +22,8 @@ function stepsUp(from: string, to: string): number {
   return way === undefined ? Infinity : pathSegments(way).filter((segment) => segment === '..').length;
 }
 
-export const isAtOrBelow = (top: string, folder: string): boolean => stepsUp(top, folder) === 0;
+export const isAtOrBelow = (top: string, folder: string): boolean =>
+  !/^\.\.(\/|$)/.test(relativePath(top, folder) ?? '..');
 
 const isPrivate = ({ files }: BoundaryContext, folder: string): boolean => files.isHomeOrAbove?.(folder) ?? false;
 

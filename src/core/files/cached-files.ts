@@ -1,5 +1,5 @@
 import { contentKey, hashOfFile } from '../binary/bytes.js';
-import { getOrCreate, groupBy } from '../collections.js';
+import { getOrCreate, groupBy, memoized } from '../collections.js';
 import { quote } from '../diagnostics.js';
 import { attempt } from '../recover.js';
 import { keyOfLookup, type Lookup, RunCache } from './cache.js';
@@ -75,11 +75,11 @@ export class CachedFiles implements FileSource {
   /** The files anywhere below a folder, as paths from there. Hidden folders, such as ".git", are passed over. */
   readonly below = (folder: string, filter?: NameFilter): Promise<string[]> => this.#find('below', folder, filter);
 
-  readonly describe = (path: string): string => {
+  readonly describe: (path: string) => string = memoized((path) => {
     const shown = describePath(this.source, path);
     this.cache.shownPaths.set(quote(shown), path);
     return shown;
-  };
+  });
 
   /** Today's answer to a lookup that was recorded earlier. */
   async answer({ kind, path, filter }: Lookup): Promise<string> {

@@ -1,4 +1,4 @@
-import { getOrCreate } from '../collections.js';
+import { getOrCreate, memoized } from '../collections.js';
 import { fileNameOf, folderOf, joinPath, pathSegments } from './paths.js';
 import { type RangedFile, rangesOfBytes } from './ranges.js';
 
@@ -26,7 +26,10 @@ export interface FileSource {
 export type NameFilter = string | readonly string[];
 
 /** "wall" for "Wall.bmp.png". */
-export const baseNameOf = (path: string): string => foldName(fileNameOf(path)).split('.')[0];
+export function baseNameOf(path: string): string {
+  const name = foldName(fileNameOf(path));
+  return name.includes('.') ? name.slice(0, name.indexOf('.')) : name;
+}
 
 export function filterNames(names: string[], filter: NameFilter): string[] {
   if (typeof filter === 'string') return names.filter((name) => baseNameOf(name) === filter);
@@ -142,16 +145,25 @@ export function describePath(files: FileSource, path: string): string {
   return files.describe?.(path) ?? (path || '.');
 }
 
+/** The folders that these segments may mean from `folder`, in any letter case. */
+export async function foldersAt(files: FileSource, folder: string, segments: string[]): Promise<string[]> {
+  let found = [folder];
+  for (const segment of segments) {
+    const below: string[] = [];
+    for (const parent of found)
+      for (const name of await spellingsOf(files, parent, segment)) below.push(joinPath(parent, name));
+    found = below;
+  }
+  return found;
+}
+
 /** Reads the file at `relative` from `folder`, matching each part of `relative` in any letter case. */
 export async function findFile(files: FileSource, folder: string, relative: string): Promise<FoundFile | undefined> {
-  const [segment, ...rest] = pathSegments(joinPath(relative));
-  if (segment === undefined) return undefined;
-  for (const name of await spellingsOf(files, folder, segment)) {
-    const path = joinPath(folder, name);
-    if (rest.length > 0) {
-      const found = await findFile(files, path, rest.join('/'));
-      if (found) return found;
-    } else {
+  const segments = pathSegments(joinPath(relative));
+  const wanted = segments.pop();
+  for (const parent of wanted === undefined ? [] : await foldersAt(files, folder, segments)) {
+    for (const name of await spellingsOf(files, parent, wanted as string)) {
+      const path = joinPath(parent, name);
       const bytes = await files.read(path);
       if (bytes) return { path, bytes };
     }
@@ -160,7 +172,7 @@ export async function findFile(files: FileSource, folder: string, relative: stri
 }
 
 // macOS stores accents as separate characters.
-export const foldName = (name: string): string => name.normalize().toLowerCase();
+export const foldName: (name: string) => string = memoized((name) => name.normalize().toLowerCase());
 
 /** The entries of a folder that equal `name` but for letter case, the exact one first. */
 export async function spellingsOf(files: FileSource, folder: string, name: string): Promise<string[]> {

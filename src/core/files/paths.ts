@@ -1,5 +1,7 @@
 // Paths inside the library use "/" on every platform, and accept "\" as the same.
 
+import { memoized } from '../collections.js';
+
 export function pathSegments(path: string): string[] {
   return path.split(/[\\/]+/).filter((segment) => segment !== '' && segment !== '.');
 }
@@ -9,13 +11,14 @@ export function isDrive(path: string): boolean {
   return /^[a-z]:$/i.test(path);
 }
 
-// A backslash, an empty segment, or one of dots. A search joins thousands of paths that have none.
-const NEEDS_TIDYING = /\\|\/\/|\/$|(^|\/)\.\.?(\/|$)/;
+// No backslash, no empty segment, and none that starts with a dot. A run joins thousands of such paths.
+const TIDY = /^\/?[^\\/.][^\\/]*(?:\/[^\\/.][^\\/]*)*$/;
 
 /** Joins paths and resolves "." and "..". The leading slashes of the first are kept, and so is its drive. */
 export function joinPath(...paths: string[]): string {
-  const joined = paths.filter(Boolean).join('/');
-  if (!NEEDS_TIDYING.test(joined)) return joined;
+  let joined = '';
+  for (const path of paths) if (path) joined = joined === '' ? path : `${joined}/${path}`;
+  if (TIDY.test(joined)) return joined;
   const root = (/^[\\/]{0,2}/.exec(paths.find(Boolean) ?? '')?.[0] ?? '').replaceAll('\\', '/');
   const segments: string[] = [];
   for (const segment of pathSegments(joined)) {
@@ -28,7 +31,7 @@ export function joinPath(...paths: string[]): string {
 
 export function folderOf(path: string): string {
   const slash = path.lastIndexOf('/');
-  return slash > 0 && !NEEDS_TIDYING.test(path) ? path.slice(0, slash) : joinPath(path, '..');
+  return slash > 0 && TIDY.test(path) ? path.slice(0, slash) : joinPath(path, '..');
 }
 
 export function fileNameOf(path: string): string {
@@ -63,15 +66,16 @@ export function isContainedPath(path: string): boolean {
 }
 
 /** The same for all spellings that Windows or macOS take for one path. */
-export function foldPath(path: string): string {
-  return joinPath(path).normalize().toLowerCase();
-}
+export const foldPath: (path: string) => string = memoized((path) => joinPath(path).normalize().toLowerCase());
 
 /** The drive, the network share or the slash that a path starts with, in lower case. */
 export const rootOf = (path: string): string => /^(\/\/[^/]+\/[^/]+|\/|[a-z]:)?/i.exec(foldPath(path))?.[0] ?? '';
 
 /** The way from a folder to a path. Undefined where there is none, as between two drives. */
 export function relativePath(folder: string, path: string): string | undefined {
+  if (folder !== '' && path[folder.length] === '/' && path.startsWith(folder) && TIDY.test(path))
+    return path.slice(folder.length + 1);
+  if (folder === path) return '';
   const from = pathSegments(joinPath(folder));
   const to = pathSegments(joinPath(path));
   const isWindows = rootOf(folder).length > 1;
@@ -128,8 +132,8 @@ export function decodeUriPath(uri: string): string {
 }
 
 /** A folder, and those above it as far as its path names them. */
-export function foldersAbove(folder: string): string[] {
+export const foldersAbove: (folder: string) => readonly string[] = memoized((folder) => {
   const path = joinPath(folder);
   const isTop = path === '' || fileNameOf(path) === '..' || foldPath(path) === rootOf(path);
   return isTop ? [path] : [path, ...foldersAbove(folderOf(path))];
-}
+});

@@ -1,7 +1,7 @@
 // A ledger as a file. Its paths start at the folder that holds ".relicmesh". docs/internals/ledger.md describes it.
 
 import * as v from 'valibot';
-import { getOrCreate } from '../../core/collections.js';
+import { getOrCreate, memoized } from '../../core/collections.js';
 import { type Diagnostic, quote } from '../../core/diagnostics.js';
 import type { Lookup } from '../../core/files/cache.js';
 import { describePath, type FileSource } from '../../core/files/file-source.js';
@@ -127,12 +127,6 @@ export function withPathsShown(diagnostics: Diagnostic[], source: FileSource): D
   return mapTexts(diagnostics, (message) =>
     message.replace(MARKED, (_, marked) => quote(describePath(source, marked))),
   );
-}
-
-/** Most of a ledger's paths come many times. */
-function memoized(change: (path: string) => string): (path: string) => string {
-  const known = new Map<string, string>();
-  return (given) => getOrCreate(known, given, () => change(given));
 }
 
 function mapPaths(record: AssetRecord, change: (path: string) => string): AssetRecord {
