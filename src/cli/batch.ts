@@ -57,10 +57,11 @@ export class Batch extends Summary {
 
   add(input: string, given: Diagnostic[], outcome: Partial<AssetResult> = {}): void {
     const { outputs = [], replaced = [], entry } = outcome;
-    const name = nameOfResult(displayPath(input), entry);
+    const shown = displayPath(input);
+    const name = nameOfResult(shown, entry);
     const diagnostics = this.count(name, given, outcome);
     const result = {
-      input: displayPath(input),
+      input: shown,
       entry,
       ok: !hasSeverity(diagnostics, 'error'),
       outputs: outputs.map(displayPath),

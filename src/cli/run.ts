@@ -41,7 +41,7 @@ export async function reportRun(
     recipe: recipe ?? undefined,
     options,
     workingFolder: toSourcePath('.'),
-    threads: { start: (tasks, settings) => startWorkers(tasks, settings, jobs), beforeWork: leaveSignalsToSystem },
+    threads: { start: (...work) => startWorkers(...work, jobs), beforeWork: leaveSignalsToSystem },
   });
   const result = await work(run, {
     onResult({ input, diagnostics: found, ...rest }, { total }): void {

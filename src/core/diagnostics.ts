@@ -148,7 +148,8 @@ export class Reporter {
 
 /** `plural(1200, 'vertex', 'vertices')` gives "1,200 vertices". */
 export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? one : many}`;
+  const digits = count < 1000 ? count : String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+  return `${digits} ${count === 1 ? one : many}`;
 }
 
 /** Quotes a name from a file for a message, cut to a readable length. */

@@ -6,7 +6,7 @@ import { CORE } from '../core/codes.js';
 import { createContext } from '../core/context.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
 import type { FileSource, FolderEntry } from '../core/files/file-source.js';
-import { isDrive, isLitter } from '../core/files/paths.js';
+import { isDrive, isLitter, isTidy } from '../core/files/paths.js';
 import type { RangedFile } from '../core/files/ranges.js';
 import { checkSize, type Limits } from '../core/limits.js';
 import type { FileStamp } from '../run/conversion.js';
@@ -40,6 +40,11 @@ export function reasonOf(error: unknown): string {
 /** A path of this platform as an absolute one with "/", as the library takes it. */
 export function toSourcePath(path: string): string {
   return resolve(path).replaceAll(sep, '/');
+}
+
+/** As `resolve`, which is slow to find that a path is whole already. */
+export function locateFrom(root: string, path: string): string {
+  return sep === '/' && path[0] === '/' && isTidy(path) ? path : resolve(root, path);
 }
 
 /** From the current folder, where it lies below that. */
@@ -88,7 +93,7 @@ function fileAt(path: string): { found: SystemPath; stats: Stats } | undefined {
 
 /** @internal Undefined when there is no such file. A program can set the modification time back, but not `ctime`. */
 export function stampOf(path: string): FileStamp | undefined {
-  const stats = fileAt(resolve(path))?.stats;
+  const stats = fileAt(locateFrom('.', path))?.stats;
   if (!stats) return undefined;
   const { size, mtimeMs, ctimeMs, ino } = stats;
   return { id: `${size} ${mtimeMs} ${ctimeMs} ${ino}`, changedAt: Math.max(mtimeMs, ctimeMs) };
@@ -114,7 +119,7 @@ export function readPart(path: string | Uint8Array, offset: number, length: numb
 export function diskFiles(root = '.', options: { limits?: Partial<Limits> } = {}): FileSource {
   const { limits } = createContext(options);
   // To Windows, "C:" is the current folder of that drive.
-  const locate = (path: string): string => resolve(root, isDrive(path) ? `${path}/` : path);
+  const locate = (path: string): string => locateFrom(root, isDrive(path) ? `${path}/` : path);
   const describe = (path: string): string => displayPath(locate(path));
   const unreadable = (path: string, error: unknown): RelicmeshError =>
     new RelicmeshError(CORE.FILE_UNREADABLE, `${quote(describe(path))} cannot be read: ${reasonOf(error)}.`);
@@ -124,7 +129,7 @@ export function diskFiles(root = '.', options: { limits?: Partial<Limits> } = {}
     async read(path): Promise<Uint8Array | undefined> {
       const file = fileAt(locate(path));
       if (!file) return undefined;
-      checkSize(file.stats.size, quote(describe(path)), limits);
+      if (file.stats.size > limits.maxBytes) checkSize(file.stats.size, quote(describe(path)), limits);
       try {
         const { buffer, byteOffset, length } = readFileSync(file.found);
         return new Uint8Array(buffer, byteOffset, length);
@@ -156,7 +161,8 @@ export function diskFiles(root = '.', options: { limits?: Partial<Limits> } = {}
     },
     async entries(folder): Promise<FolderEntry[]> {
       try {
-        return entriesIn(locate(folder)).map((found) => toEntry(found, locate(folder)));
+        const located = locate(folder);
+        return entriesIn(located).map((found) => toEntry(found, located));
       } catch (error) {
         throw unreadable(folder, error);
       }

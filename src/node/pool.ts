@@ -1,124 +1,141 @@
-// Workers only convert. The main thread writes, so that a worker's end can leave no partial file.
+// Only the main thread writes, so that a worker's end can leave no partial file. It also converts while it would wait.
 
-import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
 import type { Tinypool } from 'tinypool';
-import { groupBy, maxOf, sumOf } from '../core/collections.js';
+import { sumOf } from '../core/collections.js';
 import { RelicmeshError } from '../core/diagnostics.js';
-import { isGameArchive } from '../pipeline/detect.js';
-import type { Threads, WorkerSettings } from '../run/threads.js';
-import type { Outcome, Task } from '../run/workspace.js';
-import { failureOf } from '../run/workspace.js';
+import type { MainThread, Threads, WorkerSettings } from '../run/threads.js';
+import { failureOf, type Outcome, type Task } from '../run/workspace.js';
 import { builtFile } from './built-files.js';
 import { WORKER } from './codes.js';
-import { statOf } from './stat.js';
+import { SHARES_AHEAD_PER_THREAD, type SizedTask, shareOut, threadsFor, withSizes, workOf } from './shares.js';
 import { setV8Flags } from './v8-flags.js';
 
-// A worker needs about as long to start and warm up as this much input takes to convert.
-const BYTES_PER_WORKER = 4 * 2 ** 20;
-// V8 optimises each thread's code on a spare core. Only from about this much input on does a worker use that core better.
-const BYTES_TO_FILL_ALL_CORES = 48 * 2 ** 20;
-// What a file costs beyond its bytes.
-const BYTES_PER_FILE = 20_000;
-// A worker holds the archives that lie within the one whose entries it converts.
-const MOST_ARCHIVE_BYTES = 2 ** 30;
-// Most of a disc is padding, sound and video, which no worker reads.
-const MOST_BYTES_PER_DISC_ENTRY = 2 ** 19;
-const MOST_TASKS_IN_A_SHARE = 12;
-const MOST_BYTES_IN_A_SHARE = 2 * 2 ** 20;
-const SHARES_AHEAD_PER_WORKER = 3;
+// A larger file may exhaust a thread's memory, which would end the whole run if that were the main thread.
+const LARGEST_FOR_MAIN_THREAD = 16 * 2 ** 20;
+// Finished shares wait in memory for those before them.
+const MOST_SHARES_HELD_PER_THREAD = 6;
+const SHARED_CACHE_BYTES = 32 * 2 ** 20;
 
-/** `size` is about how many bytes it reads. */
-type SizedTask = Task & { size: number };
+/** Workers that survive a crash: only the file that caused it fails. */
+class Workers {
+  readonly #pool: Tinypool;
+  /** For the tasks that a crashed worker had, one at a time. */
+  #spare?: Tinypool;
+  #isDestroyed = false;
 
-/** The assets of one file share its size. */
-function withSizes(tasks: Task[]): SizedTask[] {
-  const byFile = groupBy(tasks, ({ asset }) => asset.path);
-  const sizes = new Map([...byFile.keys()].map((path) => [path, statOf(path)?.size ?? 0]));
-  return tasks.map((task) => {
-    const { path, entry } = task.asset;
-    const size = (sizes.get(path) ?? 0) / (entry === undefined ? 1 : (byFile.get(path)?.length ?? 1));
-    return { ...task, size: isGameArchive(path) ? Math.min(size, MOST_BYTES_PER_DISC_ENTRY) : size };
-  });
-}
+  constructor(
+    private readonly Pool: typeof Tinypool,
+    private readonly settings: WorkerSettings,
+    count: number,
+    sharesEach: number,
+  ) {
+    this.#pool = this.#createPool(count, sharesEach);
+  }
 
-const workOf = ({ size }: SizedTask): number => size + BYTES_PER_FILE;
-
-/** How many workers to start: as many as were asked for, or else as are worth it. With none, the main thread converts. */
-function workersFor(tasks: readonly SizedTask[], asked?: number): number {
-  if (tasks.length <= 1) return 0;
-  if (asked !== undefined) return Math.min(asked, tasks.length);
-  const archives = groupBy(
-    tasks.filter(({ asset }) => asset.entry !== undefined && !isGameArchive(asset.path)),
-    ({ asset }) => asset.path,
-  );
-  const largest = maxOf(archives.values(), (entries) => sumOf(entries, ({ size }) => size));
-  const work = sumOf(tasks, workOf);
-  const worth = Math.min(work / BYTES_PER_WORKER, MOST_ARCHIVE_BYTES / largest);
-  const cores = availableParallelism() - (work < BYTES_TO_FILL_ALL_CORES ? 1 : 0);
-  const count = Math.min(cores, tasks.length, Math.floor(worth));
-  return count > 1 ? count : 0;
-}
-
-/** Neighbours in a folder mostly share textures, so a worker gets a row of them, and does that work once. */
-export function shareOut(tasks: readonly SizedTask[], workers: number): SizedTask[][] {
-  const shares: SizedTask[][] = [];
-  let left = sumOf(tasks, workOf);
-  let room = 0;
-  for (const task of tasks) {
-    if (workOf(task) > room || shares[shares.length - 1].length >= MOST_TASKS_IN_A_SHARE) {
-      // Shares shrink towards the end, so that the workers finish together.
-      room = Math.min(MOST_BYTES_IN_A_SHARE, left / (workers * SHARES_AHEAD_PER_WORKER));
-      shares.push([]);
+  async run(tasks: Task[]): Promise<Outcome[]> {
+    try {
+      return await this.#pool.run(tasks);
+    } catch {
+      if (this.#isDestroyed) return [];
+      return (await Promise.all(tasks.map((task) => this.#runAlone(task)))).flat();
     }
-    shares[shares.length - 1].push(task);
-    room -= workOf(task);
-    left -= workOf(task);
   }
-  return shares;
+
+  async destroy(): Promise<void> {
+    this.#isDestroyed = true;
+    await Promise.all([this.#pool.destroy(), this.#spare?.destroy()]);
+  }
+
+  async #runAlone(task: Task): Promise<Outcome[]> {
+    try {
+      this.#spare ??= this.#createPool(1, 1);
+      return await this.#spare.run([task]);
+    } catch (error) {
+      const crash = new RelicmeshError(WORKER.CRASHED, `The worker failed: ${(error as Error).message}`);
+      return [{ ...failureOf(crash), lookups: [], shownPaths: [] }];
+    }
+  }
+
+  #createPool(count: number, sharesEach: number): Tinypool {
+    return new this.Pool({
+      filename: builtFile('command/worker.cjs').href,
+      workerData: this.settings,
+      minThreads: count,
+      maxThreads: count,
+      concurrentTasksPerWorker: sharesEach,
+      // A worker that blocks between tasks never turns its event loop, and is about 4% slower.
+      useAtomics: false,
+    });
+  }
 }
 
-async function runOn(pool: Tinypool, tasks: Task[]): Promise<Outcome[]> {
-  try {
-    return await pool.run(tasks);
-  } catch (error) {
-    // One by one, so that only the file that caused it fails.
-    if (tasks.length > 1) return (await Promise.all(tasks.map((task) => runOn(pool, [task])))).flat();
-    const crash = new RelicmeshError(WORKER.CRASHED, `The worker failed: ${(error as Error).message}`);
-    return [{ ...failureOf(crash), lookups: [], shownPaths: [] }];
-  }
+interface StartedShare {
+  outcomes: Promise<Outcome[]> | Outcome[];
+  isDone: boolean;
 }
 
-/** Gives the outcomes in the order of the tasks, so that a run does not depend on which worker is faster. */
-async function* runOnWorkers(
-  tasks: readonly SizedTask[],
-  workers: number,
+/** Gives the outcomes in the order of the tasks, so that a run does not depend on which thread is faster. */
+async function* runOnThreads(
+  shares: SizedTask[][],
+  count: number,
   settings: WorkerSettings,
+  main: MainThread,
+  mainConverts: boolean,
 ): AsyncGenerator<Outcome, undefined> {
-  const { Tinypool } = await import('tinypool');
-  const pool = new Tinypool({
-    filename: builtFile('command/worker.cjs').href,
-    workerData: settings,
-    minThreads: workers,
-    maxThreads: workers,
-    // A worker that blocks between tasks never turns its event loop, and is about 4% slower.
-    useAtomics: false,
-  });
-  try {
-    const started: Promise<Outcome[]>[] = [];
-    for (const share of shareOut(tasks, workers)) {
-      started.push(runOn(pool, share));
-      if (started.length >= workers * SHARES_AHEAD_PER_WORKER) yield* await (started.shift() as Promise<Outcome[]>);
+  const [{ Tinypool }, { SharedCache }] = await Promise.all([import('tinypool'), import('../core/shared-cache.js')]);
+  const sharedMemory = SharedCache.createMemory(SHARED_CACHE_BYTES);
+  main.cache.shared = new SharedCache(sharedMemory);
+  const workerCount = mainConverts ? count - 1 : count;
+  // A main thread that converts is slow to hand out shares, so each worker holds its next ones.
+  const sharesEach = mainConverts ? SHARES_AHEAD_PER_THREAD : 1;
+  const workers = new Workers(Tinypool, { ...settings, sharedMemory }, workerCount, sharesEach);
+  const waiting = shares.toReversed();
+  const started: StartedShare[] = [];
+  let running = 0;
+  const mayStart = (): boolean => waiting.length > 0 && started.length < count * MOST_SHARES_HELD_PER_THREAD;
+  const feedWorkers = (): void => {
+    for (; mayStart() && running < workerCount * SHARES_AHEAD_PER_THREAD; running++) {
+      const outcomes = workers.run(waiting.pop() as Task[]);
+      const share = { outcomes, isDone: false };
+      started.push(share);
+      outcomes.then(() => {
+        share.isDone = true;
+        running--;
+        feedWorkers();
+      });
     }
-    for (const outcomes of started) yield* await outcomes;
+  };
+  const convertHere = async (tasks: Task[]): Promise<void> => {
+    const outcomes: Outcome[] = [];
+    started.push({ outcomes, isDone: true });
+    for (const task of tasks) {
+      outcomes.push(await main.perform(task));
+      // Lets the workers' messages in.
+      await setImmediate();
+    }
+  };
+  try {
+    for (feedWorkers(); started.length > 0; feedWorkers()) {
+      if (mainConverts && !started[0].isDone && mayStart()) await convertHere(waiting.pop() as Task[]);
+      else yield* await (started.shift() as StartedShare).outcomes;
+    }
   } finally {
-    await pool.destroy();
+    waiting.length = 0;
+    await workers.destroy();
   }
 }
 
 /** `jobs` is the number of workers that the user asked for. */
-export function startWorkers(tasks: Task[], settings: WorkerSettings, jobs?: number): ReturnType<Threads['start']> {
+export function startWorkers(
+  tasks: Task[],
+  settings: WorkerSettings,
+  main: MainThread,
+  jobs?: number,
+): ReturnType<Threads['start']> {
   const sized = withSizes(tasks);
   setV8Flags(sized.length, sumOf(sized, workOf));
-  const workers = workersFor(sized, jobs);
-  return workers > 0 ? runOnWorkers(sized, workers, settings) : undefined;
+  const count = threadsFor(sized, jobs);
+  const mainConverts = jobs === undefined && sized.every(({ size }) => size <= LARGEST_FOR_MAIN_THREAD);
+  return count > 0 ? runOnThreads(shareOut(sized, count), count, settings, main, mainConverts) : undefined;
 }

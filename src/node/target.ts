@@ -1,6 +1,5 @@
-import { resolve } from 'node:path';
 import type { OutputTarget, UndoNote } from '../run/conversion.js';
-import { diskFiles } from './disk.js';
+import { diskFiles, locateFrom } from './disk.js';
 import { FileWriter } from './write.js';
 
 /** Node reads no larger file. An output may be larger than the limit on inputs. */
@@ -12,16 +11,16 @@ const LARGEST_FILE = 2 ** 31 - 1;
  */
 export function diskTarget(root = '.', { signal }: { signal?: AbortSignal } = {}): OutputTarget {
   const writer = new FileWriter({ force: true, signal });
-  const located = (undo: UndoNote): UndoNote => ({ ...undo, output: resolve(root, undo.output) });
+  const located = (undo: UndoNote): UndoNote => ({ ...undo, output: locateFrom(root, undo.output) });
   return {
     ...diskFiles(root, { limits: { maxBytes: LARGEST_FILE } }),
     write: (files, undo) =>
       writer.write(
-        files.map((file) => ({ ...file, path: resolve(root, file.path) })),
+        files.map((file) => ({ ...file, path: locateFrom(root, file.path) })),
         { undo: undo && located(undo) },
       ),
-    remove: (path, undo) => writer.remove(resolve(root, path), located(undo)),
+    remove: (path, undo) => writer.remove(locateFrom(root, path), located(undo)),
     finish: () => writer.finish(),
-    protect: (paths) => writer.protect(paths.map((path) => resolve(root, path))),
+    protect: (paths) => writer.protect(paths.map((path) => locateFrom(root, path))),
   };
 }

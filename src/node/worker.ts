@@ -7,8 +7,17 @@ import { diskFiles } from './disk.js';
 const settings: WorkerSettings = workerData[1];
 const perform = openWorker(diskFiles('.', settings), settings);
 
-export default async function performAll(tasks: Task[]): Promise<Outcome[]> {
+let turn: Promise<unknown> = Promise.resolve();
+
+async function performAll(tasks: Task[]): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
   for (const task of tasks) outcomes.push(await perform(task));
+  return outcomes;
+}
+
+/** Shares that come together are done one after another, so that each task's lookups are told apart. */
+export default function performInTurn(tasks: Task[]): Promise<Outcome[]> {
+  const outcomes = turn.then(() => performAll(tasks));
+  turn = outcomes.catch(() => {});
   return outcomes;
 }

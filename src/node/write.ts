@@ -17,7 +17,7 @@ import { quote, RelicmeshError } from '../core/diagnostics.js';
 import type { OutputFile } from '../core/files/file-source.js';
 import { OUTPUT } from '../pipeline/output-codes.js';
 import type { UndoNote } from '../run/conversion.js';
-import { displayPath, readPart, reasonOf } from './disk.js';
+import { displayPath, locateFrom, readPart, reasonOf } from './disk.js';
 import { identityOf, statOf } from './stat.js';
 import { removeIfEmpty } from './undo/folders.js';
 import { UndoRecorder } from './undo/recorder.js';
@@ -46,7 +46,7 @@ export function writeFailure(path: string, error: unknown): RelicmeshError {
 }
 
 export function temporaryPathIn(folder: string): string {
-  return join(folder, `.relicmesh-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
+  return join(folder, `.relicmesh-${process.pid}-${Math.floor(Math.random() * 2 ** 30)}.tmp`);
 }
 
 export const isTemporaryName = (name: string): boolean => /^\.relicmesh-\d+-\w*\.tmp$/.test(name);
@@ -92,7 +92,7 @@ async function plan(
 ): Promise<Pending[]> {
   const planFile = async (file: OutputFile, number: number): Promise<Pending[]> => {
     const stats = statOf(file.path);
-    if (!stats) return [{ ...file, path: resolve(file.path) }];
+    if (!stats) return [{ ...file, path: locateFrom('.', file.path) }];
     const name = quote(displayPath(file.path));
     if (!stats.isFile()) throw failure(file.path, 'something that is not a file has that name');
     const isInput = inputs().has(identityOf(file.path));

@@ -1,4 +1,5 @@
 import { toBytes } from '../core/binary/bytes.js';
+import { memoized } from '../core/collections.js';
 import { quote, RelicmeshError } from '../core/diagnostics.js';
 import { failedDownloadOf } from '../core/files/failed-downloads.js';
 import { extensionOf, fileNameOf, withoutExtension } from '../core/files/paths.js';
@@ -8,10 +9,9 @@ import { PIPELINE } from './codes.js';
 import { causeByContent } from './foreign.js';
 import { FORMATS } from './table.js';
 
-export function formatsWithExtension(path: string): Format[] {
-  const extension = extensionOf(path);
-  return FORMATS.filter((format) => format.extensions.includes(extension));
-}
+const formatsOf = memoized((extension) => FORMATS.filter((format) => format.extensions.includes(extension)));
+
+export const formatsWithExtension = (path: string): readonly Format[] => formatsOf(extensionOf(path));
 
 /** Whether a path has the extension of an archive that holds a whole game, such as a disc. */
 export const isGameArchive = (path: string): boolean => formatsWithExtension(path).some(({ holdsGame }) => holdsGame);
@@ -21,8 +21,10 @@ export function detectFormat(bytes: Uint8Array, path = ''): Format | undefined {
   // Some formats are told by little, and some by their extension alone.
   if (failedDownloadOf(bytes)) return undefined;
   const named = formatsWithExtension(path);
-  const others = FORMATS.filter((format) => !named.includes(format) && !format.needsExtension);
-  return [...named, ...others].find((format) => format.sniff(bytes));
+  return (
+    named.find((format) => format.sniff(bytes)) ??
+    FORMATS.find((format) => !named.includes(format) && !format.needsExtension && format.sniff(bytes))
+  );
 }
 
 /**

@@ -59,14 +59,17 @@ export function checkOptions(options: object): void {
 
 /** The options with each path in them changed. */
 export function mapOptionPaths<Options extends object>(options: Options, change: (path: string) => string): Options {
-  const changed = givenIn(options).map(([{ name, type }, value]) => [name, type.mapPaths?.(value, change) ?? value]);
-  return { ...options, ...Object.fromEntries(changed) };
+  const changed = { ...options } as Record<string, unknown>;
+  for (const [{ name, type }, value] of givenIn(options))
+    if (type.mapPaths) changed[name] = type.mapPaths(value, change);
+  return changed as Options;
 }
 
 /** The files and folders that the options name. */
-export function pathsInOptions(options: object): string[] {
+export function pathsInOptions(options: object, takes?: (option: DeclaredOption) => boolean): string[] {
   const paths: string[] = [];
-  mapOptionPaths(options, (path) => paths[paths.push(path) - 1]);
+  for (const [option, value] of givenIn(options))
+    if (takes?.(option) ?? true) option.type.mapPaths?.(value, (path) => paths[paths.push(path) - 1]);
   return paths;
 }
 
@@ -110,6 +113,5 @@ export function withGameDefaults<Given extends object>(options: Given, workingFo
 
 /** The files that the options name, but for those that a writer may update. */
 export function inputsInOptions(options: object): string[] {
-  const given = givenIn(options).filter(([{ mayBeWritten }]) => !mayBeWritten);
-  return pathsInOptions(Object.fromEntries(given.map(([{ name }, value]) => [name, value])));
+  return pathsInOptions(options, ({ mayBeWritten }) => !mayBeWritten);
 }

@@ -109,6 +109,7 @@ export class Conversion {
         ownOutputs: ledger.ownOutputs,
         newOutputs: destinations.map(({ output }) => output),
       },
+      { cache: workspace.cache, perform: (task) => this.#draft(task) },
     );
     try {
       const postponed: Destination[] = [];
@@ -182,9 +183,13 @@ export class Conversion {
     return result !== undefined;
   }
 
-  async #perform(task: Task): Promise<Outcome> {
+  async #draft(task: Task): Promise<Outcome> {
     await this.settings.threads?.beforeWork();
-    const outcome = await this.workspace.perform(task, this.#view.now());
+    return this.workspace.perform(task, this.#view.now());
+  }
+
+  async #perform(task: Task): Promise<Outcome> {
+    const outcome = await this.#draft(task);
     this.#noteInputs(filesReadIn(outcome.lookups));
     return outcome;
   }
@@ -238,7 +243,7 @@ export class Conversion {
     for (const [i, file] of made.files.entries()) {
       const before = i === 0 ? model : await target.read(file.path);
       const changes = !before || !areEqual(before, file.bytes);
-      const name = quote(describePath(target, file.path));
+      const name = before && quote(describePath(target, file.path));
       if (before && this.#plan.isInput(file.path) && (changes || i === 0))
         throw new RelicmeshError(OUTPUT.IS_INPUT, `${name} is an input.`);
       if (before && changes) {

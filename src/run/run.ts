@@ -19,7 +19,7 @@ import { type Placement, ToFolder, toFile } from './outputs/destinations.js';
 import type { Recipe } from './recipe.js';
 import type { Threads } from './threads.js';
 import { assetSource } from './variants.js';
-import { filesReadIn, Workspace } from './workspace.js';
+import { filesReadIn, type Outcome, type Task, Workspace } from './workspace.js';
 
 export interface RunOptions {
   /** It must be able to list its folders. */
@@ -147,11 +147,12 @@ class GameRun implements Run {
     const { finder, diagnostics, engines } = await this.#find(workspace, choice, this.#gamesForReading());
     const tasks = [...finder.found.keys()].map((asset) => ({ asset }));
     const { results, tell } = reporterOf(finder, tasks.length, onResult);
-    const outcomes = this.given.threads?.start(tasks, workspace.settings);
+    const perform = (task: Task): Promise<Outcome> => workspace.perform(task, memoryFiles());
+    const outcomes = this.given.threads?.start(tasks, workspace.settings, { cache: workspace.cache, perform });
     try {
       for (const task of tasks) {
         workspace.signal?.throwIfAborted();
-        const outcome = (await outcomes?.next())?.value ?? (await workspace.perform(task, memoryFiles()));
+        const outcome = (await outcomes?.next())?.value ?? (await perform(task));
         tell({ input: task.asset.path, entry: task.asset.entry, outputs: [], diagnostics: outcome.diagnostics });
       }
     } finally {

@@ -53,7 +53,10 @@ export function underOtherExtensions(places: TexturePlace[]): TexturePlace[] {
 }
 
 /** The paths from its folder that a place stands for. One search tells when no file has any of the many extensions. */
-export async function pathsAt(files: FileSource, { folder, relative, hasOtherExtensions }: TexturePlace): Promise<string[]> {
+export async function pathsAt(
+  files: FileSource,
+  { folder, relative, hasOtherExtensions }: TexturePlace,
+): Promise<string[]> {
   if (!hasOtherExtensions) return [relative];
   let mayExist = !files.list;
   for (const parent of mayExist ? [] : await foldersAt(files, folder, pathSegments(joinPath(relative)).slice(0, -1)))

@@ -5,7 +5,7 @@ import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { convert, load, memoryFiles } from '../../src/index.js';
 import { diskFiles } from '../../src/node/index.js';
-import { shareOut } from '../../src/node/pool.js';
+import { shareOut } from '../../src/node/shares.js';
 import { nameModels } from '../../src/run/outputs/names.js';
 import { allImages } from '../../src/scene/index.js';
 import { triangle, xFile } from '../formats/directx/fixtures.js';

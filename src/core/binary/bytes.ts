@@ -101,6 +101,8 @@ function mixBlocks(hashes: Int32Array, view: DataView): void {
   hashes[3] = d;
 }
 
+const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
+
 /**
  * A key that tells contents apart: their length, and four hashes that take words in turn. It is no defence against a
  * forger. Ledgers store it, so it must not change.
@@ -109,11 +111,14 @@ export function contentKey(bytes: Uint8Array): string {
   const whole = bytes.length - (bytes.length % 16);
   // The last bytes, and then zeros that spread them over all four hashes.
   const tail = new Uint8Array(48);
-  tail.set(bytes.subarray(whole));
+  for (let at = whole; at < bytes.length; at++) tail[at - whole] = bytes[at];
   const hashes = Int32Array.of(1, 2, 3, 4);
-  mixBlocks(hashes, viewOf(bytes.subarray(0, whole)));
+  mixBlocks(hashes, new DataView(bytes.buffer, bytes.byteOffset, whole));
   mixBlocks(hashes, viewOf(tail));
-  return `${bytes.length}-${Array.from(hashes, (hash) => (hash >>> 0).toString(16).padStart(8, '0')).join('')}`;
+  let digits = '';
+  for (const hash of hashes)
+    digits += HEX[hash >>> 24] + HEX[(hash >> 16) & 255] + HEX[(hash >> 8) & 255] + HEX[hash & 255];
+  return `${bytes.length}-${digits}`;
 }
 
 /** Hundreds of materials may show one file. */

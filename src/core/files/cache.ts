@@ -2,6 +2,7 @@
 
 import { getOrCreate } from '../collections.js';
 import { Memo } from '../memo.js';
+import type { SharedCache } from '../shared-cache.js';
 import type { NameFilter } from './file-source.js';
 
 /** A question that a job asked of its inputs, or of what lies where its output goes, with the answer. */
@@ -30,6 +31,8 @@ export class RunCache {
   hashesReads = false;
   /** Whether scenes may share their pixels. None that a program gets may, since it can paint on them. */
   sharesPixels = false;
+  /** Set while the run has several threads. */
+  shared?: SharedCache;
   /** For each path that a message may show, as `quote` gives it, the path in the files. */
   readonly shownPaths = new Map<string, string>();
   readonly #recordings = new Set<Map<string, Lookup>>();
@@ -86,6 +89,21 @@ export class RunCache {
     return this.replay(await memo.get(JSON.stringify(key), () => this.record(work)));
   }
 
+  /** The run's results of one kind, by keys that list all that they depend on. All its threads share them. */
+  memo<Value>(kind: SharedKind<Value>): Pick<Memo<Value>, 'find' | 'keep' | 'get'> {
+    const { shared } = this;
+    if (!shared) return this.store(kind, () => new Memo<Value>(kind.mostBytes, kind.sizeOf));
+    const find = (key: string): Value | undefined => {
+      const bytes = shared.find(`${kind.name} ${key}`);
+      return bytes && kind.fromBytes(bytes);
+    };
+    const keep = (key: string, value: Value): Value => {
+      shared.keep(`${kind.name} ${key}`, kind.toBytes(value));
+      return value;
+    };
+    return { find, keep, get: async (key, work) => find(key) ?? keep(key, await work()) };
+  }
+
   /** The run's one object under `key`, for results that depend on no file's path. */
   store<Store>(key: object, create: () => Store): Store {
     return getOrCreate(this.#stores, key, create) as Store;
@@ -95,4 +113,26 @@ export class RunCache {
 export interface BoundedKind<Value> {
   mostBytes: number;
   sizeOf(value: Value): number;
+}
+
+/** A kind of result that can pass between threads. `mostBytes` holds for a run that has only one. */
+export interface SharedKind<Value> extends BoundedKind<Value> {
+  name: string;
+  toBytes(value: Value): Uint8Array;
+  fromBytes(bytes: Uint8Array): Value;
+}
+
+export function kindOfBytes(name: string, mostBytes: number): SharedKind<Uint8Array> {
+  return { name, mostBytes, sizeOf: ({ length }) => length, toBytes: (bytes) => bytes, fromBytes: (bytes) => bytes };
+}
+
+/** For small values that JSON can hold. */
+export function kindOfFacts<Value>(name: string): SharedKind<Value> {
+  return {
+    name,
+    mostBytes: 2 ** 21,
+    sizeOf: () => 100,
+    toBytes: (value) => new TextEncoder().encode(JSON.stringify(value)),
+    fromBytes: (bytes) => JSON.parse(new TextDecoder().decode(bytes)),
+  };
 }

@@ -28,7 +28,9 @@ const LFS_POINTER = /^version https?:\/\/(git-lfs|hawser)\.github\.com\/spec\//;
 const WEB_PAGE = /^\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype\s+html|html|head|body|meta|script|title)[\s>]/is;
 
 export function failedDownloadOf(bytes: Uint8Array): Cause | undefined {
-  const start = decodeLatin1(withoutEditorEncoding(bytes.subarray(0, TELLING_START)));
+  const plain = withoutEditorEncoding(bytes.subarray(0, TELLING_START));
+  if (!/[\sv<]/.test(decodeLatin1(plain, 0, 1))) return undefined;
+  const start = decodeLatin1(plain);
   if (LFS_POINTER.test(start)) {
     return { kind: FAILED_DOWNLOAD.LFS_POINTER, message: 'It is a Git LFS pointer; the real file was not downloaded.' };
   }

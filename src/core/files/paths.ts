@@ -14,11 +14,13 @@ export function isDrive(path: string): boolean {
 // No backslash, no empty segment, and none that starts with a dot. A run joins thousands of such paths.
 const TIDY = /^\/?[^\\/.][^\\/]*(?:\/[^\\/.][^\\/]*)*$/;
 
+export const isTidy = (path: string): boolean => TIDY.test(path);
+
 /** Joins paths and resolves "." and "..". The leading slashes of the first are kept, and so is its drive. */
 export function joinPath(...paths: string[]): string {
   let joined = '';
   for (const path of paths) if (path) joined = joined === '' ? path : `${joined}/${path}`;
-  if (TIDY.test(joined)) return joined;
+  if (isTidy(joined)) return joined;
   const root = (/^[\\/]{0,2}/.exec(paths.find(Boolean) ?? '')?.[0] ?? '').replaceAll('\\', '/');
   const segments: string[] = [];
   for (const segment of pathSegments(joined)) {
@@ -31,7 +33,7 @@ export function joinPath(...paths: string[]): string {
 
 export function folderOf(path: string): string {
   const slash = path.lastIndexOf('/');
-  return slash > 0 && TIDY.test(path) ? path.slice(0, slash) : joinPath(path, '..');
+  return slash > 0 && isTidy(path) ? path.slice(0, slash) : joinPath(path, '..');
 }
 
 export function fileNameOf(path: string): string {
@@ -73,7 +75,7 @@ export const rootOf = (path: string): string => /^(\/\/[^/]+\/[^/]+|\/|[a-z]:)?/
 
 /** The way from a folder to a path. Undefined where there is none, as between two drives. */
 export function relativePath(folder: string, path: string): string | undefined {
-  if (folder !== '' && path[folder.length] === '/' && path.startsWith(folder) && TIDY.test(path))
+  if (folder !== '' && path[folder.length] === '/' && path.startsWith(folder) && isTidy(path))
     return path.slice(folder.length + 1);
   if (folder === path) return '';
   const from = pathSegments(joinPath(folder));

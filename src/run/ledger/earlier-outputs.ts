@@ -67,8 +67,10 @@ export class EarlierOutputs {
 
   async #listedFor(folder: string): Promise<Set<string>[]> {
     const ledgers = await this.#ledgers.above(folder);
-    const sets = ledgers.map((ledger) => getOrCreate(this.#listed, ledger, () => this.#listedIn(ledger)));
-    return [this.#ofThisRun, ...sets].filter(({ size }) => size > 0);
+    const sets = this.#ofThisRun.size > 0 ? [this.#ofThisRun] : [];
+    for (const ledger of ledgers)
+      if (ledger.records.length > 0) sets.push(getOrCreate(this.#listed, ledger, () => this.#listedIn(ledger)));
+    return sets;
   }
 
   #listedIn({ folder, records }: Ledger): Set<string> {

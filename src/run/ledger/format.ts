@@ -106,12 +106,11 @@ const OTHER_DRIVE = '*';
 const MARKED = /"\{\{(.*?)\}\}"/g;
 
 function mapTexts(diagnostics: Diagnostic[], change: (text: string) => string): Diagnostic[] {
-  return diagnostics.map(({ message, others, file, ...rest }) => ({
-    ...rest,
-    message: change(message),
-    others: others.map(change),
-    ...(file !== undefined && { file: change(`"${file}"`).slice(1, -1) }),
-  }));
+  return diagnostics.map((given) => {
+    const changed = { ...given, message: change(given.message), others: given.others.map(change) };
+    if (given.file !== undefined) changed.file = change(`"${given.file}"`).slice(1, -1);
+    return changed;
+  });
 }
 
 /** A message shows a path from the working folder, or whole. A ledger has "{{path}}" in its place. */
@@ -129,20 +128,26 @@ export function withPathsShown(diagnostics: Diagnostic[], source: FileSource): D
   );
 }
 
-function mapPaths(record: AssetRecord, change: (path: string) => string): AssetRecord {
-  const each = <Item extends { path: string }>(items: Item[]): Item[] =>
-    items.map((item) => ({ ...item, path: change(item.path) }));
-  const { run, input, wanted, options, outputs, reused, diagnostics } = record;
+/** All of a record but its lookups, with each path changed. */
+function mapPaths(
+  record: Omit<AssetRecord, 'lookups'>,
+  change: (path: string) => string,
+): Omit<AssetRecord, 'lookups'> {
+  const each = (files: RecordedFile[]): RecordedFile[] =>
+    files.map(({ path, hash, isExclusive, role }) => ({ path: change(path), hash, isExclusive, role }));
+  const { run, input, entry, variant, wanted, build, options, outputs, reused, diagnostics, isUntextured } = record;
   return {
-    ...record,
-    run: { ...run, input: change(run.input), output: change(run.output) },
+    run: { input: change(run.input), output: change(run.output), choice: run.choice },
     input: change(input),
+    entry,
+    variant,
     wanted: change(wanted),
+    build,
     options: mapOptionPaths(options, change),
     outputs: each(outputs),
     reused: each(reused),
     diagnostics: mapTexts(diagnostics, (message) => message.replace(MARKED, (_, marked) => `"{{${change(marked)}}}"`)),
-    lookups: each(record.lookups),
+    isUntextured,
   };
 }
 
@@ -154,12 +159,10 @@ export function ledgerWriter(folder: string): (records: AssetRecord[]) => Uint8A
   );
   const lines = new Map<AssetRecord, string>();
   const lineOf = (record: AssetRecord): string => {
-    const { lookups: all, ...rest } = mapPaths(record, store);
-    const of = (wanted: Lookup['side']): unknown[] =>
-      all
-        .filter(({ side }) => side === wanted)
-        .map(({ kind, path: at, answer, filter }) => [kind, at, answer, ...(filter === undefined ? [] : [filter])]);
-    return `\n${JSON.stringify({ ...rest, lookups: { input: of('input'), output: of('output') } })}`;
+    const lookups: Record<Lookup['side'], unknown[]> = { input: [], output: [] };
+    for (const { side, kind, path: at, answer, filter } of record.lookups)
+      lookups[side].push(filter === undefined ? [kind, store(at), answer] : [kind, store(at), answer, filter]);
+    return `\n${JSON.stringify(Object.assign(mapPaths(record, store), { lookups }))}`;
   };
   return (records) => {
     const assets = records.map((record) => getOrCreate(lines, record, () => lineOf(record)));
@@ -175,8 +178,10 @@ export function readLedger(bytes: Uint8Array, folder: string, otherDrive: string
   return checkJson(LEDGER, parseJsonFile(bytes, 'The ledger'), 'the ledger').assets.map((stored) => {
     checkOptions(stored.options);
     const all = (['input', 'output'] as const).flatMap((side) =>
-      stored.lookups[side].map(([kind, at, answer, filter]): Lookup => ({ side, kind, path: at, filter, answer })),
+      stored.lookups[side].map(
+        ([kind, at, answer, filter]): Lookup => ({ side, kind, path: restore(at), filter, answer }),
+      ),
     );
-    return mapPaths({ ...stored, lookups: all }, restore);
+    return { ...mapPaths(stored, restore), lookups: all };
   });
 }

@@ -32,8 +32,9 @@ type Listener = (result: AssetResult, progress: { done: number; total: number })
 interface Stored<Result> {
   stamps: Stamps;
   searches: Lookup[];
-  /** For each folder that was walked, a hash of its entries. */
-  walks: [folder: string, hash: string][];
+  /** The folders that were walked, and a hash of all their entries. */
+  walked: string[];
+  entriesHash: string;
   result: Result;
   /** The results before those of the assets are the problems that listing them met. */
   assetCount: number;
@@ -44,7 +45,8 @@ const FINE_TICK_MS = 20;
 const COARSE_TICK_MS = 2000;
 
 const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
-const hashOf = (value: unknown): string => contentKey(encode(JSON.stringify(value)));
+const textOf = (value: unknown): string => JSON.stringify([value]);
+const hashOf = (value: unknown): string => contentKey(encode(textOf(value)));
 
 /** Stands around the number of a folder, where a path had that folder. JSON text never has this character. */
 const MARK = '\u0001';
@@ -117,9 +119,9 @@ export class LastRun<Result extends { results: AssetResult[] }> {
       if ((stamp?.id ?? '') !== id || (stamp && stamp.changedAt >= recordedAt)) return undefined;
     }
     for (const lookup of stored.searches) if ((await files.answer(lookup)) !== lookup.answer) return undefined;
-    for (const [folder, hash] of stored.walks)
-      if (hashOf([await attempt(() => source.entries?.(folder))]) !== hash) return undefined;
-    return stored;
+    const entries: unknown[] = [];
+    for (const folder of stored.walked) entries.push(textOf(await attempt(() => source.entries?.(folder))));
+    return hashOf(entries) === stored.entriesHash ? stored : undefined;
   }
 
   /** Records the conversion, if a second one would skip every model. `files` are those that it searched. */
@@ -138,7 +140,8 @@ export class LastRun<Result extends { results: AssetResult[] }> {
     const stored: Stored<Result> = {
       stamps,
       searches: await files.searches(),
-      walks: [...this.#walks],
+      walked: [...this.#walks.keys()],
+      entriesHash: hashOf([...this.#walks.values()]),
       result: { ...result, results },
       assetCount,
     };
@@ -195,7 +198,7 @@ export class LastRun<Result extends { results: AssetResult[] }> {
         entries &&
         (async (folder) => {
           const found = await this.#unlessFailed(entries(folder));
-          if (!this.#walks.has(folder)) this.#walks.set(folder, hashOf([found]));
+          if (!this.#walks.has(folder)) this.#walks.set(folder, textOf(found));
           return found;
         }),
       describe: (path) => describePath(source, path),
@@ -206,11 +209,15 @@ export class LastRun<Result extends { results: AssetResult[] }> {
   /** An output's stamp is taken before it is read and after it is written, so that any later edit shows. */
   #watchedTarget(): OutputTarget {
     const { destination, stampOf } = this.settings;
-    const stamp = (path: string): unknown => this.#outputs.set(path, stampOf(path)?.id ?? '');
+    const stamp = (path: string): string => {
+      const id = stampOf(path)?.id ?? '';
+      this.#outputs.set(path, id);
+      return id;
+    };
     return {
       ...destination,
       read: async (path) => {
-        if (!this.#outputs.has(path)) stamp(path);
+        if (!this.#outputs.has(path) && stamp(path) === '') return undefined;
         return this.#unlessFailed(destination.read(path));
       },
       write: async (files, undo) => {

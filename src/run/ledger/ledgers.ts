@@ -27,16 +27,18 @@ export class Ledgers {
   at(folder: string): Promise<Ledger> {
     const read = async (): Promise<AssetRecord[] | undefined> => {
       const bytes = await this.files.read(ledgerPathOf(folder));
+      if (!bytes) return undefined;
       const other = this.inputs.arguments.find(({ path }) => rootOf(path) !== rootOf(folder))?.path ?? '*';
-      return (
-        bytes && (await import('./format.js')).readLedger(bytes, folder, other.slice(0, rootOf(other).length) || '*')
-      );
+      return (await import('./format.js')).readLedger(bytes, folder, other.slice(0, rootOf(other).length) || '*');
     };
     return getOrCreate(this.#byFolder, folder, async () => ({ folder, records: (await attempt(read)) ?? [] }));
   }
 
   /** Those that may list a file in this folder. */
   above(folder: string): Promise<Ledger[]> {
-    return getOrCreate(this.#above, folder, () => Promise.all(foldersAbove(folder).map((each) => this.at(each))));
+    return getOrCreate(this.#above, folder, async () => {
+      const [own, parent] = foldersAbove(folder);
+      return [await this.at(own), ...(parent === undefined ? [] : await this.above(parent))];
+    });
   }
 }

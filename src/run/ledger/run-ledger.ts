@@ -1,13 +1,12 @@
 // One conversion's use of the ledgers: what it need not make again, what it may replace, and what it leaves behind.
 
 import { contentKey } from '../../core/binary/bytes.js';
-import { getOrCreate } from '../../core/collections.js';
+import { getOrCreate, memoized } from '../../core/collections.js';
 import type { CachedFiles } from '../../core/files/cached-files.js';
 import type { FileSource, OutputFile } from '../../core/files/file-source.js';
 import { spellingsOf } from '../../core/files/file-source.js';
 import { fileNameOf, folderOf, foldersAbove, foldPath, isBelow, joinPath } from '../../core/files/paths.js';
 import { mapOptionPaths } from '../../pipeline/options.js';
-import { createAsset } from '../assets.js';
 import type { Inputs } from '../inputs.js';
 import type { Destination } from '../outputs/destinations.js';
 import { BUILD } from '../version.js';
@@ -30,18 +29,20 @@ const keyOfRecord = ({
   variant,
   wanted,
 }: Pick<AssetRecord, 'input' | 'entry' | 'variant' | 'wanted'>): string =>
-  createAsset({ path: foldPath(input), entry, variant, options: {} }).id + foldPath(wanted);
+  JSON.stringify([foldPath(input), entry, variant, foldPath(wanted)]);
 
 const keyOf = ({ asset, output }: Destination): string => keyOfRecord({ ...asset, input: asset.path, wanted: output });
 
 const filesOf = ({ outputs, reused }: AssetRecord): RecordedFile[] => [...outputs, ...reused];
 
-/** Options as a ledger keeps them. */
-function optionsOf({ asset: { options, archiveEncoding } }: Destination): object {
-  const { signal: _signal, ...rest } = mapOptionPaths(options, (path) => joinPath(path));
-  const entries = Object.entries({ ...rest, archiveEncoding }).sort(([a], [b]) => (a < b ? -1 : 1));
-  return JSON.parse(JSON.stringify(Object.fromEntries(entries)));
-}
+const normalOptions = memoized((json): object => {
+  const { signal: _signal, ...rest } = mapOptionPaths(JSON.parse(json), (path) => joinPath(path));
+  return Object.fromEntries(Object.entries(rest).sort(([a], [b]) => (a < b ? -1 : 1)));
+});
+
+/** Options as a ledger keeps them. The assets that have the same ones share the object. */
+const optionsOf = ({ asset: { options, archiveEncoding } }: Destination): object =>
+  normalOptions(JSON.stringify({ ...options, archiveEncoding }));
 
 /** Whether two spellings of a path are two files, as they can be on Linux. */
 async function areApart(files: FileSource, one: string, other: string): Promise<boolean> {
@@ -56,6 +57,8 @@ async function hashAt(files: FileSource, path: string): Promise<string | undefin
 }
 
 export class RunLedger {
+  /** Whether any asset is to be recorded. */
+  readonly isKept: boolean;
   /** The earlier records of this run's assets, and of those that it no longer has. */
   readonly #earlier = new Map<string, AssetRecord>();
   /** The files that other runs' records name, and those that only this run's do, by their folded paths. */
@@ -96,6 +99,7 @@ export class RunLedger {
       }
     }
     for (const path of this.#ofOthers.keys()) this.#own.delete(path);
+    this.isKept = this.#allHomes().length > 0;
   }
 
   /** `runs` are the keys of the command's arguments, also of those that now give no asset. */
@@ -112,11 +116,6 @@ export class RunLedger {
     ];
     const ledgers = await Promise.all([...new Set(folders)].map((folder) => finder.above(folder)));
     return new RunLedger(target, [...new Set(ledgers.flat())], destinations, runs);
-  }
-
-  /** Whether any asset is to be recorded. */
-  get isKept(): boolean {
-    return [...this.#homes.values()].some(({ size }) => size > 0);
   }
 
   /** The earlier outputs that this run may update or remove. */
@@ -162,9 +161,12 @@ export class RunLedger {
     const earlier = this.#earlier.get(key);
     const isKeptEverywhere = ledgerFolders.every((folder) => this.#foundIn.has(key + folder));
     this.#hasNews ||= made !== earlier || keyOfRun(earlier.run) !== keyOfRun(batch) || !isKeptEverywhere;
-    const about = { run: batch, input: asset.path, entry: asset.entry, variant: asset.variant, wanted: output };
     this.#current.set(key, {
-      ...about,
+      run: batch,
+      input: asset.path,
+      entry: asset.entry,
+      variant: asset.variant,
+      wanted: output,
       build: BUILD,
       options: optionsOf(destination),
       outputs,

@@ -56,11 +56,20 @@ export class OutputView {
     for (const { path, hash } of files) {
       if (hash) this.#written.add(foldPath(path));
       if (hash) this.#hashes.set(path, hash);
-      for (const each of [path, ...foldersAbove(folderOf(path))]) {
-        const inFolder = getOrCreate(this.#added, folderOf(each), () => new Map<string, Set<string>>());
-        if (fileNameOf(each)) getOrCreate(inFolder, baseNameOf(each), () => new Set()).add(fileNameOf(each));
-      }
+      this.#addName(path);
     }
+  }
+
+  /** With the folders above it. */
+  #addName(path: string): void {
+    const name = fileNameOf(path);
+    if (name === '') return;
+    const folder = folderOf(path);
+    const inFolder = getOrCreate(this.#added, folder, () => {
+      if (foldersAbove(path).length > 1) this.#addName(folder);
+      return new Map<string, Set<string>>();
+    });
+    getOrCreate(inFolder, baseNameOf(name), () => new Set()).add(name);
   }
 
   async #search(folder: string, filter?: NameFilter): Promise<string[]> {

@@ -1,6 +1,6 @@
 import { contentKey, crc32, hashOfFile } from '../../core/binary/bytes.js';
 import type { Context } from '../../core/context.js';
-import type { RunCache } from '../../core/files/cache.js';
+import { kindOfBytes, kindOfFacts, RunCache } from '../../core/files/cache.js';
 import type { Limits } from '../../core/limits.js';
 import { Memo } from '../../core/memo.js';
 import { decodeImage, encodeImage, examineImage, factsOfPixels, type ImageFacts } from '../../image/codec.js';
@@ -21,24 +21,25 @@ export async function pixelsOf(image: SceneImage, limits?: Limits): Promise<Rgba
   return image.pixels ?? (image.bytes && decodeImage(image.bytes, limits));
 }
 
-/** The work on images that the models of one run share, by the images' content. */
-class ImageWork {
-  readonly alphas = new Memo<AlphaUse>(20_000, () => 1);
-  /** Of the images that `sharedImage` has made. They outlast the pixels. */
-  readonly facts = new Memo<ImageFacts>(20_000, () => 1);
-  readonly checksums = new Memo<number>(20_000, () => 1);
+// The work on images that the models of one run share, by the images' content.
+const ALPHAS = kindOfFacts<AlphaUse>('alpha');
+/** Of the images that `sharedImage` has made. They outlast the pixels. */
+const FACTS = kindOfFacts<ImageFacts>('image');
+const CHECKSUMS = kindOfFacts<number>('checksum');
+const PNGS = kindOfBytes('png', 24 * MEGABYTE);
+
+/** What one thread keeps of decoded images. */
+class KeptPixels {
   /** What stands for the content of shared pixels, which need then be neither hashed nor decoded. */
   readonly keys = new WeakMap<RgbaImage, string>();
   /** Mostly from measuring an image until making its PNG, which then need not decode it again. */
   readonly pixels = new Memo<RgbaImage>(12 * MEGABYTE, ({ data }) => data.length);
-  readonly pngs = new Memo<Uint8Array>(24 * MEGABYTE, ({ length }) => length);
 }
 
 export type ImageContext = Pick<Context, 'limits'> & { cache?: RunCache };
 
-function workOf({ cache }: ImageContext): ImageWork {
-  return cache?.store(ImageWork, () => new ImageWork()) ?? new ImageWork();
-}
+const cacheOf = ({ cache }: ImageContext): RunCache => cache ?? new RunCache();
+const keptBy = (context: ImageContext): KeptPixels => cacheOf(context).store(KeptPixels, () => new KeptPixels());
 
 const keyOfFile = (bytes: Uint8Array, { limits }: ImageContext): string =>
   `${hashOfFile(bytes)} ${limits.maxImageSize} ${limits.maxBytes}`;
@@ -50,21 +51,23 @@ function webFormatOf(bytes: Uint8Array | undefined): 'png' | 'jpeg' | undefined 
 
 /** The pixels of an image file, which are kept for measuring it and making its PNG. They must not be changed. */
 export function sharedPixelsOf(bytes: Uint8Array, context: ImageContext): Promise<RgbaImage> {
-  return workOf(context).pixels.get(keyOfFile(bytes, context), () => decodeImage(bytes, context.limits));
+  return keptBy(context).pixels.get(keyOfFile(bytes, context), () => decodeImage(bytes, context.limits));
 }
 
 /** What the alpha of an image file is used for. It raises if the file is no sound image. */
 export function alphaOfFile(bytes: Uint8Array, context: ImageContext): Promise<AlphaUse> {
-  return workOf(context).alphas.get(keyOfFile(bytes, context), async () =>
-    webFormatOf(bytes)
-      ? (await examineImage(bytes, context.limits)).alpha
-      : classifyAlpha(await sharedPixelsOf(bytes, context)),
-  );
+  return cacheOf(context)
+    .memo(ALPHAS)
+    .get(keyOfFile(bytes, context), async () =>
+      webFormatOf(bytes)
+        ? (await examineImage(bytes, context.limits)).alpha
+        : classifyAlpha(await sharedPixelsOf(bytes, context)),
+    );
 }
 
 /** A key that differs between images whose pixels do. */
 export function keyOfPixels(pixels: RgbaImage, context: ImageContext): string {
-  return workOf(context).keys.get(pixels) ?? `${contentKey(pixels.data)} ${pixels.width}`;
+  return keptBy(context).keys.get(pixels) ?? `${contentKey(pixels.data)} ${pixels.width}`;
 }
 
 /** Pixels that are made when they are first read. */
@@ -91,20 +94,21 @@ export function sharedImage(
   context: ImageContext,
 ): SceneImage {
   if (!context.cache?.sharesPixels) return imageFromPixels(name, make());
-  const work = workOf(context);
+  const kept = keptBy(context);
+  const facts = context.cache.memo(FACTS);
   const key = JSON.stringify(keyOf());
-  const makeOnce = (): RgbaImage => work.pixels.find(key) ?? work.pixels.keep(key, make());
-  const known = work.facts.find(key);
-  const pixels = known ? (work.pixels.find(key) ?? deferredPixels(known, makeOnce)) : makeOnce();
-  work.keys.set(pixels, key);
-  return { name, pixels, alpha: (known ?? work.facts.keep(key, factsOfPixels(pixels))).alpha };
+  const makeOnce = (): RgbaImage => kept.pixels.find(key) ?? kept.pixels.keep(key, make());
+  const known = facts.find(key);
+  const pixels = known ? (kept.pixels.find(key) ?? deferredPixels(known, makeOnce)) : makeOnce();
+  kept.keys.set(pixels, key);
+  return { name, pixels, alpha: (known ?? facts.keep(key, factsOfPixels(pixels))).alpha };
 }
 
 /** The CRC-32 of the pixels. */
 export function checksumOf(pixels: RgbaImage, context: ImageContext): number {
-  const { keys, checksums } = workOf(context);
-  const key = keys.get(pixels);
+  const key = keptBy(context).keys.get(pixels);
   if (key === undefined) return crc32(pixels.data);
+  const checksums = cacheOf(context).memo(CHECKSUMS);
   return checksums.find(key) ?? checksums.keep(key, crc32(pixels.data));
 }
 
@@ -117,10 +121,10 @@ export async function toWebImage(
   if (image.bytes && format) return { bytes: image.bytes, mimeType: `image/${format}` };
   const key = image.pixels ? keyOfPixels(image.pixels, context) : image.bytes && keyOfFile(image.bytes, context);
   if (key === undefined) return undefined;
-  const { pixels, pngs } = workOf(context);
+  const { pixels } = keptBy(context);
   const encode = async (): Promise<Uint8Array> =>
     encodeImage(image.pixels ?? pixels.take(key) ?? ((await pixelsOf(image, context.limits)) as RgbaImage), 'png');
-  return { bytes: await pngs.get(key, encode), mimeType: 'image/png' };
+  return { bytes: await cacheOf(context).memo(PNGS).get(key, encode), mimeType: 'image/png' };
 }
 
 /** The colour of a fully clear pixel does not count, since editors discard it. */
