@@ -53,7 +53,7 @@ async function checkCommand(project) {
   assert('relicmesh/__init__.py' in unzipSync(readFileSync(join(project, 'relicmesh.zip'))));
   writeFileSync(join(project, 'mods.zip'), zipSync(LUANTI_FILES));
   run(project, command, 'convert', 'mods.zip', '-o', 'mods', '--quiet');
-  assert(readdirSync(join(project, 'mods'), { recursive: true }).some((path) => path.endsWith('cow_spots.glb')));
+  assert(readdirSync(join(project, 'mods'), { recursive: true }).some((path) => path.endsWith('cow_spots_lime.glb')));
   const server = spawn(process.execPath, [command, 'view', 'out', '--no-open'], {
     cwd: project,
     stdio: ['ignore', 'pipe', 'inherit'],

@@ -155,6 +155,15 @@ test('a recipe may hide surfaces, fit a model, and mark only some options as gam
   expect([scene.clips.at(-1).name, Object.keys(scene.roots[0].extras)]).toEqual(['end', ['look']]);
 });
 
+test('a recipe may change an image with effects', async () => {
+  const text = `{ "version": 1, "rules": [ { "match": "**", "texture": ["media/carp.png", { "mask": "media/carp_gold.png" },
+    { "crop": [0, 0, 0, 0] }, { "flip": "x" }, { "rotate": 90 }, { "multiply": [0, 0, 0, 0], "add": [1, 0, 0.2, 1] }] } ] }`;
+  const [{ options }] = variantsOf(readRecipe(Buffer.from(text), 'levels/aquarium/recipe.json'), 'levels/carp.glb');
+  const { scene, diagnostics } = await load('levels/carp.glb', { ...options, files });
+  const { data } = await pixelsOf(allMaterials(scene)[0].textures.baseColor.image);
+  expect([[...data], diagnostics]).toEqual([[255, 0, 51, 255], []]);
+});
+
 /** The stored files, with more extras on the scene, nodes or materials of one GLB, by their names. */
 function withExtras(path: string, added: Record<string, object>, generator = 'relicmesh', given = STORED[path]) {
   const glb = Buffer.from(given);

@@ -16,6 +16,7 @@ import { ANGLES, TRANSFORM_STEPS } from './options/transforms.js';
 export type { ClipChoice, ClipCut, ClipRange, ClipTime } from './options/clips.js';
 export {
   EVERY_MATERIAL,
+  type ImageEffect,
   type ImageStack,
   type SurfaceImage,
   type TextureChoice,

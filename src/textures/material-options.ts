@@ -35,9 +35,7 @@ class NamedImages {
   of(stack: ImageStack): Promise<SceneImage> {
     return getOrCreate(this.#stacks, JSON.stringify(stack), async () => {
       if (typeof stack === 'string') return this.#find(stack);
-      const layers: SceneImage[] = [];
-      for (const layer of stack) layers.push(await this.of(layer));
-      return stackedImage(layers, this.job);
+      return stackedImage(stack, (part) => this.of(part), this.job);
     });
   }
 

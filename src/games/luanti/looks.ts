@@ -15,6 +15,7 @@ import { type Skin, skinsOf } from './skins.js';
 import { parseTexture } from './textures.js';
 
 const MODEL_FILE = /\.(b3d|x)$/i;
+const MODIFIER_COLOR = /(?<=\[(?:colorize|multiply):#?)\w+/g;
 /** A node is about a metre. A node's own mesh is measured in nodes. */
 const ENTITY_UNITS_IN_A_NODE = 10;
 const MOST_SKINS = 20_000;
@@ -49,7 +50,10 @@ function alphaModeOf({ fields: { use_texture_alpha: alpha } }: Definition): Look
   return alpha === true || alpha === 'blend' ? 'blend' : alpha === 'opaque' ? 'opaque' : 'mask';
 }
 
-function lookOf(definition: Definition, skin: Skin, findMedia: MediaFinder, game: GameFiles): Look | undefined {
+/** `features` are its images and the colours of its modifiers, after which it may be named. */
+type UnnamedLook = Look & { features: string[] };
+
+function lookOf(definition: Definition, skin: Skin, findMedia: MediaFinder, game: GameFiles): UnnamedLook | undefined {
   const { source } = definition;
   const place = source.line ? { line: source.line } : undefined;
   const find = (name: string, neededBy: string): string | undefined => {
@@ -79,11 +83,10 @@ function lookOf(definition: Definition, skin: Skin, findMedia: MediaFinder, game
     ...(Object.keys(addClips).length > 0 && { addClips }),
     ...bearingOf(definition),
   };
-  return { model, options, source, ...(skin.form && { name: skin.form }) };
+  const images = (surfaces as unknown[]).flat(20).filter((image) => typeof image === 'string');
+  const colors = skin.textures.join().match(MODIFIER_COLOR) ?? [];
+  return { model, options, source, name: skin.form, features: [...images, ...colors] };
 }
-
-const imagesOf = ({ options }: Look): string[] =>
-  ((options.surfaces ?? []) as unknown[]).flat(20).filter((image) => typeof image === 'string');
 
 const wordsIn = (...names: string[]): string[] => [
   ...new Set(
@@ -94,11 +97,11 @@ const wordsIn = (...names: string[]): string[] => [
   ),
 ];
 
-/** The looks of one definition on one model are told apart by the images that not all of them have. */
-function withNames(looks: Look[], definition: Definition): Look[] {
-  const common = imagesOf(looks[0]).filter((image) => looks.every((look) => imagesOf(look).includes(image)));
-  return looks.map((look) => {
-    const own = [...new Set(imagesOf(look))].filter((image) => !common.includes(image)).map(stemOf);
+/** The looks of one definition on one model are told apart by the features that not all of them have. */
+function withNames(looks: UnnamedLook[], definition: Definition): Look[] {
+  const common = looks[0].features.filter((feature) => looks.every(({ features }) => features.includes(feature)));
+  return looks.map(({ features, ...look }) => {
+    const own = features.filter((feature) => !common.includes(feature)).map(stemOf);
     const known = wordsIn(definition.name, stemOf(look.model));
     const distinct = wordsIn(...own).filter((word) => !known.includes(word));
     const words = [...wordsIn(shortName(definition)), ...(distinct.length > 0 ? distinct : wordsIn(look.name ?? ''))];

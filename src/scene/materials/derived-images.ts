@@ -10,7 +10,9 @@ import { drawOver, glowOf, hasGreenDown, withInvertedGreen } from '../../image/b
 import type { RgbaImage } from '../../image/rgba.js';
 import { SCENE } from '../codes.js';
 import { imageFromPixels } from '../create.js';
+import { type ImageEffect, type ImageStack, isEffect } from '../options/images.js';
 import type { SceneImage } from '../types.js';
+import { withEffect, withMask } from './image-effects.js';
 import { isMissing, pixelsOf } from './images.js';
 import { hashOf } from './stored-names.js';
 
@@ -50,13 +52,31 @@ async function derive(
   return image ?? sources[0];
 }
 
-/** Each image drawn over those before it. Missing ones are passed over. */
-export async function stackedImage(layers: SceneImage[], context: DerivingContext): Promise<SceneImage> {
-  const found = layers.filter((image) => !isMissing(image));
-  let stack = found[0] ?? layers[0];
-  for (const layer of found.slice(1)) {
-    const stem = `${stemOf(stack.name)}+${stemOf(layer.name)}`.slice(0, LONGEST_STEM);
-    stack = await derive(['over', stem], [stack, layer], ([under, over]) => drawOver(under, over), context);
+/** Each image drawn over those before it, and each effect applied to them. Missing images are passed over. */
+export async function stackedImage(
+  [first, ...parts]: (ImageStack | ImageEffect)[],
+  imageOf: (stack: ImageStack) => Promise<SceneImage>,
+  context: DerivingContext,
+): Promise<SceneImage> {
+  let stack = await imageOf(first as ImageStack);
+  const stemWith = (ending: string): string => `${stemOf(stack.name)}${ending}`.slice(0, LONGEST_STEM);
+  for (const part of parts) {
+    if (isEffect(part) && !('mask' in part)) {
+      const names: [string, string] = [JSON.stringify(part), stemWith(`_${Object.keys(part)[0]}`)];
+      if (!isMissing(stack)) stack = await derive(names, [stack], ([pixels]) => withEffect(pixels, part), context);
+      continue;
+    }
+    const other = await imageOf(isEffect(part) ? part.mask : part);
+    if (isMissing(other)) continue;
+    const [method, combine] = isEffect(part) ? ['mask', withMask] : ['over', drawOver];
+    if (isMissing(stack)) stack = isEffect(part) ? stack : other;
+    else
+      stack = await derive(
+        [method, stemWith(`+${stemOf(other.name)}`)],
+        [stack, other],
+        ([a, b]) => combine(a, b),
+        context,
+      );
   }
   return stack;
 }

@@ -5,7 +5,21 @@ import { fileNameOf, joinPath } from '../../core/files/paths.js';
 import type { OptionType } from '../../core/options.js';
 
 /** The path of an image, or a list of images, each drawn over those before it. A list within a list is drawn first. */
-export type ImageStack = string | ImageStack[];
+export type ImageStack = string | (ImageStack | ImageEffect)[];
+
+/** In a list of images, a change to all that is drawn before it. */
+export type ImageEffect =
+  /** Red, green, blue and alpha as they are stored, from 0 to 1: each times its factor, plus its term. */
+  | { multiply: number[]; add?: number[] }
+  /** Left, top, width and height, as shares of the image. */
+  | { crop: number[] }
+  | { flip: 'x' | 'y' }
+  /** Degrees counter-clockwise. */
+  | { rotate: 90 | 180 | 270 }
+  /** Keeps the bits that this image has too. */
+  | { mask: ImageStack };
+
+export const isEffect = (part: ImageStack | ImageEffect): part is ImageEffect => isRecord(part);
 
 /** An image for every material; or images by a material's name, its number such as "#0", an image's name, or "*". */
 export type TextureChoice = ImageStack | Record<string, ImageStack>;
@@ -40,15 +54,37 @@ function mapImagePath(path: string, change: (path: string) => string): string {
 }
 
 function mapStackPaths(stack: ImageStack, change: (path: string) => string): ImageStack {
-  return typeof stack === 'string' ? mapImagePath(stack, change) : stack.map((part) => mapStackPaths(part, change));
+  if (typeof stack === 'string') return mapImagePath(stack, change);
+  return stack.map((part) => {
+    if (!isEffect(part)) return mapStackPaths(part, change);
+    return 'mask' in part ? { mask: mapStackPaths(part.mask, change) } : part;
+  });
+}
+
+const isFourNumbers = (value: unknown, least: number, most: number): boolean =>
+  Array.isArray(value) &&
+  value.length === 4 &&
+  value.every((item) => typeof item === 'number' && item >= least && item <= most);
+
+function isValidEffect({ add, ...rest }: Record<string, unknown>, depth: number): boolean {
+  const [[kind, value] = [], ...others] = Object.entries(rest);
+  if (others.length > 0 || (add !== undefined && kind !== 'multiply')) return false;
+  if (kind === 'multiply') return [value, add ?? value].every((numbers) => isFourNumbers(numbers, -255, 255));
+  if (kind === 'crop') return isFourNumbers(value, 0, 1);
+  if (kind === 'mask') return isStack(value, depth);
+  return kind === 'flip'
+    ? value === 'x' || value === 'y'
+    : kind === 'rotate' && [90, 180, 270].includes(value as number);
 }
 
 function isStack(value: unknown, depth = 0): value is ImageStack {
   if (!Array.isArray(value)) return typeof value === 'string' && value !== '';
-  return value.length > 0 && depth < DEEPEST_STACK && value.every((part) => isStack(part, depth + 1));
+  const isPart = (part: unknown, at: number): boolean =>
+    at > 0 && isRecord(part) ? isValidEffect(part, depth + 1) : isStack(part, depth + 1);
+  return value.length > 0 && depth < DEEPEST_STACK && value.every(isPart);
 }
 
-const STACK_SCHEMA = { type: ['string', 'array'], items: { type: ['string', 'array'] }, minItems: 1 };
+const STACK_SCHEMA = { type: ['string', 'array'], items: { type: ['string', 'array', 'object'] }, minItems: 1 };
 
 export const TEXTURE_CHOICE: OptionType<TextureChoice> = {
   wanted: 'the path of an image, alone or under the name of a material',

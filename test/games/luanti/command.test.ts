@@ -14,9 +14,9 @@ test("the command gives each look a file, and follows an edit of a mod's script"
   const folder = scratchFolder(inGame({ ...LUANTI_FILES, 'zoo/mod.conf': '', 'zoo/init.lua': 'error("broken")' }));
   const open = async (name: string) => (await load(readFileSync(join(folder, 'out/farm/models', name)))).scene;
   expect(relicmesh(folder, 'convert', 'game', '-o', 'out').status).toBe(0);
-  expect(filesIn(join(folder, 'out/farm/models'))).toEqual(['cow.glb', 'cow_spots.glb', 'cow_statue_1.glb']);
-  const spotted = await open('cow_spots.glb');
-  expect([...(await pixelsOf(allImages(spotted)[0])).data]).toEqual([0, 0, 255, 255, 255, 0, 0, 255]);
+  expect(filesIn(join(folder, 'out/farm/models'))).toEqual(['cow.glb', 'cow_spots_lime.glb', 'cow_statue_1.glb']);
+  const spotted = await open('cow_spots_lime.glb');
+  expect([...(await pixelsOf(allImages(spotted)[0])).data]).toEqual([0, 255, 0, 255, 255, 0, 0, 255]);
   expect(spotted.clips.map(({ name }) => name)).toContain('walk');
 
   writeFileSync(

@@ -27,11 +27,11 @@ test('a mob has a look for each list of textures, with its clips, size and facin
     },
   });
   expect(looks.slice(1).map(({ name, options }) => [name, options.surfaces])).toEqual([
-    ['spots', [[media[1], media[2]]]],
+    ['spots_lime', [[media[1], [media[2], { multiply: [0, 0, 0, 1], add: [0, 1, 0, 0] }]]]],
     ['statue_1', [media[2]]],
     ['statue_2', [media[2]]],
   ]);
-  expect(diagnostics.map(({ code }) => code)).toEqual(['LUANTI_MODIFIER_IGNORED']);
+  expect(diagnostics.map(({ code }) => code)).toEqual([]);
 });
 
 test.each([
@@ -82,6 +82,12 @@ test('a library of mobs that is present runs, and its definitions keep their cli
   ]);
 });
 
+test('a modifier that is not applied is reported', async () => {
+  const script = 'core.register_entity("a:a", { mesh = "a.b3d", textures = { "p.png^[crack:1:1" } })';
+  const { looks, diagnostics } = await looksOf(modsOf({ a: script }), MEDIA);
+  expect([looks.map(summary), diagnostics]).toMatchObject([['a.b3d [p]'], [{ code: 'LUANTI_MODIFIER_IGNORED' }]]);
+});
+
 test('a file that no mod has is reported, and the rest of the look stays', async () => {
   const script = 'core.register_entity("a:a", { mesh = "a.b3d", textures = { "gone.png", "p.png" } })';
   const { looks, diagnostics } = await looksOf(modsOf({ a: script }), MEDIA);
@@ -94,7 +100,11 @@ test.each([
   ['blank.png^a', { image: 'a', ignored: [] }],
   ['a^[opacity:0', { image: false, ignored: [] }],
   ['a^[makealpha:255,0,16', { image: 'a', colorKey: 'ff0010', ignored: [] }],
-  ['a^[mask:b\\^c^d', { image: ['a', 'd'], ignored: ['[mask'] }],
+  ['a^[mask:b\\^c^d', { image: ['a', { mask: ['b', 'c'] }, 'd'], ignored: [] }],
+  [
+    '[brighten^a^[combine:1x1:0,0=b^[colorize:nocolor^[sheet:2x2:2,0',
+    { image: 'a', ignored: ['[combine', '[colorize', '[sheet'] },
+  ],
   ['', { image: null, ignored: [] }],
 ])('the texture string "%s"', (text, expected) => {
   expect(parseTexture(text, (name) => name)).toEqual(expected);

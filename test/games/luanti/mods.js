@@ -12,7 +12,7 @@ dofile(path .. DIR_DELIM .. "cow.lua")
 `,
   'farm/cow.lua': `local cow = {
   visual = "mesh", mesh = "cow.b3d", visual_size = { x = 2, y = 3 }, rotate = 90, --[==[ a long comment ]==]
-  textures = { { farm.image("cow"), "blank.png" }, { "farm_cow.png^(farm_spots.png^[colorize:red)" } },
+  textures = { { farm.image("cow"), "blank.png" }, { "farm_cow.png^(farm_spots.png^[colorize:lime)" } },
   animation = { speed_normal = 20, speed_walk = 5, walk_start = 0, walk_end = 4 / 2, note = [[long]] .. "\\-\\x41" },
 }
 mobs:register_mob("farm:cow", table.copy(cow))
@@ -26,7 +26,7 @@ end
 
 const png = (...data) => new Uint8Array(PNG.sync.write({ width: 2, height: 1, data: Buffer.from(data) }));
 
-/** The cow is red, and its spots cover half of it with blue. */
+/** The cow is red, and its blue spots, which the script makes green, cover half of it. */
 export const LUANTI_FILES = {
   ...Object.fromEntries(Object.entries(SCRIPTS).map(([path, text]) => [path, new TextEncoder().encode(text)])),
   'farm/models/cow.b3d': new Uint8Array(readFileSync(new URL('../../../examples/b3d/jellyfish.b3d', import.meta.url))),
