@@ -38,10 +38,24 @@ export function maxOf<Item>(items: Iterable<Item>, measure: (item: Item) => numb
   return max;
 }
 
+/** One loop for every kind of array would be several times as slow. */
+function areEqualBytes(a: ArrayBufferView, b: ArrayBufferView): boolean {
+  const one = new DataView(a.buffer, a.byteOffset, a.byteLength);
+  const other = new DataView(b.buffer, b.byteOffset, b.byteLength);
+  const size = a.byteLength;
+  let at = 0;
+  for (; at + 4 <= size; at += 4) if (one.getInt32(at, true) !== other.getInt32(at, true)) return false;
+  for (; at < size; at++) if (one.getUint8(at) !== other.getUint8(at)) return false;
+  return true;
+}
+
 export function areEqual(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
   if (a === b) return true;
-  if (a.length !== b.length) return false;
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  const { length } = a;
+  if (length !== b.length) return false;
+  if (a instanceof Uint8Array && b instanceof Uint8Array) return areEqualBytes(a, b);
+  if (a instanceof Uint32Array && b instanceof Uint32Array) return areEqualBytes(a, b);
+  for (let i = 0; i < length; i++) if (a[i] !== b[i]) return false;
   return true;
 }
 

@@ -54,9 +54,9 @@ export interface OutputTarget extends FileSource {
   write(files: OutputFile[], undo?: UndoNote): Promise<unknown>;
   /** Removes an earlier output that the run no longer makes, or a file that an output `removes`. */
   remove(path: string, undo: UndoNote): Promise<unknown>;
-  /** Is told that the run has ended. */
+  /** @internal Is told that the run has ended. */
   finish?(): void;
-  /** Is told the run's inputs, for a target in which another path can lead to one of them. */
+  /** @internal Is told the run's inputs, for a target in which another path can lead to one of them. */
   protect?(paths: string[]): void;
   /** @internal Only for a target whose paths lead to the same files as those of the run's inputs. */
   stampOf?(path: string): FileStamp | undefined;

@@ -154,6 +154,22 @@ test('a worker gets rows of neighbours, and shorter ones at the end', () => {
   expect([shares.flat(), shares[0].length, shares.at(-1).length]).toEqual([tasks, 12, 1]);
 });
 
+test('a run that is large enough for every core gives what one worker does', async () => {
+  const padding = new TextEncoder().encode(`//${'-'.repeat(2 ** 20)}\n`);
+  const game = { 'game/a.tga': await imageFile('red', 'tga'), 'game/b.tga': await imageFile('blue', 'tga') };
+  for (let i = 0; i < 50; i++)
+    game[`game/${i % 7}/${i}.x`] = Buffer.concat([xNaming(`${'abc'[i % 3]}.tga`, 'a.tga'), padding]);
+  const folder = scratchFolder(game);
+  const [all, one] = [[], ['--jobs', '1']].map((flags, i) => {
+    const output = join(folder, `${i}`);
+    const { results } = JSON.parse(relicmesh(folder, 'convert', 'game', '-o', output, '--json', ...flags).stdout);
+    const ledger = readFileSync(join(output, '.relicmesh/ledger.json'), 'utf8');
+    return [results.map(({ diagnostics }) => diagnostics), contentsOf(output), ledger];
+  });
+  expect(Object.keys(all[1])).toHaveLength(50);
+  expect(all).toEqual(one);
+});
+
 describe('archives', () => {
   const zip = async () =>
     zipSync({ 'a.x': xNaming('skin.png'), 'deep/b.x': MODEL, 'aux.x': MODEL, 'art/skin.png': await imageFile('red') });

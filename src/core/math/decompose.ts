@@ -1,4 +1,4 @@
-import { axesOf, determinant, type Mat4, matrixFromAxes, type Transform, transformVector } from './matrix.js';
+import { determinant, type Mat4, matrixFromAxes, type Transform, transformVector } from './matrix.js';
 import { axesOfQuat, conjugate, type Quat, quatFromAxes, setQuatFromAxes } from './quaternion.js';
 import { add, dot, normalized, perpendicularTo, scaled, type Vec3, vec3At, vec4At } from './vector.js';
 
@@ -107,7 +107,7 @@ function splitAxes(isMirrored: boolean | undefined): void {
 
 /** Splits a matrix, losing any shear. */
 export function decompose(m: Mat4, isMirrored?: boolean): Transform {
-  work.set(axesOf(m).flat());
+  for (let at = 0; at < 9; at++) work[at] = m[at + Math.floor(at / 3)];
   splitAxes(isMirrored);
   return { translation: vec3At(m, 12), rotation: vec4At(work, ROTATION_AT), scale: vec3At(work, SCALE_AT) };
 }

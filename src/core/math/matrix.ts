@@ -25,8 +25,9 @@ export function matrixFromAxes(i: Vec3, j: Vec3, k: Vec3, origin: Vec3 = [0, 0, 
 
 /** The affine part of the 16 numbers from `offset` on. */
 export function matrixAt(values: ArrayLike<number>, offset = 0): Mat4 {
-  const row = (index: number): Vec3 => vec3At(values, offset + 4 * index);
-  return matrixFromAxes(row(0), row(1), row(2), row(3));
+  const matrix = identityMatrix();
+  for (let at = 0; at < 15; at++) if (at % 4 !== 3) matrix[at] = values[offset + at];
+  return matrix;
 }
 
 export function axesOf(m: Mat4): [Vec3, Vec3, Vec3] {

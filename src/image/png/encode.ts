@@ -1,7 +1,7 @@
 import { crc32, deflate } from '#deflate';
 import { ByteWriter } from '../../core/binary/byte-writer.js';
 import { sumOf } from '../../core/collections.js';
-import { encodeLatin1 } from '../../core/text/text.js';
+import { embeddedWasm } from '../../core/embedded-wasm.js';
 import { isOpaque, type RgbaImage, wordsOf } from '../rgba.js';
 import { FILTER } from './filters.js';
 import { PNG_WASM_BASE64 } from './wasm.js';
@@ -15,18 +15,6 @@ interface RowCompressor {
   startImage(pixelCount: number, rowCount: number): number;
   deflateBand(band: number, width: number, height: number, step: number, filter: number, isLast: boolean): number;
   adler32(): number;
-}
-
-let compressor: Promise<RowCompressor | undefined> | undefined;
-
-/** Undefined where WebAssembly is not allowed, as under a page's Content Security Policy or `node --jitless`. */
-async function loadCompressor(): Promise<RowCompressor | undefined> {
-  try {
-    const { instance } = await WebAssembly.instantiate(encodeLatin1(atob(PNG_WASM_BASE64)).slice());
-    return instance.exports as unknown as RowCompressor;
-  } catch {
-    return undefined;
-  }
 }
 
 // Every so many pixels are looked at: a prime, so that the samples do not line up with blocks.
@@ -79,9 +67,8 @@ function writeChunk(writer: ByteWriter, type: string, parts: Uint8Array[]): void
   writer.u32(crc32(writer.finish().subarray(start)));
 }
 
-export async function encodePng(image: RgbaImage): Promise<Uint8Array> {
-  compressor ??= loadCompressor();
-  const wasm = await compressor;
+export function encodePng(image: RgbaImage): Uint8Array {
+  const wasm = embeddedWasm<RowCompressor>(PNG_WASM_BASE64);
   const hasAlpha = !isOpaque(image);
   const step = hasAlpha ? 4 : 3;
   const header = new ByteWriter('big').u32(image.width).u32(image.height);

@@ -80,6 +80,12 @@ describe('frames', () => {
     expect(measureScene(found.scene, 0)).toMatchObject({ triangles: 1, box: [7, 0, 0, 8, 1, 0] });
   });
 
+  test('keys that references use over and over are refused', async () => {
+    const block = `AnimationKey K { 2; 1000; ${'0;3;0,0,0;;,'.repeat(1000)} }`;
+    const body = `Frame A {} ${block} AnimationSet { Animation { {A} ${'{K}'.repeat(1000)} } }`;
+    expect((await refusalOf(() => loadX(body, { limits: { maxBytes: 1e6 } }))).code).toBe('LIMIT_EXCEEDED');
+  });
+
   test('a circle of references is cut, and a doubling chain refused', async () => {
     expect((await convert(`Frame a { { b } ${triangle()} } Frame b { { a } }`)).codes).toContain(
       'X_REFERENCE_UNRESOLVED',

@@ -15,17 +15,18 @@ export interface Field {
   sizedBy: number[];
 }
 
-/** A run of values of one kind: `factor` of them, times the value at the start of step `sizedBy` unless that is -1. */
-export interface Step {
-  type: Scalar;
-  factor: number;
-  sizedBy: number;
+/** The shape of a face, a key or an indexed colour: some whole numbers, and then a list of one kind. */
+export interface Row {
+  heads: number;
+  hasFloats: boolean;
+  /** Of the list. It is -1 where the last of the heads gives it. */
+  length: number;
 }
 
 export interface Layout {
   fields: Field[];
-  /** The same values without nesting, where that can be: faces and keys, which are most of a file, are walked so. */
-  steps?: Step[];
+  /** Set if it has that shape. Rows are most of a file, and have a loop of their own. */
+  row?: Row;
   /** Every kind of value that it holds, at any depth. */
   scalars: ReadonlySet<Scalar>;
   /** The fewest values that it takes. */
@@ -50,7 +51,6 @@ const ALONE: Record<Scalar, ReadonlySet<Scalar>> = {
 
 // Real templates nest three deep. The bound also ends one that contains itself.
 const DEEPEST_TEMPLATE = 32;
-const MOST_STEPS = 16;
 
 export function minSizeOf(type: Scalar | Layout): number {
   return typeof type === 'string' ? 1 : type.minSize;
@@ -60,26 +60,25 @@ export function scalarsOf(type: Scalar | Layout): ReadonlySet<Scalar> {
   return typeof type === 'string' ? ALONE[type] : type.scalars;
 }
 
-function stepsOf(fields: Field[]): Step[] | undefined {
-  const steps: Step[] = [];
-  const firstSteps: number[] = [];
-  for (const { type, isArray, factor, sizedBy } of fields) {
-    const base = steps.length;
-    firstSteps.push(base);
-    if (typeof type === 'string' && sizedBy.length <= 1)
-      steps.push({ type, factor, sizedBy: firstSteps[sizedBy[0]] ?? -1 });
-    else if (typeof type === 'string' || isArray || !type.steps || base > MOST_STEPS) return undefined;
-    else
-      for (const step of type.steps)
-        steps.push({ type: step.type, factor: step.factor, sizedBy: step.sizedBy < 0 ? -1 : base + step.sizedBy });
+function rowOf(fields: Field[]): Row | undefined {
+  const heads = fields.length - 1;
+  const isHead = ({ type, isArray }: Field): boolean => !isArray && (type === 'unsigned' || type === 'signed');
+  if (heads < 0 || !fields.slice(0, heads).every(isHead)) return undefined;
+  const { type, isArray, factor, sizedBy } = fields[heads];
+  if (typeof type === 'string') {
+    const isCounted = factor === 1 && sizedBy.length === 1 && sizedBy[0] === heads - 1;
+    return isCounted && type !== 'string' ? { heads, hasFloats: type === 'float', length: -1 } : undefined;
   }
-  return steps;
+  if (isArray) return undefined;
+  if (type.row) return { heads: heads + type.row.heads, hasFloats: type.row.hasFloats, length: type.row.length };
+  const isFloats = type.isFixed && type.scalars.size === 1 && type.scalars.has('float');
+  return isFloats ? { heads, hasFloats: true, length: type.minSize } : undefined;
 }
 
 function layoutOfFields(fields: Field[]): Layout {
   return {
     fields,
-    steps: stepsOf(fields),
+    row: rowOf(fields),
     scalars: new Set(fields.flatMap((field) => [...scalarsOf(field.type)])),
     minSize: fields.reduce(
       (size, { sizedBy, factor, type }) => size + (sizedBy.length > 0 ? 0 : factor * minSizeOf(type)),

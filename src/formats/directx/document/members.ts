@@ -1,6 +1,6 @@
 // Cuts a run of values into the members of a template.
 import { plural } from '../../../core/diagnostics.js';
-import { type Field, type Layout, minSizeOf, type Scalar, type Step, scalarsOf } from './layout.js';
+import { type Field, type Layout, minSizeOf, type Row, type Scalar, scalarsOf } from './layout.js';
 import type { ValueRun } from './scanner.js';
 import type { XValue } from './types.js';
 
@@ -15,6 +15,24 @@ export class Misfit {
 
 function isFloatList({ type, isArray }: Field): boolean {
   return typeof type === 'string' ? type === 'float' && isArray : type.scalars.size === 1 && type.scalars.has('float');
+}
+
+/** Where so many rows end. It is -1 unless they are all there, with only small whole numbers where those belong. */
+function endOfRows(run: ValueRun, from: number, count: number, row: Row, roundsFloats: boolean): number {
+  const { numbers, count: end } = run;
+  const { heads, hasFloats, length } = row;
+  let at = from;
+  for (let left = count; left > 0; left--) {
+    const list = at + heads;
+    if (list > end) return -1;
+    const last = list + (length < 0 ? numbers[list - 1] & SMALL_INTEGER : length);
+    if (last > end) return -1;
+    for (const stop = hasFloats ? list : last; at < stop; at++)
+      if ((numbers[at] & SMALL_INTEGER) !== numbers[at]) return -1;
+    if (roundsFloats) for (; at < last; at++) numbers[at] = Math.fround(numbers[at]);
+    at = last;
+  }
+  return at;
 }
 
 /** Checks values against their types, and brings each to its type's range or precision, in place. */
@@ -56,39 +74,16 @@ export class MemberReader {
     if (needed === 0) return undefined;
     if (typeof type === 'string') return this.#passScalars(type, count);
     if (type.isFixed && type.scalars.size === 1) return this.#passScalars([...type.scalars][0], needed);
-    if (type.steps) return this.#passSteps(type.steps, count);
+    const end = type.row && !this.#hasStrings ? endOfRows(this.run, this.at, count, type.row, this.#roundsFloats) : -1;
+    if (end >= 0) {
+      this.at = end;
+      return undefined;
+    }
     const innerStarts: number[] = [];
     for (let element = 0; element < count; element++) {
       for (let i = 0; i < type.fields.length; i++) {
         innerStarts[i] = this.at;
         const misfit = this.#passField(type.fields[i], innerStarts);
-        if (misfit) return misfit;
-      }
-    }
-    return undefined;
-  }
-
-  /** Small whole numbers and floats, which is all that a sound list of faces or keys has, pass without a call. */
-  #passSteps(steps: Step[], elements: number): Misfit | undefined {
-    const { numbers, count: end } = this.run;
-    const starts = new Int32Array(steps.length);
-    const hasStrings = this.#hasStrings;
-    const roundsFloats = this.#roundsFloats;
-    for (let element = 0; element < elements; element++) {
-      for (let i = 0; i < steps.length; i++) {
-        const { type, factor, sizedBy } = steps[i];
-        let { at } = this;
-        const count = sizedBy < 0 ? factor : factor * (numbers[starts[sizedBy]] >>> 0);
-        if (count > end - at) return this.#tooFew(count);
-        starts[i] = at;
-        const last = at + (count | 0);
-        if (type === 'float' && !hasStrings) {
-          if (roundsFloats) for (; at < last; at++) numbers[at] = Math.fround(numbers[at]);
-          at = last;
-        } else if (type !== 'string' && type !== 'float')
-          while (at < last && (numbers[at] & SMALL_INTEGER) === numbers[at]) at++;
-        this.at = at;
-        const misfit = at < last ? this.#passScalars(type, last - at) : undefined;
         if (misfit) return misfit;
       }
     }

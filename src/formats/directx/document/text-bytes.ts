@@ -1,7 +1,6 @@
-// The lexical facts of text .x, and the loop that reads most of its bytes.
+// The lexical facts of text .x.
 import type { Place } from '../../../core/diagnostics.js';
 import { decodeLatin1 } from '../../../core/text/text.js';
-import type { ValueRun } from './scanner.js';
 
 export const byteOf = (character: string): number => character.charCodeAt(0);
 
@@ -26,69 +25,6 @@ export function endOfLine(bytes: Uint8Array, from: number): number {
   let at = from;
   while (at < bytes.length && !isLineBreak(bytes[at])) at++;
   return at;
-}
-
-const SPACE = 32;
-const COMMA = 44;
-const MINUS = 45;
-const POINT = 46;
-const ZERO = 48;
-const SEMICOLON = 59;
-// Below this, one more digit still fits a 32-bit integer, whose sums are the fastest.
-const HAS_ROOM = 100_000_000;
-// Up to 15 digits, both a mantissa and its power of ten are exact, so their quotient is rounded rightly.
-const MOST_EXACT_DIGITS = 15;
-const POWERS_OF_TEN = Float64Array.from({ length: MOST_EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
-
-/** As IS_GAP, without the cost of reading a table. */
-const isGap = (byte: number): boolean => byte <= SPACE || byte === COMMA || byte === SEMICOLON;
-const isDigit = (byte: number): boolean => (byte - ZERO) >>> 0 < 10;
-
-/**
- * Appends plain decimals to `run` while it has room, and returns the offset of the first thing that it did not take.
- * `last` is the file's last gap: stopping there keeps every read in bounds, with no test for each digit.
- * Each `| 0` spares a test for overflow, and the sign is a factor because it cannot be predicted.
- */
-export function scanPlainNumbers(bytes: Uint8Array, from: number, last: number, run: ValueRun): number {
-  const { numbers } = run;
-  const room = numbers.length | 0;
-  const end = last | 0;
-  let count = run.count | 0;
-  let start = from | 0;
-  while (start < end && count < room) {
-    let byte = bytes[start];
-    if (isGap(byte)) {
-      start = (start + 1) | 0;
-      continue;
-    }
-    const minus = +(byte === MINUS);
-    let at = (start + minus) | 0;
-    let value = 0;
-    for (byte = bytes[at]; isDigit(byte); byte = bytes[at]) {
-      value = value * 10 + (byte - ZERO);
-      at = (at + 1) | 0;
-    }
-    let digits = (at - start - minus) | 0;
-    if (byte === POINT) {
-      const point = at;
-      let fraction = 0;
-      at = (at + 1) | 0;
-      for (byte = bytes[at]; isDigit(byte) && fraction < HAS_ROOM; byte = bytes[at]) {
-        fraction = (fraction * 10 + (byte - ZERO)) | 0;
-        at = (at + 1) | 0;
-      }
-      const places = (at - point - 1) | 0;
-      const factor = POWERS_OF_TEN[places & MOST_EXACT_DIGITS];
-      digits = (digits + places) | 0;
-      value = (value * factor + fraction) / factor;
-    }
-    if (!isGap(byte) || digits === 0 || digits > MOST_EXACT_DIGITS) break;
-    numbers[count] = value * (1 - 2 * minus);
-    count = (count + 1) | 0;
-    start = (at + 1) | 0;
-  }
-  run.count = count;
-  return start;
 }
 
 export function lineAndColumn(bytes: Uint8Array, offset: number): Place {

@@ -2,6 +2,7 @@ import { CORE } from '../../../core/codes.js';
 import { type DiagnosticKind, type Place, quote, RelicmeshError, type Reporter } from '../../../core/diagnostics.js';
 import { decodeLatin1, isShiftJisLead, type TextEncoding } from '../../../core/text/text.js';
 import { X } from '../codes.js';
+import { type NumberScanner, numberScannerOf } from './plain-numbers.js';
 import type { Scanner, ValueRun } from './scanner.js';
 import { isJunk, NameDecoder } from './scanner.js';
 import {
@@ -14,7 +15,6 @@ import {
   isLineBreak,
   lineAndColumn,
   nonAsciiSamples,
-  scanPlainNumbers,
   startsComment,
 } from './text-bytes.js';
 import type { XToken } from './types.js';
@@ -27,7 +27,7 @@ const NOT_A_NUMBER = /^[-+]?(?:\d\.?#(?:[qs]nan|ind|inf|[ijqrs$])\w*|nan(?:\(\w*
 
 export class TextScanner implements Scanner {
   readonly names: NameDecoder;
-  readonly #lastGap: number;
+  readonly #scanNumbers: NumberScanner;
   #hasDecimalCommas: boolean | undefined;
 
   constructor(
@@ -37,7 +37,7 @@ export class TextScanner implements Scanner {
     private readonly report: Reporter,
   ) {
     this.names = new NameDecoder(textEncoding, () => nonAsciiSamples(bytes), report);
-    this.#lastGap = bytes.findLastIndex((byte) => IS_GAP[byte] === 1);
+    this.#scanNumbers = numberScannerOf(bytes);
   }
 
   get hasDecimalCommas(): boolean {
@@ -100,7 +100,7 @@ export class TextScanner implements Scanner {
   readValues(run: ValueRun, expectsStrings: boolean): void {
     run.clear();
     for (;;) {
-      this.offset = scanPlainNumbers(this.bytes, this.offset, this.#lastGap, run);
+      this.offset = this.#scanNumbers(this.offset, run);
       if (this.isAtEnd() || this.bytes[this.offset] === CLOSE || this.bytes[this.offset] === OPEN) return;
       const value = this.bytes[this.offset] === QUOTE ? this.#readString() : this.readNumber();
       const found = value ?? (expectsStrings ? this.#readUnquotedString() : undefined);

@@ -1,11 +1,13 @@
-import { areEqual, groupBy, maxOf, sumOf } from '../../../core/collections.js';
+import { areEqual, getOrCreate, groupBy, maxOf, sumOf } from '../../../core/collections.js';
+import type { Context } from '../../../core/context.js';
 import { plural, quote, type Reporter } from '../../../core/diagnostics.js';
+import type { Budget } from '../../../core/limits.js';
 import { hasShear } from '../../../core/math/decompose.js';
 import { type FrameNodes, matrixChannels, shearFreeChannel } from '../../../scene/animation/shear.js';
 import { MIRRORED_ELEMENTS } from '../../../scene/geometry/handedness.js';
 import type { Channel } from '../../../scene/types.js';
 import { X } from '../codes.js';
-import { isObject, type ObjectIndex } from '../document/objects.js';
+import { isObject, type ObjectIndex, type XChild } from '../document/objects.js';
 import { D3DX_RATE, KEY_PATHS, KEY_WIDTHS } from '../document/templates.js';
 import type { XObject } from '../document/types.js';
 
@@ -27,15 +29,26 @@ export interface TrackSet {
   tracks: Track[];
 }
 
-function targetOf(animation: XObject, index: ObjectIndex): XObject | string | undefined {
-  const inline = animation.children.find((child) => isObject(child, 'Frame'));
-  const references = animation.children.filter(
-    (child) => child.kind === 'reference' && !index.resolve(child, 'AnimationKey'),
-  );
-  return (
-    references.map((reference) => index.first('Frame', reference)).find(Boolean) ?? (references[0] ?? inline)?.name
-  );
+/** An Animation's frame, and its AnimationKeys. */
+function partsOf(animation: XObject, index: ObjectIndex): { target?: Track['target']; blocks: XObject[] } {
+  const blocks: XObject[] = [];
+  let frame: XObject | undefined;
+  let reference: XChild | undefined;
+  let inline: XChild | undefined;
+  for (const child of animation.children) {
+    const block = index.resolve(child, 'AnimationKey');
+    if (block) blocks.push(block);
+    else if (child.kind === 'reference') {
+      reference ??= child;
+      frame ??= index.first('Frame', child);
+    } else if (isObject(child, 'Frame')) inline ??= child;
+  }
+  return { target: frame ?? (reference ?? inline)?.name, blocks };
 }
+
+const keyTypeOf = ({ members }: XObject): number => members.keyType as number;
+const keyCountOf = ({ members }: XObject): number => members.nKeys as number;
+const widthOf = (keyType: number): number => KEY_WIDTHS[keyType] ?? 0;
 
 /** For each type of key and each of its numbers in the file: 1 if it changes sign in the Scene's axes. */
 const NEGATED = [[3], [], [2], MIRRORED_ELEMENTS, MIRRORED_ELEMENTS].map((numbers: number[], type) =>
@@ -51,7 +64,7 @@ const PLACES = KEY_WIDTHS.map((width, type) =>
  * Returns the number of the next. It is one pass, since a file may have a million keys.
  */
 function copyKeys(keys: Float64Array, { keyType, ticks, values }: Track, first: number): number {
-  const width = KEY_WIDTHS[keyType] ?? 0;
+  const width = widthOf(keyType);
   const negated = NEGATED[keyType];
   const places = PLACES[keyType];
   let count = first;
@@ -69,25 +82,59 @@ function copyKeys(keys: Float64Array, { keyType, ticks, values }: Track, first: 
   return count;
 }
 
-function joinBlocks(target: Track['target'], keyType: number, blocks: XObject[], report: Reporter): Track {
-  const width = KEY_WIDTHS[keyType] ?? 0;
-  const total = sumOf(blocks, ({ members }) => members.nKeys as number);
-  const track = { target, keyType, ticks: new Int32Array(total), values: new Float32Array(total * width) };
-  let count = 0;
-  for (const { members } of blocks) count = copyKeys(members.keys as Float64Array, track, count);
-  if (count === total) return track;
-  report.add(X.DATA_IGNORED, `Keys of type ${keyType} have the wrong number of values.`, { count: total - count });
-  return { ...track, ticks: track.ticks.slice(0, count), values: track.values.slice(0, count * width) };
+/** Hands out the parts of two arrays, since a file may have thousands of short tracks. */
+class TrackMemory {
+  readonly #ticks: Int32Array;
+  readonly #values: Float32Array;
+  #keysTaken = 0;
+  #valuesTaken = 0;
+
+  constructor(blocks: XObject[], budget: Budget) {
+    const keyCount = sumOf(blocks, keyCountOf);
+    const valueCount = sumOf(blocks, (block) => keyCountOf(block) * widthOf(keyTypeOf(block)));
+    // References may use one block any number of times.
+    budget.spend((keyCount + valueCount) * 4, "A clip's keys");
+    this.#ticks = new Int32Array(keyCount);
+    this.#values = new Float32Array(valueCount);
+  }
+
+  take(target: Track['target'], keyType: number, keyCount: number): Track {
+    const ticks = this.#ticks.subarray(this.#keysTaken, this.#keysTaken + keyCount);
+    const values = this.#values.subarray(this.#valuesTaken, this.#valuesTaken + keyCount * widthOf(keyType));
+    this.#keysTaken += ticks.length;
+    this.#valuesTaken += values.length;
+    return { target, keyType, ticks, values };
+  }
 }
 
-function readTracks(animations: XObject[], index: ObjectIndex, report: Reporter): Track[] {
+function joinBlocks(track: Track, blocks: XObject[], report: Reporter): Track {
+  const { keyType, ticks, values } = track;
+  let count = 0;
+  for (const { members } of blocks) count = copyKeys(members.keys as Float64Array, track, count);
+  if (count === ticks.length) return track;
+  const message = `Keys of type ${keyType} have the wrong number of values.`;
+  report.add(X.DATA_IGNORED, message, { count: ticks.length - count });
+  return { ...track, ticks: ticks.slice(0, count), values: values.slice(0, count * widthOf(keyType)) };
+}
+
+function readTracks(animations: XObject[], index: ObjectIndex, { budget, report }: Context): Track[] {
+  const byTarget = new Map<Track['target'] | undefined, XObject[]>();
+  const all: XObject[] = [];
+  for (const animation of animations) {
+    const { target, blocks } = partsOf(animation, index);
+    const own = getOrCreate(byTarget, target, () => []);
+    for (const block of blocks) {
+      own.push(block);
+      all.push(block);
+    }
+  }
+  const memory = new TrackMemory(all, budget);
   const tracks: Track[] = [];
-  for (const [target, group] of groupBy(animations, (animation) => targetOf(animation, index))) {
-    const blocks = group.flatMap((animation) => index.children(animation, 'AnimationKey'));
+  for (const [target, blocks] of byTarget) {
     if (target === undefined) report.add(X.DATA_IGNORED, 'An Animation names no frame.', { count: blocks.length });
     else {
-      const byType = groupBy(blocks, ({ members }) => members.keyType as number);
-      for (const [keyType, ofType] of byType) tracks.push(joinBlocks(target, keyType, ofType, report));
+      for (const [keyType, ofType] of groupBy(blocks, keyTypeOf))
+        tracks.push(joinBlocks(memory.take(target, keyType, sumOf(ofType, keyCountOf)), ofType, report));
     }
   }
   // Most tracks have the ticks of the one before, and a file has thousands; so they share the list.
@@ -98,7 +145,7 @@ function readTracks(animations: XObject[], index: ObjectIndex, report: Reporter)
 }
 
 /** One for each AnimationSet, and one more for any Animation that stands outside a set. */
-export function readTrackSets(index: ObjectIndex, topObjects: XObject[], report: Reporter): TrackSet[] {
+export function readTrackSets(index: ObjectIndex, topObjects: XObject[], context: Context): TrackSet[] {
   const rateIn = (object: XObject): number =>
     isObject(object, 'AnimTicksPerSecond') ? (object.members.AnimTicksPerSecond as number) : 0;
   // A rate holds for the sets after it, and the first for any before.
@@ -112,7 +159,7 @@ export function readTrackSets(index: ObjectIndex, topObjects: XObject[], report:
   const used = new Set(groups.flatMap((group) => group.animations));
   const loose = topObjects.filter((object) => isObject(object, 'Animation') && !used.has(object));
   if (loose.length > 0) groups.push({ rate, animations: loose });
-  return groups.map(({ animations, ...set }) => ({ ...set, tracks: readTracks(animations, index, report) }));
+  return groups.map(({ animations, ...set }) => ({ ...set, tracks: readTracks(animations, index, context) }));
 }
 
 export function hasShearedKeys(track: Track): boolean {

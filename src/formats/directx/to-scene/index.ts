@@ -159,7 +159,7 @@ export async function xToScene(document: XDocument, job: Job): Promise<Scene> {
   const { limits, report, budget } = job;
   const top = topObjects(document);
   const index = new ObjectIndex(document);
-  const sets = withRates(readTrackSets(index, top, report), job);
+  const sets = withRates(readTrackSets(index, top, job), job);
   const shearedByKeys = new Set(sets.flatMap((set) => set.tracks.filter(hasShearedKeys).map((track) => track.target)));
   const tree = buildFrameTree(top, index, shearedByKeys, job);
   const conversion: SceneInProgress = {

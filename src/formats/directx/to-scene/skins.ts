@@ -2,7 +2,7 @@ import type { Context } from '../../../core/context.js';
 import { plural, quote } from '../../../core/diagnostics.js';
 import { identityMatrix } from '../../../core/math/matrix.js';
 import { mirrorMatrix } from '../../../scene/geometry/handedness.js';
-import { anchorUnweighted, buildInfluences } from '../../../scene/geometry/influences.js';
+import { type AddWeight, anchorUnweighted, buildInfluences } from '../../../scene/geometry/influences.js';
 import type { Influences, SceneNode, Skin } from '../../../scene/types.js';
 import { X } from '../codes.js';
 import type { Floats, ObjectIndex } from '../document/objects.js';
@@ -11,6 +11,22 @@ import type { XObject } from '../document/types.js';
 import type { FrameTree } from './frames.js';
 
 const MOST_JOINTS = 65_535;
+
+/** Returns whether all are for vertices that the mesh has. */
+function addWeights(
+  vertices: Uint32Array,
+  weights: Floats,
+  joint: number,
+  vertexCount: number,
+  add: AddWeight,
+): boolean {
+  let areSound = true;
+  for (let i = 0; i < vertices.length; i++) {
+    if (vertices[i] < vertexCount) add(vertices[i], joint, weights[i]);
+    else areSound = false;
+  }
+  return areSound;
+}
 
 /** Undefined for a mesh that no bone moves. `holder` gives the node that vertices without a weight follow. */
 export function convertSkin(
@@ -35,20 +51,13 @@ export function convertSkin(
   if (!bones.some(({ members }) => members.nWeights !== 0)) return undefined;
 
   let hasStrays = false;
-  const influences = buildInfluences(
-    vertexCount,
-    (add) => {
-      bones.forEach(({ members }, joint) => {
-        const vertices = members.vertexIndices as Uint32Array;
-        const weights = members.weights as Floats;
-        for (let i = 0; i < vertices.length; i++) {
-          if (vertices[i] < vertexCount) add(vertices[i], joint, weights[i]);
-          else hasStrays = true;
-        }
-      });
-    },
-    limits,
-  );
+  const visit = (add: AddWeight): void => {
+    for (const [joint, { members }] of bones.entries()) {
+      if (!addWeights(members.vertexIndices as Uint32Array, members.weights as Floats, joint, vertexCount, add))
+        hasStrays = true;
+    }
+  };
+  const influences = buildInfluences(vertexCount, visit, limits);
   if (hasStrays) report.add(X.DATA_IGNORED, `${describeObject(mesh)} has weights for vertices that it lacks.`);
 
   const count = anchorUnweighted(influences, bones.length);
