@@ -3,6 +3,7 @@
 import { getOrCreate } from '../collections.js';
 import { Memo } from '../memo.js';
 import type { SharedCache } from '../shared-cache.js';
+import { type SharedKind, SharedMemo } from '../shared-memo.js';
 import type { NameFilter } from './file-source.js';
 
 /** A question that a job asked of its inputs, or of what lies where its output goes, with the answer. */
@@ -90,18 +91,8 @@ export class RunCache {
   }
 
   /** The run's results of one kind, by keys that list all that they depend on. All its threads share them. */
-  memo<Value>(kind: SharedKind<Value>): Pick<Memo<Value>, 'find' | 'keep' | 'get'> {
-    const { shared } = this;
-    if (!shared) return this.store(kind, () => new Memo<Value>(kind.mostBytes, kind.sizeOf));
-    const find = (key: string): Value | undefined => {
-      const bytes = shared.find(`${kind.name} ${key}`);
-      return bytes && kind.fromBytes(bytes);
-    };
-    const keep = (key: string, value: Value): Value => {
-      shared.keep(`${kind.name} ${key}`, kind.toBytes(value));
-      return value;
-    };
-    return { find, keep, get: async (key, work) => find(key) ?? keep(key, await work()) };
+  memo<Value>(kind: SharedKind<Value>): SharedMemo<Value> {
+    return this.store(kind, () => new SharedMemo(kind, () => this.shared));
   }
 
   /** The run's one object under `key`, for results that depend on no file's path. */
@@ -113,26 +104,4 @@ export class RunCache {
 export interface BoundedKind<Value> {
   mostBytes: number;
   sizeOf(value: Value): number;
-}
-
-/** A kind of result that can pass between threads. `mostBytes` holds for a run that has only one. */
-export interface SharedKind<Value> extends BoundedKind<Value> {
-  name: string;
-  toBytes(value: Value): Uint8Array;
-  fromBytes(bytes: Uint8Array): Value;
-}
-
-export function kindOfBytes(name: string, mostBytes: number): SharedKind<Uint8Array> {
-  return { name, mostBytes, sizeOf: ({ length }) => length, toBytes: (bytes) => bytes, fromBytes: (bytes) => bytes };
-}
-
-/** For small values that JSON can hold. */
-export function kindOfFacts<Value>(name: string): SharedKind<Value> {
-  return {
-    name,
-    mostBytes: 2 ** 21,
-    sizeOf: () => 100,
-    toBytes: (value) => new TextEncoder().encode(JSON.stringify(value)),
-    fromBytes: (bytes) => JSON.parse(new TextDecoder().decode(bytes)),
-  };
 }

@@ -3,7 +3,7 @@
 import { dataOf } from '../../core/binary/layout.js';
 import { getOrCreate, nodesUnder } from '../../core/collections.js';
 import { plural, quote, RelicmeshError } from '../../core/diagnostics.js';
-import { identityMatrix, invert } from '../../core/math/matrix.js';
+import { identityMatrix, inverseOf } from '../../core/math/matrix.js';
 import { clamp, scaled, type Vec3, vec3At, vec4At } from '../../core/math/vector.js';
 import { B3D } from '../../formats/b3d/codes.js';
 import type { B3dBone, B3dDocument, B3dMesh, B3dNode } from '../../formats/b3d/document.js';
@@ -77,7 +77,7 @@ function bind(mesh: Entity, bones: Entity[]): Entity['bones'] {
   const worlds = worldMatricesUnder(mesh);
   return bones.map((entity) => ({
     entity,
-    inverseBind: invert(worlds.get(entity) ?? identityMatrix()) ?? identityMatrix(),
+    inverseBind: inverseOf(worlds.get(entity) ?? identityMatrix()),
   }));
 }
 

@@ -2,7 +2,7 @@
 import { getOrCreate } from '../../core/collections.js';
 import { quote } from '../../core/diagnostics.js';
 import { checkDepth } from '../../core/limits.js';
-import { determinant, identityMatrix, invert, multiply, transformPoints } from '../../core/math/matrix.js';
+import { determinant, inverseOf, multiply, transformPoints } from '../../core/math/matrix.js';
 import { multiplyQuats, normalizedQuat, type Quat, quatFromTurn } from '../../core/math/quaternion.js';
 import { lengthOf, scaled, type Vec3, vec3At } from '../../core/math/vector.js';
 import type { Key, Max3dsChunk, Max3dsDocument } from '../../formats/max3ds/document.js';
@@ -55,7 +55,7 @@ async function fillEntity(
   const groups: [Brush, number[]][] = [];
   for (const [material, own] of faces)
     groups.push([await findBrush(material), own.flatMap((face) => order.map((corner) => corners[face * 3 + corner]))]);
-  const local = transformPoints(invert(placement) ?? identityMatrix(), matrix.points(positions));
+  const local = transformPoints(inverseOf(placement), matrix.points(positions));
   const surfaces = surfacesOf(createPrimitive(local, new Uint32Array(), { uvs: uvs ? [uvs] : [] }), groups);
   entity.surfaces = surfacesOfEntity([{ surfaces, hasNormals: false }]);
 }
@@ -84,7 +84,7 @@ function keysOf(chunks: Max3dsChunk[], length: number, { matrix }: Loading): Ent
 /** The mesh keeps its place in the world, and its vertices move against the pivot. */
 function hang(mesh: Entity, parent: Entity, pivot: Vec3): void {
   for (const surface of mesh.surfaces) surface.positions = surface.positions.map((value, at) => value - pivot[at % 3]);
-  setLocalMatrix(mesh, multiply(invert(worldMatrix(parent)) ?? identityMatrix(), localMatrix(mesh)));
+  setLocalMatrix(mesh, multiply(inverseOf(worldMatrix(parent)), localMatrix(mesh)));
   mesh.parent = parent;
   parent.children.push(mesh);
 }

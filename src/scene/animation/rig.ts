@@ -2,7 +2,15 @@
 
 import { getOrCreate, groupBy, nodesUnder, sumOf } from '../../core/collections.js';
 import type { Mat4 } from '../../core/math/matrix.js';
-import { compose, determinant, identityMatrix, invert, multiply, transformPoint } from '../../core/math/matrix.js';
+import {
+  compose,
+  determinant,
+  identityMatrix,
+  inverseOf,
+  invert,
+  multiply,
+  transformPoint,
+} from '../../core/math/matrix.js';
 import { dot, subtract, vec3At } from '../../core/math/vector.js';
 import { createNode, createScene } from '../create.js';
 import { jointMatrices, skinPrimitive } from '../geometry/bake.js';
@@ -137,7 +145,7 @@ export function bindSkin(
   const isFree = primitives.length > 0 && joints.length > 1;
   const fixed = isFree ? leadingJoint(joints, matrices, primitives) : (joints[0] ?? 0);
   const placement = invertible(matrices[fixed], identityMatrix());
-  const binds = joints.map((joint) => multiply(placement, invert(skin.inverseBindMatrices[joint]) ?? identityMatrix()));
+  const binds = joints.map((joint) => multiply(placement, inverseOf(skin.inverseBindMatrices[joint])));
   return { placement, binds, isAtRest: joints.every((joint, i) => areAlike(binds[i], worlds(skin.joints[joint]))) };
 }
 
@@ -180,7 +188,7 @@ export function findBindPose(roots: SceneNode[], skinned: SceneNode[]): BindPose
     const claimed = binds.get(node);
     // A bone that rests at a scale of 0 could not be undone by an inverse bind matrix.
     const local = claimed
-      ? multiply(invert(above) ?? identityMatrix(), claimed)
+      ? multiply(inverseOf(above), claimed)
       : invertible(compose(node), compose({ ...node, scale: [1, 1, 1] }));
     nodes.set(node, { parent, local, world: claimed ?? multiply(above, local) });
   }
@@ -204,7 +212,7 @@ export function posedSkin({ mesh, skin }: SceneNode, worlds: Map<SceneNode, Mat4
 export function bindInOnePose(scene: Scene, exact: SceneNode[]): void {
   const worlds = worldsOf(findBindPose(scene.roots, exact));
   const skins = new Map<Skin, Skin>();
-  const undo = (joint: SceneNode): Mat4 => invert(worlds.get(joint) as Mat4) ?? identityMatrix();
+  const undo = (joint: SceneNode): Mat4 => inverseOf(worlds.get(joint) as Mat4);
   for (const node of worlds.keys()) {
     const { mesh, skin } = node;
     if (!mesh || !skin) continue;

@@ -1,8 +1,9 @@
 import { contentKey, crc32, hashOfFile } from '../../core/binary/bytes.js';
 import type { Context } from '../../core/context.js';
-import { kindOfBytes, kindOfFacts, RunCache } from '../../core/files/cache.js';
+import { RunCache } from '../../core/files/cache.js';
 import type { Limits } from '../../core/limits.js';
 import { Memo } from '../../core/memo.js';
+import { kindOfBytes, kindOfFacts } from '../../core/shared-memo.js';
 import { decodeImage, encodeImage, examineImage, factsOfPixels, type ImageFacts } from '../../image/codec.js';
 import { detectImageFormat } from '../../image/formats.js';
 import type { AlphaUse, RgbaImage } from '../../image/rgba.js';

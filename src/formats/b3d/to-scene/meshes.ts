@@ -2,7 +2,7 @@ import { dataOf } from '../../../core/binary/layout.js';
 import { getOrCreate } from '../../../core/collections.js';
 import { plural, quote, RelicmeshError } from '../../../core/diagnostics.js';
 import { srgbToLinear } from '../../../core/math/color.js';
-import { determinant, identityMatrix, invert, type Mat4, multiply } from '../../../core/math/matrix.js';
+import { determinant, inverseOf, type Mat4, multiply } from '../../../core/math/matrix.js';
 import { SCENE } from '../../../scene/codes.js';
 import { createNode } from '../../../scene/create.js';
 import { mirrorZ } from '../../../scene/geometry/handedness.js';
@@ -73,8 +73,7 @@ function skinOf(
   if (unweighted > 0) joints.push(holder);
   const message = `${quote(name)} has ${plural(unweighted, 'vertex', 'vertices')} with no weight.`;
   job.report.add(B3D.VERTICES_UNWEIGHTED, message, { count: unweighted });
-  const bind = (joint: SceneNode): Mat4 =>
-    multiply(invert(worlds.get(joint) as Mat4) ?? identityMatrix(), worlds.get(holder) as Mat4);
+  const bind = (joint: SceneNode): Mat4 => multiply(inverseOf(worlds.get(joint) as Mat4), worlds.get(holder) as Mat4);
   return { skin: { name, joints, inverseBindMatrices: joints.map(bind) }, influences };
 }
 

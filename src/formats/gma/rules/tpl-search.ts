@@ -1,6 +1,6 @@
 // Finding the TPL that goes with a model, and placing the one that is written with it.
 
-import { hashOfFile, hasMagic } from '../../../core/binary/bytes.js';
+import { concatBytes, hashOfFile, hasMagic } from '../../../core/binary/bytes.js';
 import { CORE } from '../../../core/codes.js';
 import { areEqual, groupBy } from '../../../core/collections.js';
 import { aboutFile, quote, RelicmeshError } from '../../../core/diagnostics.js';
@@ -15,8 +15,8 @@ import {
   type OutputFile,
 } from '../../../core/files/file-source.js';
 import { extensionOf, fileNameOf, folderOf, joinPath, stemOf } from '../../../core/files/paths.js';
-import { Memo } from '../../../core/memo.js';
 import { recover } from '../../../core/recover.js';
+import type { SharedKind } from '../../../core/shared-memo.js';
 import { GMA, TPL } from '../codes.js';
 import { type ArcEntry, readArc } from '../document/arc.js';
 import { type LzDocument, readLz } from '../document/lz.js';
@@ -24,16 +24,21 @@ import { ARC_MAGIC, looksLikeLz } from '../document/sniff.js';
 import type { TplDocument } from '../document/tpl.js';
 import { readTpl } from '../document/tpl.js';
 import type { GmaJob, TplFile } from '../options.js';
-import { LZ_EXTENSION, type LzVariant, packLz, withoutLzExtension } from './lz.js';
+import { LZ_EXTENSION, LZ_VARIANTS, type LzVariant, packLz, withoutLzExtension } from './lz.js';
 
 const TPL_EXTENSION = '.tpl';
 
-/** Many models share one packed TPL. */
+const UNPACKED: SharedKind<LzDocument> = {
+  name: 'lz',
+  mostBytes: 4 * 2 ** 20,
+  sizeOf: ({ content }) => content.length,
+  toBytes: ({ content, variant }) => concatBytes([content, Uint8Array.of(LZ_VARIANTS.indexOf(variant))]),
+  fromBytes: (bytes) => ({ content: bytes.subarray(0, -1), variant: LZ_VARIANTS[bytes[bytes.length - 1]] }),
+};
+
+/** Many models share one packed TPL or archive. */
 function unpackOnce(bytes: Uint8Array, job: GmaJob): LzDocument {
-  const unpacked = job.cache.store(
-    unpackOnce,
-    () => new Memo<LzDocument>(4 * 2 ** 20, ({ content }) => content.length),
-  );
+  const unpacked = job.cache.memo(UNPACKED);
   const key = `${hashOfFile(bytes)} ${job.limits.maxBytes}`;
   return unpacked.find(key) ?? unpacked.keep(key, readLz(bytes, job));
 }

@@ -3,7 +3,7 @@ import { quote } from '../../../core/diagnostics.js';
 import { stemOf } from '../../../core/files/paths.js';
 import { checkDepth } from '../../../core/limits.js';
 import { hasShear } from '../../../core/math/decompose.js';
-import { identityMatrix, invert, type Mat4, matrixAt, multiply } from '../../../core/math/matrix.js';
+import { inverseOf, type Mat4, matrixAt, multiply } from '../../../core/math/matrix.js';
 import type { Job } from '../../../formats/format.js';
 import { PAINKILLER } from '../../../formats/painkiller/codes.js';
 import { type AniDocument, readAni } from '../../../formats/painkiller/document/ani.js';
@@ -54,7 +54,7 @@ function buildRig(model: string, bones: PkmdlBone[], sheared: Set<string>, { lim
     checkDepth(ancestors.push({ node: frame.inner, world, childrenOwed: childCount }), limits);
     rig.frames.push(frame);
     rig.skin.joints.push(frame.inner);
-    rig.skin.inverseBindMatrices.push(invert(world) ?? identityMatrix());
+    rig.skin.inverseBindMatrices.push(inverseOf(world));
   });
   return rig;
 }

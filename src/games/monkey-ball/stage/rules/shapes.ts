@@ -1,9 +1,9 @@
 // Telling whether a mesh has been reshaped, whatever an editor did to the order of its vertices and triangles.
 import { crc32 } from '#deflate';
 import { bytesOf, contentKey } from '../../../../core/binary/bytes.js';
-import { getOrCreate } from '../../../../core/collections.js';
 import type { RunCache } from '../../../../core/files/cache.js';
 import { type Vec3, vec3At } from '../../../../core/math/vector.js';
+import { kindOfFacts } from '../../../../core/shared-memo.js';
 import { encodeText } from '../../../../core/text/text.js';
 import { lookUp } from '../../../../scene/geometry/vertices.js';
 import type { Primitive } from '../../../../scene/types.js';
@@ -79,9 +79,12 @@ export function shapeChecksum(primitives: Primitive[]): number {
   return crc32(encodeText(lines.join('\n')));
 }
 
+const CHECKSUMS = kindOfFacts<number>('shape');
+
 /** As `shapeChecksum`, worked out once in a run for a mesh that many stages show. */
 export function sharedShapeChecksum(primitives: Primitive[], cache: RunCache): number {
-  const known = cache.store(sharedShapeChecksum, () => new Map<string, number>());
+  const known = cache.memo(CHECKSUMS);
   const arrays = primitives.flatMap(({ positions, indices }) => [bytesOf(positions), bytesOf(indices)]);
-  return getOrCreate(known, arrays.map(contentKey).join(), () => shapeChecksum(primitives));
+  const key = arrays.map(contentKey).join();
+  return known.find(key) ?? known.keep(key, shapeChecksum(primitives));
 }

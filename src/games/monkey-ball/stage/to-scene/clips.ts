@@ -1,10 +1,12 @@
 // The game keys each axis alone, on curves that may pass a whole turn. So every frame is worked out, and then thinned.
-import { bytesOf, contentKey } from '../../../../core/binary/bytes.js';
-import { getOrCreate, sumOf } from '../../../../core/collections.js';
-import type { BoundedKind, RunCache } from '../../../../core/files/cache.js';
+import { ByteReader } from '../../../../core/binary/byte-reader.js';
+import { bytesOf, concatBytes, contentKey } from '../../../../core/binary/bytes.js';
+import { getOrCreate } from '../../../../core/collections.js';
+import type { RunCache } from '../../../../core/files/cache.js';
 import type { Transform } from '../../../../core/math/matrix.js';
 import { quatDot } from '../../../../core/math/quaternion.js';
 import { vec4At } from '../../../../core/math/vector.js';
+import { kindOfBytes } from '../../../../core/shared-memo.js';
 import { FRAME_RATE } from '../../../../formats/gma/rules/curves.js';
 import { CHANNEL_PATHS, valueWidth } from '../../../../scene/animation/pose.js';
 import { linearChannel } from '../../../../scene/animation/shear.js';
@@ -22,9 +24,31 @@ const LEAST_COSINE = Math.cos(Math.PI / 24);
 type Track = Pick<Channel, 'path' | 'times' | 'values'>;
 
 const BYTES_PER_ENTRY = 512;
-const SAMPLED_MOTIONS: BoundedKind<Track[]> = {
-  mostBytes: 2 ** 24,
-  sizeOf: (tracks) => BYTES_PER_ENTRY + sumOf(tracks, ({ times, values }) => times.byteLength + values.byteLength),
+
+/** For each track: the number of its path, its count of keys, its times and its values. */
+function packTracks(tracks: Track[]): Uint8Array {
+  const parts = tracks.flatMap(({ path, times, values }) => [
+    Uint32Array.of(CHANNEL_PATHS.indexOf(path), times.length),
+    times,
+    values,
+  ]);
+  return concatBytes(parts.map(bytesOf));
+}
+
+function unpackTracks(bytes: Uint8Array): Track[] {
+  const tracks: Track[] = [];
+  for (const reader = new ByteReader(bytes); reader.remaining > 0; ) {
+    const path = CHANNEL_PATHS[reader.u32()];
+    const times = reader.f32s(reader.u32());
+    tracks.push({ path, times, values: reader.f32s(times.length * valueWidth(path)) });
+  }
+  return tracks;
+}
+
+/** They are kept packed, so that each clip gets arrays of its own. */
+const SAMPLED_MOTIONS = {
+  ...kindOfBytes('motion', 2 ** 24),
+  sizeOf: ({ length }: Uint8Array) => BYTES_PER_ENTRY + length,
 };
 
 /** A hash of all the numbers and flags in `value`, and of the lists' lengths. JSON would take -0 for 0. */
@@ -74,14 +98,8 @@ function tracksOf(node: Transform, motion: Motion): Track[] {
 /** A background moves alike in all its stages, and so may the groups of one stage. */
 async function channelsOf(node: SceneNode, motion: Motion, cache: RunCache): Promise<Channel[]> {
   const key = keyOfValues([motion, ...CHANNEL_PATHS.map((path) => node[path])]);
-  const tracks = await cache.bounded(SAMPLED_MOTIONS, [key], async () => tracksOf(node, motion));
-  return tracks.map(({ path, times, values }) => ({
-    node,
-    path,
-    interpolation: 'linear',
-    times: times.slice(),
-    values: values.slice(),
-  }));
+  const packed = await cache.memo(SAMPLED_MOTIONS).get(key, async () => packTracks(tracksOf(node, motion)));
+  return unpackTracks(packed).map((track) => ({ node, interpolation: 'linear', ...track }));
 }
 
 /**
