@@ -6,6 +6,7 @@ import { availableParallelism } from 'node:os';
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { Worker } from 'node:worker_threads';
+import { setV8Flags } from '../../dist/node/v8-flags.js';
 import { createPicker, makeCase } from './case.js';
 import { collectSamples } from './samples.js';
 
@@ -16,6 +17,7 @@ const { values } = parseArgs({
   options: { cases: text(20_000), from: text(0), jobs: text(availableParallelism()), kinds: text(''), only: text('') },
 });
 const [cases, first, jobs] = [values.cases, values.from, values.jobs].map(Number);
+setV8Flags(cases, Infinity);
 const all = await collectSamples(process.env.RELICMESH_CORPUS);
 const known = [...new Set(all.map(({ kind }) => kind))].sort();
 const wanted = values.kinds ? values.kinds.split(',') : known;
