@@ -160,7 +160,11 @@ export class FileWriter {
         temporaries.push(temporaryPathIn(dirname(current)));
         await writeTemporary(temporaries.at(-1) as string, file, signal);
       }
-      const coming = pending.map(({ path }, i) => ({ path, temporary: temporaries[i] }));
+      const coming = pending.map(({ path, mode }, i) => ({
+        path,
+        temporary: temporaries[i],
+        isNew: mode === undefined,
+      }));
       if (undo && coming.length > 0) await this.#recorderFor(undo).record(undo, coming, folders);
       // The first file goes last, so that a model never stands there without its textures.
       for (let i = pending.length - 1; i >= 0; i--) {

@@ -8,7 +8,8 @@ const SHORTEST_CUT = 56;
 export const withoutBlenderNumber = (name: string): string => name.replace(/\.\d{3,}$/, '');
 
 export function isTooLongForBlender(name: string): boolean {
-  return encodeText(name).length > LONGEST_BYTES;
+  // A character of the text takes at most three bytes.
+  return name.length * 3 > LONGEST_BYTES && encodeText(name).length > LONGEST_BYTES;
 }
 
 /** Whether `name` is `original`, or what Blender may have made of it. If not, the user has renamed the thing. */

@@ -52,9 +52,9 @@ function startsAbove(context: ModelContext): string[] {
 /** Where an absolute name leads, if that is in what the user gave. */
 function placesOfAbsolute(context: ModelContext, name: string): TexturePlace[] {
   const { root, texturePaths = [] } = context.options;
-  return [inputFolderOf(context), root ?? [], texturePaths]
-    .flat()
-    .filter((folder) => isAbsolutePath(name) && isBelow(folder, name))
+  if (!isAbsolutePath(name)) return [];
+  return [...new Set([inputFolderOf(context), root ?? [], texturePaths].flat())]
+    .filter((folder) => isBelow(folder, name))
     .map((folder) => ({ folder, relative: relativePath(folder, name) as string }));
 }
 
@@ -94,7 +94,7 @@ export function searchFor(context: ModelContext, stored: string, isUri = false):
   const withOthers = (places: TexturePlace[]): TexturePlace[] => [...places, ...underOtherExtensions(places)];
 
   const written = from([own]);
-  const above = hasFolders ? from([...startsAbove(context), ...texturePaths]) : [];
+  const above = hasFolders && isRelative ? from([...startsAbove(context), ...texturePaths]) : [];
   const near = placesBelow([own], name);
   // A bare name says too little to be trusted beyond the next folder, and a root has an index to find it in.
   const triesNext = !hasFolders && !archive && root === undefined && !mayBeSkin(name, context);

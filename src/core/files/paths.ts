@@ -90,6 +90,8 @@ export function relativePath(folder: string, path: string): string | undefined {
 
 /** Whether a path lies below a folder, at any depth. */
 export function isBelow(folder: string, path: string): boolean {
+  // Most paths that are elsewhere differ in more than their spelling.
+  if (isTidy(folder) && !foldPath(path).startsWith(foldPath(folder))) return false;
   return !/^(\.\.(\/|$)|$)/.test(relativePath(folder, path) ?? '');
 }
 

@@ -56,59 +56,61 @@ const work = new Float64Array(16);
 
 /** Makes two of the axes in `work` unit vectors at a right angle, and the third their cross product. */
 function straighten(first: number, second: number, firstLength: number, secondLength: number): void {
+  const numbers = work;
   const hasLength = firstLength > 0 && firstLength < Infinity;
-  let lean = 0;
-  for (let row = 0; row < 3; row++) {
-    const unit = hasLength ? work[first + row] * (1 / firstLength) : Number(row * 3 === first);
-    work[first + row] = unit;
-    lean = row === 0 ? unit * work[second] : lean + unit * work[second + row];
-  }
-  let square = 0;
-  for (let row = 0; row < 3; row++) {
-    const upright = work[second + row] + work[first + row] * -lean;
-    work[second + row] = upright;
-    square += upright * upright;
-  }
-  const length = Math.sqrt(square);
-  if (length > 1e-9 * secondLength) for (let row = 0; row < 3; row++) work[second + row] *= 1 / length;
-  else work.set(perpendicularTo(vec3At(work, first)), second);
+  const ax = hasLength ? numbers[first] * (1 / firstLength) : Number(first === 0);
+  const ay = hasLength ? numbers[first + 1] * (1 / firstLength) : Number(first === 3);
+  const az = hasLength ? numbers[first + 2] * (1 / firstLength) : Number(first === 6);
+  const lean = -(ax * numbers[second] + ay * numbers[second + 1] + az * numbers[second + 2]);
+  const bx = numbers[second] + ax * lean;
+  const by = numbers[second + 1] + ay * lean;
+  const bz = numbers[second + 2] + az * lean;
+  const length = Math.sqrt(bx * bx + by * by + bz * bz);
+  numbers[first] = ax;
+  numbers[first + 1] = ay;
+  numbers[first + 2] = az;
+  numbers[second] = bx * (1 / length);
+  numbers[second + 1] = by * (1 / length);
+  numbers[second + 2] = bz * (1 / length);
+  if (!(length > 1e-9 * secondLength)) numbers.set(perpendicularTo([ax, ay, az]), second);
   const third = 9 - first - second;
-  const a = (third + 3) % 9;
-  const b = (third + 6) % 9;
-  for (let row = 0; row < 3; row++) {
-    const u = (row + 1) % 3;
-    const v = (row + 2) % 3;
-    work[third + row] = work[a + u] * work[b + v] - work[a + v] * work[b + u];
-  }
+  const a = third === 6 ? 0 : third + 3;
+  const b = third === 0 ? 6 : third - 3;
+  numbers[third] = numbers[a + 1] * numbers[b + 2] - numbers[a + 2] * numbers[b + 1];
+  numbers[third + 1] = numbers[a + 2] * numbers[b] - numbers[a] * numbers[b + 2];
+  numbers[third + 2] = numbers[a] * numbers[b + 1] - numbers[a + 1] * numbers[b];
 }
 
-/** From the axes in `work`, their scale and rotation. A mirror becomes a negative X scale, so that keys interpolate. */
-function splitAxes(isMirrored: boolean | undefined): void {
-  let volume = 0;
+/** Leaves the scale and rotation of the matrix at `at` in `work`. A mirror becomes a negative X scale, so that keys interpolate. */
+function splitAxes(m: ArrayLike<number>, at: number, isMirrored: boolean | undefined): void {
+  const numbers = work;
   for (let axis = 0; axis < 3; axis++) {
-    const x = work[axis * 3];
-    const y = work[axis * 3 + 1];
-    const z = work[axis * 3 + 2];
-    work[SCALE_AT + axis] = Math.sqrt(x * x + y * y + z * z);
-    const u = (axis + 1) % 3;
-    const v = (axis + 2) % 3;
-    volume += work[axis] * (work[3 + u] * work[6 + v] - work[3 + v] * work[6 + u]);
+    const x = m[at + axis * 4];
+    const y = m[at + axis * 4 + 1];
+    const z = m[at + axis * 4 + 2];
+    numbers[axis * 3] = x;
+    numbers[axis * 3 + 1] = y;
+    numbers[axis * 3 + 2] = z;
+    numbers[SCALE_AT + axis] = Math.sqrt(x * x + y * y + z * z);
   }
+  const volume =
+    numbers[0] * (numbers[4] * numbers[8] - numbers[5] * numbers[7]) +
+    numbers[1] * (numbers[5] * numbers[6] - numbers[3] * numbers[8]) +
+    numbers[2] * (numbers[3] * numbers[7] - numbers[4] * numbers[6]);
   // The longest axes are the most exact, and a flat matrix has only them.
-  const longer = work[SCALE_AT + 1] > work[SCALE_AT] ? 1 : 0;
-  const first = work[SCALE_AT + 2] > work[SCALE_AT + longer] ? 2 : longer;
-  const second = first === 2 ? longer : work[SCALE_AT + 2] > work[SCALE_AT + 1 - first] ? 2 : 1 - first;
+  const longer = numbers[SCALE_AT + 1] > numbers[SCALE_AT] ? 1 : 0;
+  const first = numbers[SCALE_AT + 2] > numbers[SCALE_AT + longer] ? 2 : longer;
+  const second = first === 2 ? longer : numbers[SCALE_AT + 2] > numbers[SCALE_AT + 1 - first] ? 2 : 1 - first;
   const sign = (isMirrored ?? volume < 0) ? -1 : 1;
-  if (work[SCALE_AT] > 0) for (let row = 0; row < 3; row++) work[row] *= sign;
-  straighten(first * 3, second * 3, work[SCALE_AT + first], work[SCALE_AT + second]);
-  work[SCALE_AT] *= sign;
-  setQuatFromAxes(work, ROTATION_AT);
+  if (sign < 0 && numbers[SCALE_AT] > 0) for (let row = 0; row < 3; row++) numbers[row] *= sign;
+  straighten(first * 3, second * 3, numbers[SCALE_AT + first], numbers[SCALE_AT + second]);
+  numbers[SCALE_AT] *= sign;
+  setQuatFromAxes(numbers, ROTATION_AT);
 }
 
 /** Splits a matrix, losing any shear. */
 export function decompose(m: Mat4, isMirrored?: boolean): Transform {
-  for (let at = 0; at < 9; at++) work[at] = m[at + Math.floor(at / 3)];
-  splitAxes(isMirrored);
+  splitAxes(m, 0, isMirrored);
   return { translation: vec3At(m, 12), rotation: vec4At(work, ROTATION_AT), scale: vec3At(work, SCALE_AT) };
 }
 
@@ -120,12 +122,11 @@ export function decomposeAll(
   scales: Float32Array,
 ): void {
   for (let key = 0; key * 16 < matrices.length; key++) {
+    splitAxes(matrices, key * 16, undefined);
     for (let axis = 0; axis < 3; axis++) {
-      for (let row = 0; row < 3; row++) work[axis * 3 + row] = matrices[key * 16 + axis * 4 + row];
       translations[key * 3 + axis] = matrices[key * 16 + 12 + axis];
+      scales[key * 3 + axis] = work[SCALE_AT + axis];
     }
-    splitAxes(undefined);
-    for (let axis = 0; axis < 3; axis++) scales[key * 3 + axis] = work[SCALE_AT + axis];
     for (let part = 0; part < 4; part++) rotations[key * 4 + part] = work[ROTATION_AT + part];
   }
 }

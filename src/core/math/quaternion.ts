@@ -53,22 +53,26 @@ export function setQuatFromAxes(numbers: Float64Array, at: number): void {
   const trace = xx + yy + zz;
   // The largest of w, x, y and z is found from the diagonal, and the others from it.
   const largest = trace > 0 ? 3 : xx > yy && xx > zz ? 0 : yy > zz ? 1 : 2;
-  let square = 0;
-  for (let part = 0; part < 4; part++) {
-    const axis = Math.min(part, largest);
-    const u = (axis + 1) % 3;
-    const v = (axis + 2) % 3;
-    let value: number;
-    if (part === largest) value = part === 3 ? 1 + trace : 1 + 2 * numbers[part * 4] - trace;
-    else if (part === 3 || largest === 3) value = numbers[u * 3 + v] - numbers[v * 3 + u];
-    else value = numbers[part * 3 + largest] + numbers[largest * 3 + part];
-    numbers[at + part] = value;
-    square += value * value;
+  let x = numbers[5] - numbers[7];
+  let y = numbers[6] - numbers[2];
+  let z = numbers[1] - numbers[3];
+  let w = 1 + trace;
+  if (largest < 3) {
+    const xy = numbers[1] + numbers[3];
+    const xz = numbers[2] + numbers[6];
+    const yz = numbers[5] + numbers[7];
+    const own = 1 + 2 * numbers[largest * 4] - trace;
+    w = largest === 0 ? x : largest === 1 ? y : z;
+    x = largest === 0 ? own : largest === 1 ? xy : xz;
+    y = largest === 0 ? xy : largest === 1 ? own : yz;
+    z = largest === 0 ? xz : largest === 1 ? yz : own;
   }
-  const length = Math.sqrt(square);
+  const length = Math.sqrt(x * x + y * y + z * z + w * w);
   const hasLength = length > 0 && length < Infinity;
-  for (let part = 0; part < 4; part++)
-    numbers[at + part] = hasLength ? numbers[at + part] / length : Number(part === 3);
+  numbers[at] = hasLength ? x / length : 0;
+  numbers[at + 1] = hasLength ? y / length : 0;
+  numbers[at + 2] = hasLength ? z / length : 0;
+  numbers[at + 3] = hasLength ? w / length : 1;
 }
 
 /** The rotation that takes the X, Y and Z axes to three perpendicular, right-handed unit vectors. */

@@ -2,7 +2,6 @@ import { getOrCreate, groupBy } from '../../core/collections.js';
 import { isBelow } from '../../core/files/paths.js';
 import type { UndoNote } from '../../run/conversion.js';
 import { realPathOf } from '../real-path.js';
-import { statOf } from '../stat.js';
 import { hasJournal, journalFolderFor, journalFoldersOf } from './folders.js';
 import type { FileChange, Journal, RecordedWrite } from './journal.js';
 
@@ -10,6 +9,8 @@ import type { FileChange, Journal, RecordedWrite } from './journal.js';
 export interface ComingChange {
   path: string;
   temporary?: string;
+  /** No file has the path yet. */
+  isNew?: boolean;
 }
 
 /** Records one run's writes in the journals. A run that never replaces a file worth keeping leaves no journal. */
@@ -23,7 +24,7 @@ export class UndoRecorder {
 
   /** Call it before the files change. `folders` were created for them. */
   async record({ output, mustKeep, isForGame }: UndoNote, changes: ComingChange[], folders: string[]): Promise<void> {
-    const added = changes.flatMap(({ path }) => (statOf(path) ? [] : path));
+    const added = changes.flatMap(({ path, isNew }) => (isNew ? path : []));
     // In a game that has a journal, "undo --all" must also know the writes that only add files.
     this.#isRecording ||=
       (mustKeep && added.length < changes.length) ||
