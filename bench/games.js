@@ -7,6 +7,7 @@ import { writePak } from '../dist/formats/painkiller/index.js';
 import { encodeImage, save } from '../dist/index.js';
 import { allMaterials, createTexture } from '../dist/scene/index.js';
 import { ASSIMP } from '../scripts/programs.js';
+import { floorOf } from './floor.js';
 import { commandOf, measure, node, ratio, relicmesh, show, table } from './measure.js';
 import { makeScene } from './scene.js';
 
@@ -44,6 +45,7 @@ export async function games({ inputs = [], against, folder, output, ...given }) 
     'Games, to GLB',
     'Input',
     'relicmesh, `--no-game-data`',
+    'Floor',
     'Unchanged again: time over the first',
     'With game data: processor time over that without',
     ...compared,
@@ -58,7 +60,8 @@ export async function games({ inputs = [], against, folder, output, ...given }) 
     const ratios = theirs
       ? [showWhole(theirs), ratio(ours, theirs, 'processor'), ratio(ours, theirs, 'megabytes')]
       : [];
-    row(basename(input), showWhole(ours), ratio(again, ours), ratio(withData, ours, 'processor'), ...ratios);
+    const floor = `${(await floorOf(input, output, join(folder, 'floor'))).toFixed(2)} s`;
+    row(basename(input), showWhole(ours), floor, ratio(again, ours), ratio(withData, ours, 'processor'), ...ratios);
   }
 }
 

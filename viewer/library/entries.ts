@@ -36,7 +36,7 @@ export interface Filter {
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 /** The formats that a file's name allows, with or without a wrapper. */
-export function formatsOfName(path: string): Format[] {
+export function formatsOfName(path: string): readonly Format[] {
   return formatsWithExtension(splitWrapper(path).inner);
 }
 
