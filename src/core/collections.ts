@@ -9,12 +9,22 @@ export function getOrCreate<Key, Value>(map: Map<Key, Value>, key: Key, create: 
 
 const MOST_REMEMBERED = 20_000;
 
-/** `work` with a cache of its latest results, for texts that come many times. */
+/** `work` with a cache, for texts that come many times. The cache is emptied when it is full. */
 export function memoized<Value>(work: (text: string) => Value): (text: string) => Value {
   const known = new Map<string, Value>();
   return (text) => {
     if (known.size > MOST_REMEMBERED) known.clear();
     return getOrCreate(known, text, () => work(text));
+  };
+}
+
+/** Gives a function that starts each piece of work once those before it have ended or failed. */
+export function createQueue(): <Result>(work: () => Promise<Result>) => Promise<Result> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const result = last.then(work);
+    last = result.catch(() => {});
+    return result;
   };
 }
 

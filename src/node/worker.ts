@@ -1,4 +1,5 @@
 import { workerData } from 'node:worker_threads';
+import { createQueue } from '../core/collections.js';
 import { openWorker, type WorkerSettings } from '../run/threads.js';
 import type { Outcome, Task } from '../run/workspace.js';
 import { diskFiles } from './disk.js';
@@ -7,17 +8,13 @@ import { diskFiles } from './disk.js';
 const settings: WorkerSettings = workerData[1];
 const perform = openWorker(diskFiles('.', settings), settings);
 
-let turn: Promise<unknown> = Promise.resolve();
-
-async function performAll(tasks: Task[]): Promise<Outcome[]> {
-  const outcomes: Outcome[] = [];
-  for (const task of tasks) outcomes.push(await perform(task));
-  return outcomes;
-}
-
 /** Shares that come together are done one after another, so that each task's lookups are told apart. */
-export default function performInTurn(tasks: Task[]): Promise<Outcome[]> {
-  const outcomes = turn.then(() => performAll(tasks));
-  turn = outcomes.catch(() => {});
-  return outcomes;
+const enqueue = createQueue();
+
+export default function performAll(tasks: Task[]): Promise<Outcome[]> {
+  return enqueue(async () => {
+    const outcomes: Outcome[] = [];
+    for (const task of tasks) outcomes.push(await perform(task));
+    return outcomes;
+  });
 }

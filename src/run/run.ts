@@ -1,4 +1,5 @@
 import { CORE } from '../core/codes.js';
+import { createQueue } from '../core/collections.js';
 import { type Diagnostic, quote, RelicmeshError } from '../core/diagnostics.js';
 import { describePath, type FileSource, listFolder, memoryFiles, openRanges } from '../core/files/file-source.js';
 import { joinPath } from '../core/files/paths.js';
@@ -109,7 +110,7 @@ class GameRun implements Run {
   #reading?: Promise<Workspace>;
   #games?: GameFinder;
   /** Assets are loaded one at a time, so that each one's files are told apart. */
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #enqueue = createQueue();
 
   constructor(private readonly given: RunOptions) {
     checkOptions(given.options ?? {});
@@ -126,15 +127,13 @@ class GameRun implements Run {
   }
 
   load(asset: Asset): Promise<LoadedAsset> {
-    const loaded = this.#turn.then(async () => {
+    return this.#enqueue(async () => {
       const [workspace, { resultOf }] = await Promise.all([this.#forReading(), import('../pipeline/load.js')]);
       const { value, lookups } = await workspace.cache.record(async () =>
         resultOf(await openModel(await workspace.open(asset))),
       );
       return { ...value, filesRead: filesReadIn(lookups) };
     });
-    this.#turn = loaded.catch(() => {});
-    return loaded;
   }
 
   async check({ onResult }: RunCheckOptions = {}): Promise<RunResult> {

@@ -1,6 +1,7 @@
 // Which of the user's files the page may have. A request is looked up in a table, and is never joined to a path.
 
 import { basename, dirname, isAbsolute, relative, sep } from 'node:path';
+import { createQueue } from '../../core/collections.js';
 import { isAtOrBelow } from '../../core/files/boundary.js';
 import { cachedFiles } from '../../core/files/cached-files.js';
 import { type FileSource, listFolder } from '../../core/files/file-source.js';
@@ -49,7 +50,7 @@ export class SharedFiles {
   #learnt?: Recipe;
   #browser?: ModelBrowser;
   /** One model is loaded at a time, so that each one's files are told apart. */
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #enqueue = createQueue();
 
   /** `target` is a file or a folder that exists. */
   constructor(
@@ -89,8 +90,7 @@ export class SharedFiles {
   async needsOf({ path, select }: ModelRef, afresh = false): Promise<Needs | undefined> {
     if (!this.#locate(path)) return undefined;
     if (afresh) this.#browser = undefined;
-    const traced = this.#turn.then(() => this.#trace({ path, select }));
-    this.#turn = traced.catch(() => {});
+    const traced = this.#enqueue(() => this.#trace({ path, select }));
     const { read, used, named, textures, gameFolders, isBare, lightmapScale } = await traced;
     const offered = isBare && this.#only ? await this.#imagesBeside(path) : [];
     const inside = [...read, ...offered].filter((file) => this.#isInside(file));
